@@ -1,0 +1,1 @@
+"""Fill report templates from a database, on LangGraph."""

@@ -1,0 +1,1 @@
+"""Frames, components and budgets: what goes into a prompt."""

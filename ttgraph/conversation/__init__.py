@@ -1,0 +1,1 @@
+"""Conversation state, intent and follow-ups."""

@@ -1,0 +1,1 @@
+"""Templates, prose and writers."""

@@ -1,0 +1,1 @@
+"""The wiring, and the two objects that drive it."""

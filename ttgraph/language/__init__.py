@@ -1,0 +1,1 @@
+"""Words, dates, numbers and text ranking, in English and Chinese."""

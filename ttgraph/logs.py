@@ -1,0 +1,84 @@
+"""Structured logs that leave a host's logging alone, and JSON Lines records."""
+
+import json
+import logging
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import structlog
+
+_ROOT = "ttgraph"
+_URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)[^\s/]+(@)")
+_NAMED_SECRET = re.compile(
+    r"(?i)((?<![a-z])(?:password|passwd|pwd|secret|api[_-]?key|access[_-]?token)\s?=\s?)[^\s&;'\"]+"
+)
+
+logging.getLogger(_ROOT).addHandler(logging.NullHandler())
+
+
+def redact(text: str) -> str:
+    """`text` without the passwords of URLs and connection strings."""
+    return _NAMED_SECRET.sub(r"\1***", _URL_PASSWORD.sub(r"\1***\2", text))
+
+
+def _to_json(record: Mapping[str, Any]) -> str:
+    return json.dumps(_redacted(record), ensure_ascii=False, default=lambda v: redact(str(v)))
+
+
+def _redacted(value: Any) -> Any:
+    if isinstance(value, str):
+        return redact(value)
+    if isinstance(value, Mapping):
+        return {key: _redacted(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_redacted(item) for item in value]
+    return value
+
+
+def get_logger(name: str) -> Any:
+    """A structlog logger with its own chain, so that structlog's global set-up is never touched.
+
+    Each event reaches the standard logger `name` as one line of JSON.
+    """
+    return structlog.wrap_logger(
+        logging.getLogger(name),
+        processors=[
+            structlog.stdlib.filter_by_level,
+            structlog.contextvars.merge_contextvars,
+            structlog.stdlib.add_log_level,
+            structlog.processors.TimeStamper("iso"),
+            lambda _logger, _method, event: _to_json(event),
+        ],
+        wrapper_class=structlog.stdlib.BoundLogger,
+    )
+
+
+def append_record(path: Path, record: Mapping[str, Any]) -> None:
+    """Add one line to a JSON Lines log. A log that cannot be written never stops the work."""
+    line = _to_json(record).encode(errors="replace") + b"\n"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a+b", buffering=0) as file:
+            if file.tell():
+                # A killed writer may have left half a line, which must not swallow this one.
+                file.seek(-1, 2)
+                line = line if file.read(1) == b"\n" else b"\n" + line
+            file.write(line)
+    except OSError as error:
+        get_logger(__name__).warning("log_not_written", path=path, cause=error.strerror)
+
+
+def read_records(path: Path) -> Iterator[dict[str, Any]]:
+    """The whole lines of a JSON Lines log, oldest first."""
+    if not path.exists():
+        return
+    with path.open("rb") as file:
+        for line in file:
+            try:
+                record = json.loads(line)
+            except ValueError:
+                continue
+            if isinstance(record, dict):
+                yield record

@@ -1,0 +1,1 @@
+"""What was said before: storing, scoring and selecting it."""

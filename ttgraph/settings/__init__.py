@@ -1,0 +1,5 @@
+"""Settings, from arguments, then `TTGRAPH_*` variables, then `ttgraph.yaml`."""
+
+from ttgraph.settings.root import Settings
+
+__all__ = ["Settings"]

@@ -1,0 +1,159 @@
+"""The top-level settings, and where their values come from."""
+
+import difflib
+import os
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError, field_validator
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic_settings import SettingsError as UnreadableVariable
+
+from ttgraph.errors import InputError
+from ttgraph.settings.charts import ChartSettings
+from ttgraph.settings.context import ContextSettings
+from ttgraph.settings.conversation import ConversationSettings
+from ttgraph.settings.documents import DocumentSettings
+from ttgraph.settings.llm import LlmSettings
+from ttgraph.settings.memory import MemorySettings
+from ttgraph.settings.prose import ProseSettings
+from ttgraph.settings.source import SourceSettings
+from ttgraph.settings.sql import SqlSettings
+from ttgraph.settings.tools import ToolSettings
+from ttgraph.storage import check_version, read_yaml
+
+FORMAT_VERSION = 1
+FILE_NAME = "ttgraph.yaml"
+
+
+class NamedSource(BaseModel, extra="forbid", frozen=True):
+    """One of several sources that serve a project."""
+
+    data: str = Field(repr=False)
+    """A database URL, a data file or a folder."""
+    semantics: Path | None = None
+    """Its definitions."""
+
+
+class Settings(BaseSettings):
+    """Everything that can be set. `config` names a settings file other than `./ttgraph.yaml`."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="TTGRAPH_",
+        env_nested_delimiter="__",
+        env_ignore_empty=True,
+        extra="forbid",
+        frozen=True,
+        use_attribute_docstrings=True,
+    )
+
+    version: int = FORMAT_VERSION
+    """The format of the settings file."""
+    config: Path | None = None
+    """The settings file. Paths inside it are read from its own folder."""
+    data: str | None = Field(default=None, repr=False)
+    """A database URL, a SQLite, DuckDB, CSV, Excel or Parquet file, or a folder of them."""
+    semantics: Path | None = None
+    """The definitions file."""
+    sources: dict[str, NamedSource] = {}
+    """Further sources, by name."""
+    model: str | None = None
+    """An Ollama model, `provider:name`, or `none`. Unset, a model that the local Ollama has."""
+    home: Path = Path(".ttgraph")
+    """The folder for memory, threads and logs."""
+    templates: Path = Path()
+    """The folder whose templates a message may name."""
+    locale: str | None = None
+    """How numbers and dates are written, such as `de_DE`. Unset, it follows the text's language."""
+    currency: str | None = None
+    """The ISO code of amounts of money, such as `USD`. Unset, amounts carry no sign."""
+    fiscal_year_start: int = Field(default=1, ge=1, le=12)
+    """The first month of the fiscal year."""
+
+    llm: LlmSettings = Field(default_factory=LlmSettings)
+    context: ContextSettings = Field(default_factory=ContextSettings)
+    source: SourceSettings = Field(default_factory=SourceSettings)
+    sql: SqlSettings = Field(default_factory=SqlSettings)
+    memory: MemorySettings = Field(default_factory=MemorySettings)
+    conversation: ConversationSettings = Field(default_factory=ConversationSettings)
+    documents: DocumentSettings = Field(default_factory=DocumentSettings)
+    charts: ChartSettings = Field(default_factory=ChartSettings)
+    prose: ProseSettings = Field(default_factory=ProseSettings)
+    tools: ToolSettings = Field(default_factory=ToolSettings)
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            raise _explained(error) from None
+        except UnreadableVariable as error:
+            raise InputError(
+                f"A TTGRAPH_* variable cannot be read: {error}.",
+                "Give a list or a group as JSON, or set one value as TTGRAPH_GROUP__NAME.",
+            ) from None
+
+    @field_validator("data", mode="before")
+    @classmethod
+    def _path_as_text(cls, value: object) -> object:
+        return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, env_settings, _SettingsFile(settings_cls)
+
+
+class _SettingsFile(PydanticBaseSettingsSource):
+    def get_field_value(self, field: Any, field_name: str) -> tuple[Any, str, bool]:
+        return None, field_name, False
+
+    def __call__(self) -> dict[str, Any]:
+        named = self.current_state.get("config")
+        path = Path(named or FILE_NAME)
+        if not named and not path.is_file():
+            return {}
+        values = {str(k): v for k, v in read_yaml(path, "settings file").items()}
+        check_version(path, values.get("version", FORMAT_VERSION), FORMAT_VERSION)
+        if values.get("model", "") is None:
+            values["model"] = "none"
+        values = {name: value for name, value in values.items() if value is not None}
+        values.setdefault("templates", ".")
+        values.setdefault("home", ".ttgraph")
+        sources = values.get("sources")
+        for group in (values, *(sources.values() if isinstance(sources, dict) else ())):
+            for name in ("data", "semantics", "home", "templates"):
+                value = group.get(name) if isinstance(group, dict) else None
+                if isinstance(value, str) and "://" not in value:
+                    group[name] = str(path.parent / Path(value).expanduser())
+        return values
+
+
+def _explained(error: ValidationError) -> InputError:
+    problems = []
+    for found in error.errors(include_input=False):
+        name = ".".join(map(str, found["loc"]))
+        if found["type"] == "extra_forbidden":
+            near = difflib.get_close_matches(name, _names(Settings), n=1)
+            hint = f" (did you mean {near[0]}?)" if near else ""
+            problems.append(f"there is no setting {name}{hint}")
+        else:
+            problems.append(f"{name}: {found['msg'].removeprefix('Value error, ')}")
+    return InputError(
+        f"The settings are wrong: {'; '.join(problems)}.",
+        f"Correct the argument, the TTGRAPH_* variable or {FILE_NAME}.",
+    )
+
+
+def _names(model: type[BaseModel], prefix: str = "") -> list[str]:
+    names = []
+    for name, field in model.model_fields.items():
+        names.append(prefix + name)
+        if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel):
+            names += _names(field.annotation, f"{prefix}{name}.")
+    return names

@@ -1,0 +1,7 @@
+"""Settings: the ladder from words to SQL."""
+
+from ttgraph.settings.section import Section
+
+
+class SqlSettings(Section):
+    """The ladder from words to SQL."""

@@ -1,0 +1,1 @@
+"""Data sources, the planner, the guard and the ladder from words to SQL."""

@@ -1,0 +1,62 @@
+"""What a source holds: its tables, their columns and their declared keys."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+ColumnKind = Literal["integer", "number", "text", "date", "timestamp", "boolean", "other"]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: ColumnKind
+    """What it holds. On SQLite, text whose sampled values are ISO dates is a date or timestamp."""
+    declared_type: str = ""
+    comment: str = ""
+
+
+@dataclass(frozen=True)
+class ForeignKey:
+    columns: tuple[str, ...]
+    table: str
+    """The `Table.name` that it points to."""
+    references: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """Unique in the catalog. Outside the default schema it is `schema.table`."""
+    columns: tuple[Column, ...]
+    primary_key: tuple[str, ...] = ()
+    foreign_keys: tuple[ForeignKey, ...] = ()
+    schema: str | None = None
+    """Set only outside the default schema."""
+    is_view: bool = False
+    comment: str = ""
+
+    @property
+    def bare_name(self) -> str:
+        return self.name.removeprefix(f"{self.schema}.") if self.schema else self.name
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name.casefold(): column for column in self.columns}
+
+    def column(self, name: str) -> Column | None:
+        """The column of that name, in any case."""
+        return self._by_name.get(name.casefold())
+
+
+@dataclass(frozen=True)
+class Catalog:
+    tables: tuple[Table, ...]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Table]:
+        return {table.name.casefold(): table for table in self.tables}
+
+    def table(self, name: str) -> Table | None:
+        """The table of that name, in any case."""
+        return self._by_name.get(name.casefold())

@@ -1,0 +1,111 @@
+"""What is asked of the SQL stage, and what it answers."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, Literal
+
+from ttgraph.language.periods import Period
+from ttgraph.sql.result import Field
+
+QuerySource = Literal["explicit", "locked", "verified", "planner", "model"]
+Kind = Literal["value", "table", "chart", "text"]
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What stands around a placeholder in its template."""
+
+    before: str = ""
+    """Its sentence up to it. Other placeholders there are written `{{}}`."""
+    after: str = ""
+    """The rest of its sentence."""
+    headings: tuple[str, ...] = ()
+    """The headings above it, outermost first."""
+    row_label: str = ""
+    column_label: str = ""
+    paragraph: int = 0
+    """A number that the placeholders of one paragraph, or of one table row, share."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """One question, or one placeholder."""
+
+    key: str
+    """Unique in its run."""
+    text: str
+    """The words or the author's SQL, without the kind and the format."""
+    kind: Kind | None = None
+    hint: str = ""
+    """A type that we don't know, such as `sum` in `{{sum: …}}`."""
+    limit: int | None = None
+    """The option that asks for a number of rows."""
+    surroundings: Surroundings | None = None
+    """None for a question."""
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """What is the same for all the requests of a run."""
+
+    as_of: date
+    period: Period | None = None
+    params: dict[str, Any] = field(default_factory=dict)
+    fiscal_year_start: int = 1
+
+
+@dataclass(frozen=True)
+class Binding:
+    """Where one parameter of a query gets its value in each run."""
+
+    kind: Literal["period", "param", "answer"]
+    name: str = ""
+    """A period: a relative phrase such as `last month`, or empty for the report's own.
+    A param: its name. An answer: the key of the request that gives it."""
+    edge: Literal["start", "end"] = "start"
+    """Of a period. The end is exclusive."""
+    shift: Literal["", "year", "previous"] = ""
+    """Of a period: the same one a year earlier, or the one just before it."""
+    column: int = 0
+    """Of an answer: the column of its first row."""
+
+
+@dataclass(frozen=True)
+class Query:
+    """SQL that answers a request, in a form that is still right next month."""
+
+    sql: str
+    """In the source's dialect, with `:name` parameters."""
+    source: QuerySource
+    bindings: dict[str, Binding] = field(default_factory=dict)
+    reading: str = ""
+    """The query in plain words. `{name}` stands for a parameter's value, and for the end of a
+    period it is the last day."""
+    fields: tuple[Field, ...] = ()
+    """One for each column, or none when their meaning is unknown."""
+    kind: Kind | None = None
+    """What the wording asks for, if it says."""
+    plan: dict[str, Any] | None = None
+    """The typed plan as JSON data, if there is one."""
+    leans_on: tuple[str, ...] = ()
+    """Keys of the earlier requests that gave it its meaning."""
+    event_time: str | None = None
+    """The `table.column` that its period applies to."""
+    unreviewed: bool = False
+    """Whether a model wrote it and no person has approved it."""
+    approved_by: str | None = None
+    approved_at: str | None = None
+
+
+@dataclass(frozen=True)
+class Declined:
+    """Why a request got no query."""
+
+    reason: str
+    """The cause, then what would fix it."""
+    unplaced: tuple[str, ...] = ()
+    """Words that match nothing in the data or the definitions."""
+    readings: tuple[str, ...] = ()
+    """Close readings to choose from, each worded as a request that the planner would answer."""
+    final: bool = False
+    """Whether the model must not be asked either."""

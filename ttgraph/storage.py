@@ -1,0 +1,201 @@
+"""Files on disk: reading them as people save them, and writing them whole or not at all."""
+
+import codecs
+import os
+import secrets
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ttgraph.errors import InputError, StoreError
+
+LOCK_SECONDS = 60
+MAX_YAML_BYTES = 10_000_000
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def guess_encoding(sample: bytes) -> str | None:
+    """The encoding of a text file that starts with `sample`, or None if it is not text."""
+    for mark, encoding in _BOMS:
+        if sample.startswith(mark):
+            return encoding
+    if b"\0" in sample:
+        even, odd = sample[::2].count(0), sample[1::2].count(0)
+        if min(even, odd) * 4 > max(even, odd):
+            return None
+        return "utf-16-be" if even > odd else "utf-16-le"
+    for encoding in ("utf-8", "gb18030", "cp1252"):
+        try:
+            text = codecs.getincrementaldecoder(encoding)().decode(sample)
+        except UnicodeDecodeError:
+            continue
+        if encoding != "gb18030" or _reads_as_chinese(text):
+            return encoding
+    return None
+
+
+def _reads_as_chinese(text: str) -> bool:
+    # An accented Latin letter and its neighbour also decode as GB18030, but to a rare character.
+    wide = "".join(character for character in text if not character.isascii())
+    return bool(wide) and len(wide.encode("gb2312", "ignore")) / 2 >= 0.6 * len(wide)
+
+
+def read_text(path: Path, what: str, *, max_bytes: int) -> str:
+    """The text of a user's file in any usual encoding, with `\\n` line ends."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except FileNotFoundError:
+        raise InputError(f"The {what} {path} does not exist.", "Check the path.") from None
+    except OSError as error:
+        raise InputError(
+            f"Cannot read the {what} {path}: {error.strerror}.", "Check the path and its rights."
+        ) from None
+    if len(data) > max_bytes:
+        raise InputError(f"The {what} {path} is over {max_bytes:,} bytes.", "Split it.")
+    encoding = guess_encoding(data)
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        encoding = None
+    if encoding is None:
+        raise InputError(f"The {what} {path} is not readable text.", "Save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_yaml(path: Path, what: str) -> dict[str, Any]:
+    """The mapping in a user's YAML file. A key given twice is an error, not a silent choice."""
+    import yaml
+
+    class Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+        def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+            seen = set()
+            for key, _ in node.value:
+                if isinstance(key, yaml.ScalarNode):
+                    if key.value in seen:
+                        raise yaml.MarkedYAMLError(
+                            problem=f"{key.value!r} is given twice", problem_mark=key.start_mark
+                        )
+                    seen.add(key.value)
+            return super().construct_mapping(node, deep)
+
+    text = read_text(path, what, max_bytes=MAX_YAML_BYTES).replace("\u00a0", " ")
+    lines = []
+    for line in text.split("\n"):
+        body = line.lstrip(" \t")
+        lines.append(line[: len(line) - len(body)].expandtabs(4) + body)
+    try:
+        content = yaml.load("\n".join(lines), Loader)
+    except (yaml.YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f", line {mark.line + 1}" if mark else ""
+        problem = getattr(error, "problem", None) or " ".join(str(error).split())
+        raise InputError(
+            f"The {what} {path}{place} is not valid YAML: {problem}.",
+            "Check the indentation, and quote text that holds a colon.",
+        ) from None
+    if content is None:
+        return {}
+    if not isinstance(content, dict):
+        raise InputError(f"The {what} {path} is not a mapping.", "Write `name: value` lines.")
+    return content
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn a failure of the disk into a clear error about `path`."""
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise StoreError(
+            f"Cannot write {path}: {cause}.",
+            "Check the free space and rights there, and close any program that holds it open.",
+        ) from None
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    """Replace `path` only once all of `content` is on the disk."""
+    draft = path.with_name(f".{secrets.token_hex(6)}.part")
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(lock_file: Path) -> Iterator[None]:
+    """Hold `lock_file` against other threads and processes. A killed holder lets go."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(lock_file, timeout=LOCK_SECONDS)
+    with writing(lock_file):
+        lock_file.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise StoreError(
+                f"Another process has held {lock_file} for {LOCK_SECONDS} seconds.",
+                "Wait for it to end, then try again.",
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def open_store(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:
+    """Open one of our SQLite files, bringing it up to format version `len(migrations)`.
+
+    Migration n is an SQL script that turns version n into n + 1. The connection is in autocommit
+    mode and may move between threads, so its owner guards it with a lock.
+    """
+    with writing(path), locked(path.with_name(f".{path.name}.lock")):
+        connection = sqlite3.connect(
+            path, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        try:
+            _migrate(connection, path, migrations)
+        except BaseException:
+            connection.close()
+            raise
+    return connection
+
+
+def _migrate(connection: sqlite3.Connection, path: Path, migrations: Sequence[str]) -> None:
+    try:
+        version = connection.execute("PRAGMA user_version").fetchone()[0]
+    except sqlite3.OperationalError:
+        raise
+    except sqlite3.DatabaseError:
+        raise StoreError(
+            f"{path} is damaged, or is not a ttgraph store.", "Restore it, or move it away."
+        ) from None
+    check_version(path, version, len(migrations))
+    connection.execute("PRAGMA journal_mode = WAL")
+    for number, script in enumerate(migrations[version:], version + 1):
+        connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT;")
+
+
+def check_version(path: Path, found: object, newest: int) -> None:
+    """Refuse a file from a later release, which this one could only damage."""
+    if not isinstance(found, int) or found > newest:
+        raise InputError(
+            f"{path} has format version {found!r}, and this ttgraph reads up to {newest}.",
+            "Upgrade ttgraph.",
+        )

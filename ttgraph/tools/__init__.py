@@ -1,0 +1,1 @@
+"""The tool loop, and the places that tools come from."""
