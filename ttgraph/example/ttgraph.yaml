@@ -1,0 +1,4 @@
+version: 1
+data: shop.sqlite
+semantics: semantics.yaml
+currency: USD
