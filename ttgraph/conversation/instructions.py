@@ -1,0 +1,112 @@
+"""Standing instructions: a fact to keep, another name for a term, the start of the fiscal year."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+from ttgraph.language.text import simplified
+from ttgraph.language.wordlists import load
+
+MAX_CHARACTERS = 2000
+_QUOTES = "\"'“”‘’「」『』 "
+
+
+@dataclass(frozen=True)
+class Instruction:
+    """Something that the user wants to hold from now on."""
+
+    kind: Literal["fact", "alias", "fiscal_year_start"]
+    key: str
+    """An alias: the new name. Otherwise the kind."""
+    value: str
+    """An alias: the term or stored value that it stands for. The fiscal year: its first month, as
+    digits. A fact: the fact."""
+    text: str
+    """The instruction in the user's words, without "remember that"."""
+
+
+def read_instruction(text: str, knows: Callable[[str], bool] | None = None) -> Instruction | None:
+    """The instruction in `text`, if it is one.
+
+    `knows` says whether the data have a term. It settles where the old name ends in "call units
+    sold volume"; without it, the new name is the last word.
+    """
+    if len(text) > MAX_CHARACTERS:
+        return None
+    whole = " ".join(text.split()).rstrip(".。!！ ")
+    body = _after("polite", whole)
+    if body != whole and re.match(r"(?i)(?:can|could|would) you", whole):
+        body = body.rstrip("?")
+    fact = next((parts["fact"] for parts in _matches("remember", body)), None)
+    body = fact or body
+    if _pattern(_words()["question"]).search(simplified(body)) and not _first_alias("alias", body):
+        return None
+    core = _pattern(_words()["standing_after"]).sub("", _after("standing", body))
+    standing = fact is not None or core != body
+    if month := _fiscal_start(core):
+        return Instruction("fiscal_year_start", "fiscal_year_start", str(month), body)
+    names = _first_alias("alias", core) or _called(core, knows)
+    if names is None and standing:
+        names = _first_alias("alias_if_standing", core)
+    if names and (knows is None or knows(names[1])):
+        return Instruction("alias", *names, body)
+    return Instruction("fact", "fact", body, body) if fact or (names and standing) else None
+
+
+def _words() -> dict[str, Any]:
+    return load("instructions")
+
+
+@cache
+def _pattern(source: str) -> re.Pattern[str]:
+    # A pattern that is folded over several lines of YAML gains a space before each `|`.
+    return re.compile(source.replace(" |", "|"), re.IGNORECASE)
+
+
+def _after(opening: str, text: str) -> str:
+    found = _pattern(_words()[opening]).match(simplified(text))
+    return text[found.end() :] if found else text
+
+
+def _matches(group: str, text: str) -> list[dict[str, str]]:
+    """The named parts of each pattern that fits, cut from `text` so that they keep its script."""
+    found = (_pattern(source).fullmatch(simplified(text)) for source in _words()[group])
+    return [{name: text[slice(*m.span(name))] for name in m.groupdict()} for m in found if m]
+
+
+def _first_alias(group: str, text: str) -> tuple[str, str] | None:
+    for parts in _matches(group, text):
+        new, old = parts["new"].strip(_QUOTES), parts["old"].strip(_QUOTES)
+        if new and old and not re.search(r"[?？]$|什么|[吗呢]$", simplified(new + old)):
+            return new, old
+    return None
+
+
+def _called(text: str, knows: Callable[[str], bool] | None) -> tuple[str, str] | None:
+    found = _pattern(_words()["call"]).fullmatch(text)
+    words = found["both"].replace(",", "").split() if found else []
+    if not words or {words[0].casefold(), words[-1].casefold()} & set(_words()["not_a_name"]):
+        return None
+    for cut in range(len(words) - 1, 0, -1):
+        old, new = " ".join(words[:cut]), " ".join(words[cut:])
+        if knows is None or knows(old):
+            return new.strip(_QUOTES), old.strip(_QUOTES)
+    return None
+
+
+def _fiscal_start(text: str) -> int | None:
+    plain = simplified(text).casefold()
+    if not _pattern(_words()["fiscal_year"]).search(plain):
+        return None
+    numbers = {name: number for number, names in enumerate(_words()["months"], 1) for name in names}
+    names = "|".join(sorted(numbers, key=len, reverse=True))
+    month = re.search(rf"(?<![a-z])(?:{names})(?![a-z])", re.sub(r"(\d) 月", r"\1月", plain))
+    if month is None or re.search(r"\d{4}", plain):
+        return None
+    starts = _pattern(_words()["starts"]).search(plain)
+    ends = _pattern(_words()["ends"]).search(plain)
+    if ends and len(re.findall(rf"(?<![a-z])(?:{names})(?![a-z])", plain)) == 1:
+        return numbers[month[0]] % 12 + 1
+    return numbers[month[0]] if starts else None
