@@ -9,7 +9,9 @@ from ttgraph.language.periods.period import Period
 __all__ = ["Period", "parse_period"]
 
 
-def parse_period(text: str, as_of: date, fiscal_year_start: int = 1) -> Period:
+def parse_period(
+    text: str, as_of: date, fiscal_year_start: int = 1, *, within: Period | None = None
+) -> Period:
     if m := re.fullmatch(r"(last|this)[- ](day|week|month|quarter|half|year)", text):
         return Period.around(as_of, m[2]).moved(-(m[1] == "last"))
     if m := re.fullmatch(r"(\d{4})-Q([1-4])", text):
