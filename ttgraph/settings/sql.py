@@ -1,7 +1,32 @@
 """Settings: the ladder from words to SQL."""
 
+from pydantic import Field
+
 from ttgraph.settings.section import Section
+
+
+class ByComplexity(Section):
+    """A number for each complexity that a frame can have."""
+
+    low: int = Field(default=1, ge=0, le=10)
+    """For a frame of low complexity."""
+    medium: int = Field(default=2, ge=0, le=10)
+    """For a frame of medium complexity, which is the usual one."""
+    high: int = Field(default=3, ge=0, le=10)
+    """For a frame of high complexity."""
+
+    def at(self, complexity: str) -> int:
+        return {"low": self.low, "high": self.high}.get(complexity, self.medium)
 
 
 class SqlSettings(Section):
     """The ladder from words to SQL."""
+
+    repairs: ByComplexity = Field(default_factory=ByComplexity)
+    """How many times a model's failed query goes back to it."""
+    examples: ByComplexity = Field(default_factory=ByComplexity)
+    """How many approved queries a model sees as examples."""
+    reply_tokens: int = Field(default=800, ge=32)
+    """The longest reply in which a model may write a query."""
+    retry_failed: bool = False
+    """Ask the model again about placeholders on which it failed in an earlier run."""
