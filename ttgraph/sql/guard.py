@@ -20,11 +20,12 @@ READ_ONLY_FIX = "Write one SELECT that reads the data's own tables."
 
 _READS = {"SELECT", "WITH", "VALUES", "TABLE", "FROM", "PIVOT", "UNPIVOT", "("}
 _WRITES = {"INSERT", "UPDATE", "DELETE", "INTO"}
-_COMMANDS = _WRITES | set(
+_COMMAND_NAMES = (
     "ALTER ANALYZE ATTACH BEGIN CALL CHECKPOINT COMMENT COMMIT COPY CREATE DESCRIBE DETACH DO DROP "
     "EXECUTE EXPLAIN EXPORT FLUSH GRANT HANDLER IMPORT INSTALL KILL LOAD LOCK MERGE PRAGMA PREPARE "
-    "REINDEX RENAME REPLACE RESET REVOKE ROLLBACK SET SHOW SHUTDOWN START TRUNCATE USE VACUUM".split()
+    "REINDEX RENAME REPLACE RESET REVOKE ROLLBACK SET SHOW SHUTDOWN START TRUNCATE USE VACUUM"
 )
+_COMMANDS = _WRITES | set(_COMMAND_NAMES.split())
 # A server's read-only transaction stops none of these.
 _REACHES_OUTSIDE = re.compile(
     r"""read_(csv|json|ndjson|parquet|text|blob|xlsx|duckdb)\w*|readfile|writefile|load_file
@@ -168,18 +169,19 @@ def cut(sql: str, dialect: str) -> Statement:
     names = []
     done = 0
     for token in tokens(sql, dialect):
-        if token.start < done:
+        if token.end < done:
             continue
+        start = max(token.start, done)
         # Without comments the engine sees just what was checked: MySQL runs /*! these */.
-        gap = sql[done : token.start]
+        gap = sql[done:start]
         pieces[-1].append("" if not done else " " if gap.strip() else gap)
-        if parameter := _PARAMETER.match(sql, token.start):
+        if parameter := _PARAMETER.match(sql, start):
             names.append(parameter[1])
             pieces.append([])
             done = parameter.end()
         else:
             done = token.end + 1
-            pieces[-1].append(sql[token.start : done])
+            pieces[-1].append(sql[start:done])
     return Statement(tuple("".join(piece) for piece in pieces), tuple(names))
 
 

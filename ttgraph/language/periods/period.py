@@ -8,7 +8,7 @@ DAY = timedelta(days=1)
 MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 DAYS_IN = {"day": 1, "week": 7}
 # Not `calendar.month_name`, which follows the process's locale.
-_MONTH_NAMES = (
+MONTH_NAMES = (
     *("January", "February", "March", "April", "May", "June", "July", "August"),
     *("September", "October", "November", "December"),
 )
@@ -111,7 +111,7 @@ class Period:
 
 
 def _month_label(day: date, chinese: bool) -> str:
-    return f"{day.year}年{day.month}月" if chinese else f"{_MONTH_NAMES[day.month - 1]} {day.year}"
+    return f"{day.year}年{day.month}月" if chinese else f"{MONTH_NAMES[day.month - 1]} {day.year}"
 
 
 def _day_label(day: date, chinese: bool) -> str:
