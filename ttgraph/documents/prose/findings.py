@@ -1,0 +1,397 @@
+"""Find the facts in a result: level, change, who drove it, peak, trend, concentration, outliers."""
+
+import statistics
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import pairwise
+from typing import Any
+
+from ttgraph.charts.fields import is_ranking
+from ttgraph.charts.grid import Columns, next_bucket, read_columns, total
+from ttgraph.documents.prose.facts import TOP_THREE, WHOLE, Facts, Quantity
+from ttgraph.documents.prose.narrator import Narrator, inline, sign_of
+from ttgraph.language.formats import Formatter, bucket_start
+from ttgraph.sql.result import Field, Result
+
+_NAMED = 3
+_MOST_LISTED = 8
+_ENOUGH_FOR_OUTLIERS = 8
+# Iglewicz and Hoaglin's limit for the modified z-score, in median absolute deviations.
+_OUTLYING = 3.5 / 0.6745
+_CLEAR_TREND = 0.7
+
+
+@dataclass(frozen=True)
+class _Earlier:
+    """The same measure in the period that the result is compared with."""
+
+    when: str
+    whole: float | None
+    by_name: dict[str, float]
+
+
+def find_facts(
+    wording: str,
+    result: Result,
+    fields: Sequence[Field],
+    formatter: Formatter,
+    baseline: Result | None = None,
+    sql: str = "",
+) -> Facts:
+    facts, words = Facts(), formatter.phrases("prose")
+    if all(value is None for row in result.rows for value in row):
+        return Facts([words["no_data"]], fixed=True)
+    columns = read_columns(result, fields, wording)
+    if not columns.numbers:
+        empty = any(field.role not in ("dimension", "time") for field in columns.fields)
+        return (
+            Facts([words["no_data"]], fixed=True) if empty else _listing(result, columns, formatter)
+        )
+    measure = columns.numbers[0]
+    narrator = Narrator(facts, columns.fields[measure], formatter, columns.values(measure))
+    # A query that does not depend on the period gives the same rows twice, and shows no change.
+    if baseline and (baseline.truncated or (len(result.rows) > 1 and baseline.rows == result.rows)):
+        baseline = None
+    if result.truncated:
+        _truncated(narrator, result, columns)
+    elif len(columns.rows) == 1:
+        _single(narrator, columns, baseline)
+    else:
+        _several(narrator, columns, baseline, is_ranking(wording) or is_ranking(sql))
+    return facts
+
+
+def _listing(result: Result, columns: Columns, formatter: Formatter) -> Facts:
+    facts = Facts(fixed=True)
+    narrator = Narrator(facts, columns.fields[0], formatter, ())
+    names = columns.names(columns.keys, formatter)
+    if len(names) <= _MOST_LISTED and not result.truncated:
+        narrator.say("listed_all", names=narrator.join(names))
+    elif result.truncated and not result.row_count:
+        narrator.caveat("cut", shown=formatter.value(len(names)))
+    else:
+        count = formatter.value(result.row_count or len(names))
+        narrator.say("listed", count=count, names=narrator.join(names[:_NAMED]))
+    return facts
+
+
+def _truncated(narrator: Narrator, result: Result, columns: Columns) -> None:
+    measure, shown = columns.numbers[0], narrator.formatter.value(len(result.rows))
+    whole = result.totals[measure] if measure < len(result.totals) else None
+    narrator.facts.fixed = True
+    if result.row_count:
+        count = narrator.count(WHOLE, result.row_count)
+        if narrator.field.additive and whole is not None:
+            narrator.say("cut_total", value=narrator.amount(WHOLE, whole), count=count)
+        else:
+            narrator.say("cut_count", count=count)
+    values = [value for value in columns.values(measure) if value is not None]
+    low, high = (narrator.amount(WHOLE, value, "bound") for value in (min(values), max(values)))
+    narrator.caveat("cut", shown=shown)
+    narrator.caveat("cut_range", measure=inline(narrator.field.label), low=low, high=high)
+
+
+def _single(narrator: Narrator, columns: Columns, baseline: Result | None) -> None:
+    facts, formatter = narrator.facts, narrator.formatter
+    name = columns.names(columns.keys, formatter)[0] if columns.keys else WHOLE
+    earlier = _earlier(columns, baseline, columns.keys, formatter)
+    previous = earlier.by_name.get(name) if earlier else None
+    rest = [
+        i for i in columns.numbers[1:] if columns.fields[i].role == "measure" or previous is None
+    ]
+    for column in [columns.numbers[0], *rest]:
+        field, value = columns.fields[column], columns.values(column)[0] or 0.0
+        own = Narrator(facts, field, formatter, [value])
+        first = column == columns.numbers[0]
+        if field.role == "change" and value:
+            size = formatter.value(abs(value), field.format)
+            own.say("moved", direction=own.direction(sign_of(value, 0)), size=size)
+        else:
+            change = own.change(name, value, previous, earlier.when) if first and earlier else ""
+            key = "level_of" if name and first else "level"
+            own.say(key, name=name, value=own.amount(name, value), change=change)
+    # The checker ties a number to a name, not to one of several measures.
+    facts.fixed = bool(rest) or narrator.field.role == "change"
+
+
+def _several(narrator: Narrator, columns: Columns, baseline: Result | None, partial: bool) -> None:
+    formatter, additive = narrator.formatter, narrator.field.additive
+    values = columns.values(columns.numbers[0])
+    if None in values:
+        narrator.caveat("empty_values", count=formatter.value(values.count(None)))
+    keys, crossed = columns.keys, columns.crossed(formatter)
+    # Rows of month by region are told as months, then as regions, if they can be added up.
+    told = (keys[1:] if columns.timed else keys[:1]) if crossed and additive else keys
+    days = [bucket_start(row[keys[0]]) for row in columns.rows] if columns.timed else [None]
+    in_time = None not in days and (additive or len(set(days)) == len(days))
+    in_time = in_time and not (partial and days != sorted(days, key=str))
+    names = columns.names(told, formatter) or [""] * len(values)
+    named = _summed(names, values)
+    distinct = bool(told) and ((crossed and additive) or len(set(names)) == len(names))
+    earlier = None if partial else _earlier(columns, baseline, told, formatter)
+    if in_time:
+        by_day = dict(sorted(_summed(days, values).items()))
+        grain = columns.fields[keys[0]].grain or "day"
+        things = narrator.things(narrator.words["times"][grain])
+        _opening(narrator, list(by_day.values()), things, earlier, partial, spread=False)
+        _over_time(narrator, by_day, grain, things)
+        if not crossed:
+            return
+    else:
+        label = columns.fields[told[0]].label if distinct and len(told) == 1 else None
+        plain = narrator.words["entries" if distinct else "rows"]
+        things = narrator.things(label) if label else plain
+        known = list(named.values()) if distinct else [v for v in values if v is not None]
+        _opening(narrator, known, things, earlier, partial, spread=True)
+        if not distinct and additive and len(known) > 1:
+            low, high = (narrator.amount(WHOLE, v, "bound") for v in (min(known), max(known)))
+            narrator.say("rows_range", low=low, high=high)
+    if distinct:
+        _ranking(narrator, named, things, partial, brief=in_time)
+        if earlier and additive:
+            _drivers(narrator, named, earlier)
+        narrator.facts.other_names += [
+            name for name in named if name not in narrator.facts.subjects
+        ]
+    narrator.facts.fixed = partial or not (distinct or in_time) or narrator.field.role == "change"
+
+
+def _summed(names: Iterable[Any], values: Iterable[float | None]) -> dict[Any, float]:
+    groups: dict[Any, list[float]] = {}
+    for name, value in zip(names, values, strict=True):
+        if value is not None:
+            groups.setdefault(name, []).append(value)
+    return {name: total(group) or 0.0 for name, group in groups.items()}
+
+
+def _earlier(
+    columns: Columns, baseline: Result | None, keys: list[int], formatter: Formatter
+) -> _Earlier | None:
+    column, when = columns.role("previous"), "earlier"
+    if column is None or column == columns.numbers[0]:
+        if not baseline or not baseline.rows or len(baseline.columns) != len(columns.fields):
+            return None
+        column, when = columns.numbers[0], "previous"
+        rows = read_columns(baseline, columns.fields, "").rows
+        columns = Columns(columns.fields, rows, columns.keys, columns.numbers)
+    elif columns.fields[column].format != columns.fields[columns.numbers[0]].format:
+        formats = {columns.fields[i].format for i in (column, columns.numbers[0])}
+        if "percent" in formats or sum(f.role == "measure" for f in columns.fields) > 1:
+            return None
+    values = columns.values(column)
+    names = columns.names(keys, formatter) or [WHOLE] * len(values)
+    return _Earlier(when, total(values), _summed(names, values))
+
+
+def _opening(
+    narrator: Narrator,
+    values: list[float],
+    things: str,
+    earlier: _Earlier | None,
+    partial: bool,
+    spread: bool,
+) -> None:
+    said = {"count": narrator.count(WHOLE, len(values)), "things": things}
+    if narrator.field.additive:
+        whole = total(values) or 0.0
+        change = narrator.change(WHOLE, whole, earlier.whole, earlier.when) if earlier else ""
+        key = "total_listed" if partial else "total"
+        narrator.say(key, value=narrator.amount(WHOLE, whole), change=change, **said)
+        if len(values) > 1 and min(values) == max(values):
+            narrator.say("each_same", value=narrator.amount(WHOLE, values[0], "bound"))
+    elif min(values) == max(values):
+        narrator.say("same", value=narrator.amount(WHOLE, values[0]), **said)
+    elif spread:
+        low, high = (narrator.amount(WHOLE, value, "bound") for value in (min(values), max(values)))
+        narrator.say("spread", low=low, high=high, **said)
+
+
+def _introduce(narrator: Narrator, name: str, value: float, values: Sequence[float]) -> str:
+    """Record a name's value and its place among `values`."""
+    subject = narrator.facts.about(name)
+    subject.rank = 1 + sum(sign_of(other, value) > 0 for other in values)
+    subject.lowest = not sign_of(value, min(values))
+    subject.tied = sum(not sign_of(other, value) for other in values) > 1
+    return narrator.amount(name, value)
+
+
+def _ranking(
+    narrator: Narrator, named: dict[str, float], things: str, partial: bool, brief: bool
+) -> None:
+    ranked, values = sorted(named, key=lambda name: -named[name]), list(named.values())
+    if min(values) == max(values):
+        return
+    whole = total(values) or 0.0
+    has_shares = narrator.field.additive and not partial and min(values) >= 0
+    among = narrator.words["among"] if partial else ""
+
+    def level_with(name: str) -> list[str]:
+        return [other for other in ranked if not sign_of(named[other], named[name])]
+
+    def shown(name: str) -> str:
+        if has_shares:
+            narrator.percent(name, named[name] / whole * 100, "share")
+        return _introduce(narrator, name, named[name], values)
+
+    top, told = level_with(ranked[0]), []
+    if len(top) > _NAMED:
+        value = narrator.amount(WHOLE, named[top[0]], "bound")
+        count = narrator.count(WHOLE, len(top))
+        narrator.say("many_tied", count=count, things=things, among=among, value=value)
+    elif len(top) > 1:
+        value = [shown(name) for name in top][-1]
+        narrator.say("first_tied", names=narrator.join(top), among=among, value=value)
+    else:
+        # Naming one of several that are level would rank it above the others.
+        told = [name for name in ranked[1:_NAMED] if level_with(name)[-1] in ranked[:_NAMED]]
+        listed = [narrator.phrase("follower", name=name, value=shown(name)) for name in told]
+        followers = narrator.phrase("followers", names=narrator.join(listed)) if told else ""
+        part = (
+            narrator.formatter.value(named[top[0]] / whole * 100, "percent") if has_shares else ""
+        )
+        share = narrator.phrase("share", share=part) if part else ""
+        value = shown(top[0])
+        narrator.say(
+            "first", name=top[0], among=among, value=value, share=share, followers=followers
+        )
+    if brief:
+        return
+    if has_shares and len(ranked) > _NAMED + 1:
+        three = total([named[name] for name in ranked[:_NAMED]]) or 0.0
+        narrator.amount(TOP_THREE, three)
+        narrator.say(
+            "concentration", share=narrator.percent(TOP_THREE, three / whole * 100, "share")
+        )
+    if ranked[-1] not in told and len(level_with(ranked[-1])) == 1:
+        narrator.say("last", name=ranked[-1], among=among, value=shown(ranked[-1]))
+    # Sums by group are skewed by nature, and a leader's share has already said so.
+    if not has_shares and not partial:
+        _outlier(narrator, named)
+
+
+def _drivers(narrator: Narrator, named: dict[str, float], earlier: _Earlier) -> None:
+    before = earlier.by_name
+    moves = {name: named.get(name, 0) - before.get(name, 0) for name in {**named, **before}}
+    sign = sign_of(total(list(named.values())) or 0.0, earlier.whole or 0.0)
+    if not sign or len(moves) < 2 or earlier.whole is None:
+        return
+    order = sorted(moves, key=lambda name: -moves[name] * sign)
+    if not sign_of(moves[order[0]], moves[order[1]]):
+        return
+
+    def size(name: str, mover: int) -> str:
+        narrator.facts.about(name).mover = mover
+        narrator.movement(name, named.get(name, 0), before.get(name, 0))
+        return narrator.amount(name, moves[name], "change")
+
+    counter, last = "", order[-1]
+    if sign_of(moves[last], 0) == -sign:
+        direction = narrator.direction(-sign)
+        counter = narrator.phrase("counter", name=last, direction=direction, size=size(last, -sign))
+    key = "driver_up" if sign > 0 else "driver_down"
+    narrator.say(key, name=order[0], size=size(order[0], sign), counter=counter)
+
+
+def _over_time(narrator: Narrator, by_day: dict[date, float], grain: str, things: str) -> None:
+    days, values = list(by_day), list(by_day.values())
+    labels = {day: _time_label(day, grain, narrator.formatter) for day in days}
+    missing = _missing(days, grain)
+    if missing:
+        narrator.caveat("gaps", count=narrator.formatter.value(missing), things=things)
+    if min(values) == max(values):
+        return
+    narrator.on_days = grain == "day"
+
+    def shown(day: date) -> str:
+        subject = narrator.facts.about(labels[day])
+        subject.is_time, subject.aliases = True, _aliases(day, days, grain, narrator.formatter)
+        return _introduce(narrator, labels[day], by_day[day], values)
+
+    first, last = days[0], days[-1]
+    moved = narrator.movement(labels[last], values[-1], values[0])
+    narrator.facts.about(labels[last]).since = labels[first]
+    narrator.say(
+        "ends",
+        first=labels[first],
+        first_value=shown(first),
+        last=labels[last],
+        last_value=shown(last),
+        change=narrator.phrase("ends_change", **moved) if sign_of(values[-1], values[0]) else "",
+    )
+    steps = {sign_of(after, before) for before, after in pairwise(values)}
+    if len(days) > 2 and steps in ({1}, {-1}) and not missing:
+        narrator.say(
+            "always_up" if 1 in steps else "always_down", time=narrator.words["times"][grain]
+        )
+        narrator.facts.trend = min(steps)
+    elif len(days) > 2:
+        scaled = [value / max(map(abs, values)) for value in values]
+        fit = statistics.correlation([day.toordinal() for day in days], scaled)
+        if len(days) > 4 and abs(fit) >= _CLEAR_TREND:
+            narrator.say("trend_up" if fit > 0 else "trend_down")
+            narrator.facts.trend = sign_of(fit, 0)
+        highs, lows = (
+            [day for day in days if not sign_of(by_day[day], end)]
+            for end in (max(values), min(values))
+        )
+        high, low = (
+            narrator.phrase("among_others", name=labels[ends[0]]) if ends[1:] else labels[ends[0]]
+            for ends in (highs, lows)
+        )
+        narrator.say(
+            "peak", high=high, high_value=shown(highs[0]), low=low, low_value=shown(lows[0])
+        )
+    _outlier(narrator, {labels[day]: value for day, value in by_day.items()})
+    narrator.facts.other_names += [n for n in labels.values() if n not in narrator.facts.subjects]
+
+
+def _time_label(day: date, grain: str, formatter: Formatter) -> str:
+    if grain == "week":
+        return str(formatter.phrases("prose")["week"]).format(day=formatter.bucket(day, "day"))
+    return formatter.bucket(day, grain)
+
+
+def _missing(days: list[date], grain: str) -> int:
+    if grain in ("day", "week"):
+        return max(0, (days[-1] - days[0]).days // (7 if grain == "week" else 1) + 1 - len(days))
+    count, day = 1, days[0]
+    while day < days[-1]:
+        count, day = count + 1, next_bucket(day, grain)
+    return max(0, count - len(days))
+
+
+def _aliases(day: date, days: list[date], grain: str, formatter: Formatter) -> tuple[str, ...]:
+    """Shorter names of a bucket: "March" will do while there is only one March."""
+    from babel.dates import format_skeleton
+
+    names = [formatter.bucket(day, grain, short=True)]
+    if grain != "year" and sum((d.month, d.day) == (day.month, day.day) for d in days) == 1:
+        if grain == "quarter":
+            names.append(formatter.phrases("prose")["quarter"].format(n=(day.month + 2) // 3))
+        for skeleton in {"month": ("MMMM", "MMM"), "quarter": ()}.get(grain, ("MMMMd", "MMMd")):
+            names.append(str(format_skeleton(skeleton, day, locale=formatter.locale)))
+        if grain == "month" and formatter.language == "zh":
+            names.append(str(format_skeleton("M", day, locale=formatter.locale)))
+    return tuple(names)
+
+
+def _outlier(narrator: Narrator, named: dict[str, float]) -> None:
+    values = list(named.values())
+    median = statistics.median(values)
+    deviation = statistics.median(abs(value - median) for value in values)
+    name = max(named, key=lambda name: abs(named[name] - median))
+    if len(values) < _ENOUGH_FOR_OUTLIERS or median <= 0 or name not in narrator.facts.subjects:
+        return
+    times = named[name] / median
+    if abs(named[name] - median) > _OUTLYING * deviation and (times >= 2 or 0 <= times <= 0.5):
+        narrator.facts.about(name).quantities.append(Quantity(times, "times"))
+        narrator.amount(name, median, "median")
+        text = narrator.formatter.value(times, "number:1" if times > 1 else "number")
+        shown = narrator.amount(WHOLE, median, "median")
+        narrator.say(
+            "outlier",
+            name=name[:1].upper() + name[1:] if narrator.facts.about(name).is_time else name,
+            times=text,
+            median=shown,
+        )

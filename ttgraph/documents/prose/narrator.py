@@ -1,0 +1,111 @@
+"""Write a sentence and record its claims in one step, so that the two cannot differ."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from ttgraph.documents.prose.facts import Facts, Part, Quantity
+from ttgraph.language.formats import Formatter
+from ttgraph.sql.result import Field
+
+
+def sign_of(value: float, previous: float) -> int:
+    if math.isclose(value, previous, rel_tol=1e-12, abs_tol=1e-12):
+        return 0
+    return 1 if value > previous else -1
+
+
+def inline(label: str) -> str:
+    """A heading as it reads inside a sentence."""
+    plain = label[1:2].islower() and label[1:] == label[1:].lower()
+    return label[:1].lower() + label[1:] if plain else label
+
+
+class Narrator:
+    """Gathers the facts about one measure."""
+
+    def __init__(self, facts: Facts, field: Field, formatter: Formatter, values: Sequence[Any]):
+        self.facts, self.field, self.formatter = facts, field, formatter
+        self.words = formatter.phrases("prose")
+        self.measure = field.label[:1].upper() + field.label[1:]
+        self.on_days = False
+        self._digits = formatter.decimals(values, field.format)
+        facts.labels.append(field.label)
+
+    def phrase(self, key: str, **values: Any) -> str:
+        template: str = self.words[key]
+        if self.on_days and key in ("ends", "peak"):
+            template = template.replace(*self.words["on_days"])
+        return template.format(**{"measure": self.measure, **values})
+
+    def say(self, key: str, **values: Any) -> None:
+        self.facts.sentences.append(self.phrase(key, **values))
+
+    def caveat(self, key: str, **values: Any) -> None:
+        self.facts.caveats.append(self.phrase(key, **values))
+
+    def amount(self, name: str, value: float, part: Part = "level") -> str:
+        """`value` as text, recorded as a claim about `name`."""
+        percent = self.field.format == "percent"
+        points = percent and part == "change"
+        self.facts.about(name).quantities.append(Quantity(value, part, percent, points))
+        shown = abs(value) if part == "change" else value
+        if points:
+            return self.phrase("points", value=self.formatter.value(shown, "percent", after="%"))
+        # The rows' own precision, unless that would hide the value.
+        exact = abs(shown) >= 10**-self._digits and self._digits
+        format = self.field.format or "number"
+        return self.formatter.value(shown, f"{format}:{self._digits}" if exact else format)
+
+    def percent(self, name: str, value: float, part: Part) -> str:
+        self.facts.about(name).quantities.append(Quantity(value, part, percent=True))
+        return self.formatter.value(abs(value), "percent")
+
+    def count(self, name: str, value: int) -> str:
+        self.facts.about(name).quantities.append(Quantity(value, "count"))
+        return self.formatter.value(value)
+
+    def movement(self, name: str, value: float, previous: float) -> dict[str, str]:
+        """The direction and size of a change: in percent if there is a base to divide by."""
+        sign = sign_of(value, previous)
+        self.facts.about(name).directions.add(sign)
+        size = self.amount(name, value - previous, "change")
+        if previous > 0 and value >= 0 and self.field.format != "percent":
+            size = self.percent(name, (value - previous) / previous * 100, "change")
+        return {"direction": self.direction(sign), "size": size}
+
+    def change(self, name: str, value: float, previous: float | None, when: str) -> str:
+        """The clause ", up 5% from 20 in the previous period", or nothing if that is unknown."""
+        if previous is None:
+            return ""
+        moved = self.movement(name, value, previous)
+        was = self.amount(name, previous, "previous")
+        key = "changed" if sign_of(value, previous) else "unchanged"
+        return self.phrase(key, previous=was, when=self.words[when], **moved)
+
+    def direction(self, sign: int) -> str:
+        return self.formatter.direction({1: "up", -1: "down", 0: "flat"}[sign])
+
+    def join(self, names: Sequence[str]) -> str:
+        most = self.words["list"].join(names[:-1])
+        return f"{most}{self.words['and']}{names[-1]}" if most else names[-1]
+
+    def things(self, label: str) -> str:
+        """What the rows are, for "12 countries"."""
+        if self.formatter.language != "en":
+            noun = label.removesuffix("名称") or self.words["entries"]
+        else:
+            noun = re.sub(
+                r"(?:^| )(?:(?:first|last|full) )?(?:name|title|label)$", "", inline(label)
+            )
+            if not re.fullmatch(r"[A-Za-z ]{3,}", noun):
+                noun = self.words["entries"]
+            elif re.search(r"[^aeiou]y$", noun):
+                noun = noun[:-1] + "ies"
+            elif re.search(r"(?:ss|us|x|ch|sh)$", noun):
+                noun += "es"
+            elif not noun.endswith("s"):
+                noun += "s"
+        self.facts.labels += [label, noun]
+        return str(noun)

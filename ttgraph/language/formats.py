@@ -1,0 +1,368 @@
+"""Values as a reader of one locale expects them."""
+
+import copy
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
+
+from ttgraph.errors import InputError
+from ttgraph.language.formats_typed import Typed, divided_power, named_power, read_typed
+from ttgraph.language.wordlists import load
+
+if TYPE_CHECKING:
+    from babel import Locale
+
+EMPTY_CELL = "–"
+
+_EXACT = Context(prec=80, rounding=ROUND_HALF_UP)
+_MOST_DIGITS = 9
+_HUGE = Decimal("1e24")
+# What is left of equal sums of floats when one is taken from the other.
+_NOISE = Decimal("1e-9")
+_NAME = re.compile(r"(.+?)\s*(?:[:：]\s*(\d)|[(（]\s*(\d)\s*[)）])?")
+_NUMERIC_TEXT = re.compile(r"-?(?:0|[1-9]\d{0,20})(?:\.\d+)?")
+_BUCKET = re.compile(r"(\d{4})(?:-?Q([1-4])|[-/](\d{1,2})(?:[-/](\d{1,2})(?:[ T][\d:.]+)?)?)?")
+_NOT_AMOUNTS = (None, "year", "id", "date", "month")
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A value fitted to the words around it."""
+
+    text: str
+    before: str
+    """The text before it, with a direction word corrected if that contradicted the value."""
+    after: str
+    warnings: tuple[str, ...] = ()
+
+
+def is_format(name: str) -> bool:
+    """Whether `name`, such as `currency`, `百分比` or `number:1`, is a format."""
+    return parse_format(name)[0] is not None
+
+
+@cache
+def parse_format(name: str | None) -> tuple[str | None, int | None]:
+    """A format's English name (None if unknown), and the decimals it asks for."""
+    found = _NAME.fullmatch((name or "").strip().lower())
+    for known, spellings in load("formats")["names"].items():
+        if found and found[1] in spellings:
+            digits = found[2] or found[3]
+            return known, int(digits) if digits else None
+    return None, None
+
+
+def as_decimal(value: Any) -> Decimal | None:
+    """A finite number as a Decimal, free of a float's last-digit noise; otherwise None."""
+    if isinstance(value, bool) or not isinstance(value, int | float | Decimal):
+        return None
+    number = Decimal(f"{value:.15g}") if isinstance(value, float) else Decimal(value)
+    return number if number.is_finite() else None
+
+
+def bucket_start(value: Any) -> date | None:
+    """The first day of a date, or of 2024, 2024-Q2, 2024-06 or 2024-06-30; None if it is none."""
+    if isinstance(value, date):
+        return date(value.year, value.month, value.day)
+    number = as_decimal(value)
+    found = _BUCKET.fullmatch(str(value if number is None else f"{number:.0f}").strip())
+    if not found:
+        return None
+    month = int(found[2]) * 3 - 2 if found[2] else int(found[3] or 1)
+    try:
+        return date(int(found[1]), month, int(found[4] or 1))
+    except ValueError:
+        return None
+
+
+class Formatter:
+    """Writes numbers and dates for one locale. `currency` is an ISO code, or None for no sign."""
+
+    def __init__(self, locale: str = "en", currency: str | None = None) -> None:
+        self.locale = _locale(locale)
+        self.currency = currency.strip().upper() if currency else None
+        self.language = "zh" if self.locale.language == "zh" else "en"
+        if self.currency and self.currency not in _locale("en").currencies:
+            raise InputError(
+                f"There is no currency {currency!r}.", "Give its ISO code, such as USD or CNY."
+            )
+
+    def phrases(self, name: str) -> Mapping[str, Any]:
+        """This language's part of a word list, in the locale's script."""
+        return _phrases(name, self.language, self.locale.script == "Hant")
+
+    @property
+    def no_data(self) -> str:
+        return str(self.phrases("formats")["no_data"])
+
+    def direction(self, direction: str) -> str:
+        """`up`, `down` or `flat`, in this language."""
+        if direction not in ("up", "down", "flat"):
+            return self.value(direction)
+        return str(self.phrases("formats")[direction])
+
+    def value(
+        self,
+        value: Any,
+        format: str | None = None,
+        *,
+        before: str = "",
+        after: str = "",
+        **more: Any,
+    ) -> str:
+        """One value, for a place where the text around it cannot be changed.
+
+        It takes the options of `place`. A contradicted direction is flagged in the value's text.
+        """
+        placed = self.place(value, format, before=before, after=after, **more)
+        if (placed.before, placed.after) == (before, after):
+            return placed.text
+        direction = self.direction("down" if float(value) < 0 else "up")
+        return str(self.phrases("formats")["in_fact"]).format(direction=direction) + placed.text
+
+    def place(
+        self,
+        value: Any,
+        format: str | None = None,
+        *,
+        before: str = "",
+        after: str = "",
+        heading: str = "",
+        change: bool = False,
+        directed: bool = False,
+        label: str = "",
+        sql: str = "",
+    ) -> Placed:
+        """One value between `before` and `after`, under a table's `heading`.
+
+        `change` says that the value is a signed change, and `directed` that its direction is
+        shown elsewhere. Its column's `label` and its `sql` tell if it is already in thousands.
+        """
+        name, digits = parse_format(format)
+        number = _number(value, name)
+        if number is None or name in ("date", "month"):
+            return Placed(self._other(value, name), before, after)
+        typed = read_typed(before, after, heading, name == "currency")
+        whole = number == number.to_integral_value()
+        if whole and (name in ("year", "id") or (typed.bare and name != "currency")):
+            return Placed(f"{number:.0f}", before, after)
+        warnings = self._currency_warnings(typed)
+        if word := typed.direction:
+            # A positive number beside "down" may be the size of a fall, unless it is a change.
+            if number * word.sign < 0 and (change or number < 0):
+                side = before if word.leads else after
+                side = side[: word.start] + word.opposite + side[word.start + len(word.word) :]
+                before, after = (side, after) if word.leads else (before, side)
+                said = {"old": word.word, "new": word.opposite, "value": self.value(value, format)}
+                warnings.append(self.phrases("formats")["corrected"].format(**said))
+            directed = True
+        number = abs(number) if directed else number
+        if typed.power and name not in ("percent", "unscaled"):
+            done = named_power(label) or (typed.power * (divided_power(sql) == typed.power))
+            if not done and name not in load("formats")["scaled_formats"]:
+                said = {"value": self.value(value), "factor": self.value(10**typed.power)}
+                warnings.append(self.phrases("formats")["scaled"].format(word=typed.scale, **said))
+            number, name = number.scaleb(done - typed.power, _EXACT), "unscaled"
+        return Placed(self._amounts([number], name, digits, typed)[0], before, after, (*warnings,))
+
+    def column(self, values: Sequence[Any], format: str | None = None) -> list[str]:
+        """A table's column, with one precision all the way down and a dash for an empty cell."""
+        name, digits = parse_format(format)
+        amounts = name is None or name not in _NOT_AMOUNTS
+        numbers = [_number(value, name) if amounts else None for value in values]
+        shown = iter(self._amounts([n for n in numbers if n is not None], name, digits, Typed()))
+        return [
+            next(shown)
+            if number is not None
+            else (EMPTY_CELL if _missing(value) else self.value(value, format))
+            for value, number in zip(values, numbers, strict=True)
+        ]
+
+    def bucket(self, value: Any, grain: str | None, *, short: bool = False) -> str:
+        """A day, week, month, quarter or year. `short` suits an axis or a table."""
+        from babel.dates import format_date, format_skeleton
+
+        day = bucket_start(value)
+        if day is None:
+            return self.value(value, "id")
+        if grain in ("month", "quarter", "year"):
+            skeleton = {"month": "yMMM" if short else "yMMMM", "quarter": "yQQQ", "year": "y"}
+            return str(format_skeleton(skeleton[grain], day, locale=self.locale))
+        text = str(format_date(day, "medium" if short else "long", self.locale))
+        if grain == "week" and not short:
+            return str(self.phrases("formats")["week"]).format(day=text)
+        return text
+
+    def decimals(self, values: Sequence[Any], format: str | None) -> int:
+        """How many decimals `column` gives these values."""
+        name, digits = parse_format(format)
+        numbers = [number for value in values if (number := _number(value, name)) is not None]
+        return self._digits(numbers, name) if digits is None else digits
+
+    @cached_property
+    def _money_digits(self) -> int:
+        from babel.numbers import get_currency_precision
+
+        return int(get_currency_precision(self.currency)) if self.currency else 2
+
+    def _currency_warnings(self, typed: Typed) -> list[str]:
+        codes = load("formats")["currencies"].get(" ".join(typed.currency.lower().split()))
+        if not (codes and self.currency) or self.currency in codes:
+            return []
+        warning = self.phrases("formats")["other_currency"]
+        return [warning.format(word=typed.currency, currency=self.currency)]
+
+    def _amounts(
+        self, numbers: list[Decimal], name: str | None, digits: int | None, typed: Typed
+    ) -> list[str]:
+        suffix = ""
+        if scaled := load("formats")["scaled_formats"].get(name):
+            numbers, suffix = [n.scaleb(-scaled[0], _EXACT) for n in numbers], scaled[1]
+            suffix = _traditional(suffix) if self.locale.script == "Hant" else suffix
+        elif name == "compact" and not typed.percent:
+            return [self._compact(number, digits) for number in numbers]
+        elif name in (None, "number"):
+            whole = all(number == number.to_integral_value() for number in numbers)
+            money = typed.currency and not whole
+            name = "percent" if typed.percent else "currency" if money else name
+        unit = None if typed.percent or typed.currency else name
+        places = self._digits(numbers, name) if digits is None else digits
+        return [self._write(number, places, unit) + suffix for number in numbers]
+
+    def _digits(self, numbers: Sequence[Decimal], name: str | None) -> int:
+        most = {"currency": self._money_digits, "percent": 1, "integer": 0}.get(name or "", 2)
+        largest = max(map(abs, numbers), default=Decimal(0))
+        if largest >= _HUGE:
+            return 0
+        if largest and not _rounded(largest, most):
+            most = min(1 - largest.adjusted(), _MOST_DIGITS)
+        elif name == "currency":
+            return most
+        # 99.97% is not all of it.
+        if name == "percent" and largest < 100:
+            while _rounded(largest, most) == 100 and most < _MOST_DIGITS:
+                most += 1
+        kept = [_rounded(number, most) for number in numbers]
+        if any(number and not near for number, near in zip(numbers, kept, strict=True)):
+            return most
+        return next(d for d in range(most + 1) if all(_rounded(n, d) == n for n in kept))
+
+    def _write(self, number: Decimal, digits: int, unit: str | None) -> str:
+        if abs(number) >= _HUGE:
+            return f"{number:.3E}"
+        near, mark = _rounded(number, digits), ""
+        if number and not near:
+            near, mark = Decimal(1).scaleb(-digits).copy_sign(number), "<" if number > 0 else ">"
+        unit = unit if unit == "percent" or (unit == "currency" and self.currency) else None
+        with localcontext(_EXACT):
+            text = _pattern(str(self.locale), unit, digits).apply(
+                (near / 100 if unit == "percent" else near) or Decimal(0),
+                self.locale,
+                currency=self.currency if unit == "currency" else None,
+                currency_digits=False,
+            )
+        return mark + str(text)
+
+    def _compact(self, number: Decimal, digits: int | None) -> str:
+        from babel.numbers import format_compact_decimal
+
+        if not 1000 <= abs(number) < _HUGE:
+            return self.value(number)
+        with localcontext(_EXACT):
+            places = 1 if digits is None else digits
+            return str(format_compact_decimal(number, locale=self.locale, fraction_digits=places))
+
+    def _other(self, value: Any, name: str | None) -> str:
+        from babel.dates import format_time
+
+        words = self.phrases("formats")
+        if _missing(value):
+            return self.no_data
+        if isinstance(value, bool):
+            return str(words["yes" if value else "no"])
+        if name in ("date", "month", "year") and bucket_start(value):
+            whole = isinstance(value, date) or len(str(value)) >= {"date": 8, "month": 6}.get(
+                name, 4
+            )
+            if whole:
+                return self.bucket(value, "day" if name == "date" else name)
+        if isinstance(value, datetime) and value.time() != time():
+            return f"{self.bucket(value, 'day', short=True)} {self._other(value.time(), None)}"
+        if isinstance(value, date):
+            return self.bucket(value, "day")
+        if isinstance(value, time):
+            return str(
+                format_time(value, "medium" if value.second else "short", locale=self.locale)
+            )
+        if isinstance(value, bytes | bytearray | memoryview):
+            return str(words["bytes"]).format(count=self.value(len(value)))
+        if isinstance(value, float | Decimal) and as_decimal(value) is None:
+            return "∞" if value > 0 else "-∞"
+        return str(value)
+
+
+def _missing(value: Any) -> bool:
+    return value is None or (isinstance(value, float | Decimal) and Decimal(value).is_nan())
+
+
+def _number(value: Any, name: str | None) -> Decimal | None:
+    if isinstance(value, str) and name not in _NOT_AMOUNTS and _NUMERIC_TEXT.fullmatch(value):
+        return Decimal(value)
+    number = as_decimal(value)
+    if number and isinstance(value, float) and name in ("currency", "percent"):
+        return Decimal(0) if abs(number) < _NOISE else number
+    return number
+
+
+def _rounded(number: Decimal, digits: int) -> Decimal:
+    return number.quantize(Decimal(1).scaleb(-digits), context=_EXACT)
+
+
+@cache
+def _locale(name: str) -> "Locale":
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        locale = Locale.parse(name.strip().replace("-", "_"))
+    except (UnknownLocaleError, ValueError, TypeError):
+        raise InputError(
+            f"There is no locale {name!r}.", "Give one such as en_US, de_DE or zh_CN."
+        ) from None
+    return locale
+
+
+@cache
+def _pattern(locale: str, unit: str | None, digits: int) -> Any:
+    known = _locale(locale)
+    patterns = {
+        "currency": known.currency_formats["standard"],
+        "percent": known.percent_formats[None],
+    }
+    pattern = copy.copy(patterns.get(unit or "", known.decimal_formats[None]))
+    pattern.frac_prec = (digits, digits)
+    return pattern
+
+
+@cache
+def _phrases(name: str, language: str, traditional: bool) -> Any:
+    words = load(name)[language]
+    return _traditional(words) if traditional else words
+
+
+def _traditional(words: Any) -> Any:
+    if isinstance(words, dict):
+        return {key: _traditional(value) for key, value in words.items()}
+    if isinstance(words, list):
+        return [_traditional(value) for value in words]
+    return _converter().convert(words) if isinstance(words, str) else words
+
+
+@cache
+def _converter() -> Any:
+    from opencc import OpenCC
+
+    return OpenCC("s2tw")
