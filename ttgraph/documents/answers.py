@@ -1,0 +1,92 @@
+"""What the stages found for one placeholder, and the form that it takes in a document."""
+
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from typing import Any, Literal
+
+from ttgraph.charts.choose import wants_chart
+from ttgraph.charts.fields import infer_fields
+from ttgraph.charts.spec import ChartSpec
+from ttgraph.sql.query import Kind, Query, Request
+from ttgraph.sql.result import Field, Result
+
+MAX_LISTED = 10
+"""The most rows that are written out as a list within a sentence."""
+
+
+@dataclass(frozen=True)
+class Filled:
+    """The outcome of one request."""
+
+    key: str
+    status: Literal["filled", "failed"]
+    query: Query | None = None
+    params: dict[str, Any] = field(default_factory=dict)
+    """The values that the query's parameters had."""
+    reading: str = ""
+    result: Result | None = None
+    fields: tuple[Field, ...] = ()
+    error: str = ""
+    chart: ChartSpec | None = None
+    text: str | None = None
+    """The paragraph, for a `text` placeholder."""
+    warnings: tuple[str, ...] = ()
+    ran_at: str = ""
+    """When the query ran, in ISO form."""
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def is_empty(result: Result) -> bool:
+    """Whether there is nothing to show. A sum over no rows is one row of nulls."""
+    return all(value is None for row in result.rows for value in row)
+
+
+def fields_of(filled: Filled, result: Result) -> tuple[Field, ...]:
+    return filled.fields if len(filled.fields) == len(result.columns) else infer_fields(result)
+
+
+def within_limit(request: Request, result: Result) -> Result:
+    """`result` cut to the placeholder's `limit` option, which the author's SQL knows nothing of."""
+    if request.limit is None or len(result.rows) < request.limit:
+        return result
+    return replace(
+        result, rows=result.rows[: request.limit], truncated=False, row_count=None, totals=[]
+    )
+
+
+def kind_of(request: Request, query: Query | None, result: Result | None) -> Kind:
+    """A value, a table or a chart, by the wording, the place and the shape of the result."""
+    if request.kind:
+        return request.kind
+    asked = query.kind if query else None
+    if asked in ("chart", "text"):
+        return asked
+    if not (query and query.source == "explicit") and wants_chart(request.text):
+        return "chart"
+    if result is None:
+        return asked or "value"
+    result = within_limit(request, result)
+    if _in_a_sentence(request) and _reads_as_words(result):
+        return "value"
+    if len(result.rows) > 1 or result.truncated:
+        return "table"
+    return "value" if len(result.columns) == 1 else asked or "table"
+
+
+def _in_a_sentence(request: Request) -> bool:
+    around = request.surroundings
+    if around is None:
+        return False
+    before, after = (text.replace("{{}}", "").strip() for text in (around.before, around.after))
+    introduced = not before or before.endswith((":", "："))
+    return bool(around.row_label or around.column_label or after) or not introduced
+
+
+def _reads_as_words(result: Result) -> bool:
+    if len(result.rows) <= 1:
+        return not result.truncated
+    short = len(result.rows) <= MAX_LISTED and len(result.columns) <= 2 and not result.truncated
+    return short and all(isinstance(row[0], str) for row in result.rows)

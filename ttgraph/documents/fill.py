@@ -1,0 +1,101 @@
+"""From answers to finished files, or to one answer in a chat."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ttgraph.documents.answers import Filled, fields_of, is_empty, kind_of, within_limit
+from ttgraph.documents.filling import Filling
+from ttgraph.documents.markdown.text import escape, grid_text
+from ttgraph.documents.moved import moved_figures
+from ttgraph.documents.outputs import Outputs, check_outputs, format_of
+from ttgraph.documents.pieces import Figure, cell_text, grid
+from ttgraph.documents.record import last_record, make_record, record_bytes, record_path
+from ttgraph.documents.template import Template
+from ttgraph.errors import InputError
+from ttgraph.language.formats import Formatter
+from ttgraph.settings.documents import DocumentSettings
+from ttgraph.sql.query import Kind, Occasion
+from ttgraph.storage import write_atomically
+
+__all__ = [
+    "Filled",
+    "Written",
+    "check_outputs",
+    "kind_of",
+    "render_answer",
+    "within_limit",
+    "write_report",
+]
+
+CHAT_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Written:
+    paths: list[Path]
+    warnings: list[str]
+    """Those found while writing. Each answer's own are in its `Filled`."""
+    gaps: dict[str, str]
+    """By key: why an answer could not be shown, such as many rows for one value."""
+    record: Path | None = None
+
+
+def write_report(
+    template: Template,
+    filled: Mapping[str, Filled],
+    occasion: Occasion,
+    outs: Sequence[Path],
+    formatter: Formatter,
+    settings: DocumentSettings,
+) -> Written:
+    """Write each of `outs`, and the record. No file is touched until all of them are made."""
+    check_outputs(template, outs)
+    filling = Filling(template, filled, occasion, formatter, settings)
+    outputs, files = Outputs(filling), dict[Path, bytes]()
+    for out in dict.fromkeys(outs):
+        files |= outputs.files(out)
+    warnings = [*template.warnings, *filling.warnings, *_font_warnings(filling, outs)]
+    beside = record_path(outs[0]) if outs and settings.record else None
+    if beside:
+        record = make_record(filling, outs)
+        try:
+            earlier = last_record(beside, record["series"])
+        except InputError as newer:
+            warnings.append(f"No record was written. {newer}")
+            beside = None
+        else:
+            moved = moved_figures(filling, record, earlier) if earlier else []
+            warnings += moved
+            files[beside] = record_bytes(record | {"moved": moved})
+    for path, content in files.items():
+        write_atomically(path, content)
+    return Written(list(dict.fromkeys(outs)), list(dict.fromkeys(warnings)), filling.gaps, beside)
+
+
+def _font_warnings(filling: Filling, outs: Sequence[Path]) -> list[str]:
+    charts = [piece.spec for piece in filling.pieces if isinstance(piece, Figure)]
+    formats = {format_of(out) for out in outs} - {".xlsx"}
+    if not charts or not (formats if filling.settings.png_charts else formats - {".docx"}):
+        return []
+    from ttgraph.charts.picture import missing_font
+
+    return [advice for spec in charts if (advice := missing_font(spec))]
+
+
+def render_answer(filled: Filled, kind: Kind, formatter: Formatter) -> str:
+    """One answer as Markdown. A chart is given as its description and its rows."""
+    result = filled.result
+    if filled.status == "failed" or result is None:
+        return filled.error
+    if kind == "text" and filled.text:
+        return escape(filled.text, starts_line=True)
+    if is_empty(result):
+        return formatter.no_data
+    fields = fields_of(filled, result)
+    if len(result.rows) == len(fields) == 1 and not result.truncated:
+        text = cell_text(result.rows[0][0], fields[0], fields[0].format, formatter)
+        return escape(text, starts_line=True)
+    table = grid(filled.key, result, fields, None, CHAT_ROWS, formatter, formatter.language)
+    caption = f"{escape(filled.chart.alt, starts_line=True)}\n\n" if filled.chart else ""
+    return caption + grid_text(table)

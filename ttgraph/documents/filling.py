@@ -1,0 +1,332 @@
+"""Filling a template: its blocks are expanded, and each placeholder becomes a piece."""
+
+import operator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, TypeGuard
+
+from ttgraph.charts.fields import cells
+from ttgraph.documents.answers import (
+    Filled,
+    fields_of,
+    is_empty,
+    is_number,
+    kind_of,
+    within_limit,
+)
+from ttgraph.documents.marks import MARK, mark, printable
+from ttgraph.documents.parameters import parameter_value
+from ttgraph.documents.pieces import (
+    Figure,
+    Piece,
+    Words,
+    cell_text,
+    grid,
+    is_coded,
+    shortened,
+)
+from ttgraph.documents.rewording import reworded
+from ttgraph.documents.tags import Section
+from ttgraph.documents.template import Placeholder, Template
+from ttgraph.documents.values import Gap, as_list, sole_column
+from ttgraph.documents.words import folded, say, separator
+from ttgraph.errors import RunError
+from ttgraph.language.formats import Formatter
+from ttgraph.settings.documents import DocumentSettings
+from ttgraph.sql.query import Occasion
+from ttgraph.sql.result import Field, Result
+
+MAX_CHARACTERS = 100_000_000
+
+_CLOSERS = (")", "）", "]")
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+class _Rows:
+    """The result that an `each` block walks through."""
+
+    def __init__(self, key: str, result: Result, fields: tuple[Field, ...]) -> None:
+        self.key, self.result, self.fields = key, result, fields
+        self.at = 0
+        self.texts: dict[str, list[str]] = {}
+
+    def column(self, name: str) -> int:
+        labels = [field.label for field in self.fields]
+        for names in (self.result.columns, labels, map(str, range(1, len(labels) + 1))):
+            found = [n for n, each in enumerate(names) if folded(each) == folded(name)]
+            if len(found) == 1:
+                return found[0]
+        choices = ", ".join(f".{label}" for label in labels)
+        raise Gap(f"The rows have no single column named {name}. Use {choices}, or .1, .2, ….")
+
+
+class Filling:
+    """One template, filled for one occasion."""
+
+    def __init__(
+        self,
+        template: Template,
+        filled: Mapping[str, Filled],
+        occasion: Occasion,
+        formatter: Formatter,
+        settings: DocumentSettings,
+    ) -> None:
+        self.template, self.filled, self.occasion = template, filled, occasion
+        self.formatter, self.settings, self.language = formatter, settings, template.language
+        self.pieces: list[Piece] = []
+        self.gaps: dict[str, str] = {}
+        """By key: why an answer, or a column of a row, could not be shown."""
+        self.warnings: list[str] = []
+        self.used: dict[str, Placeholder] = {}
+        """By key: the requests that the document shows, or that decided what it shows."""
+        self._rows: _Rows | None = None
+        self._size = self._at = 0
+        self._following = ""
+        self.stories = {name: self._story(text) for name, text in template.stories.items()}
+        """The template's stories, in which a mark is now the number of a piece."""
+
+    def _story(self, text: str) -> str:
+        parts = MARK.split(text)
+        self._parts, self._out = parts, list[str]()
+        self._expand(0, len(parts))
+        return "".join(self._out)
+
+    def _expand(self, start: int, stop: int) -> None:
+        """Write the parts from `start` to `stop`: text at even places, marks at odd ones."""
+        at = start
+        while at < stop:
+            if at % 2 == 0:
+                self._write(self._following or self._parts[at])
+                self._following = ""
+            elif section := self.template.tags.sections.get(int(self._parts[at])):
+                at = self._section(section, at)
+            else:
+                self._at = at
+                self._place(self._piece(self.template.marks[int(self._parts[at])]))
+            at += 1
+
+    def _write(self, text: str) -> None:
+        self._size += len(text) + 1
+        if self._size > MAX_CHARACTERS:
+            raise RunError(
+                f"The repeats in {self.template.path.name} make too large a document.",
+                "Give each a limit, as in {{ each: … | limit=50 }}.",
+            )
+        self._out.append(text)
+
+    def _place(self, piece: Piece, frame: tuple[str, str] = ("", "")) -> None:
+        self._write(frame[0] + mark(len(self.pieces)) + frame[1])
+        self.pieces.append(piece)
+
+    def _section(self, section: Section, at: int) -> int:
+        end = self._find(section.end, at)
+        middle = end if section.otherwise is None else self._find(section.otherwise, at)
+        placeholder = self.template.marks[section.opening]
+        try:
+            if placeholder.tag.role == "each":
+                done = self._repeat(placeholder, section, at + 1, middle)
+            elif done := self._holds(placeholder):
+                self._expand(at + 1, middle)
+        except Gap as gap:
+            self._place(self._failure(placeholder, gap), section.frame)
+            return end
+        if not done and section.otherwise is None and placeholder.tag.role == "each":
+            self._place(Words(self.formatter.no_data, "empty", placeholder.key), section.frame)
+        elif not done:
+            self._expand(middle + 1, end)
+        return end
+
+    def _find(self, number: int, start: int) -> int:
+        marks = range(start, len(self._parts), 2)
+        return next(at for at in marks if int(self._parts[at]) == number)
+
+    def _repeat(self, placeholder: Placeholder, section: Section, start: int, stop: int) -> bool:
+        filled, result = self._answer(placeholder)
+        if is_empty(result):
+            return False
+        shown = replace(result, rows=result.rows[: self.settings.max_table_rows])
+        self._rows = rows = _Rows(placeholder.key, shown, fields_of(filled, result))
+        for rows.at in range(len(shown.rows)):
+            if section.inline:
+                self._write(separator(self.language, rows.at, len(shown.rows)))
+            elif rows.at:
+                self._write(section.between)
+            self._expand(start, stop)
+        self._rows = None
+        if remark := shortened(result, len(shown.rows), self.formatter, self.language):
+            remark = f" ({remark})" if section.inline else remark
+            self._place(Words(remark, "remark", placeholder.key), section.frame)
+        return True
+
+    def _holds(self, placeholder: Placeholder) -> bool:
+        tag = placeholder.tag
+        value = parameter_value(tag, self.occasion, self.language)
+        if tag.column is not None:
+            value = self._cell(tag.column)[0]
+        elif value is None and not tag.parameter:
+            result = self._answer(placeholder)[1]
+            if is_empty(result):
+                return False
+            if len(result.rows) > 1 or len(result.columns) > 1:
+                if tag.test:
+                    raise Gap("It gave several values, and a test needs one. Ask for one.")
+                return True
+            value = result.rows[0][0]
+        return _passes(value, tag.test)
+
+    def _answer(self, placeholder: Placeholder) -> tuple[Filled, Result]:
+        self.used[placeholder.key] = placeholder
+        filled, request = self.filled.get(placeholder.key), placeholder.request
+        if filled is None or request is None:
+            raise Gap("Nothing was found for it. Give the period and the parameters.")
+        if filled.status == "failed" or filled.result is None:
+            raise Gap
+        return filled, within_limit(request, filled.result)
+
+    def _failure(self, placeholder: Placeholder, gap: Gap) -> Words:
+        key = self._rows.key if self._rows and placeholder.tag.column else placeholder.key
+        if gap.args:
+            self.gaps[key] = str(gap)
+        return Words(say(self.language, "failed", question=placeholder.question), "failed", key)
+
+    def _piece(self, placeholder: Placeholder) -> Piece:
+        try:
+            if placeholder.tag.column is not None:
+                return self._row_value(placeholder, placeholder.tag.column)
+            given = parameter_value(placeholder.tag, self.occasion, self.language)
+            return self._asked(placeholder) if given is None else self._given(placeholder, given)
+        except Gap as gap:
+            return self._failure(placeholder, gap)
+
+    def _given(self, placeholder: Placeholder, value: Any) -> Words:
+        format, around = placeholder.format, placeholder.surroundings
+        if isinstance(value, list | tuple):
+            value = "".join(
+                separator(self.language, n, len(value)) + str(v) for n, v in enumerate(value)
+            )
+        elif format and isinstance(value, str) and (number := _number_in(value)) is not None:
+            value = number
+        elif not format and isinstance(value, int):
+            # A parameter is as likely a year or an id as an amount.
+            value = str(value)
+        text = self.formatter.value(value, format, before=around.before, after=around.after)
+        return Words(printable(text))
+
+    def _asked(self, placeholder: Placeholder) -> Piece:
+        filled, result = self._answer(placeholder)
+        key, request = placeholder.key, placeholder.request
+        assert request
+        kind = kind_of(request, filled.query, filled.result)
+        if kind == "text" and filled.text:
+            return Words(printable(filled.text), "empty" if is_empty(result) else "prose", key)
+        if is_empty(result):
+            return Words(self.formatter.no_data, "empty", key)
+        if kind == "chart" and filled.chart:
+            return Figure(key, filled.chart)
+        if kind in ("chart", "text"):
+            raise Gap(f"No {kind} was made of its result. Write “table:” to see the rows.")
+        fields, format = fields_of(filled, result), placeholder.format
+        if kind == "table":
+            limit = self.settings.max_table_rows
+            return grid(key, result, fields, format, limit, self.formatter, self.language)
+        if (column := sole_column(result, fields, format)) is not None:
+            return self._fitted(placeholder, result.rows[0][column], fields[column], filled)
+        strict = request.kind == "value"
+        return Words(as_list(result, fields, format, self.formatter, strict=strict), key=key)
+
+    def _cell(self, name: str) -> tuple[Any, Field, Iterator[Any]]:
+        """The current row's value in a column, the column's meaning, and all of its values."""
+        rows = self._rows
+        assert rows
+        if name == "#":
+            return rows.at + 1, Field(name, "dimension", "id"), iter(())
+        column = rows.column(name)
+        values = (row[column] for row in rows.result.rows)
+        return rows.result.rows[rows.at][column], rows.fields[column], values
+
+    def _row_value(self, placeholder: Placeholder, name: str) -> Words:
+        rows, around = self._rows, placeholder.surroundings
+        assert rows
+        value, field, values = self._cell(name)
+        in_words = around.before or around.after or around.column_label.endswith(_CLOSERS)
+        if name == "#" or in_words:
+            return self._fitted(placeholder, value, field, self.filled[rows.key])
+        # Alone in a cell, a number has as many decimals as the others in its column.
+        field = replace(field, format=placeholder.format or field.format)
+        if placeholder.key not in rows.texts:
+            rows.texts[placeholder.key] = cells(list(values), field, self.formatter)
+        text = printable(rows.texts[placeholder.key][rows.at])
+        return Words(text, "value", rows.key, value if is_number(value) else None, field.format)
+
+    def _fitted(self, placeholder: Placeholder, value: Any, field: Field, filled: Filled) -> Words:
+        """One value, with no unit or sign that the words around it already give."""
+        format, around = placeholder.format or field.format, placeholder.surroundings
+        if value is None or is_coded(field):
+            text = cell_text(value, field, format, self.formatter)
+            return Words(text, "empty" if value is None else "value", filled.key)
+        before, after = self._before(around.before), self._after(around.after)
+        options: dict[str, Any] = {
+            "before": before,
+            "after": after,
+            "heading": around.column_label
+            if around.column_label.endswith(_CLOSERS)
+            else around.row_label,
+            # Of other SQL than the planner's, we cannot know if a fall is given as 5 or as -5.
+            "change": field.role == "change" and bool(filled.query and filled.query.fields),
+            "label": field.label,
+            "sql": filled.query.sql if filled.query else "",
+        }
+        placed = self.formatter.place(value, format, **options)
+        previous = reworded(self._out[-1], before, placed.before, leads=True)
+        following = reworded(self._parts[self._at + 1], after, placed.after, leads=False)
+        if previous is None or following is None:
+            text = self.formatter.value(value, format, **options)
+        else:
+            text, self._out[-1], self._following = placed.text, previous, following
+        self.warnings += [f"{placeholder.place}: {warning}" for warning in placed.warnings]
+        return Words(
+            printable(text), "value", filled.key, value if is_number(value) else None, format
+        )
+
+    def _before(self, text: str) -> str:
+        """`text` with its last placeholder filled in, as that may be a direction or a unit."""
+        head, other, tail = text.rpartition("{{}}")
+        piece = self.pieces[-1] if other and self.pieces else None
+        return head + piece.text + tail if _is_wording(piece) else text
+
+    def _after(self, text: str) -> str:
+        """`text` with its first placeholder filled in, if that is a direction."""
+        if "{{}}" not in text or self._at + 2 >= len(self._parts):
+            return text
+        filled = self.filled.get(self.template.marks[int(self._parts[self._at + 2])].key)
+        if filled and filled.result and filled.result.rows in ([["up"]], [["down"]]):
+            return text.replace("{{}}", self.formatter.direction(filled.result.rows[0][0]), 1)
+        return text
+
+
+def _is_wording(piece: Piece | None) -> TypeGuard[Words]:
+    return isinstance(piece, Words) and piece.state == "value" and piece.number is None
+
+
+def _number_in(text: str) -> float | None:
+    try:
+        return float(text)
+    except ValueError:
+        return None
+
+
+def _passes(value: Any, test: tuple[str, float | str] | None) -> bool:
+    if value is None:
+        return False
+    if test is None:
+        return bool(value) and str(value).strip().casefold() not in ("", "0", "false", "no")
+    sign, other = test
+    number = _number_in(str(int(value) if isinstance(value, bool) else value))
+    if isinstance(other, str) or (number is None and sign not in _COMPARISONS):
+        return (str(value).casefold() == str(other).casefold()) == (sign == "=")
+    if number is None:
+        raise Gap(f"“{value}” is not a number, so it cannot be tested with {sign}. Test with =.")
+    number = round(number, 9)
+    if sign in _COMPARISONS:
+        return bool(_COMPARISONS[sign](number, other))
+    return (number == other) == (sign == "=")

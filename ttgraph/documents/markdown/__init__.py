@@ -1,0 +1,1 @@
+"""Markdown templates, and Markdown as an output."""

@@ -1,0 +1,84 @@
+"""Markdown as an output. A Markdown template keeps its own text, and only the marks change."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+from ttgraph.documents.filling import Filling
+from ttgraph.documents.markdown.source import table_lines
+from ttgraph.documents.markdown.text import escape, grid_text, words_text
+from ttgraph.documents.marks import MARK
+from ttgraph.documents.notes import notes
+from ttgraph.documents.pieces import Figure, Grid, Words
+from ttgraph.documents.words import say
+
+_FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,})")
+_LEAD = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?")
+
+
+def write_markdown(filling: Filling, source: str, out: Path) -> dict[Path, bytes]:
+    """The document made from `source`, which holds marks, and a file for each of its charts."""
+    writer = _Writer(filling, out)
+    text = "".join(writer.lines(source.rstrip("\n").split("\n")))
+    if found := notes(filling):
+        items = "".join(f"- {escape(note, starts_line=True)}\n" for note in found)
+        text += f"\n---\n\n**{say(filling.language, 'notes')}**\n\n{items}"
+    return writer.charts | {out: text.encode()}
+
+
+class _Writer:
+    def __init__(self, filling: Filling, out: Path) -> None:
+        self.filling, self.out = filling, out
+        self.charts: dict[Path, bytes] = {}
+
+    def lines(self, lines: list[str]) -> Iterator[str]:
+        rows, fence = table_lines(lines), ""
+        for number, line in enumerate(lines):
+            if opening := _FENCE.match(line):
+                closes = fence and opening[1].startswith(fence)
+                fence = "" if closes else fence or opening[1]
+            gap_before = number == 0 or not lines[number - 1].strip(" >")
+            gap_after = number + 1 == len(lines) or not lines[number + 1].strip(" >")
+            in_row = number in rows and "|" in line
+            yield self._line(line, in_row, bool(fence), (gap_before, gap_after)) + "\n"
+
+    def _line(self, line: str, in_row: bool, in_code: bool, gaps: tuple[bool, bool]) -> str:
+        parts = MARK.split(line)
+        lead = _LEAD.match(parts[0])
+        assert lead
+        indent = re.sub(r"[^>\s]", " ", lead[0])
+        written, ticks = [parts[0]], parts[0].count("`")
+        for at in range(1, len(parts), 2):
+            piece, after = self.filling.pieces[int(parts[at])], parts[at + 1]
+            first = at == 1 and parts[0] == lead[0]
+            if isinstance(piece, Figure):
+                written.append(self._chart(piece))
+            elif isinstance(piece, Grid) and in_row:
+                rows = [" · ".join(row) for row in (piece.header, *piece.rows, [piece.remark])]
+                written.append("<br>".join(escape(row) for row in rows if row))
+            elif isinstance(piece, Grid):
+                opening = "" if first and gaps[0] else "\n" if first else "\n\n"
+                more = bool(after.strip()) or at + 2 < len(parts)
+                closing = "\n\n" if more else "" if gaps[1] else "\n"
+                written.append((opening + grid_text(piece) + closing).replace("\n", f"\n{indent}"))
+                after = after.lstrip()
+            else:
+                in_address = written[-1].rfind("](") > written[-1].rfind(")")
+                written.append(self._words(piece, first, in_code or ticks % 2 == 1, in_address))
+            written.append(after)
+            ticks += after.count("`")
+        return "".join(written)
+
+    def _words(self, words: Words, first: bool, in_code: bool, in_address: bool) -> str:
+        if in_code:
+            return " ".join(words.text.replace("`", "'").splitlines())
+        return quote(words.text) if in_address else words_text(words, starts_line=first)
+
+    def _chart(self, figure: Figure) -> str:
+        from ttgraph.charts.picture import render
+
+        png = self.filling.settings.png_charts
+        name = f"{self.out.stem}-chart-{len(self.charts) + 1}.{'png' if png else 'svg'}"
+        self.charts[self.out.with_name(name)] = render(figure.spec, "png" if png else "svg")
+        return f"![{escape(figure.spec.alt)}]({quote(name)})"

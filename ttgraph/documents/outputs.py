@@ -1,0 +1,116 @@
+"""Which writer makes each output, and whether it can be written at all."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from ttgraph.documents.filling import Filling
+from ttgraph.documents.outline import Block
+from ttgraph.documents.template import Template
+from ttgraph.errors import InputError
+
+FORMATS = (".md", ".html", ".docx", ".pdf", ".xlsx")
+_OTHER_SPELLINGS = {".markdown": ".md", ".txt": ".md", ".htm": ".html"}
+
+
+def format_of(out: Path) -> str:
+    return _OTHER_SPELLINGS.get(out.suffix.lower(), out.suffix.lower())
+
+
+def check_outputs(template: Template, outs: Sequence[Path]) -> None:
+    """Refuse, before any query runs, outputs that could not or must not be written."""
+    for out in outs:
+        try:
+            _check_place(template, out)
+        except (OSError, ValueError) as error:
+            if isinstance(error, InputError):
+                raise
+            cause = getattr(error, "strerror", None) or error
+            raise InputError(f"Cannot write {out}: {cause}.", "Choose another path.") from None
+        if template.package and format_of(out) == ".pdf":
+            from ttgraph.documents.word.libreoffice import find_libreoffice
+
+            find_libreoffice(template.settings)
+
+
+def _check_place(template: Template, out: Path) -> None:
+    if out.is_dir():
+        raise InputError(f"The output {out} is a folder.", "Name a file, such as report.docx.")
+    if format_of(out) not in FORMATS:
+        raise InputError(
+            f"The output {out} has no known format.", f"End its name in {', '.join(FORMATS)}."
+        )
+    if out.exists() and template.path.exists() and out.samefile(template.path):
+        raise InputError(f"The output {out} is the template itself.", "Give it another name.")
+    folder = next(parent for parent in out.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(
+            f"Cannot write {out}: {folder} is not a folder that can be written to.",
+            "Choose another path.",
+        )
+
+
+class Outputs:
+    """The files of one filled template. Each writer is imported when it is first needed."""
+
+    def __init__(self, filling: Filling) -> None:
+        self.filling = filling
+        self.is_word = filling.template.package is not None
+
+    def files(self, out: Path) -> dict[Path, bytes]:
+        """The content of `out`, after that of any file which it refers to."""
+        match format_of(out):
+            case ".md":
+                return self._markdown(out)
+            case ".docx":
+                return {out: self._word(comments=self.filling.settings.word_comments)}
+            case ".pdf":
+                return {out: self._pdf()}
+            case ".html":
+                from ttgraph.documents.html import write_html
+
+                return {out: write_html(self.filling, self._outline)}
+        from ttgraph.documents.excel import write_excel
+
+        return {out: write_excel(self.filling, self._outline)}
+
+    @cached_property
+    def _outline(self) -> list[Block]:
+        template = self.filling.template
+        if template.package:
+            from ttgraph.documents.word.read import read_filled
+
+            return read_filled(template.package, self.filling.stories)
+        from ttgraph.documents.markdown.read import read_markdown
+
+        return read_markdown(self.filling.stories[""], template.path.parent)
+
+    def _markdown(self, out: Path) -> dict[Path, bytes]:
+        from ttgraph.documents.markdown.write import write_markdown
+
+        if not self.is_word:
+            return write_markdown(self.filling, self.filling.stories[""], out)
+        from ttgraph.documents.markdown.compose import compose_markdown
+
+        source, pictures = compose_markdown(self._outline, out)
+        return pictures | write_markdown(self.filling, source, out)
+
+    def _word(self, *, comments: bool) -> bytes:
+        from ttgraph.documents.word.write import write_word
+
+        package, stories = self.filling.template.package, self.filling.stories
+        if package is None:
+            from ttgraph.documents.word.compose import compose_word
+
+            package, stories = compose_word(self.filling, self._outline)
+        return write_word(self.filling, package, stories, comments=comments)
+
+    def _pdf(self) -> bytes:
+        if self.is_word:
+            from ttgraph.documents.word.libreoffice import convert_to_pdf
+
+            return convert_to_pdf(self._word(comments=False), self.filling.settings)
+        from ttgraph.documents.pdf import write_pdf
+
+        return write_pdf(self.filling, self._outline)

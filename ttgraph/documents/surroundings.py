@@ -1,0 +1,143 @@
+"""What stands around each placeholder: its sentence, its headings and its table's labels."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Container, Iterator
+from dataclasses import replace
+from itertools import count
+
+from ttgraph.documents.marks import CLOSE, MARK
+from ttgraph.documents.outline import Aside, Block, Items, Paragraph, Table, Verbatim, text_of
+from ttgraph.documents.words import vocabulary
+from ttgraph.sql.query import Surroundings
+
+# Bounds what each placeholder carries, so that one huge paragraph does not cost its square.
+REACH = 1_000
+
+_STOP = re.compile(r"[。！？]+[”’）]*|[.!?]+[\"'”’)]*\s+|\n")
+_LAST_WORD = re.compile(r"[A-Za-z.]+\Z")
+
+
+def survey(
+    stories: list[list[Block]], silent: Container[int]
+) -> dict[int, tuple[Surroundings, str]]:
+    """Each mark's surroundings and paragraph, in reading order.
+
+    A story is the body, a header or a footer. `silent` marks print nothing.
+    """
+    surveyor = _Surveyor(silent)
+    for story in stories:
+        surveyor.headings = []
+        surveyor.visit(story, None)
+    return surveyor.found
+
+
+class _Surveyor:
+    def __init__(self, silent: Container[int]) -> None:
+        self.silent = silent
+        self.found: dict[int, tuple[Surroundings, str]] = {}
+        self.headings: list[tuple[int, str]] = []
+        self.numbers = count(1)
+
+    def visit(self, blocks: list[Block], cell: Surroundings | None) -> None:
+        for block in blocks:
+            if isinstance(block, Paragraph):
+                self._paragraph(block, cell)
+            elif isinstance(block, Verbatim):
+                self._text(re.sub("<[^<>]*>", " ", block.text) if block.html else block.text, cell)
+            elif isinstance(block, Table):
+                self._table(block, cell)
+            elif isinstance(block, Items):
+                for item in block.items:
+                    self.visit(item, cell)
+            elif isinstance(block, Aside):
+                self._apart(block.blocks, cell)
+
+    def _apart(self, blocks: list[Block], cell: Surroundings | None) -> None:
+        """Visit blocks whose headings do not reach past them."""
+        outer = list(self.headings)
+        self.visit(blocks, cell)
+        self.headings = outer
+
+    def _paragraph(self, paragraph: Paragraph, cell: Surroundings | None) -> None:
+        if paragraph.heading:
+            self.headings = [h for h in self.headings if h[0] < paragraph.heading]
+        self._text(paragraph.text, cell)
+        if paragraph.heading and (title := self._plain(paragraph.text).strip()):
+            self.headings.append((paragraph.heading, title[:REACH]))
+
+    def _table(self, table: Table, outer: Surroundings | None) -> None:
+        header = [self._label(cell) for cell in table.rows[0]] if table.rows else []
+        if table.rows and any(MARK.search(text_of(cell)) for cell in table.rows[0][1:2]):
+            # A first row such as "Revenue | {{ revenue }}" is data, and labels nothing below it.
+            header = [] if not header[1] else header
+        for number, row in enumerate(table.rows):
+            paragraph, labels = next(self.numbers), list[str]()
+            pairs = not header
+            for column, cell in enumerate(row):
+                above = header[column] if number and column < len(header) else ""
+                around = Surroundings(
+                    row_label=" ".join(labels) or (outer.row_label if outer else ""),
+                    column_label=above or (outer.column_label if outer else ""),
+                    paragraph=paragraph,
+                )
+                self._apart(cell, around)
+                if MARK.search(self._without_silent(text_of(cell))):
+                    pairs = True
+                elif label := self._label(cell):
+                    # In "Revenue | {{ }} | Orders | {{ }}" each label serves the cell after it.
+                    labels = [label] if pairs and not header else [*labels, label]
+
+    def _label(self, cell: list[Block]) -> str:
+        text = " ".join(self._plain(text_of(cell)).split())[:REACH]
+        return text if text.replace("{{}}", "").strip(" %$€£¥") else ""
+
+    def _text(self, text: str, cell: Surroundings | None) -> None:
+        marks = list(MARK.finditer(text))
+        if not marks:
+            return
+        base = replace(
+            cell or Surroundings(paragraph=next(self.numbers)),
+            headings=tuple(title for _, title in self.headings),
+        )
+        stops = [0, *_sentence_ends(text), len(text)]
+        whole = self._plain(text[: 4 * REACH]).strip()
+        for found in marks:
+            sentence = bisect_right(stops, found.start())
+            before = text[max(stops[sentence - 1], found.start() - REACH) : found.start()]
+            after = text[found.end() : min(stops[sentence], found.end() + REACH)]
+            around = replace(
+                base, before=self._plain(before).lstrip(), after=self._plain(after).rstrip()
+            )
+            self.found.setdefault(int(found[1]), (around, whole))
+
+    def _without_silent(self, text: str) -> str:
+        return MARK.sub(lambda found: "" if int(found[1]) in self.silent else found[0], text)
+
+    def _plain(self, text: str) -> str:
+        text = MARK.sub("{{}}", self._without_silent(text))
+        return re.sub(r"\s+", " ", re.sub("[\ufdd0-\ufdef]", "", text))
+
+
+def _sentence_ends(text: str) -> Iterator[int]:
+    for stop in _STOP.finditer(text):
+        before, after = (
+            text[max(0, stop.start() - 12) : stop.start()],
+            text[stop.end() : stop.end() + 1],
+        )
+        if after.islower():
+            continue
+        if stop[0] == "\n":
+            # A wrapped line stops in the middle of its words; "Orders: {{ orders }}" does not.
+            if not before.rstrip().endswith((CLOSE, "%")) and before.strip():
+                continue
+        elif stop[0].startswith(".") and _is_abbreviation(before):
+            continue
+        yield stop.end()
+
+
+def _is_abbreviation(before: str) -> bool:
+    word = _LAST_WORD.search(before)
+    if not word:
+        return False
+    return "." in word[0] or word[0].lower() in vocabulary("abbreviations")

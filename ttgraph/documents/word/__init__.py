@@ -1,0 +1,1 @@
+"""Word templates, and Word as an output."""

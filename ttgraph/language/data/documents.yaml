@@ -1,0 +1,100 @@
+# The words of the placeholder grammar, in lower case and in any language.
+types:
+  value: [value, 统计, 統計, 数值, 數值]
+  table: [table, 表格]
+  chart: [chart, 图表, 圖表]
+  text: [text, 分析]
+  period: [period, 周期, 週期]
+  region: [region, 区域, 區域]
+  param: [param, parameter, 参数, 參數]
+  each: [each, for each, 每个, 每個, 循环, 循環]
+  if: [if, 如果]
+else: [else, 否则, 否則]
+end: [end, end each, end if, endeach, endif, 结束, 結束]
+limit: [limit, rows, top, 数量, 數量, 行数, 行數]
+as_of: [as of, report date, 报告日期, 報告日期]
+period_edges:
+  start: [start, first day, begin, 开始, 開始, 起始, 首日, 第一天]
+  end: [end, last day, 结束, 結束, 截止, 截至, 末日, 最后一天, 最後一天]
+period_shifts:
+  year: [last year, previous year, prior year, 去年, 上年]
+  previous: [previous, prior, last, 上期, 上月, 上季, 上周, 上週, 上个, 上個, 上一]
+# A full stop after one of these does not end a sentence.
+abbreviations: [approx, co, corp, dr, e.g, etc, i.e, inc, incl, excl, ltd, mr, mrs, ms, "no", st, vs]
+# How Word names its heading styles, before the level.
+heading_styles: [heading, 标题, 標題]
+
+# What ttgraph itself writes into a document.
+phrases:
+  en:
+    failed: "[not filled: {question}]"
+    shortened: Showing the first {shown} of {total} rows.
+    shortened_uncounted: Showing the first {shown} rows; there are more.
+    comma: ", "
+    conjunction: " and "
+    aside: "{name} ({detail})"
+    labelled: "{label}: {value}"
+    notes: Notes
+    unreviewed: "A model wrote the SQL behind these figures, and no one has reviewed it: {questions}."
+    data_stop: The data stop on {stop}, before the period ends on {end}.
+    no_base: Growth cannot be worked out where the earlier period has nothing to compare with.
+    moved: "A past figure has moved since the record of {when}: “{question}” was {was} and is now {now}."
+    moved_rows: "Past figures have moved since the record of {when}: “{question}” has other rows now."
+    source: Source
+    sources: Sources
+    close: Close
+    placeholder: Placeholder
+    value: Value
+    values: Figures
+    table: Table
+    reading: Reading
+    sql: SQL
+    parameters: Parameters
+    rows: Rows
+    ran_at: Run at
+    origin: Written by
+    approver: Approved by
+    warning: Warning
+    error: Error
+    origin_explicit: the template's author
+    origin_locked: the lock file
+    origin_verified: an approved query
+    origin_planner: the planner
+    origin_model: a model
+    not_reviewed: not reviewed
+  zh:
+    failed: "[未能填写：{question}]"
+    shortened: 共 {total} 行，仅显示前 {shown} 行。
+    shortened_uncounted: 仅显示前 {shown} 行，其余未列出。
+    comma: 、
+    conjunction: 和
+    aside: "{name}（{detail}）"
+    labelled: "{label}：{value}"
+    notes: 说明
+    unreviewed: 以下数据的 SQL 由模型生成，未经人工审核：{questions}。
+    data_stop: 数据截至{stop}，早于本期结束日{end}。
+    no_base: 对比期没有基数，无法计算增长率。
+    moved: 历史数据自{when}的记录以来已有变动：“{question}”原为 {was}，现为 {now}。
+    moved_rows: 历史数据自{when}的记录以来已有变动：“{question}”的行已不同。
+    source: 来源
+    sources: 数据来源
+    close: 关闭
+    placeholder: 占位符
+    value: 数值
+    values: 指标
+    table: 表
+    reading: 口径
+    sql: SQL
+    parameters: 参数
+    rows: 行数
+    ran_at: 查询时间
+    origin: 查询来自
+    approver: 审核人
+    warning: 提示
+    error: 错误
+    origin_explicit: 模板作者
+    origin_locked: 锁定文件
+    origin_verified: 已审核的查询
+    origin_planner: 查询规划器
+    origin_model: 模型
+    not_reviewed: 未经审核
