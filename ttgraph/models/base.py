@@ -1,0 +1,229 @@
+"""What every chat model does here: counts its prompt, refuses one too large, and ends in time."""
+
+import contextvars
+import json
+import re
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future, wait
+from dataclasses import dataclass, field
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, ToolCall
+from langchain_core.runnables import Runnable, RunnableConfig
+from langchain_core.runnables.config import ensure_config
+
+from ttgraph.errors import BudgetError, ModelError, TTGraphError
+from ttgraph.logs import get_logger, redact
+from ttgraph.models.tokens import (
+    MESSAGE_TOKENS,
+    Correction,
+    ToolSchemas,
+    as_json,
+    estimate,
+    framing_tokens,
+    message_text,
+)
+from ttgraph.settings.llm import LlmSettings
+
+JsonSchema = Mapping[str, Any]
+
+# Some templates open the thinking block themselves, so a reply may hold only its end.
+_THINKING_END = re.compile(r"</(?:think|thinking)>", re.IGNORECASE)
+_THINKING_START = re.compile(r"\s*<(?:think|thinking)>", re.IGNORECASE)
+_STOP_FIELDS = ("done_reason", "finish_reason", "stop_reason", "stopReason")
+_CUT_OFF = ("length", "max_tokens", "model_context_window_exceeded")
+_LONGEST_CAUSE = 300
+_log = get_logger(__name__)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What a model answered."""
+
+    text: str
+    """Its words, without any thinking text."""
+    tool_calls: list[ToolCall] = field(default_factory=list)
+    """The tools that it asked for: `name`, `args` and `id`."""
+    prompt_tokens: int | None = None
+    """The server's count of the prompt, if it gave one."""
+    reply_tokens: int = 0
+    """The size of the reply."""
+    message_id: str | None = None
+    """The id under which the reply was streamed; a message that keeps it is not shown twice."""
+
+    def json(self) -> Any:
+        """The JSON in the reply, also from inside a code fence or among other words."""
+        start = re.search(r"[{\[]", self.text)
+        try:
+            return json.JSONDecoder().raw_decode(self.text, start.start() if start else 0)[0]
+        except (ValueError, RecursionError):
+            raise ModelError("The model's reply is not JSON.", "Try a larger model.") from None
+
+
+class PromptTooLarge(BudgetError):
+    """The server refused a prompt that we had counted as fitting."""
+
+
+class ChatModel(ABC):
+    """A chat model with a known window. Nothing is loaded or contacted until it is used."""
+
+    constrains = False
+    """Whether the server holds a reply to a JSON schema. If not, the prompt must ask for it."""
+
+    def __init__(self, name: str, settings: LlmSettings, slots: threading.Semaphore) -> None:
+        self.name = name
+        self.settings = settings
+        self._slots = slots
+        self._correction = Correction()
+
+    @property
+    @abstractmethod
+    def window(self) -> int:
+        """The tokens of a prompt and its reply together."""
+
+    @property
+    @abstractmethod
+    def supports_tools(self) -> bool:
+        """Whether the model has native tool calling."""
+
+    @property
+    def exact(self) -> bool:
+        """Whether counts come from the model's own tokenizer."""
+        return False
+
+    @abstractmethod
+    def check(self) -> None:
+        """Raise ModelUnavailable if the model cannot be used."""
+
+    def close(self) -> None:  # noqa: B027 (only a model that opened connections has any)
+        """Let go of connections."""
+
+    def reply_room(self, max_tokens: int | None = None) -> int:
+        """The tokens kept free for a reply of at most `max_tokens`."""
+        return max_tokens or min(self.settings.reply_tokens, self.window // 4)
+
+    def count_text(self, text: str) -> int:
+        """The tokens of `text` alone."""
+        return self._correction.scaled(self._text_tokens(text))
+
+    def count_message(self, message: BaseMessage) -> int:
+        """About what one more message adds to a prompt."""
+        return self.count_text(message_text(message)) + framing_tokens(message)
+
+    def count(self, messages: Sequence[BaseMessage], tools: ToolSchemas = ()) -> int:
+        """The tokens of a whole prompt, with its chat template and tool schemas."""
+        counted = self._prompt_tokens(messages, tools)
+        return self._correction.scaled(counted) + self._correction.extra
+
+    def call(
+        self,
+        messages: Sequence[BaseMessage],
+        *,
+        schema: JsonSchema | None = None,
+        tools: ToolSchemas = (),
+        max_tokens: int | None = None,
+        stream: bool = False,
+    ) -> Reply:
+        """Send `messages` whole, or not at all. With `stream`, a host graph sees the tokens."""
+        room, size = self.reply_room(max_tokens), self.count(messages, tools)
+        if size + room > self.window:
+            raise BudgetError(
+                f"A prompt of {size:,} tokens and a reply of {room:,} do not fit "
+                f"the window of {self.name}, which is {self.window:,}.",
+                "Shorten the request, or raise llm.window.",
+            )
+        with self._slots:
+            try:
+                runnable = self._runnable(schema, tools, room)
+                message = self._in_time(lambda: runnable.invoke(list(messages), _config(stream)))
+            except TTGraphError:
+                raise
+            except Exception as error:
+                raise self._explained(error) from None
+        reply = self._reply(message)
+        if reply.prompt_tokens:
+            self._learn(messages, tools, reply.prompt_tokens)
+        if _was_cut_off(message):
+            raise ModelError(
+                f"The reply of {self.name} was cut off after {reply.reply_tokens:,} tokens.",
+                "Ask for less, raise llm.reply_tokens, or set llm.think for a model that thinks.",
+            )
+        return reply
+
+    @abstractmethod
+    def _runnable(
+        self, schema: JsonSchema | None, tools: ToolSchemas, room: int
+    ) -> Runnable[Any, Any]:
+        """The LangChain model, set up for one call."""
+
+    @abstractmethod
+    def _explained(self, error: Exception) -> TTGraphError:
+        """A client library's error as one of ours."""
+
+    def _text_tokens(self, text: str) -> int:
+        return estimate(text)
+
+    def _prompt_tokens(self, messages: Sequence[BaseMessage], tools: ToolSchemas) -> int:
+        said = sum(self._text_tokens(message_text(m)) + framing_tokens(m) for m in messages)
+        return said + sum(self._text_tokens(as_json(tool)) for tool in tools) + MESSAGE_TOKENS
+
+    def _learn(self, messages: Sequence[BaseMessage], tools: ToolSchemas, actual: int) -> None:
+        counted = self._prompt_tokens(messages, tools)
+        _log.debug("tokens_checked", model=self.name, counted=counted, actual=actual)
+        self._correction.learn(counted, actual)
+
+    def _in_time(self, work: Callable[[], Any]) -> Any:
+        # A client's own timeout is per read, so a reply that trickles would never end.
+        outcome: Future[Any] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(work())
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
+        if not wait([outcome], self.settings.timeout).done:
+            raise self._timed_out()
+        return outcome.result()
+
+    def _timed_out(self) -> ModelError:
+        return ModelError(
+            f"{self.name} did not finish its reply in {self.settings.timeout:g} seconds.",
+            "Raise llm.timeout, or use a smaller model.",
+        )
+
+    def _reply(self, message: AIMessage) -> Reply:
+        usage: Mapping[str, Any] = message.usage_metadata or {}
+        return Reply(
+            text=without_thinking(str(message.text)),
+            tool_calls=list(message.tool_calls),
+            prompt_tokens=usage.get("input_tokens"),
+            reply_tokens=usage.get("output_tokens") or self.count_text(message_text(message)),
+            message_id=message.id,
+        )
+
+
+def without_thinking(text: str) -> str:
+    """A reply without the thinking text that some models put before it."""
+    answer = _THINKING_END.split(text, maxsplit=1)[-1]
+    return "" if _THINKING_START.match(answer) else answer.strip()
+
+
+def one_line(error: BaseException) -> str:
+    """An error's text, short and with no password."""
+    text = redact(" ".join(str(error).split())) or type(error).__name__
+    return text[:_LONGEST_CAUSE].rstrip(".")
+
+
+def _config(stream: bool) -> RunnableConfig:
+    # LangGraph leaves a call with this tag out of its `messages` stream.
+    return {} if stream else {"tags": [*ensure_config().get("tags", []), "nostream"]}
+
+
+def _was_cut_off(message: AIMessage) -> bool:
+    metadata = message.response_metadata
+    reasons = (str(metadata.get(name, "")).lower() for name in _STOP_FIELDS)
+    return metadata.get("status") == "incomplete" or any(reason in _CUT_OFF for reason in reasons)

@@ -1,0 +1,236 @@
+"""A model on an Ollama server: counted exactly, and never cut."""
+
+import json
+import re
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from langchain_core.messages import BaseMessage, HumanMessage
+from langchain_core.runnables import Runnable
+
+from ttgraph.errors import ModelError, ModelUnavailable, TTGraphError
+from ttgraph.logs import get_logger
+from ttgraph.models.base import ChatModel, JsonSchema, PromptTooLarge, one_line
+from ttgraph.models.ollama_server import OllamaServer
+from ttgraph.models.tokens import MESSAGE_TOKENS, ToolSchemas, estimate, framing_tokens
+from ttgraph.models.vocabulary import Vocabulary, load_vocabulary, split_of
+from ttgraph.settings.llm import LlmSettings
+
+if TYPE_CHECKING:
+    from langchain_ollama import ChatOllama
+
+DEFAULT_WINDOW = 4096
+_CONNECTION_OPTIONS = ("verify", "cert", "proxy")
+_log = get_logger(__name__)
+
+
+@dataclass(frozen=True)
+class _Details:
+    window: int
+    capabilities: tuple[str, ...]
+    vocabulary: Vocabulary | None
+
+
+class OllamaModel(ChatModel):
+    """A model by name, or a ChatOllama that was `given`, whose own options are kept."""
+
+    constrains = True
+
+    def __init__(
+        self,
+        name: str,
+        settings: LlmSettings,
+        cache: Path | None,
+        given: "ChatOllama | None" = None,
+    ) -> None:
+        self._given = given
+        self._options: dict[str, Any] = {
+            **((given and given.client_kwargs) or {}),
+            **((given and given.sync_client_kwargs) or {}),
+        }
+        self._server = OllamaServer((given and given.base_url) or settings.host, self._options)
+        super().__init__(name, settings, self._server.slots(settings.concurrency or 1))
+        self._cache = cache
+        self._lock = threading.Lock()
+        self._known: _Details | None = None
+        self._renders = True
+        self._agrees = True
+        self._rendered = lru_cache(maxsize=64)(self._render)
+
+    @property
+    def window(self) -> int:
+        return self._details.window
+
+    @property
+    def supports_tools(self) -> bool:
+        return "tools" in self._details.capabilities
+
+    @property
+    def exact(self) -> bool:
+        return self._details.vocabulary is not None and self._renders and self._agrees
+
+    def check(self) -> None:
+        self._shown()
+
+    def close(self) -> None:
+        self._server.close()
+        self.__dict__.pop("_chat", None)
+        transport = self.__dict__.pop("_transport", None)
+        if transport:
+            transport.close()
+
+    def reply_room(self, max_tokens: int | None = None) -> int:
+        asked = (self._given and self._given.num_predict) or 0
+        room = super().reply_room(max_tokens or min(max(asked, 0), self.window // 2))
+        return room + (min(self.settings.thinking_tokens, self.window // 4) if self._think else 0)
+
+    @property
+    def _think(self) -> bool | str | None:
+        if "thinking" not in self._details.capabilities:
+            return None
+        chosen = self._given.reasoning if self._given else None
+        return self.settings.think if chosen is None else chosen
+
+    @property
+    def _details(self) -> _Details:
+        with self._lock:
+            self._known = self._known or self._look_up()
+            return self._known
+
+    def _shown(self) -> dict[str, Any]:
+        shown = self._server.show(self.name)
+        if "completion" not in shown.get("capabilities", ["completion"]):
+            raise ModelUnavailable(
+                f"{self.name} is not a chat model.", "Choose another from `ollama list`."
+            )
+        return shown
+
+    def _look_up(self) -> _Details:
+        shown = self._shown()
+        info = shown.get("model_info") or {}
+        own = re.search(r"^num_ctx\s+(\d+)", shown.get("parameters") or "", re.MULTILINE)
+        wanted = (self._given and self._given.num_ctx) or self.settings.window
+        wanted = wanted or (int(own[1]) if own else DEFAULT_WINDOW)
+        longest = info.get(f"{info.get('general.architecture')}.context_length") or wanted
+        vocabulary = self._vocabulary() if split_of(info) else None
+        return _Details(min(wanted, longest), tuple(shown.get("capabilities", ())), vocabulary)
+
+    def _vocabulary(self) -> Vocabulary | None:
+        names = (self.name.lower(), f"{self.name.lower()}:latest")
+        digests = (m.get("digest", "") for m in self._server.models() if m["name"].lower() in names)
+        return load_vocabulary(
+            next(digests, ""),
+            self._cache,
+            lambda: self._server.show(self.name, verbose=True)["model_info"],
+        )
+
+    @cached_property
+    def _transport(self) -> Any:
+        import httpx
+
+        from ttgraph.models.ollama_transport import StrictTransport
+
+        options = {k: v for k, v in self._options.items() if k in _CONNECTION_OPTIONS}
+        inner = self._options.get("transport") or httpx.HTTPTransport(**options)
+        return StrictTransport(inner, self.settings.timeout)
+
+    @cached_property
+    def _chat(self) -> "ChatOllama":
+        from langchain_ollama import ChatOllama
+
+        given, settings = self._given, self.settings
+        fields: dict[str, Any] = {
+            "temperature": settings.temperature,
+            "keep_alive": settings.keep_alive,
+        }
+        if given:
+            fields = {name: getattr(given, name) for name in given.model_fields_set}
+        client = {k: v for k, v in self._options.items() if k not in _CONNECTION_OPTIONS}
+        fields |= {
+            "model": self.name,
+            "base_url": self._server.url,
+            "num_ctx": self.window,
+            "reasoning": self._think,
+            "validate_model_on_init": False,
+            "client_kwargs": {},
+            "sync_client_kwargs": client
+            | {"transport": self._transport, "timeout": settings.timeout},
+        }
+        return (type(given) if given else ChatOllama)(**fields)
+
+    def _runnable(
+        self, schema: JsonSchema | None, tools: ToolSchemas, room: int
+    ) -> Runnable[Any, Any]:
+        # Options given with a call would replace all the others, the window among them.
+        update = {"num_predict": room, **({"format": dict(schema)} if schema else {})}
+        chat = self._chat.model_copy(update=update)
+        return chat.bind(tools=list(tools)) if tools else chat
+
+    def _text_tokens(self, text: str) -> int:
+        vocabulary = self._details.vocabulary
+        return vocabulary.count(text) if vocabulary else estimate(text)
+
+    def _prompt_tokens(self, messages: Sequence[BaseMessage], tools: ToolSchemas) -> int:
+        rough = super()._prompt_tokens(messages, tools)
+        # Far past the window the figure decides nothing, so the text need not travel.
+        if not self._renders or not messages or rough > 2 * self.window:
+            return rough
+        rendered = self._rendered(self._request(messages, tools))
+        if rendered is None:
+            self._renders = False
+            return rough
+        vocabulary = self._details.vocabulary
+        media = sum(framing_tokens(message) - MESSAGE_TOKENS for message in messages)
+        return self._text_tokens(rendered) + (vocabulary.added if vocabulary else 1) + media
+
+    def _request(self, messages: Sequence[BaseMessage], tools: ToolSchemas) -> str:
+        """The request as the client would send it, which drops parts of a tool's schema."""
+        from ollama import Tool
+
+        request = self._chat._chat_params(list(messages))
+        request["tools"] = [
+            Tool.model_validate(tool).model_dump(exclude_none=True, by_alias=True) for tool in tools
+        ]
+        request["messages"] = [{k: v for k, v in m.items() if v} for m in request["messages"]]
+        return json.dumps({k: v for k, v in request.items() if v is not None}, default=str)
+
+    def _render(self, request: str) -> str | None:
+        if not self._renders or (self._rendered.cache_info().currsize == 0 and not self._probe()):
+            return None
+        return self._server.render(json.loads(request), self.settings.timeout)
+
+    def _probe(self) -> bool:
+        request = json.loads(self._request([HumanMessage(".")], ()))
+        return self._server.render(request, self.settings.timeout) is not None
+
+    def _learn(self, messages: Sequence[BaseMessage], tools: ToolSchemas, actual: int) -> None:
+        if self.exact:
+            counted = self._prompt_tokens(messages, tools)
+            if counted == actual:
+                return
+            self._agrees = False
+            _log.warning("token_count_differs", model=self.name, counted=counted, actual=actual)
+        super()._learn(messages, tools, actual)
+
+    def _explained(self, error: Exception) -> TTGraphError:
+        import httpx
+        from ollama import ResponseError
+
+        if isinstance(error, httpx.ReadTimeout):
+            return self._timed_out()
+        if isinstance(error, httpx.TransportError | ConnectionError):
+            return self._server.stopped()
+        if not isinstance(error, ResponseError):
+            return ModelError(f"The call to {self.name} failed: {one_line(error)}.", "Try again.")
+        if error.status_code == 400 and "context" in error.error:
+            self._agrees = False
+            self._correction.raise_by_a_quarter()
+            return PromptTooLarge(
+                f"Ollama refused a prompt as too long for the {self.window:,} tokens of {self.name}.",
+                "Shorten the request, or raise llm.window.",
+            )
+        return self._server.refusal(self.name, error.status_code, error.error)
