@@ -1,19 +1,24 @@
 """What every source does around its engine: the guard, the limits and the totals."""
 
+import json
 import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import date, datetime
+from datetime import time as time_of_day
 from decimal import Decimal
 from typing import Any, Self
 
-from ttgraph.errors import QueryError, QueryTimeout
+from ttgraph.errors import QueryError, QueryRefused, QueryTimeout
 from ttgraph.settings.source import SourceSettings
 from ttgraph.sql import guard
 from ttgraph.sql.catalog import Catalog
 from ttgraph.sql.guard import Statement
 from ttgraph.sql.result import Result
+
+_PLAIN = {type(None), bool, int, float, Decimal, str, bytes, date, datetime, time_of_day}
 
 Fetched = tuple[list[str], Sequence[Sequence[Any]]]
 
@@ -74,7 +79,7 @@ class Source(ABC):
                 f"The query ran past its time limit of {seconds:g} s.",
                 "Narrow it, or raise the setting source.timeout.",
             ) from None
-        rows = [list(row) for row in found[:limit]]
+        rows = [[v if type(v) in _PLAIN else _plain(v) for v in row] for row in found[:limit]]
         if len(found) <= limit:
             return Result(columns, rows)
         count, totals = self._totals(statement, values, found, deadline - time.monotonic())
@@ -134,6 +139,13 @@ def _values(statement: Statement, params: Mapping[str, Any]) -> list[Any]:
     return [params[name] for name in statement.names]
 
 
+def _plain(value: object) -> str:
+    """A UUID, an interval, a list or a JSON value as text, since results are kept as plain data."""
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
+    return str(value)
+
+
 def _is_numeric(column: Sequence[Any]) -> bool:
     kinds = set(map(type, column)) - {type(None)}
     return bool(kinds) and kinds <= {int, float, Decimal}
@@ -151,3 +163,13 @@ def one_line(cause: object) -> str:
 def quoted(name: str) -> str:
     """`name` as an identifier of standard SQL."""
     return '"' + name.replace('"', '""') + '"'
+
+
+def literal(text: object) -> str:
+    """`text` as a string of standard SQL."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def refused(cause: object) -> QueryRefused:
+    """An engine's refusal of something that the guard let by."""
+    return QueryRefused(f"The query is refused: {one_line(cause)}.", guard.READ_ONLY_FIX)

@@ -13,12 +13,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from ttgraph.errors import InputError, QueryError, QueryRefused, SourceUnavailable
+from ttgraph.errors import InputError, QueryError, SourceUnavailable
 from ttgraph.settings.source import SourceSettings
 from ttgraph.sql import guard
 from ttgraph.sql.catalog import Catalog, Column, ColumnKind, ForeignKey, Table
 from ttgraph.sql.guard import Statement
-from ttgraph.sql.sources.base import Fetched, Overtime, Source, failed, one_line, quoted
+from ttgraph.sql.sources.base import Fetched, Overtime, Source, failed, one_line, quoted, refused
 
 MAX_VALUE_BYTES = 64_000_000
 SAMPLE_ROWS = 200
@@ -102,7 +102,7 @@ class SqliteSource(Source):
     def _explained(self, error: Exception) -> Exception:
         code = _code(error)
         if code in (sqlite3.SQLITE_AUTH, sqlite3.SQLITE_READONLY):
-            return QueryRefused("The query is refused: it does not only read.", guard.READ_ONLY_FIX)
+            return refused(error)
         if code == sqlite3.SQLITE_BUSY:
             return SourceUnavailable(
                 f"Another program has locked {self.label}.", "Try again later."

@@ -1,0 +1,1 @@
+"""CSV, Excel and Parquet files as people save them."""
