@@ -1,1 +1,47 @@
 """Fill report templates from a database, on LangGraph."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ttgraph.errors import InputError, RunError, TTGraphError
+    from ttgraph.graph.adapter import StageAdapter
+    from ttgraph.graph.agent import Agent
+    from ttgraph.graph.embed import build_graph
+    from ttgraph.graph.results import Answer, PlaceholderResult, Progress, Report
+    from ttgraph.settings import Settings
+
+__all__ = [
+    "Agent",
+    "Answer",
+    "InputError",
+    "PlaceholderResult",
+    "Progress",
+    "Report",
+    "RunError",
+    "Settings",
+    "StageAdapter",
+    "TTGraphError",
+    "build_graph",
+]
+
+# Importing LangGraph takes a second, which `ttgraph --help` and `ttgraph.memory` should not pay.
+_MODULES = {
+    "errors": ("InputError", "RunError", "TTGraphError"),
+    "graph.adapter": ("StageAdapter",),
+    "graph.agent": ("Agent",),
+    "graph.embed": ("build_graph",),
+    "graph.results": ("Answer", "PlaceholderResult", "Progress", "Report"),
+    "settings": ("Settings",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -4,6 +4,7 @@ import json
 import logging
 import re
 from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -82,3 +83,17 @@ def read_records(path: Path) -> Iterator[dict[str, Any]]:
                 continue
             if isinstance(record, dict):
                 yield record
+
+
+class ExecutionLog:
+    """What each run did, one event a line. A trace id links the events of one run."""
+
+    FORMAT_VERSION = 1
+
+    def __init__(self, home: Path) -> None:
+        self.path = home / "logs" / "execution.jsonl"
+
+    def write(self, event: str, trace_id: str, **fields: Any) -> None:
+        now = datetime.now(UTC).isoformat(timespec="milliseconds")
+        head = {"version": self.FORMAT_VERSION, "at": now, "event": event, "trace_id": trace_id}
+        append_record(self.path, head | fields)

@@ -61,6 +61,8 @@ class Settings(BaseSettings):
     """An Ollama model, `provider:name`, or `none`. Unset, a model that the local Ollama has."""
     home: Path = Path(".ttgraph")
     """The folder for memory, threads and logs."""
+    threads: str | None = Field(default=None, repr=False)
+    """A PostgreSQL URL for conversations. Unset, they are kept in `home`."""
     templates: Path = Path()
     """The folder whose templates a message may name."""
     locale: str | None = None
@@ -131,6 +133,10 @@ class _SettingsFile(PydanticBaseSettingsSource):
                 value = group.get(name) if isinstance(group, dict) else None
                 if isinstance(value, str) and "://" not in value:
                     group[name] = str(path.parent / Path(value).expanduser())
+        other, own = self.current_state.get("data"), values.get("data")
+        if other and own and Path(str(other)).resolve() != Path(str(own)).resolve():
+            # The file's definitions describe the file's data.
+            values.pop("semantics", None)
         return values
 
 

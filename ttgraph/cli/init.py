@@ -1,0 +1,56 @@
+"""`ttgraph init`."""
+
+import os
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ttgraph.cli import options
+from ttgraph.cli.display import note
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(help="Where to write the project.")] = Path(),
+    data: options.Data = None,
+) -> None:
+    """Write the example project or, with --data, draft definitions and a template for your own."""
+    from ttgraph.example import write_example, write_new_files
+
+    written = write_new_files(folder, _draft(data, folder)) if data else write_example(folder)
+    print("\n".join(map(str, written)))
+    template = shlex.quote(str(folder / ("report.md" if data else "monthly.md")))
+    period = "" if data else " --period 2025-06"
+    note(f"Next: ttgraph report {template}{period} -o report.html")
+
+
+def _draft(data: str, folder: Path) -> dict[str, bytes]:
+    from contextlib import closing
+    from tempfile import TemporaryDirectory
+
+    import yaml
+
+    from ttgraph.logs import redact
+    from ttgraph.settings import Settings
+    from ttgraph.settings.root import FILE_NAME, FORMAT_VERSION
+    from ttgraph.sql.draft import draft_project
+    from ttgraph.sql.sources import open_source
+
+    with (
+        TemporaryDirectory() as cache,
+        closing(open_source(data, Settings().source, Path(cache))) as source,
+    ):
+        definitions, template = draft_project(source)
+    settings: dict[str, object] = {"version": FORMAT_VERSION, "semantics": "semantics.yaml"}
+    if redact(data) != data:
+        note("The URL holds a password, so it was not saved. Put it in TTGRAPH_DATA.")
+    else:
+        settings["data"] = (
+            data if "://" in data else os.path.relpath(Path(data).expanduser(), folder)
+        )
+    return {
+        "semantics.yaml": definitions.encode(),
+        "report.md": template.encode(),
+        FILE_NAME: yaml.safe_dump(settings, allow_unicode=True, sort_keys=False).encode(),
+    }

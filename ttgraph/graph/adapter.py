@@ -1,0 +1,214 @@
+"""The three stages one at a time, for a pipeline that has its own control flow."""
+
+import asyncio
+import uuid
+from collections.abc import Callable, Mapping
+from datetime import date
+from itertools import count
+from typing import Any, Self
+
+from structlog.contextvars import bound_contextvars
+
+from ttgraph.charts.choose import choose_chart
+from ttgraph.charts.fields import result_of
+from ttgraph.context.components import table_text
+from ttgraph.context.scope import Scope
+from ttgraph.documents.grammar import Mistake, read_tag
+from ttgraph.documents.prose import describe_values
+from ttgraph.errors import InputError, RunError
+from ttgraph.graph.arguments import Model, Place, Tools, open_services
+from ttgraph.graph.chain import Chain
+from ttgraph.graph.threads import DEFAULT_USER
+from ttgraph.language.text import language_of
+from ttgraph.nodes.inject_memory import occasion_of
+from ttgraph.nodes.plan import item_for
+from ttgraph.nodes.remember import log_prompts
+from ttgraph.nodes.report_input import read_occasion
+from ttgraph.nodes.scopes import prompts_of
+from ttgraph.nodes.services import Unset
+from ttgraph.nodes.sql import try_once
+from ttgraph.nodes.state import Data, Job
+from ttgraph.settings import Settings
+from ttgraph.sql.query import Request
+from ttgraph.storage import write_atomically
+
+Context = Mapping[str, Any] | None
+
+
+class StageAdapter:
+    """SQL, chart and document calls that share a turn counter and a context.
+
+    Each call is one frame deeper than the last one that returned, until `reset`. Each returns a
+    dict with `status`, `turn`, `depth` and `prompts`, and with `error` if the status is `failed`.
+    """
+
+    def __init__(
+        self,
+        data: Place | None = None,
+        semantics: Place | None = None,
+        model: Model = Unset.UNSET,
+        home: Place | None = None,
+        *,
+        tools: Tools = (),
+        settings: Settings | None = None,
+        **more: Any,
+    ) -> None:
+        self._services = open_services(data, semantics, model, home, tools, settings, more)
+        self._chain = Chain()
+
+    async def generate_sql(
+        self,
+        placeholder: str,
+        data_source_id: str | None = None,
+        user_id: str | None = None,
+        context: Context = None,
+    ) -> dict[str, Any]:
+        """Answer a placeholder: `data` (rows as dicts), `sql`, `source`, `reading`, `truncated`.
+
+        The context's `period`, `as_of` and `params` are read as a report's are.
+        """
+        # With one source there is nothing to choose, so a host's own id for it does no harm.
+        source = data_source_id if self._services.settings.sources else None
+
+        def work(scope: Scope) -> tuple[Data, str]:
+            return self._sql(placeholder, source, user_id, scope)
+
+        return await self._call("sql", "data", placeholder, user_id, context, work)
+
+    async def generate_chart(
+        self,
+        chart_placeholder: str,
+        etl_data: Any,
+        user_id: str | None = None,
+        task_context: Context = None,
+    ) -> dict[str, Any]:
+        """Draw rows: `chart` has the `spec`, its `data`, and the `path` of the picture."""
+
+        def work(_: Scope) -> tuple[Data, str]:
+            return self._chart(chart_placeholder, etl_data)
+
+        return await self._call("chart", "chart", chart_placeholder, user_id, task_context, work)
+
+    async def generate_document(
+        self,
+        paragraph_context: str,
+        placeholder_data: Any,
+        user_id: str | None = None,
+        task_context: Context = None,
+    ) -> dict[str, Any]:
+        """Write `text` about named values and lists of rows. Each number in it comes from them."""
+
+        def work(scope: Scope) -> tuple[Data, str]:
+            text = describe_values(
+                paragraph_context,
+                placeholder_data,
+                self._services.formatter(language_of(paragraph_context)),
+                scope=scope if scope.model else None,
+                settings=self._services.settings.prose,
+            ).text
+            return {"text": text}, text
+
+        return await self._call("document", "text", paragraph_context, user_id, task_context, work)
+
+    def reset(self) -> None:
+        """Start a new root: depth and the shared context start again, and the turn goes on."""
+        self._chain.reset()
+
+    def close(self) -> None:
+        self._services.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def _call(
+        self,
+        stage: str,
+        key: str,
+        wording: str,
+        user: str | None,
+        context: Context,
+        work: Callable[[Scope], tuple[Data, str]],
+    ) -> dict[str, Any]:
+        services, trace_id = self._services, uuid.uuid4().hex
+        frame, shared = self._chain.open(stage, _user(user), context or {})
+
+        def run() -> Data:
+            scope = Scope(frame, services.model, services.settings.context, shared)
+            try:
+                with bound_contextvars(trace_id=trace_id):
+                    found, folded = work(scope)
+            except RunError as error:
+                found, folded = {"status": "failed", "error": str(error), key: None}, ""
+            turn = self._chain.close(scope, _user(user), wording, folded)
+            prompts = prompts_of(scope)
+            log_prompts(prompts, trace_id, services)
+            about = {"turn": turn, "depth": frame.depth, "prompts": prompts}
+            return {"status": "answered", **found, **about}
+
+        return await asyncio.to_thread(run)
+
+    def _sql(
+        self, text: str, source: str | None, user: str | None, scope: Scope
+    ) -> tuple[Data, str]:
+        services = self._services
+        facts = services.memory(_user(user)).facts()
+        ladder = services.ladder(source, facts)
+        occasion = read_occasion(scope.shared.values, occasion_of(date.today(), facts, services))
+        request, job = _request(text), Job(occasion, language_of(text))
+        item = item_for(request, ladder.resolve([request], occasion)[request.key])
+        while item.filled is None:
+            asks = scope.model and item.declined and not item.declined.final
+            scope = scope.child("repair") if item.attempts else scope
+            item = try_once(item, job, ladder, scope if asks else None)
+        filled = item.filled
+        if filled.result is None or filled.query is None:
+            raise RunError(filled.error)
+        result, names = filled.result, _distinct(filled.result.columns)
+        found = {
+            "data": [dict(zip(names, row, strict=True)) for row in result.rows],
+            "truncated": result.truncated,
+            "sql": filled.query.sql,
+            "params": filled.params,
+            "source": filled.query.source,
+            "reading": filled.reading,
+            "warnings": list(filled.warnings),
+        }
+        return found, table_text(result.columns, result.rows, row_count=result.row_count)
+
+    def _chart(self, wording: str, rows: Any) -> tuple[Data, str]:
+        from ttgraph.charts.picture import render
+
+        services = self._services
+        if isinstance(rows, Mapping) and "data" in rows:
+            rows = rows["data"]
+        formatter = services.formatter(language_of(wording))
+        spec = choose_chart(wording, result_of(rows), (), formatter, services.settings.charts)
+        path = services.home / "charts" / f"{uuid.uuid4().hex}.png"
+        write_atomically(path, render(spec, "png"))
+        return {"chart": {"spec": spec.as_data(), "data": rows, "path": str(path)}}, spec.alt
+
+
+def _user(user: str | None) -> str:
+    return str(user or DEFAULT_USER)
+
+
+def _request(placeholder: str) -> Request:
+    """A placeholder as a template would have it, with or without its braces and its kind."""
+    try:
+        tag = read_tag(placeholder.strip().removeprefix("{{").removesuffix("}}"))
+    except Mistake as mistake:
+        raise InputError(f"The placeholder cannot be read: {mistake}") from None
+    return Request("placeholder", tag.text or placeholder, tag.kind, tag.hint, tag.limit)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """Column names that can be keys: the second `name` becomes `name_2`."""
+    keys: list[str] = []
+    for name in names:
+        keys.append(
+            next(k for n in count(1) if (k := f"{name}_{n}" if n > 1 else name) not in keys)
+        )
+    return keys

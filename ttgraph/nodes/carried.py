@@ -1,0 +1,86 @@
+"""The little that lasts between calls. It rides in the reply's metadata, so a host keeps it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from langchain_core.messages import AIMessage, BaseMessage
+from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
+
+from ttgraph.conversation.followup import Topic
+from ttgraph.nodes.state import Data, Outcome, Pending, Run, State, items_of, plain, typed
+
+METADATA_KEY = "ttgraph"
+FORMAT_VERSION = 1
+MAX_INTENTS = 5
+MAX_TOPICS = 8
+HEAD_ROWS = 10
+MAX_CHARACTERS = 600
+
+
+@dataclass(frozen=True)
+class Carried:
+    version: int = FORMAT_VERSION
+    turn: int = 0
+    conversation: str = ""
+    intents: tuple[str, ...] = ()
+    topics: tuple[Topic, ...] = ()
+    """Answered questions that a follow-up may build on, oldest first."""
+    last_result: str = ""
+    """The last root's result, folded."""
+    report: str = ""
+    """The last `report` input, which a host's state may send again with every message."""
+    pending: Pending | None = None
+
+
+def carried_by(messages: Sequence[BaseMessage]) -> Carried:
+    """What our latest reply among `messages` carries."""
+    for message in reversed(messages):
+        found = message.response_metadata.get(METADATA_KEY)
+        if found:
+            try:
+                return typed(Carried, found)
+            except ValidationError:
+                break
+    return Carried()
+
+
+def reply_message(state: State) -> AIMessage:
+    """The message that ends a run."""
+    run, outcome = typed(Run, state["run"]), typed(Outcome, state["outcome"])
+    before = typed(Carried, state["carried"])
+    carried = replace(
+        before,
+        turn=state["turn"],
+        conversation=run.conversation,
+        intents=(*before.intents, run.intent)[-MAX_INTENTS:],
+        pending=outcome.pending,
+    )
+    about: Data = {
+        "status": outcome.status,
+        "intent": run.intent,
+        "state": (state["detection"] or {}).get("state"),
+        "trace_id": run.trace_id,
+        "files": outcome.files,
+    }
+    if outcome.status == "answered" and run.intent in ("question", "chart"):
+        [item] = items_of(state).values()
+        if item.query and item.filled and item.filled.result:
+            head = [list(map(_short, row)) for row in item.filled.result.rows[:HEAD_ROWS]]
+            topic = Topic(run.text[:MAX_CHARACTERS], item.query.plan, head)
+            folded = f"{item.filled.reading or run.text}\nSQL: {item.query.sql}"
+            carried = replace(
+                carried,
+                topics=(*carried.topics, topic)[-MAX_TOPICS:],
+                last_result=folded if len(folded) <= 2 * MAX_CHARACTERS else "",
+            )
+            about |= {"sql": item.query.sql, "source": item.query.source}
+    metadata = to_jsonable_python(plain(carried) | about, inf_nan_mode="null", fallback=str)
+    message_id = outcome.message_id or f"ttgraph-{run.trace_id}"
+    return AIMessage(outcome.text, id=message_id, response_metadata={METADATA_KEY: metadata})
+
+
+def _short(value: object) -> object:
+    """A cell that a follow-up could name. A long one is left out whole, never cut."""
+    too_long = isinstance(value, str) and len(value) > MAX_CHARACTERS
+    return None if too_long or isinstance(value, bytes) else value

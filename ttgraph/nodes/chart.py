@@ -1,0 +1,60 @@
+"""Choose a chart for each result that is to be drawn."""
+
+from dataclasses import replace
+
+from ttgraph.charts.choose import choose_chart
+from ttgraph.documents.answers import Filled, is_empty, kind_of
+from ttgraph.errors import TTGraphError
+from ttgraph.language.periods import Period
+from ttgraph.nodes.progress import report_progress
+from ttgraph.nodes.scopes import next_frame, opened
+from ttgraph.nodes.services import Services
+from ttgraph.nodes.state import Job, State, items_of, typed, updates
+
+
+def chart(state: State, services: Services) -> State:
+    job = typed(Job, state["job"])
+    report_progress("chart")
+    formatter, drawn = services.formatter(job.language), []
+    for item in items_of(state).values():
+        filled = item.filled
+        if not filled or not filled.result or is_empty(filled.result):
+            continue
+        if kind_of(item.request, filled.query, filled.result) == "chart":
+            try:
+                spec = choose_chart(
+                    wording(filled, item.request.text),
+                    filled.result,
+                    filled.fields,
+                    formatter,
+                    services.settings.charts,
+                    period_covered(filled),
+                )
+                filled = replace(filled, chart=spec)
+            except TTGraphError as error:
+                filled = replace(filled, status="failed", error=str(error))
+            drawn.append(replace(item, filled=filled))
+    return opened(next_frame(state, "chart", depth=2)) | {"placeholders": updates(*drawn)}
+
+
+def wording(filled: Filled, text: str) -> str:
+    """The request's words. The author's SQL has none that a title or a paragraph could use."""
+    return "" if filled.query and filled.query.source == "explicit" else text
+
+
+def period_covered(filled: Filled) -> Period | None:
+    """The one period that a query is bound to, if there is one."""
+    bindings = filled.query.bindings if filled.query else {}
+    edges = [
+        (binding.edge, filled.params[name])
+        for name, binding in bindings.items()
+        if binding.kind == "period" and not binding.shift and name in filled.params
+    ]
+    days = dict(edges)
+    if len(edges) != 2 or len(days) != 2:
+        return None
+    start, end = days["start"], days["end"]
+    whole = (
+        Period.of(grain, start) for grain in ("day", "week", "month", "quarter", "half", "year")
+    )
+    return next((each for each in whole if each.end == end), Period(start, end, "range"))

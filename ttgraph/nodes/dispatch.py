@@ -1,0 +1,83 @@
+"""Send the requests that are ready to `sql`, one branch each, and gather them again.
+
+Turns are handed out here, before the branches start. A branch never counts, so the count is right
+however the branches are run, retried or resumed.
+"""
+
+from dataclasses import replace
+
+from langgraph.types import Send
+
+from ttgraph.context.frames import Frame
+from ttgraph.language.replies import say
+from ttgraph.nodes.progress import report_progress
+from ttgraph.nodes.scopes import check_run
+from ttgraph.nodes.services import Services
+from ttgraph.nodes.sql import Branch, failed
+from ttgraph.nodes.state import Data, Item, Job, State, items_of, plain, typed, updates
+
+# How far back a placeholder that is left to the model may look for what it refers to.
+LOOK_BACK = 50
+
+
+def dispatch(state: State, services: Services) -> State:
+    job, items = typed(Job, state["job"]), items_of(state)
+    changed = _fail_with_their_antecedents(items, job)
+    frames: list[Frame] = []
+    for item in items.values():
+        if item.filled is None and all(items[key].filled for key in item.waits_for):
+            frames.append(_frame(item, state["turn"] + len(frames) + 1))
+            changed.append(replace(item, frame=frames[-1].id))
+    report_progress("sql", sum(bool(item.filled) for item in items.values()), len(items))
+    update: State = {"placeholders": updates(*changed), "wave": [plain(f) for f in frames]}
+    if frames:
+        check_run(state, services, frames)
+        update |= {"frames": update["wave"], "turn": frames[-1].turn, "depth": frames[-1].depth}
+    return update
+
+
+def branches(state: State) -> list[Send]:
+    """One `Send` for each frame of the wave."""
+    items = state["placeholders"]
+    keys = list(items)
+    by_frame = {item["frame"]: position for position, item in enumerate(items.values())}
+    sends = []
+    for frame in state["wave"]:
+        position = by_frame[frame["id"]]
+        item = items[keys[position]]
+        earlier = keys[max(0, position - LOOK_BACK) : position] if item["query"] is None else []
+        branch: Branch = {
+            "frame": frame,
+            "item": item,
+            "earlier": [{**items[key], "filled": None, "baseline": None} for key in earlier],
+            "answers": {key: items[key]["filled"]["result"] for key in item["waits_for"]},
+            "context": _context_for(state, item),
+        }
+        sends.append(Send("sql", branch))
+    return sends
+
+
+def _context_for(state: State, item: Data) -> State:
+    context: State = {name: state[name] for name in ("run", "job", "memories")}  # type: ignore
+    if item["query"] is None and state["detection"]:
+        context |= {name: state[name] for name in ("messages", "carried", "detection")}  # type: ignore
+    return context
+
+
+def _frame(item: Item, turn: int) -> Frame:
+    """A request's first frame is at depth 1, and each repair is a child of the try before it."""
+    stage = "repair" if item.attempts else "sql"
+    parent = item.frame if item.attempts else None
+    depth = 1 + len(item.attempts)
+    return Frame(f"{stage}:{item.request.key}:{turn}", stage, turn, depth, parent, task_type="sql")
+
+
+def _fail_with_their_antecedents(items: dict[str, Item], job: Job) -> list[Item]:
+    changed = []
+    for key, item in items.items():
+        broken = next((items[other] for other in item.waits_for if items[other].failed), None)
+        if broken and item.filled is None:
+            reason = say(job.language, "leans_on_failure", question=broken.request.text)
+            items[key] = failed(item, reason)
+            changed.append(items[key])
+    return changed

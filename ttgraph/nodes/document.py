@@ -1,0 +1,166 @@
+"""Write the paragraphs, then the report or the answer."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ttgraph.context.frames import Frame
+from ttgraph.documents.answers import kind_of
+from ttgraph.documents.fill import render_answer, write_report
+from ttgraph.documents.markdown.text import escape
+from ttgraph.documents.prose import describe
+from ttgraph.documents.template import Template, load_template
+from ttgraph.errors import StoreError
+from ttgraph.language.replies import say
+from ttgraph.nodes.chart import period_covered, wording
+from ttgraph.nodes.journal import ReplyJournal
+from ttgraph.nodes.progress import report_progress
+from ttgraph.nodes.scopes import next_frame, open_scope, opened
+from ttgraph.nodes.services import Services
+from ttgraph.nodes.state import Item, Job, Run, State, ending, items_of, typed, updates
+from ttgraph.sql.lockfile import LockFile
+from ttgraph.sql.result import Result
+from ttgraph.storage import write_atomically
+
+
+def document(state: State, services: Services) -> State:
+    job, items = typed(Job, state["job"]), items_of(state)
+    report_progress("document")
+    template = None
+    if job.template:
+        template = load_template(Path(job.template), services.settings.documents)
+    unsaved = _keep_queries(state, job, items, template, services) if template else ()
+    frame = next_frame(state, "document", depth=3)
+    update, before = opened(frame), dict(items)
+    if job.outs or not template:
+        _write_paragraphs(items, job, template, frame, update, services)
+    if template:
+        update |= _report(items, job, template, unsaved, services)
+    else:
+        [item] = items.values()
+        update |= _answer(item, job, typed(Run, state["run"]), services)
+    changed = [item for key, item in items.items() if item is not before[key]]
+    return update | {"placeholders": updates(*changed)}
+
+
+def _keep_queries(
+    state: State, job: Job, items: dict[str, Item], template: Template, services: Services
+) -> tuple[str, ...]:
+    """Put the queries that ran in the lock file. The report matters more, so this only warns."""
+    if job.locked:
+        return ()
+    ladder = services.ladder(state["run"]["source"], state["memories"]["facts"])
+    ran = {k: i.query for k, i in items.items() if i.query and i.filled and i.filled.result}
+    requests = [item.request for item in items.values()]
+    try:
+        ladder.keep(LockFile.beside(template.path), requests, ran, job.occasion)
+    except StoreError as error:
+        return (str(error),)
+    return ()
+
+
+def _write_paragraphs(
+    items: dict[str, Item],
+    job: Job,
+    template: Template | None,
+    frame: Frame,
+    update: State,
+    services: Services,
+) -> None:
+    around = {p.key: p.paragraph for p in template.placeholders} if template else {}
+    for key, item in items.items():
+        filled = item.filled
+        if (
+            not filled
+            or not filled.result
+            or kind_of(item.request, item.query, filled.result) != "text"
+        ):
+            continue
+        scope = None
+        if services.settings.prose.reword and services.model:
+            sibling = replace(frame, id=f"{frame.id}:{key}", turn=update["turn"] + 1)
+            scope = open_scope(
+                sibling, update, services, journal=ReplyJournal.of(job, services.home)
+            )
+        paragraph = describe(
+            wording(filled, item.request.text),
+            filled.result,
+            filled.fields,
+            services.formatter(job.language),
+            context=around.get(key, ""),
+            period=period_covered(filled),
+            baseline=typed(Result, item.baseline) if item.baseline else None,
+            scope=scope,
+            settings=services.settings.prose,
+        )
+        items[key] = replace(item, filled=replace(filled, text=paragraph.text), baseline=None)
+        if scope:
+            more = opened(scope.frame, scope)
+            update["frames"] += more["frames"]
+            update["prompts"] += more["prompts"]
+            update["turn"] = more["turn"]
+
+
+def _report(
+    items: dict[str, Item],
+    job: Job,
+    template: Template,
+    unsaved: tuple[str, ...],
+    services: Services,
+) -> State:
+    filled = {key: item.filled for key, item in items.items() if item.filled}
+    written = write_report(
+        template,
+        filled,
+        job.occasion,
+        [Path(out) for out in job.outs],
+        services.formatter(job.language),
+        services.settings.documents,
+    )
+    if journal := ReplyJournal.of(job, services.home):
+        journal.clear()
+    for key, why in written.gaps.items():
+        if key in filled and not items[key].failed:
+            items[key] = replace(
+                items[key], filled=replace(filled[key], status="failed", error=why)
+            )
+    own = (warning for each in filled.values() for warning in each.warnings)
+    warnings = tuple(dict.fromkeys([*job.notes, *own, *written.warnings, *unsaved]))
+    gaps = [
+        say(job.language, "gap", question=item.request.text, error=item.filled.error)
+        for item in items.values()
+        if item.filled and item.failed
+    ]
+    headline = say(
+        job.language,
+        "report" if job.outs else "checked",
+        files=", ".join(job.outs),
+        filled=len(items) - len(gaps),
+        total=len(items),
+    )
+    text = "\n".join([headline, *(f"- {line}" for line in (*gaps, *warnings))])
+    return ending("failed" if gaps else "answered", text, files=job.outs, warnings=warnings)
+
+
+def _answer(item: Item, job: Job, run: Run, services: Services) -> State:
+    filled = item.filled
+    if filled is None or filled.result is None or filled.query is None:
+        return ending("failed", filled.error if filled else "")
+    files, warnings = [], [*job.notes, *filled.warnings]
+    if item.failed:
+        # The rows are right though they cannot be drawn, so they are shown with the reason.
+        warnings.append(filled.error)
+        filled = replace(filled, status="filled")
+    kind = kind_of(item.request, filled.query, filled.result)
+    parts = [render_answer(filled, kind, services.formatter(job.language))]
+    if filled.chart:
+        from ttgraph.charts.picture import missing_font, render
+
+        picture = services.home / "charts" / f"{run.trace_id}.png"
+        write_atomically(picture, render(filled.chart, "png"))
+        files.append(str(picture))
+        parts.append(say(job.language, "chart_saved", path=f"`{picture}`"))
+        warnings += filter(None, [missing_font(filled.chart)])
+    if filled.query.unreviewed:
+        warnings.append(say(job.language, "unreviewed"))
+    parts += [escape(line, starts_line=True) for line in (filled.reading, *warnings) if line]
+    return ending("answered", "\n\n".join(parts), files=tuple(files), warnings=tuple(warnings))

@@ -1,0 +1,75 @@
+"""Answer a message that needs neither the data nor a tool."""
+
+from ttgraph.context.components import Component
+from ttgraph.conversation.instructions import Instruction, read_instruction
+from ttgraph.errors import TTGraphError
+from ttgraph.language.replies import month_name, say
+from ttgraph.language.text import keywords
+from ttgraph.language.wordlists import load
+from ttgraph.logs import redact
+from ttgraph.nodes.inject_memory import FISCAL_YEAR_START, occasion_of, term_test
+from ttgraph.nodes.scopes import next_frame, open_scope, opened, shared_context
+from ttgraph.nodes.services import ALIAS, Services
+from ttgraph.nodes.state import Run, State, ending, typed
+
+
+def reply(state: State, services: Services) -> State:
+    run, frame = typed(Run, state["run"]), next_frame(state, "reply")
+    if run.intent == "remember":
+        return opened(frame) | ending(
+            "answered", _keep(_instruction(state, run, services), run, services)
+        )
+    if services.model is None:
+        return opened(frame) | _without_a_model(state, run)
+    scope = open_scope(frame, state, services, shared_context(state))
+    parts = [Component.instructions(say("en", "chat_prompt")), Component.task(run.text)]
+    try:
+        said = scope.ask(parts, stream=True)
+    except TTGraphError as error:
+        return opened(frame, scope) | ending("failed", str(error))
+    return opened(frame, scope) | ending("answered", said.text, message_id=said.message_id)
+
+
+def _instruction(state: State, run: Run, services: Services) -> Instruction:
+    knows, facts = None, state["memories"]["facts"]
+    if services.has_data(run.source):
+        knows = term_test(
+            services.ladder(run.source, facts), occasion_of(run.as_of, facts, services)
+        )
+    text = redact(run.text)
+    return read_instruction(text, knows) or Instruction("fact", "fact", text, text)
+
+
+def _keep(instruction: Instruction, run: Run, services: Services) -> str:
+    """Store a standing instruction, and say what it changes."""
+    memory, key, value = services.memory(run.user), instruction.key, instruction.value
+    if instruction.kind == "alias":
+        stored = memory.set_fact(ALIAS + key, value, instruction.text)
+        said = say(run.language, "alias", key=key, value=value)
+    elif instruction.kind == "fiscal_year_start":
+        stored = memory.set_fact(FISCAL_YEAR_START, int(value), instruction.text)
+        said = say(run.language, "fiscal_year_start", month=month_name(int(value), run.language))
+    else:
+        stored = memory.add(instruction.text, metadata={"trace_id": run.trace_id})
+        said = say(run.language, "fact", text=instruction.text)
+    services.log.write("memory_write", run.trace_id, user=run.user, memory=stored)
+    return said
+
+
+def _without_a_model(state: State, run: Run) -> State:
+    if run.intent == "tool":
+        return ending("failed", say(run.language, "no_model_for_tools"))
+    if run.intent != "chat":
+        return ending("answered", say(run.language, "host_intent", intent=run.intent))
+    if _is_small_talk(run.text):
+        return ending("answered", say(run.language, "help"))
+    asked = set(keywords(run.text))
+    for memory in state["memories"]["recalled"]:
+        if memory["told"] and asked & set(keywords(memory["text"])):
+            return ending("answered", say(run.language, "recalled", text=memory["text"]))
+    return ending("failed", f"{say(run.language, 'cannot_chat')} {say(run.language, 'help')}")
+
+
+def _is_small_talk(text: str) -> bool:
+    pleasantries = {stem for words in load("replies")["small_talk"] for stem in keywords(words)}
+    return set(keywords(text)) <= pleasantries

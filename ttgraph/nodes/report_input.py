@@ -1,0 +1,98 @@
+"""Reading a request for a report, given as input or in words."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date, datetime
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from ttgraph.documents.fill import check_outputs
+from ttgraph.documents.template import WORD_SUFFIXES, Template, load_template
+from ttgraph.errors import InputError, TemplateError
+from ttgraph.language.periods import parse_period
+from ttgraph.nodes.services import Services
+from ttgraph.nodes.state import Job, ReportInput
+from ttgraph.sql.query import Occasion
+
+MAX_FILES_LISTED = 5000
+
+
+def read_date(value: object) -> date | None:
+    """An `as_of` argument as a date."""
+    if value is None or value == "":
+        return None
+    if isinstance(value, date):
+        return value.date() if isinstance(value, datetime) else value
+    try:
+        return datetime.fromisoformat(str(value).strip()).date()
+    except ValueError:
+        raise InputError(
+            f"The as-of date {value!r} cannot be read.", "Write it as 2025-02-10."
+        ) from None
+
+
+def templates_in(folder: Path) -> dict[str, Path]:
+    """The files that a message may name as a template: those directly in `folder`."""
+    try:
+        paths = list(islice(folder.iterdir(), MAX_FILES_LISTED))
+    except OSError:
+        return {}
+    return {
+        path.name: path
+        for path in sorted(paths)
+        if path.suffix.lower() in (".md", ".docx")
+        and not path.name.lower().startswith(("readme.", "~$", "."))
+        and not path.is_symlink()
+    }
+
+
+def default_name(template: Path, *parts: str) -> str:
+    """A safe name for an output that was given none: Word from Word, and HTML from Markdown."""
+    stem = re.sub(r"[^\w.]+", "-", "-".join([template.stem, *parts])).strip("-.")[:80]
+    return stem + (".docx" if template.suffix.lower() in WORD_SUFFIXES else ".html")
+
+
+def report_job(
+    report: Mapping[str, Any], occasion: Occasion, trace_id: str, services: Services
+) -> tuple[Job, Template]:
+    """The job for a `report` input. Every mistake is raised here, before any query runs."""
+    if unknown := sorted(set(report) - set(ReportInput.__annotations__)):
+        raise InputError(
+            f"A report has no option {', '.join(unknown)}.",
+            f"It takes {', '.join(ReportInput.__annotations__)}.",
+        )
+    path = Path(report["template"]).expanduser()
+    if not path.exists() and (services.settings.templates / path).exists():
+        path = services.settings.templates / path
+    template = load_template(path, services.settings.documents)
+    occasion = read_occasion(report, occasion)
+    if problems := template.problems(occasion):
+        raise TemplateError(f"The template {path} cannot be filled yet:", problems=problems)
+    out = report.get("out")
+    if out is None or out == "":
+        label = occasion.period.label() if occasion.period else ""
+        out = services.home / "reports" / default_name(path, label, trace_id[:6])
+    outs = [Path(each).expanduser() for each in (out if isinstance(out, list | tuple) else [out])]
+    check_outputs(template, outs)
+    job = Job(
+        occasion,
+        template.language,
+        template=str(path),
+        outs=tuple(map(str, outs)),
+        review=bool(report.get("review")),
+        locked=bool(report.get("locked")),
+    )
+    return job, template
+
+
+def read_occasion(report: Mapping[str, Any], occasion: Occasion) -> Occasion:
+    """`occasion` with the `as_of`, `period` and `params` that `report` gives."""
+    as_of = read_date(report.get("as_of")) or occasion.as_of
+    params = report.get("params") or {}
+    if not isinstance(params, Mapping):
+        raise InputError("A report's params are not a mapping.", 'Write {"region": "East"}.')
+    named = str(report.get("period") or "").strip()
+    period = parse_period(named, as_of, occasion.fiscal_year_start) if named else None
+    return replace(occasion, as_of=as_of, period=period, params=dict(params))

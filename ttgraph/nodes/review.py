@@ -1,0 +1,105 @@
+"""Show a report's queries to a person through an interrupt, and record what they approve."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from langgraph.types import interrupt
+from pydantic_core import to_jsonable_python
+
+from ttgraph.errors import InputError
+from ttgraph.language.replies import say
+from ttgraph.nodes.clarify import can_interrupt
+from ttgraph.nodes.services import Services
+from ttgraph.nodes.state import Data, Item, Job, State, items_of, plain, typed, updates
+from ttgraph.sql.ladder import Ladder
+from ttgraph.sql.lock_entry import antecedents
+from ttgraph.sql.lockfile import LockFile
+
+SHOWN_ROWS = 10
+
+
+def review(state: State, services: Services) -> State:
+    # The queries come from the state, so when this runs again on resume they are the ones shown.
+    job, items = typed(Job, state["job"]), items_of(state)
+    open_items = [item for item in items.values() if _needs_review(item)]
+    done: State = {"job": plain(replace(job, review=False))}
+    if not open_items:
+        return done
+    if not can_interrupt():
+        raise InputError("A review needs a checkpointer.", "Compile the graph with one.")
+    reply = interrupt(
+        {
+            "kind": "review",
+            "question": say(job.language, "review"),
+            "placeholders": [_shown(item) for item in open_items],
+        }
+    )
+    if not isinstance(reply, Mapping):
+        reply = {"approve": reply is True or reply in ("yes", "all")}
+    ladder = services.ladder(state["run"]["source"], state["memories"]["facts"])
+    given = reply.get("sql") or {}
+    keys = reply.get("approve") or []
+    if keys is True or keys == "all":
+        keys = [i.request.key for i in open_items if not i.failed and i.request.key not in given]
+    approve(items, keys, str(reply.get("by") or state["run"]["user"]), job, ladder)
+    for key, sql in given.items():
+        give_sql(items, key, sql, ladder)
+    # A person's SQL is run and shown in its turn, before it can be approved.
+    return {"placeholders": updates(*items.values()), **({} if given else done)}
+
+
+def approve(items: dict[str, Item], keys: Iterable[str], by: str, job: Job, ladder: Ladder) -> None:
+    """Record that `by` approved the queries that `items` hold under `keys`."""
+    lock = LockFile.beside(Path(job.template)) if job.template else None
+    requests = [item.request for item in items.values()]
+    for key in keys:
+        item = item_under(items, key)
+        if item.query is None or item.filled is None or item.failed:
+            raise InputError(
+                f"{item.request.text!r} has no working query to approve.", "Give your own SQL."
+            )
+        ran = {k: i.query for k, i in items.items() if i.query and not i.failed}
+        query = ladder.approve(item.request, item.query, job.occasion, by, lock, requests, ran)
+        items[key] = replace(item, query=query, filled=replace(item.filled, query=query))
+
+
+def give_sql(items: dict[str, Item], key: str, sql: str, ladder: Ladder) -> None:
+    """Put a person's SQL in place of a query. It, and all that refers to it, must run again."""
+    item = item_under(items, key)
+    query = ladder.given(sql, item.query)
+    items[key] = Item(item.request, query, waits_for=antecedents(query), given=True)
+    again = {key}
+    for other_key, other in items.items():
+        if again.intersection(other.waits_for):
+            again.add(other_key)
+            items[other_key] = replace(other, filled=None, baseline=None)
+
+
+def item_under(items: Mapping[str, Item], key: str) -> Item:
+    if key not in items:
+        raise InputError(f"There is no placeholder {key!r}.", f"Name one of: {', '.join(items)}.")
+    return items[key]
+
+
+def _needs_review(item: Item) -> bool:
+    if item.query is None:
+        return True
+    return not item.query.approved_by and (item.given or item.query.source != "explicit")
+
+
+def _shown(item: Item) -> Data:
+    filled, query = item.filled, item.query
+    result = filled.result if filled else None
+    shown: dict[str, Any] = {
+        "key": item.request.key,
+        "question": item.request.text,
+        "reading": filled.reading if filled else "",
+        "sql": query.sql if query else None,
+        "source": query.source if query else None,
+        "error": filled.error if filled else "",
+        "columns": result.columns if result else [],
+        "rows": result.rows[:SHOWN_ROWS] if result else [],
+    }
+    return dict(to_jsonable_python(shown, bytes_mode="base64", inf_nan_mode="null"))

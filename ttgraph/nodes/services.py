@@ -1,0 +1,171 @@
+"""What the nodes work with. It is bound when the graph is built, and each part opens on demand."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from enum import Enum
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ttgraph.errors import InputError
+from ttgraph.language.formats import Formatter
+from ttgraph.logs import ExecutionLog, get_logger
+from ttgraph.settings import Settings
+from ttgraph.sql.approved import ApprovedQueries
+from ttgraph.sql.definitions import Definitions, load_definitions
+from ttgraph.sql.ladder import Ladder
+from ttgraph.sql.sources import Source, open_source
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+    from langchain_core.tools import BaseTool
+
+    from ttgraph.conversation.router import Router
+    from ttgraph.conversation.state import StateDetector
+    from ttgraph.memory import Memory
+    from ttgraph.models.chat import ChatModel
+
+ALIAS = "alias:"
+"""What the key of a remembered name starts with."""
+
+_log = get_logger(__name__)
+_Part = TypeVar("_Part")
+
+
+class Unset(Enum):
+    """An argument that was left out, where None means something."""
+
+    UNSET = "unset"
+
+
+class Services:
+    def __init__(
+        self,
+        settings: Settings,
+        model: "str | BaseChatModel | Unset | None" = Unset.UNSET,
+        tools: "Sequence[BaseTool]" = (),
+    ) -> None:
+        self.settings = settings
+        self.home = settings.home.expanduser().absolute()
+        self.log = ExecutionLog(self.home)
+        self.tools = tuple(tools)
+        self._model = (settings.model or model) if model is Unset.UNSET else model
+        self._parts: dict[object, Any] = {}
+        self._opened = ExitStack()
+        self._opening = threading.RLock()
+        self._ladders = lru_cache(maxsize=64)(self._ladder)
+        if self.home.exists() and not self.home.is_dir():
+            raise InputError(f"The home {self.home} is not a folder.", "Name a folder.")
+        # Wrong data, definitions or formats should fail here, not in the middle of a run.
+        self.formatter("en")
+        if settings.data:
+            self._database(None)
+
+    @property
+    def model(self) -> "ChatModel | None":
+        return self.part("model", self._open_model)
+
+    @property
+    def has_looked_for_model(self) -> bool:
+        return "model" in self._parts
+
+    @property
+    def router(self) -> "Router":
+        from ttgraph.conversation.router import Router
+
+        settings = self.settings
+        return self.part(
+            "router", lambda: Router(settings.conversation, embedder=settings.memory.embedder)
+        )
+
+    @property
+    def detector(self) -> "StateDetector":
+        from ttgraph.conversation.state import StateDetector
+
+        settings, log = self.settings, self.home / "logs" / "detections.jsonl"
+        return self.part(
+            "detector",
+            lambda: StateDetector(
+                settings.conversation, embedder=settings.memory.embedder, log=log
+            ),
+        )
+
+    def memory(self, user: str) -> "Memory":
+        from ttgraph.memory import Memory
+
+        folder, settings = self.home / "memory", self.settings.memory
+        return self.part("memory", lambda: Memory(folder, settings=settings)).for_user(user)
+
+    def has_data(self, source: str | None) -> bool:
+        return bool(source or self.settings.data or self.settings.sources)
+
+    def ladder(self, source: str | None, facts: Mapping[str, Any]) -> Ladder:
+        """The way from words to SQL on a source, with the names that a user has taught it."""
+        aliases = [
+            (key.removeprefix(ALIAS), v) for key, v in facts.items() if key.startswith(ALIAS)
+        ]
+        return self._ladders(source, tuple(sorted(aliases)))
+
+    def formatter(self, language: str) -> Formatter:
+        locale = self.settings.locale or language
+        return self.part(("formatter", locale), lambda: Formatter(locale, self.settings.currency))
+
+    def part(self, name: object, make: Callable[[], _Part]) -> _Part:
+        """The one part of this name. If it has `close`, it is closed with the rest."""
+        if name not in self._parts:
+            with self._opening:
+                if name not in self._parts:
+                    self._parts[name] = made = make()
+                    if close := getattr(made, "close", None):
+                        self._opened.callback(close)
+        part: _Part = self._parts[name]
+        return part
+
+    def close(self) -> None:
+        with self._opening:
+            self._parts.clear()
+            self._ladders.cache_clear()
+            self._opened.close()
+
+    def _open_model(self) -> "ChatModel | None":
+        from ttgraph.models.chat import find_local_model, open_model
+
+        spec = self._model
+        if spec is Unset.UNSET:
+            spec = find_local_model(self.settings.llm)
+            _log.info("model_chosen", model=spec or "none")
+        if isinstance(spec, str) and spec.strip().lower() == "none":
+            spec = None
+        return open_model(spec, self.settings.llm, self.home / "cache")
+
+    def _ladder(self, name: str | None, aliases: tuple[tuple[str, str], ...]) -> Ladder:
+        source, definitions = self._database(name)
+        approved = self.part(
+            ("approved", name),
+            lambda: ApprovedQueries(self.home / "sources" / name if name else self.home),
+        )
+        if aliases:
+            definitions = definitions.with_aliases(dict(aliases))
+        return Ladder(source, definitions, self.settings.sql, approved)
+
+    def _database(self, name: str | None) -> tuple[Source, Definitions]:
+        data, semantics = self.settings.data, self.settings.semantics
+        named = self.settings.sources
+        if name is None and not data and len(named) == 1:
+            [name] = named
+        if name in named:
+            data, semantics = named[name].data, named[name].semantics
+        elif name or (named and not data):
+            raise InputError(
+                f"There is no source named {name!r}." if name else "No source was named.",
+                f"Name one of: {', '.join(named)}." if named else "Add it to `sources`.",
+            )
+        if not data:
+            raise InputError("No data was given.", "Give `data` (on the command line, --data).")
+        source = self.part(
+            ("source", name), lambda: open_source(data, self.settings.source, self.home / "cache")
+        )
+        return source, self.part(
+            ("definitions", name),
+            lambda: load_definitions(semantics, source.catalog, source.dialect),
+        )

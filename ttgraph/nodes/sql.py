@@ -1,0 +1,134 @@
+"""One try at one request: get its query from the model if it has none, and run it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+from typing_extensions import TypedDict
+
+from ttgraph.charts.fields import infer_fields
+from ttgraph.context.frames import Frame
+from ttgraph.context.scope import Scope
+from ttgraph.documents.answers import Filled, is_empty, kind_of, within_limit
+from ttgraph.documents.cautions import cautions
+from ttgraph.errors import QueryError, TTGraphError
+from ttgraph.language.replies import say
+from ttgraph.nodes.journal import ReplyJournal
+from ttgraph.nodes.progress import report_progress
+from ttgraph.nodes.scopes import open_scope, prompts_of, shared_context
+from ttgraph.nodes.services import Services
+from ttgraph.nodes.state import Data, Item, Job, State, plain, typed, updates
+from ttgraph.sql.binding import bind, read_back
+from ttgraph.sql.ladder import Ladder
+from ttgraph.sql.model.attempt import Attempt
+from ttgraph.sql.query import Declined, Query
+from ttgraph.sql.result import Result
+
+
+class Branch(TypedDict):
+    """What `dispatch` sends to one branch."""
+
+    frame: Data
+    item: Data
+    earlier: list[Data]
+    """The items before it, if the model may need them."""
+    answers: dict[str, Data]
+    """The results that it waits for."""
+    context: State
+
+
+def sql(branch: Branch, services: Services) -> State:
+    context, item = branch["context"], typed(Item, branch["item"])
+    job = typed(Job, context["job"])
+    ladder = services.ladder(context["run"]["source"], context["memories"]["facts"])
+    scope = None
+    if item.query is None and item.declined and not item.declined.final and services.model:
+        frame, journal = typed(Frame, branch["frame"]), ReplyJournal.of(job, services.home)
+        shared = shared_context(context, same_subject_only=True)
+        scope = open_scope(frame, context, services, shared, journal)
+    earlier = [typed(Item, other) for other in branch["earlier"]]
+    answers = {key: typed(Result, result) for key, result in branch["answers"].items()}
+    item = try_once(item, job, ladder, scope, earlier, answers)
+    if item.filled:
+        report_progress("placeholder", text=item.request.text)
+    return {"placeholders": updates(item), "prompts": prompts_of(scope)}
+
+
+def try_once(
+    item: Item,
+    job: Job,
+    ladder: Ladder,
+    scope: Scope | None,
+    earlier: Sequence[Item] = (),
+    answers: Mapping[str, Result] = {},
+) -> Item:
+    """`item` filled, failed, or with one more failed attempt for the model to repair."""
+    outcome: Query | Declined | Attempt | None = item.query or item.declined
+    try:
+        if scope and item.query is None:
+            known = [(other.request, other.query or other.declined) for other in earlier]
+            outcome = ladder.ask_model(item.request, known, job.occasion, scope, item.attempts)
+        if isinstance(outcome, Query):
+            item = replace(item, query=outcome, declined=None if scope is None else item.declined)
+            try:
+                return _run(item, outcome, job, ladder, answers)
+            except QueryError as error:
+                if scope is None or outcome.source != "model":
+                    raise
+                outcome = Attempt(outcome.sql, str(error))
+    except TTGraphError as error:
+        return failed(item, str(error))
+    if isinstance(outcome, Attempt) and scope:
+        attempts = (*item.attempts, outcome)
+        item = replace(item, query=None, attempts=attempts)
+        if len(attempts) <= ladder.max_repairs(scope.frame.complexity):
+            return item
+        return failed(item, say(job.language, "gave_up", tries=len(attempts), error=outcome.error))
+    return failed(item, outcome.reason if isinstance(outcome, Declined) else "")
+
+
+def failed(item: Item, error: str) -> Item:
+    return replace(
+        item, attempts=(), filled=Filled(item.request.key, "failed", item.query, error=error)
+    )
+
+
+def _run(item: Item, query: Query, job: Job, ladder: Ladder, answers: Mapping[str, Result]) -> Item:
+    request = item.request
+    referred = [answers.get(b.name) for b in query.bindings.values() if b.kind == "answer"]
+    if any(answer is not None and is_empty(answer) for answer in referred):
+        # With no winner, "that product's revenue" is no data: neither zero nor a failure.
+        params, result = {}, Result([field.label for field in query.fields] or [request.text], [])
+    else:
+        params = bind(query, job.occasion, answers)
+        result = within_limit(request, ladder.source.run(query.sql, params))
+    filled = Filled(
+        request.key,
+        "filled",
+        query,
+        params,
+        read_back(query, params) if params or not query.bindings else "",
+        result,
+        query.fields
+        or infer_fields(result, "" if query.source == "explicit" else request.text, query.sql),
+        warnings=tuple(cautions(query, params, result, ladder.source, job.language)),
+        ran_at=datetime.now(UTC).isoformat(timespec="seconds"),
+    )
+    is_paragraph = kind_of(request, query, result) == "text"
+    baseline = _baseline(query, params, job, ladder) if is_paragraph and params else None
+    return replace(item, declined=None, attempts=(), filled=filled, baseline=baseline)
+
+
+def _baseline(query: Query, params: dict[str, Any], job: Job, ladder: Ladder) -> Data | None:
+    """The same query in the period before, so that a paragraph can say what changed."""
+    periods = {name: b for name, b in query.bindings.items() if b.kind == "period"}
+    edges = sorted(binding.edge for binding in periods.values())
+    if edges != ["end", "start"] or any(b.name or b.shift for b in periods.values()):
+        return None
+    shifted = {name: replace(binding, shift="previous") for name, binding in periods.items()}
+    try:
+        earlier = bind(replace(query, bindings=shifted), job.occasion, {})
+        return plain(ladder.source.run(query.sql, params | earlier))
+    except QueryError:
+        return None

@@ -1,0 +1,198 @@
+"""The graph's state, and the records inside it.
+
+The state holds plain data alone, so that any checkpointer can store it and Studio can show it.
+`plain` and `typed` turn a record into that form and back.
+"""
+
+import operator
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cache
+from typing import Annotated, Any, Literal, NotRequired, TypeVar
+
+from langchain_core.messages import AnyMessage
+from langgraph.graph.message import add_messages
+from pydantic import TypeAdapter
+from typing_extensions import TypedDict
+
+from ttgraph.documents.fill import Filled
+from ttgraph.sql.model.attempt import Attempt
+from ttgraph.sql.query import Declined, Occasion, Query, Request
+
+Data = dict[str, Any]
+Status = Literal["answered", "clarify", "failed"]
+_Record = TypeVar("_Record")
+
+
+class ReportInput(TypedDict, total=False):
+    """A report to fill. Only `template` is needed."""
+
+    template: str
+    out: str
+    period: str
+    params: dict[str, Any]
+    as_of: str
+    locked: bool
+    review: bool
+
+
+class Input(TypedDict):
+    """A message to answer, or a report to fill."""
+
+    messages: NotRequired[Annotated[list[AnyMessage], add_messages]]
+    report: NotRequired[ReportInput | None]
+
+
+class State(TypedDict, total=False):
+    messages: Annotated[list[AnyMessage], add_messages]
+    report: ReportInput | None
+    turn: int
+    """The stage calls so far. Only nodes that run alone write it, so it needs no reducer."""
+    depth: int
+    """That of the latest frame."""
+    frames: Annotated[list[Data], operator.add]
+    """This run's `Frame`s."""
+    prompts: Annotated[list[Data], operator.add]
+    """This run's `PromptRecord`s: what each prompt kept and cut."""
+    run: Data
+    """The `Run`."""
+    carried: Data
+    """The last reply's `Carried`."""
+    detection: Data | None
+    """The `Detection` of the conversation's state."""
+    memories: Data
+    """The `Memories`."""
+    job: Data | None
+    """The `Job`, for a question about data or a report."""
+    placeholders: Annotated[dict[str, Data], operator.or_]
+    """An `Item` for each request of the job, by key, in reading order."""
+    wave: list[Data]
+    """The frames of the `sql` branches that run next."""
+    loop: Data | None
+    """The tool loop's progress."""
+    outcome: Data | None
+    """The `Outcome`. Once it is set, the run only has to end."""
+
+
+@dataclass(frozen=True)
+class Pending:
+    """A question that waits for the user's reply."""
+
+    kind: Literal["reading", "tool"]
+    options: tuple[str, ...] = ()
+    """Of a reading: each is a request that stands alone."""
+    data: Data = field(default_factory=dict)
+    """JSON data that the node which asked needs in order to go on."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """One user message, or one report: the root of a tree of frames."""
+
+    trace_id: str
+    text: str
+    language: str
+    as_of: date
+    user: str
+    """Whose memories it may see."""
+    conversation: str
+    source: str | None = None
+    """The name of a source other than the default one."""
+    intent: str = "chat"
+    intent_confidence: float = 1.0
+    resumes: Pending | None = None
+    """The question that this message answers."""
+
+
+@dataclass(frozen=True)
+class Memories:
+    facts: Data = field(default_factory=dict)
+    """Standing instructions, such as other names for terms."""
+    text: str = ""
+    """What a prompt gets."""
+    recalled: tuple[Data, ...] = ()
+    """Each memory behind `text`, with its score and the score's parts."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a question or a report is asked for."""
+
+    occasion: Occasion
+    language: str
+    template: str | None = None
+    """None for a question."""
+    outs: tuple[str, ...] = ()
+    review: bool = False
+    locked: bool = False
+    notes: tuple[str, ...] = ()
+    """Things to tell the user, such as which standing instructions were used."""
+
+
+@dataclass(frozen=True)
+class Item:
+    """One request on its way from words to rows."""
+
+    request: Request
+    query: Query | None = None
+    declined: Declined | None = None
+    """Why there is no query yet."""
+    waits_for: tuple[str, ...] = ()
+    attempts: tuple[Attempt, ...] = ()
+    """The model's failed tries. They are dropped when the item is done."""
+    frame: str | None = None
+    """The id of its latest frame."""
+    filled: Filled | None = None
+    """Set when the SQL stage is done with it, for better or worse."""
+    given: bool = False
+    """Whether a reviewer gave the query."""
+    baseline: Data | None = None
+    """For a paragraph: the `Result` of the same query in the period before."""
+
+    @property
+    def failed(self) -> bool:
+        return self.filled is not None and self.filled.status == "failed"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How the run ends."""
+
+    status: Status
+    text: str
+    pending: Pending | None = None
+    files: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    tool_calls: tuple[Data, ...] = ()
+    """Each has `name`, `args` and `result`."""
+    message_id: str | None = None
+    """That of a reply which the model streamed, so that a host does not get it twice."""
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def plain(record: object) -> Data:
+    data: Data = _adapter(type(record)).dump_python(record, warnings=False)  # type: ignore[arg-type]
+    return data
+
+
+def typed(kind: type[_Record], data: object) -> _Record:
+    record: _Record = _adapter(kind).validate_python(data)  # type: ignore[arg-type]
+    return record
+
+
+def items_of(state: State) -> dict[str, Item]:
+    return {key: typed(Item, item) for key, item in state["placeholders"].items()}
+
+
+def updates(*items: Item) -> dict[str, Data]:
+    """The write to `placeholders` that stores `items`."""
+    return {item.request.key: plain(item) for item in items}
+
+
+def ending(status: Status, text: str, **more: Any) -> State:
+    """The update that ends the run with `text`."""
+    return {"outcome": plain(Outcome(status, text, **more))}
