@@ -34,7 +34,7 @@ def answer(request, given, formatter):
     if not isinstance(parts["result"], Result):
         parts["result"] = Result(["value"], [[parts["result"]]])
     result = parts["result"]
-    parts.setdefault("query", Query("SELECT 1", "planner"))
+    parts.setdefault("query", Query(f"SELECT -- {request.text}", "planner"))
     parts.setdefault("fields", parts["query"].fields or infer_fields(result))
     if request.kind == "chart" and result.rows:
         parts["chart"] = choose_chart(request.text, result, parts["fields"], formatter)

@@ -237,7 +237,8 @@ class Filling:
     def _cell(self, name: str) -> tuple[Any, Field, Iterator[Any]]:
         """The current row's value in a column, the column's meaning, and all of its values."""
         rows = self._rows
-        assert rows
+        if rows is None:
+            raise Gap("There is no row here. Put it between {{ each: … }} and {{ end }}.")
         if name == "#":
             return rows.at + 1, Field(name, "dimension", "id"), iter(())
         column = rows.column(name)
@@ -245,9 +246,9 @@ class Filling:
         return rows.result.rows[rows.at][column], rows.fields[column], values
 
     def _row_value(self, placeholder: Placeholder, name: str) -> Words:
+        value, field, values = self._cell(name)
         rows, around = self._rows, placeholder.surroundings
         assert rows
-        value, field, values = self._cell(name)
         in_words = around.before or around.after or around.column_label.endswith(_CLOSERS)
         if name == "#" or in_words:
             return self._fitted(placeholder, value, field, self.filled[rows.key])

@@ -84,7 +84,7 @@ def _changes(old: Record, new: Record) -> list[Change] | None:
 def _changed_buckets(
     old: Record, new: Record, filled: Filled, known: str, filling: Filling
 ) -> list[Change] | None:
-    """Of a series whose window has moved: a change in a month, say, that both windows hold whole."""
+    """Of a series whose window has moved: a change in a month, say, that both hold whole."""
     fields = filled.query.fields if filled.query else ()
     sums = [n for n, field in enumerate(fields) if field.role == "measure" and field.additive]
     if not fields or not fields[0].grain or any(f.role == "dimension" for f in fields):

@@ -75,7 +75,9 @@ class Verbatim:
 
 @dataclass
 class Rule:
-    """A horizontal line."""
+    """A horizontal line, or the start of a new page."""
+
+    new_page: bool = False
 
 
 Block = Paragraph | Table | Items | Aside | Verbatim | Rule

@@ -13,6 +13,7 @@ from ttgraph.sql.query import Surroundings
 
 # Bounds what each placeholder carries, so that one huge paragraph does not cost its square.
 REACH = 1_000
+LOWEST_LEVEL = 10
 
 _STOP = re.compile(r"[。！？]+[”’）]*|[.!?]+[\"'”’)]*\s+|\n")
 _LAST_WORD = re.compile(r"[A-Za-z.]+\Z")
@@ -49,7 +50,7 @@ class _Surveyor:
                 self._table(block, cell)
             elif isinstance(block, Items):
                 for item in block.items:
-                    self.visit(item, cell)
+                    self._apart(item, cell)
             elif isinstance(block, Aside):
                 self._apart(block.blocks, cell)
 
@@ -60,11 +61,13 @@ class _Surveyor:
         self.headings = outer
 
     def _paragraph(self, paragraph: Paragraph, cell: Surroundings | None) -> None:
-        if paragraph.heading:
-            self.headings = [h for h in self.headings if h[0] < paragraph.heading]
+        level = paragraph.heading or (LOWEST_LEVEL if _looks_like_a_heading(paragraph) else 0)
+        title = self._plain(paragraph.text).strip() if level else ""
+        if title:
+            self.headings = [heading for heading in self.headings if heading[0] < level]
         self._text(paragraph.text, cell)
-        if paragraph.heading and (title := self._plain(paragraph.text).strip()):
-            self.headings.append((paragraph.heading, title[:REACH]))
+        if title:
+            self.headings.append((level, title[:REACH]))
 
     def _table(self, table: Table, outer: Surroundings | None) -> None:
         header = [self._label(cell) for cell in table.rows[0]] if table.rows else []
@@ -117,6 +120,14 @@ class _Surveyor:
     def _plain(self, text: str) -> str:
         text = MARK.sub("{{}}", self._without_silent(text))
         return re.sub(r"\s+", " ", re.sub("[\ufdd0-\ufdef]", "", text))
+
+
+def _looks_like_a_heading(paragraph: Paragraph) -> bool:
+    """Many authors make a heading by setting a short line in bold."""
+    text = paragraph.text.strip()
+    if not text or len(text) > 80 or text[-1] in ".!?。！？" or MARK.search(text):
+        return False
+    return all(span.bold for span in paragraph.spans if span.text.strip())
 
 
 def _sentence_ends(text: str) -> Iterator[int]:

@@ -1,0 +1,42 @@
+"""Word comments that give each figure's source."""
+
+from datetime import UTC, datetime
+
+from ttgraph.documents.word.package import OFFICE, Draft
+from ttgraph.documents.word.xml import XMLNS, Element, W, above, fragment, number, run_xml
+
+
+class Comments:
+    """Adds comments to a draft, beside any that its author left."""
+
+    def __init__(self, draft: Draft) -> None:
+        package = draft.package
+        name = package.related("comments")
+        if name is None:
+            empty = f"<w:comments {XMLNS}/>".encode()
+            free = "word/comments.xml" not in draft.files
+            pattern = "word/comments.xml" if free else "word/comments{}.xml"
+            name = draft.add(pattern, empty, f"{OFFICE}.wordprocessingml.comments+xml")
+            draft.relate(package.main, "comments", name)
+        self.root = draft.tree(name)
+        self.last_id = max((number(comment.get(W + "id")) for comment in self.root), default=0)
+
+    def add(self, run: Element, lines: list[tuple[str, str]]) -> None:
+        # Word has no comments in headers, footers or text boxes.
+        if above(run, W + "body") is None or above(run, W + "txbxContent") is not None:
+            return
+        self.last_id += 1
+        id_, now = f'w:id="{self.last_id}"', datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        text = "".join(
+            f"<w:p>{run_xml(f'{label}: ', '<w:rPr><w:b/></w:rPr>')}{run_xml(line)}</w:p>"
+            for label, line in lines
+        )
+        comment, start, end, reference = fragment(
+            f'<w:comment {id_} w:author="ttgraph" w:initials="tt" w:date="{now}">{text}</w:comment>'
+            f"<w:commentRangeStart {id_}/><w:commentRangeEnd {id_}/>"
+            f"<w:r><w:commentReference {id_}/></w:r>"
+        )
+        self.root.append(comment)
+        run.addprevious(start)
+        run.addnext(reference)
+        run.addnext(end)

@@ -1,0 +1,155 @@
+"""A Word document with its marks replaced. Nothing else in it changes."""
+
+from collections.abc import Mapping
+
+from ttgraph.documents.filling import Filling
+from ttgraph.documents.marks import MARK, OPEN
+from ttgraph.documents.notes import notes, source_lines
+from ttgraph.documents.pieces import Figure, Grid, Words
+from ttgraph.documents.word import tidy
+from ttgraph.documents.word.comments import Comments
+from ttgraph.documents.word.drawings import chart_xml
+from ttgraph.documents.word.package import Draft, Package
+from ttgraph.documents.word.room import SPACER, paragraph_like, replace_run, width_at
+from ttgraph.documents.word.tables import NO_INDENT, SMALL, grid_xml, table_look
+from ttgraph.documents.word.xml import (
+    TABLE,
+    Element,
+    P,
+    R,
+    T,
+    W,
+    above,
+    as_text,
+    fragment,
+    number,
+    restyle,
+    run_xml,
+    set_text,
+    value,
+)
+from ttgraph.documents.words import say
+
+MAX_COLUMNS = 63
+
+_LOOKS = {
+    "failed": '<w:color w:val="A4161A"/><w:highlight w:val="yellow"/>',
+    "empty": "<w:i/>",
+    "remark": f"<w:i/>{SMALL}",
+}
+# A fixed line height, as many Chinese templates have, would crop a chart to one line.
+_CHART_PARAGRAPH = (
+    f'<w:spacing w:before="120" w:after="160" w:line="240" w:lineRule="auto"/>{NO_INDENT}'
+)
+_TIGHT = f'<w:spacing w:before="60" w:after="60" w:line="240" w:lineRule="auto"/>{NO_INDENT}'
+_ABOVE_NOTES = (
+    '<w:keepNext/><w:pBdr><w:top w:val="single" w:sz="4" w:space="6" w:color="D9DEE3"/></w:pBdr>'
+    f'<w:spacing w:before="360" w:after="60"/>{NO_INDENT}'
+)
+
+
+def write_word(
+    filling: Filling, package: Package, stories: Mapping[str, str], *, comments: bool
+) -> bytes:
+    draft = Draft(package)
+    draft.files |= {name: xml.encode() for name, xml in stories.items()}
+    roots = {name: draft.tree(name) for name in stories}
+    body = roots[package.main].find(W + "body")
+    has_blocks = bool(filling.template.package and filling.template.tags.sections)
+    if has_blocks:
+        for root in roots.values():
+            tidy.drop_repeated_ids(root)
+        for kind in ("footnote", "endnote"):
+            if name := package.related(f"{kind}s"):
+                tidy.drop_unused_notes(body, draft.tree(name), kind)
+    writer = _Writer(filling, draft, body, Comments(draft) if comments else None)
+    for name, root in roots.items():
+        writer.fill(name, root)
+        tidy.mend_structure(root)
+    writer.add_notes()
+    tidy.number_drawings(roots.values())
+    return draft.packed()
+
+
+class _Writer:
+    def __init__(
+        self, filling: Filling, draft: Draft, body: Element, comments: Comments | None
+    ) -> None:
+        self.filling, self.draft, self.body, self.comments = filling, draft, body, comments
+        self.tables = list(body.iter(TABLE))
+        self.commented: set[str] = set()
+
+    def fill(self, part: str, root: Element) -> None:
+        for text in [text for text in root.iter(T) if OPEN in (text.text or "")]:
+            found = MARK.search(text.text)
+            assert found
+            piece, run = self.filling.pieces[int(found[1])], text.getparent()
+            if isinstance(piece, Words):
+                self._words(piece, text)
+            elif isinstance(piece, Grid):
+                run = self._table(piece, run)
+            else:
+                run = self._chart(piece, run, part)
+            self._comment(run, piece.key)
+
+    def _words(self, words: Words, text: Element) -> None:
+        run = text.getparent()
+        if words.text.isprintable():
+            set_text(text, words.text)
+        else:
+            run.remove(text)
+            run.extend(list(fragment(run_xml(words.text))[0]))
+        if look := _LOOKS.get(words.state):
+            restyle(run, look)
+
+    def _table(self, grid: Grid, run: Element) -> Element:
+        if len(grid.header) > MAX_COLUMNS:
+            self.filling.gaps[grid.key] = (
+                f"A Word table holds {MAX_COLUMNS} columns at most. Ask for fewer, or write .xlsx."
+            )
+            question = self.filling.used[grid.key].question
+            mark = say(self.filling.language, "failed", question=question)
+            self._words(Words(mark, "failed"), run.find(T))
+            return run
+        styles = self.draft.package.styles
+        fonts = "".join(map(as_text, run.findall(f"{W}rPr/{W}rFonts")))
+        size = number(value(run, "rPr/sz")) / 2 or styles.text_size
+        look = table_look(run, self.tables, styles)
+        xml = grid_xml(grid, width_at(run, self.body), look, fonts, size)
+        if grid.remark:
+            remark = run_xml(grid.remark, f"<w:rPr>{fonts}{_LOOKS['remark']}</w:rPr>")
+            xml += f"<w:p><w:pPr>{_TIGHT}</w:pPr>{remark}</w:p>"
+        blocks = fragment(xml + SPACER)
+        replace_run(run, blocks)
+        return next(blocks[0].iter(R))
+
+    def _chart(self, figure: Figure, run: Element, part: str) -> Element:
+        room, png = width_at(run, self.body) / 20, self.filling.settings.png_charts
+        paragraph = paragraph_like(above(run, P))
+        restyle(paragraph, _CHART_PARAGRAPH)
+        drawing = chart_xml(self.draft, part, figure.spec, room, png=png)
+        paragraph.extend(fragment(f"<w:r>{drawing}</w:r>"))
+        replace_run(run, [paragraph])
+        return paragraph[-1]
+
+    def _comment(self, run: Element, key: str) -> None:
+        # The values of a repeated block have one source, so only the first gets it.
+        if self.comments and key in self.filling.used and key not in self.commented:
+            self.commented.add(key)
+            lines = source_lines(self.filling, key)
+            self.comments.add(run, [(say(self.filling.language, n), text) for n, text in lines])
+
+    def add_notes(self) -> None:
+        if not (found := notes(self.filling)):
+            return
+        title = run_xml(say(self.filling.language, "notes"), f"<w:rPr><w:b/>{SMALL}</w:rPr>")
+        xml = f"<w:p><w:pPr>{_ABOVE_NOTES}</w:pPr>{title}</w:p>" + "".join(
+            f"<w:p><w:pPr>{_TIGHT}</w:pPr>{run_xml(note, f'<w:rPr>{SMALL}</w:rPr>')}</w:p>"
+            for note in found
+        )
+        section = self.body.find(W + "sectPr")
+        for paragraph in fragment(xml):
+            if section is None:
+                self.body.append(paragraph)
+            else:
+                section.addprevious(paragraph)
