@@ -45,7 +45,7 @@ def read_instruction(text: str, knows: Callable[[str], bool] | None = None) -> I
         return None
     core = _pattern(_words()["standing_after"]).sub("", _after("standing", body))
     standing = fact is not None or core != body
-    if month := _fiscal_start(core):
+    if month := _fiscal_start(core, standing):
         return Instruction("fiscal_year_start", "fiscal_year_start", str(month), body)
     names = _first_alias("alias", core) or _called(core, knows)
     if names is None and standing:
@@ -96,17 +96,15 @@ def _called(text: str, knows: Callable[[str], bool] | None) -> tuple[str, str] |
     return None
 
 
-def _fiscal_start(text: str) -> int | None:
+def _fiscal_start(text: str, standing: bool) -> int | None:
     plain = simplified(text).casefold()
     if not _pattern(_words()["fiscal_year"]).search(plain):
         return None
     numbers = {name: number for number, names in enumerate(_words()["months"], 1) for name in names}
     names = "|".join(sorted(numbers, key=len, reverse=True))
-    month = re.search(rf"(?<![a-z])(?:{names})(?![a-z])", re.sub(r"(\d) 月", r"\1月", plain))
-    if month is None or re.search(r"\d{4}", plain):
+    months = re.findall(rf"(?<![a-z])(?:{names})(?![a-z])", re.sub(r"(\d) 月", r"\1月", plain))
+    if not months or re.search(r"\d{4}", plain):
         return None
-    starts = _pattern(_words()["starts"]).search(plain)
-    ends = _pattern(_words()["ends"]).search(plain)
-    if ends and len(re.findall(rf"(?<![a-z])(?:{names})(?![a-z])", plain)) == 1:
-        return numbers[month[0]] % 12 + 1
-    return numbers[month[0]] if starts else None
+    if len(months) == 1 and _pattern(_words()["ends"]).search(plain):
+        return numbers[months[0]] % 12 + 1
+    return numbers[months[0]] if standing or _pattern(_words()["starts"]).search(plain) else None

@@ -1,24 +1,196 @@
-"""Which part of the graph a message is for."""
+"""Which part of the graph a message is for. Rules decide the plain cases, examples the rest."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from pathlib import PurePath
 from typing import Any
 
-from ttgraph.conversation.intents import Intent
+from ttgraph.conversation.cues import greeting
+from ttgraph.conversation.features import Message, parse, refers_back
+from ttgraph.conversation.instructions import read_instruction
+from ttgraph.conversation.intents import Intent, IntentTracker
+from ttgraph.conversation.messages import shortened
+from ttgraph.conversation.phrases import any_of, pattern
+from ttgraph.language.text import keywords, normalise
+from ttgraph.language.wordlists import load
+from ttgraph.models.embedder import DEFAULT
 from ttgraph.settings.conversation import ConversationSettings
+from ttgraph.sql.guard import is_sql
+
+SURE, LIKELY, GUESS = 1.0, 0.8, 0.5
+OVERRULES_DATA = 0.97
+"""How closely a message that the planner links must match a host's wording to be the host's."""
+SHORT_WORDS = 2
+_ON_DATA = ("question", "chart")
+_TOOL = "tool: "
 
 
 class Router:
-    def __init__(self, settings: ConversationSettings, *, embedder: Any = None) -> None:
-        self._settings = settings
+    """Routes to `report`, `question`, `chart`, `tool`, `remember`, `chat` or a host's intent."""
+
+    def __init__(
+        self, settings: ConversationSettings | None = None, *, embedder: Any = DEFAULT
+    ) -> None:
+        self._settings = settings or ConversationSettings()
+        self._embedder = embedder
+        self._tracker = lru_cache(maxsize=8)(self._new_tracker)
 
     def route(
         self,
         text: str,
-        recent_intents: Sequence[str],
+        recent_intents: Sequence[str | None] = (),
         *,
         has_data: bool,
         about_data: bool,
         tools: Mapping[str, str],
         templates: Sequence[str],
+        knows: Callable[[str], bool] | None = None,
     ) -> Intent:
-        return Intent("question" if has_data else "chat", 1.0 if about_data else 0.5)
+        """The route for `text`. `about_data` says that the planner links its words; `tools` are
+        descriptions by name; `knows` is as for `read_instruction`."""
+        if has_data and is_sql(text):
+            return Intent("question", SURE)
+        if read_instruction(text, knows):
+            return Intent("remember", SURE)
+        if self.template_in(text, templates):
+            return Intent("report", SURE)
+        message = parse(shortened(text))
+        if _names_a_tool(message, tools):
+            return Intent("tool", LIKELY)
+        last = recent_intents[-1] if recent_intents else None
+        if has_data and about_data:
+            return self._hosts_own(text) or Intent(_on_data(message, last), SURE)
+        if _is_courtesy(message) and not self._settings.intents:
+            return Intent("chat", SURE)
+        guess = _guess(message, last, has_data)
+        if not tools and not self._settings.intents and (guess or not has_data):
+            return Intent(guess or "chat", LIKELY)
+        found = self._tracker(has_data, tuple(tools.items())).classify(text, recent_intents)
+        if found.intent and found.intent.startswith(_TOOL):
+            return Intent("tool", found.confidence)
+        if found.intent and found.intent not in ("question", "chat"):
+            return found
+        if guess:
+            return Intent(guess, LIKELY)
+        if found.intent == "question":
+            return Intent(_on_data(message, None), found.confidence)
+        if found.intent == "chat":
+            return found
+        return Intent(_by_default(message, has_data, bool(tools)), GUESS)
+
+    @staticmethod
+    def template_in(text: str, templates: Sequence[str]) -> str | None:
+        """The template that `text` asks for: by its file name, or by its name as a report."""
+        plain = normalise(shortened(text))
+        by_length = sorted(templates, key=lambda name: -len(PurePath(name).name))
+        for template in by_length:
+            name = normalise(PurePath(template).name)
+            if "." in name and re.search(any_of([name]), plain):
+                return template
+        if not pattern("report_words", "routes").search(plain):
+            return None
+        spaced = re.sub(r"[_.-]+", " ", plain)
+        for template in sorted(templates, key=lambda name: -len(PurePath(name).stem)):
+            name = re.sub(r"[_.-]+", " ", normalise(PurePath(template).stem)).strip()
+            found = re.search(any_of([name]), spaced) if name else None
+            # "Run monthly for June" names it; "make monthly revenue a chart" does not.
+            if found and (_as_report(spaced, found) or _ends_the_request(spaced, found)):
+                return template
+        return None
+
+    def _hosts_own(self, text: str) -> Intent | None:
+        if not self._settings.intents:
+            return None
+        found = self._tracker(True, (), by_wording=True).classify(text)
+        own = found.intent in self._settings.intents and found.confidence >= OVERRULES_DATA
+        return found if own else None
+
+    def _new_tracker(
+        self, has_data: bool, tools: tuple[tuple[str, str], ...], by_wording: bool = False
+    ) -> IntentTracker:
+        examples = {name: list(texts) for name, texts in load("routes")["examples"].items()}
+        if not has_data:
+            del examples["question"]
+        for name, description in tools:
+            examples[_TOOL + name] = [name.replace("_", " "), description]
+        for name, texts in self._settings.intents.items():
+            examples.setdefault(name, []).extend(texts)
+        embedder = None if by_wording else self._embedder
+        return IntentTracker(examples, threshold=self._settings.intent_threshold, embedder=embedder)
+
+
+def _as_report(text: str, name: re.Match[str]) -> bool:
+    nouns = pattern("report_nouns", "routes").pattern
+    before, after = text[: name.start()], text[name.end() :]
+    return bool(
+        re.search(nouns, name[0])
+        or re.match(rf" ?(?:\w+ |的)?{nouns}", after)
+        or re.search(rf"{nouns} ?(?:the |called |named )?\W?$", before)
+    )
+
+
+def _ends_the_request(text: str, name: re.Match[str]) -> bool:
+    verbs = pattern("report_words", "routes").pattern
+    asked = re.search(rf"{verbs} ?(?:the )?$", text[: name.start()])
+    return bool(asked and re.match(r"\W*$| for\b", text[name.end() :]))
+
+
+def _names_a_tool(message: Message, tools: Mapping[str, str]) -> bool:
+    for name in tools:
+        parts = set(keywords(name.replace("_", " ")))
+        if len(parts) > 1 and parts <= message.keywords:
+            return True
+        if re.search(rf"\b(?:use|call|run) (?:the )?{re.escape(name.lower())}\b", message.text):
+            return True
+    return False
+
+
+def _on_data(message: Message, last: str | None) -> str:
+    drawn = pattern("chart_words", "routes").search(message.text)
+    still_drawn = last == "chart" and _is_edit(message) and not _says("table_words", message)
+    return "chart" if drawn or still_drawn else "question"
+
+
+def _says(words: str, message: Message) -> bool:
+    return pattern(words, "routes").search(message.text) is not None
+
+
+def _is_courtesy(message: Message) -> bool:
+    hello = greeting(message.text)
+    rest = hello[1] if hello else message.text
+    for name in ("acknowledgements", "closings", "intensifiers", "filler"):
+        rest = pattern(name).sub("", rest)
+    return not re.search(r"\w", rest)
+
+
+def _is_edit(message: Message) -> bool:
+    return bool(
+        pattern("openings").match(message.text)
+        or pattern("edits").search(message.text)
+        or message.text.rstrip("?。 ").endswith("呢")
+    )
+
+
+def _guess(message: Message, last: str | None, has_data: bool) -> str | None:
+    """The route that the form of the message points to, when no word of it is linked."""
+    if not has_data:
+        return None
+    if _says("personal", message):
+        return "chat"
+    elsewhere = any(not subject.startswith("task.") for subject in message.subjects)
+    points = pattern("pointers").search(pattern("empty_pronouns").sub(" ", message.text))
+    leans = _is_edit(message) or refers_back(message) or points
+    if last in _ON_DATA and not elsewhere and (leans or len(message.words) <= SHORT_WORDS):
+        return _on_data(message, last)
+    if "task.figures" in message.subjects and not elsewhere:
+        return _on_data(message, None)
+    return None
+
+
+def _by_default(message: Message, has_data: bool, has_tools: bool) -> str:
+    # A request for figures must fail in the open, and never be answered from a model's head.
+    wants_figures = _says("figure_words", message) or _says("chart_words", message)
+    if has_tools and not (has_data and wants_figures):
+        return "tool"
+    return _on_data(message, None) if has_data and wants_figures else "chat"

@@ -33,8 +33,8 @@ call: '(?:we |i )?call (?P<both>\S+(?: \S+){1,7})'
 not_a_name: [me, us, him, her, them, you, it, my, your, a, an, back, again, now, later, today, tomorrow,
   tonight, at, on, about, to, for, and, with, if, when, up, off, please]
 fiscal_year: '\b(?:(?:fiscal|financial|accounting|business|tax) years?|fy)\b|财年|财政年度|会计年度|财务年度'
-starts: '\b(?:starts?|begins?|opens?|runs?|goes|is|from)\b|开始|起|从|到|至'
-ends: '\b(?:ends?|closes?|finishes|end)\b|结束|截止|截至'
+starts: '\b(?:years?|fy) (?:\w+ )?(?:starts?|begins?|opens?|runs?|goes|is)\b|\b(?:set|change|start|begin) (?:the|our|my) |(?:开始|起算?|算起)的?$|(?:财年|年度)(?:是|为|改|的?起始)'
+ends: '\b(?:years?|fy)[ -](?:ends?|closes|finishes)\b|(?:结束|截止)的?$|(?:财年|年度)截[止至]'
 question: >-
   [?？]\s*$|[吗呢]\s*$|^(?:what|when|where|who|why|how|which|show|list|give)\b|多少|什么|哪|几月
 months:
