@@ -1,1 +1,9 @@
-"""What was said before: storing, scoring and selecting it."""
+"""Long-term memory: what was said and learned, and the part of it that belongs in a prompt."""
+
+from ttgraph.memory.claims import KnownValue
+from ttgraph.memory.memory import Memory
+from ttgraph.memory.recalled import Recalled
+from ttgraph.memory.record import Record
+from ttgraph.settings.memory import MemorySettings
+
+__all__ = ["KnownValue", "Memory", "MemorySettings", "Recalled", "Record"]
