@@ -136,7 +136,7 @@ class Memory:
         return record.id
 
     def set_fact(self, key: str, value: Any, text: str = "") -> str:
-        """Store a named value that supersedes the last one of that name. `text` says it in words."""
+        """Store a named value, which supersedes the last of that name. `text` puts it in words."""
         values = {"id": compose.new_id(), "kind": FACT, "claims": [(key, value, "fact", None)]}
         record = compose.note({**values, "text": text or f"{key}: {value}", "importance": 0.8})
         with self._store.transaction():

@@ -63,8 +63,5 @@ def _without_people(text: str, plain: str, people: Iterable[str]) -> tuple[list[
         if match := pattern.search(plain):
             found[person] = match.start()
             subject = re.sub(rf"(?:{pattern.pattern})(?:['’]s)?", " ", subject, flags=pattern.flags)
-    if not found or not any(map(str.isalnum, subject)):
-        subject = text
-    else:
-        subject = " ".join(subject.split())
+    subject = " ".join(subject.split()) if found and words(subject) else text
     return sorted(found, key=found.__getitem__), subject

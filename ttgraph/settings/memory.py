@@ -9,8 +9,11 @@ from ttgraph.settings.section import Section
 DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 
 Weight = Annotated[float, Field(ge=0, le=100)]
+Hours = Annotated[float, Field(gt=0)]
+Part = Literal["relevance", "recency", "importance", "layer", "diversity"]
 Layer = Literal["active", "situational", "event", "archive"]
 
+_RECENCY = {1.0: 1.0, 6.0: 0.9, 24.0: 0.7, 120.0: 0.5, 360.0: 0.3}
 _KIND_BOOSTS = {"emotion": 1.3, "relationship": 1.2, "conversation": 1.1}
 _LAYERS = {"active": 1.0, "situational": 0.8, "event": 0.5, "archive": 0.3}
 _OLD_FIRST = {"active": 0.3, "situational": 0.5, "event": 0.8, "archive": 1.0}
@@ -81,11 +84,11 @@ class Scene(Section):
 
     cues: tuple[str, ...] = ()
     """Words that signal it, besides the built-in ones."""
-    weights: dict[Literal["relevance", "recency", "importance", "layer", "diversity"], Weight] = {}
+    weights: dict[Part, Weight] = Field(default_factory=dict)
     """The score's weights that differ in it."""
-    layers: dict[Layer, Weight] = {}
+    layers: dict[Layer, Weight] = Field(default_factory=dict)
     """The layers' values that differ in it."""
-    kind_boosts: dict[str, Weight] = {}
+    kind_boosts: dict[str, Weight] = Field(default_factory=dict)
     """Further boosts, by kind of memory."""
     gate: Weight | None = None
     """Its own `gate`."""
@@ -107,13 +110,7 @@ class MemorySettings(Section):
     evidence: EvidenceWeights = Field(default_factory=EvidenceWeights)
     gate: Weight = 2.0
     """The score is multiplied by relevance to this power. At 0 the formula stands alone."""
-    recency: dict[Annotated[float, Field(gt=0)], Weight] = {
-        1: 1.0,
-        6: 0.9,
-        24: 0.7,
-        120: 0.5,
-        360: 0.3,
-    }
+    recency: dict[Hours, Weight] = Field(default_factory=lambda: dict(_RECENCY))
     """The recency of a memory under each age, in hours."""
     recency_floor: Weight = 0.1
     """The recency of anything older."""
@@ -131,7 +128,7 @@ class MemorySettings(Section):
     """The boost of a memory that the user edited."""
     superseded_boost: Weight = 0.3
     """What is left of a corrected memory's score, unless the query looks back."""
-    scenes: dict[str, Scene] = {}
+    scenes: dict[str, Scene] = Field(default_factory=dict)
     """Changes to the built-in scenes, and scenes of your own, by name."""
     episode_minutes: float = Field(default=30, ge=0)
     """The pause that ends an episode of dialogue."""

@@ -73,23 +73,23 @@ claims:
   home:
     words: live home city address moved 住 家 城市 地址 搬
     patterns:
-      - \b(?:i|we)(?:'m| am|'re| are)? (?:now |currently |still )?(?:live|living|reside|based) in
-      - \b(?:i|we)(?:'ve| have)? (?:just |now |recently )?(?:moved|relocated)(?: house| back| from [\w ]{1,30}?)? to(?! (?:a|an|the) )
-      - 我们?(?:现在|目前|已经|刚刚?|最近)*(?:居?住在|(?:从\w{1,10}?)?搬家?(?:到|去)了?)
+      - '\b(?:i|we)(?:''m| am|''re| are)? (?:now |currently |still )?(?:live|living|reside|based) in'
+      - '\b(?:i|we)(?:''ve| have)? (?:just |now |recently )?(?:moved|relocated)(?: house| back| from [\w ]{1,30}?)? to(?! (?:a|an|the) )'
+      - '我们?(?:现在|目前|已经|刚刚?|最近)*(?:居?住在|(?:从\w{1,10}?)?搬家?(?:到|去)了?)'
   employer:
     words: work job employer company 工作 公司
     patterns:
-      - \bi(?:'m| am)? (?:now |currently )?(?:work|working) (?:at|for)(?! (?:a|an|home|night)\b|\s\d)
-      - 我(?:现在|目前)?(?:就职于|跳槽到了?|在(?=\w{2,12}(?:工作|上班)))
+      - '\bi(?:''m| am)? (?:now |currently )?(?:work|working) (?:at|for)(?! (?:a|an|home|night)\b|\s\d)'
+      - '我(?:现在|目前)?(?:就职于|跳槽到了?|在(?=\w{2,12}(?:工作|上班)))'
   name:
     words: name called 名字 叫
     patterns:
-      - \bcall me(?! (?:back|at|on|when|later|tomorrow)\b)
-      - (?:我叫|请叫我|我改名叫)(?![了你他她])
+      - '\bcall me(?! (?:back|at|on|when|later|tomorrow)\b)'
+      - '(?:我叫|请叫我|我改名叫)(?![了你他她])'
 # "My <attribute> is <value>", where the attribute ends in one of `attributes` or is a favourite.
 possessions:
-  - \b(?:my|our) (?:new |current )?(?P<name>[\w'-]+(?: [\w'-]+){0,3}?) (?:is now|is|are|has changed to|changed to)
-  - 我们?的?(?:新的?)?(?P<name>\w{1,12}?)(?:现在是|改成了?|改为|换成了?|是)
+  - '\b(?:my|our) (?:new |current )?(?P<name>[\w''-]+(?: [\w''-]+){0,3}?) (?:is now|is|are|has changed to|changed to)'
+  - '我们?的?(?:新的?)?(?P<name>\w{1,12}?)(?:现在是|改成了?|改为|换成了?|是)'
 attributes: >-
   name, address, email, phone, number, id, code, postcode, birthday, age, manager, boss, title, role,
   team, department, budget, currency, language, timezone, time zone, deadline, size, account, job,
