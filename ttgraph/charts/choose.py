@@ -26,7 +26,8 @@ _SMALL_SLICE = 0.03
 _OTHER_SCALE = 25
 _FEW_FOR_A_LINE = 4
 _ORDINAL = re.compile(
-    r"[<>≤≥]?\s*[$€£¥]?-?\d[\d\W]*(?:[kKmM岁月点时周日号年]\W*[\d\W]*)*|Q[1-4].*|(?:周|星期).|.{1,2}月|第.{1,3}[季周].?"
+    r"[<>≤≥]?\s*[$€£¥]?-?\d[\d\WkKmM岁月点时周日号年季度]*"
+    r"|Q[1-4].*|(?:周|星期).|.{1,2}月|第.{1,3}[季周].?"
 )
 
 
@@ -307,7 +308,9 @@ class _Chooser:
         return replace(grid, series=[*series[: most - 1], (other, summed)])
 
     def _sorted_bars(self, grid: Grid) -> Grid:
-        if _in_own_order(grid.categories) and not is_ranking(self.wording) or not self.columns.keys:
+        if (
+            _in_own_order(grid.categories) and not is_ranking(self.wording)
+        ) or not self.columns.keys:
             return grid
         counted = grid.series if len(self.measures) == 1 else grid.series[:1]
         sizes = [total(cell) for cell in zip(*(values for _, values in counted), strict=True)]
@@ -382,11 +385,10 @@ def _in_own_order(labels: Sequence[str]) -> bool:
 
 
 def _time_labels(days: list[date], grain: str, formatter: Formatter) -> list[str]:
-    """Labels for a time axis. Within one year, only the first repeats it."""
+    """Labels for a time axis. Of one year's months, only the first names the year."""
     from babel.dates import format_skeleton
 
-    skeleton = {"day": "MMMd", "week": "MMMd", "month": "MMM"}.get(grain)
-    if skeleton is None or days[0].year != days[-1].year or len(days) < 7:
+    if grain != "month" or days[0].year != days[-1].year or len(days) < 7:
         return [formatter.bucket(day, grain, short=True) for day in days]
-    rest = [str(format_skeleton(skeleton, day, locale=formatter.locale)) for day in days[1:]]
+    rest = [str(format_skeleton("MMM", day, locale=formatter.locale)) for day in days[1:]]
     return [formatter.bucket(days[0], grain, short=True), *rest]

@@ -7,6 +7,7 @@ import io
 import re
 import zipfile
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
 
 from ttgraph.charts.spec import GRID, INK, SOFT_INK, Axis, ChartSpec, Series
@@ -16,6 +17,7 @@ _SCHEMAS = "http://schemas.openxmlformats.org"
 _RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NO_FILL = "<c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>"
+_SANS = '<a:latin typeface="Arial"/>'
 _AXIS_IDS = '<c:axId val="1"/><c:axId val="2"/>'
 _MOST_MARKERS = 40
 
@@ -23,11 +25,13 @@ _MOST_MARKERS = 40
 def chart_part(spec: ChartSpec) -> tuple[bytes, bytes]:
     """The chart's XML, and its workbook, which the XML names as relationship `rId1`."""
     legend = spec.kind == "pie" or (len(spec.series) > 1 and spec.kind != "scatter")
+    # LibreOffice sets a whole title in one size, so a note goes under the plot where it can.
+    in_title = spec.kind in ("pie", "scatter")
     xml = (
         f'{_HEAD}<c:chartSpace xmlns:c="{_SCHEMAS}/drawingml/2006/chart" '
         f'xmlns:a="{_SCHEMAS}/drawingml/2006/main" xmlns:r="{_RELATIONS}">'
         f"{_flags(date1904=0, roundedCorners=0)}<c:chart>"
-        f"{_title(spec.title, 11, spec.note)}{_flags(autoTitleDeleted=0)}"
+        f"{_title(spec.title, 11, spec.note if in_title else '')}{_flags(autoTitleDeleted=0)}"
         f"<c:plotArea><c:layout/>{_plot(spec)}{_NO_FILL}</c:plotArea>"
         f"{_legend('r' if spec.kind == 'pie' else 'b') if legend else ''}"
         f"{_flags(plotVisOnly=1, dispBlanksAs='gap')}</c:chart>{_NO_FILL}{_font(9, SOFT_INK)}"
@@ -53,14 +57,14 @@ def _line(colour: str, points: float) -> str:
 
 
 def _font(size: int, colour: str, body: str = "<a:bodyPr/>") -> str:
-    style = f'<a:defRPr sz="{size * 100}" b="0">{_fill(colour)}</a:defRPr>'
+    style = f'<a:defRPr sz="{size * 100}" b="0">{_fill(colour)}{_SANS}</a:defRPr>'
     return f"<c:txPr>{body}<a:lstStyle/><a:p><a:pPr>{style}</a:pPr><a:endParaRPr/></a:p></c:txPr>"
 
 
 def _title(text: str, size: int, note: str = "", body: str = "<a:bodyPr/>") -> str:
     lines = [(text, size, size > 9, INK if size > 9 else SOFT_INK), (note, 8, False, SOFT_INK)]
     paragraphs = "".join(
-        f'<a:p><a:r><a:rPr sz="{points * 100}" b="{bold:d}">{_fill(colour)}</a:rPr>'
+        f'<a:p><a:r><a:rPr sz="{points * 100}" b="{bold:d}">{_fill(colour)}{_SANS}</a:rPr>'
         f"<a:t>{_text(line)}</a:t></a:r></a:p>"
         for line, points, bold, colour in lines
         if line
@@ -83,7 +87,8 @@ def _plot(spec: ChartSpec) -> str:
     if spec.kind == "pie":
         return f"<c:pieChart>{_flags(varyColors=1)}{series}{_flags(firstSliceAng=0)}</c:pieChart>"
     place = "b" if spec.horizontal else "l"
-    axes = _category_axis(spec) + _value_axis(spec.axis, 2, place, "between", spec.horizontal)
+    axis = replace(spec.axis, title=spec.note) if spec.horizontal else spec.axis
+    axes = _category_axis(spec) + _value_axis(axis, 2, place, "between", spec.horizontal)
     if spec.kind == "line":
         style = _flags(grouping="standard", varyColors=0)
         return f"<c:lineChart>{style}{series}{_flags(marker=1)}{_AXIS_IDS}</c:lineChart>{axes}"
@@ -195,10 +200,11 @@ def _numbers(at: int, series: Series, code: str) -> str:
 def _category_axis(spec: ChartSpec) -> str:
     # Horizontal bars are read from the top, and labels stay clear of bars below zero.
     scaling = _flags(orientation="maxMin" if spec.horizontal else "minMax")
-    level = '<a:bodyPr rot="0" vert="horz"/>' if spec.label_step == 1 else "<a:bodyPr/>"
+    level = '<a:bodyPr rot="0" vert="horz"/>'
+    note = "" if spec.horizontal else _title(spec.note, 8)
     return (
         f"<c:catAx>{_flags(axId=1)}<c:scaling>{scaling}</c:scaling>"
-        f"{_flags(delete=0, axPos='l' if spec.horizontal else 'b')}{_number_format('General')}"
+        f"{_flags(delete=0, axPos='l' if spec.horizontal else 'b')}{note}{_number_format('General')}"
         f"{_flags(majorTickMark='none', minorTickMark='none', tickLblPos='low')}"
         f"<c:spPr>{_line(SOFT_INK, 0.75)}</c:spPr>{_font(9, INK, level)}"
         f"{_flags(crossAx=2, crosses='autoZero', auto=0, lblAlgn='ctr', lblOffset=100)}"

@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ttgraph.charts.fields import infer_fields, is_query, result_of
+from ttgraph.charts.fields import infer_fields, result_of
+from ttgraph.charts.wording import subject_of
+from ttgraph.context import Scope
 from ttgraph.documents.prose.facts import Facts
 from ttgraph.documents.prose.findings import find_facts
 from ttgraph.documents.prose.narrator import inline
@@ -40,7 +42,7 @@ def describe(
     context: str = "",
     period: Period | None = None,
     baseline: Result | None = None,
-    scope: Any = None,
+    scope: Scope | None = None,
     sql: str = "",
     settings: ProseSettings | None = None,
 ) -> Paragraph:
@@ -56,7 +58,7 @@ def describe_values(
     values: Any,
     formatter: Formatter,
     *,
-    scope: Any = None,
+    scope: Scope | None = None,
     settings: ProseSettings | None = None,
 ) -> Paragraph:
     """A paragraph about a dict of named values and lists of rows, or about one list of rows."""
@@ -126,19 +128,27 @@ def _paragraph(
     formatter: Formatter,
     context: str,
     period: Period | None,
-    scope: Any,
+    scope: Scope | None,
     settings: ProseSettings | None,
 ) -> Paragraph:
-    return Paragraph(formatter.phrases("prose")["space"].join(facts.sentences + facts.caveats))
+    settings, space = settings or ProseSettings(), formatter.phrases("prose")["space"]
+    text, refused = None, list[str]()
+    if scope and scope.model and settings.reword and not facts.fixed:
+        from ttgraph.documents.prose.rewording import reword
+
+        given = [period.label(formatter.language)] if period else []
+        text, refused = reword(facts, formatter, scope, context, given, settings.repairs)
+    sentences = [text] if text else facts.sentences
+    return Paragraph(space.join(sentences + facts.caveats), bool(text), tuple(refused))
 
 
 def _headed(text: str, wording: str, facts: Facts, formatter: Formatter) -> str:
     """Lead with the request when it narrows the subject, as "in Canada" does."""
-    words, subject = load("prose"), " ".join(wording.split()).rstrip(".。")
+    words, subject = load("prose"), subject_of(wording)
     rest = simplified(subject).lower()
-    if not facts.labels or is_query(wording) or len(subject) > _LONGEST_HEADING:
+    if not facts.labels or len(subject) > _LONGEST_HEADING:
         return text
-    if re.search(any_of(words["not_a_heading"]), rest):
+    if re.search(any_of(words["not_a_heading"]), simplified(wording).lower()):
         return text
     labels = [simplified(label).lower() for label in facts.labels if label.strip()]
     left = re.sub(any_of(labels + words["generic"]), "", rest)

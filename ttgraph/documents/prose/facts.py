@@ -18,6 +18,7 @@ class Quantity:
     percent: bool = False
     points: bool = False
     """Whether it is in percentage points."""
+    money: bool = False
 
 
 @dataclass
@@ -35,6 +36,8 @@ class Subject:
     """1 if it rose the most, -1 if it fell the most."""
     aliases: tuple[str, ...] = ()
     is_time: bool = False
+    order: int = 0
+    """Of a point in time: its place, from 0."""
     since: str = ""
     """Of the last point in time: the first one, from which its change is measured."""
 

@@ -1,25 +1,19 @@
 """Find the facts in a result: level, change, who drove it, peak, trend, concentration, outliers."""
 
-import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date
-from itertools import pairwise
 from typing import Any
 
 from ttgraph.charts.fields import is_ranking
-from ttgraph.charts.grid import Columns, next_bucket, read_columns, total
-from ttgraph.documents.prose.facts import TOP_THREE, WHOLE, Facts, Quantity
-from ttgraph.documents.prose.narrator import Narrator, inline, sign_of
+from ttgraph.charts.grid import Columns, read_columns, total
+from ttgraph.documents.prose.facts import TOP_THREE, WHOLE, Facts
+from ttgraph.documents.prose.narrator import Narrator, inline, introduce, sign_of, tell_outlier
+from ttgraph.documents.prose.timeline import tell_over_time
 from ttgraph.language.formats import Formatter, bucket_start
 from ttgraph.sql.result import Field, Result
 
 _NAMED = 3
 _MOST_LISTED = 8
-_ENOUGH_FOR_OUTLIERS = 8
-# Iglewicz and Hoaglin's limit for the modified z-score, in median absolute deviations.
-_OUTLYING = 3.5 / 0.6745
-_CLEAR_TREND = 0.7
 
 
 @dataclass(frozen=True)
@@ -135,7 +129,7 @@ def _several(narrator: Narrator, columns: Columns, baseline: Result | None, part
         grain = columns.fields[keys[0]].grain or "day"
         things = narrator.things(narrator.words["times"][grain])
         _opening(narrator, list(by_day.values()), things, earlier, partial, spread=False)
-        _over_time(narrator, by_day, grain, things)
+        tell_over_time(narrator, by_day, grain, things)
         if not crossed:
             return
     else:
@@ -207,15 +201,6 @@ def _opening(
         narrator.say("spread", low=low, high=high, **said)
 
 
-def _introduce(narrator: Narrator, name: str, value: float, values: Sequence[float]) -> str:
-    """Record a name's value and its place among `values`."""
-    subject = narrator.facts.about(name)
-    subject.rank = 1 + sum(sign_of(other, value) > 0 for other in values)
-    subject.lowest = not sign_of(value, min(values))
-    subject.tied = sum(not sign_of(other, value) for other in values) > 1
-    return narrator.amount(name, value)
-
-
 def _ranking(
     narrator: Narrator, named: dict[str, float], things: str, partial: bool, brief: bool
 ) -> None:
@@ -232,7 +217,7 @@ def _ranking(
     def shown(name: str) -> str:
         if has_shares:
             narrator.percent(name, named[name] / whole * 100, "share")
-        return _introduce(narrator, name, named[name], values)
+        return introduce(narrator, name, named[name], values)
 
     top, told = level_with(ranked[0]), []
     if len(top) > _NAMED:
@@ -267,7 +252,7 @@ def _ranking(
         narrator.say("last", name=ranked[-1], among=among, value=shown(ranked[-1]))
     # Sums by group are skewed by nature, and a leader's share has already said so.
     if not has_shares and not partial:
-        _outlier(narrator, named)
+        tell_outlier(narrator, named)
 
 
 def _drivers(narrator: Narrator, named: dict[str, float], earlier: _Earlier) -> None:
@@ -291,107 +276,3 @@ def _drivers(narrator: Narrator, named: dict[str, float], earlier: _Earlier) -> 
         counter = narrator.phrase("counter", name=last, direction=direction, size=size(last, -sign))
     key = "driver_up" if sign > 0 else "driver_down"
     narrator.say(key, name=order[0], size=size(order[0], sign), counter=counter)
-
-
-def _over_time(narrator: Narrator, by_day: dict[date, float], grain: str, things: str) -> None:
-    days, values = list(by_day), list(by_day.values())
-    labels = {day: _time_label(day, grain, narrator.formatter) for day in days}
-    missing = _missing(days, grain)
-    if missing:
-        narrator.caveat("gaps", count=narrator.formatter.value(missing), things=things)
-    if min(values) == max(values):
-        return
-    narrator.on_days = grain == "day"
-
-    def shown(day: date) -> str:
-        subject = narrator.facts.about(labels[day])
-        subject.is_time, subject.aliases = True, _aliases(day, days, grain, narrator.formatter)
-        return _introduce(narrator, labels[day], by_day[day], values)
-
-    first, last = days[0], days[-1]
-    moved = narrator.movement(labels[last], values[-1], values[0])
-    narrator.facts.about(labels[last]).since = labels[first]
-    narrator.say(
-        "ends",
-        first=labels[first],
-        first_value=shown(first),
-        last=labels[last],
-        last_value=shown(last),
-        change=narrator.phrase("ends_change", **moved) if sign_of(values[-1], values[0]) else "",
-    )
-    steps = {sign_of(after, before) for before, after in pairwise(values)}
-    if len(days) > 2 and steps in ({1}, {-1}) and not missing:
-        narrator.say(
-            "always_up" if 1 in steps else "always_down", time=narrator.words["times"][grain]
-        )
-        narrator.facts.trend = min(steps)
-    elif len(days) > 2:
-        scaled = [value / max(map(abs, values)) for value in values]
-        fit = statistics.correlation([day.toordinal() for day in days], scaled)
-        if len(days) > 4 and abs(fit) >= _CLEAR_TREND:
-            narrator.say("trend_up" if fit > 0 else "trend_down")
-            narrator.facts.trend = sign_of(fit, 0)
-        highs, lows = (
-            [day for day in days if not sign_of(by_day[day], end)]
-            for end in (max(values), min(values))
-        )
-        high, low = (
-            narrator.phrase("among_others", name=labels[ends[0]]) if ends[1:] else labels[ends[0]]
-            for ends in (highs, lows)
-        )
-        narrator.say(
-            "peak", high=high, high_value=shown(highs[0]), low=low, low_value=shown(lows[0])
-        )
-    _outlier(narrator, {labels[day]: value for day, value in by_day.items()})
-    narrator.facts.other_names += [n for n in labels.values() if n not in narrator.facts.subjects]
-
-
-def _time_label(day: date, grain: str, formatter: Formatter) -> str:
-    if grain == "week":
-        return str(formatter.phrases("prose")["week"]).format(day=formatter.bucket(day, "day"))
-    return formatter.bucket(day, grain)
-
-
-def _missing(days: list[date], grain: str) -> int:
-    if grain in ("day", "week"):
-        return max(0, (days[-1] - days[0]).days // (7 if grain == "week" else 1) + 1 - len(days))
-    count, day = 1, days[0]
-    while day < days[-1]:
-        count, day = count + 1, next_bucket(day, grain)
-    return max(0, count - len(days))
-
-
-def _aliases(day: date, days: list[date], grain: str, formatter: Formatter) -> tuple[str, ...]:
-    """Shorter names of a bucket: "March" will do while there is only one March."""
-    from babel.dates import format_skeleton
-
-    names = [formatter.bucket(day, grain, short=True)]
-    if grain != "year" and sum((d.month, d.day) == (day.month, day.day) for d in days) == 1:
-        if grain == "quarter":
-            names.append(formatter.phrases("prose")["quarter"].format(n=(day.month + 2) // 3))
-        for skeleton in {"month": ("MMMM", "MMM"), "quarter": ()}.get(grain, ("MMMMd", "MMMd")):
-            names.append(str(format_skeleton(skeleton, day, locale=formatter.locale)))
-        if grain == "month" and formatter.language == "zh":
-            names.append(str(format_skeleton("M", day, locale=formatter.locale)))
-    return tuple(names)
-
-
-def _outlier(narrator: Narrator, named: dict[str, float]) -> None:
-    values = list(named.values())
-    median = statistics.median(values)
-    deviation = statistics.median(abs(value - median) for value in values)
-    name = max(named, key=lambda name: abs(named[name] - median))
-    if len(values) < _ENOUGH_FOR_OUTLIERS or median <= 0 or name not in narrator.facts.subjects:
-        return
-    times = named[name] / median
-    if abs(named[name] - median) > _OUTLYING * deviation and (times >= 2 or 0 <= times <= 0.5):
-        narrator.facts.about(name).quantities.append(Quantity(times, "times"))
-        narrator.amount(name, median, "median")
-        text = narrator.formatter.value(times, "number:1" if times > 1 else "number")
-        shown = narrator.amount(WHOLE, median, "median")
-        narrator.say(
-            "outlier",
-            name=name[:1].upper() + name[1:] if narrator.facts.about(name).is_time else name,
-            times=text,
-            median=shown,
-        )

@@ -2,12 +2,17 @@
 
 import math
 import re
+import statistics
 from collections.abc import Sequence
 from typing import Any
 
-from ttgraph.documents.prose.facts import Facts, Part, Quantity
+from ttgraph.documents.prose.facts import WHOLE, Facts, Part, Quantity
 from ttgraph.language.formats import Formatter
 from ttgraph.sql.result import Field
+
+_ENOUGH_FOR_OUTLIERS = 8
+# Iglewicz and Hoaglin's limit for the modified z-score, in median absolute deviations.
+_OUTLYING = 3.5 / 0.6745
 
 
 def sign_of(value: float, previous: float) -> int:
@@ -49,7 +54,8 @@ class Narrator:
         """`value` as text, recorded as a claim about `name`."""
         percent = self.field.format == "percent"
         points = percent and part == "change"
-        self.facts.about(name).quantities.append(Quantity(value, part, percent, points))
+        money = self.field.format == "currency"
+        self.facts.about(name).quantities.append(Quantity(value, part, percent, points, money))
         shown = abs(value) if part == "change" else value
         if points:
             return self.phrase("points", value=self.formatter.value(shown, "percent", after="%"))
@@ -109,3 +115,33 @@ class Narrator:
                 noun += "s"
         self.facts.labels += [label, noun]
         return str(noun)
+
+
+def introduce(narrator: Narrator, name: str, value: float, values: Sequence[float]) -> str:
+    """Record a name's value and its place among `values`."""
+    subject = narrator.facts.about(name)
+    subject.rank = 1 + sum(sign_of(other, value) > 0 for other in values)
+    subject.lowest = not sign_of(value, min(values))
+    subject.tied = sum(not sign_of(other, value) for other in values) > 1
+    return narrator.amount(name, value)
+
+
+def tell_outlier(narrator: Narrator, named: dict[str, float]) -> None:
+    values = list(named.values())
+    median = statistics.median(values)
+    deviation = statistics.median(abs(value - median) for value in values)
+    name = max(named, key=lambda name: abs(named[name] - median))
+    if len(values) < _ENOUGH_FOR_OUTLIERS or median <= 0 or name not in narrator.facts.subjects:
+        return
+    times = named[name] / median
+    if abs(named[name] - median) > _OUTLYING * deviation and (times >= 2 or 0 <= times <= 0.5):
+        narrator.facts.about(name).quantities.append(Quantity(times, "times"))
+        narrator.amount(name, median, "median")
+        text = narrator.formatter.value(times, "number:1" if times > 1 else "number")
+        shown = narrator.amount(WHOLE, median, "median")
+        narrator.say(
+            "outlier",
+            name=name[:1].upper() + name[1:] if narrator.facts.about(name).is_time else name,
+            times=text,
+            median=shown,
+        )
