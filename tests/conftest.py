@@ -1,10 +1,13 @@
 """Fixtures for the real parts that tests run against. A missing part skips; in CI it fails."""
 
 import os
-from pathlib import Path
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.helpers import REPOSITORY, make_store
+from ttgraph.example import write_example
 
 settings.register_profile(
     "quick",
@@ -15,8 +18,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
-
-REPOSITORY = Path(__file__).parent.parent
 
 
 def _from_environment(name, what):
@@ -31,6 +32,26 @@ def _own_folder_and_settings(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith("TTGRAPH_")]:
         monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def store(tmp_path):
+    """A tiny database whose figures can be checked by eye. See `tests/helpers.py`."""
+    return make_store(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def _example(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("example")
+    write_example(folder)
+    return folder
+
+
+@pytest.fixture
+def example(_example, tmp_path):
+    """The example project, in the folder where the test runs."""
+    shutil.copytree(_example, tmp_path, dirs_exist_ok=True)
+    return tmp_path
 
 
 @pytest.fixture(scope="session")

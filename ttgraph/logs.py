@@ -11,7 +11,7 @@ from typing import Any
 import structlog
 
 _ROOT = "ttgraph"
-_URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)[^\s/]+(@)")
+_URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)[^\s/]{1,500}(@)")
 _NAMED_SECRET = re.compile(
     r"(?i)((?<![a-z])(?:password|passwd|pwd|secret|api[_-]?key|access[_-]?token)\s?=\s?)[^\s&;'\"]+"
 )

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ttgraph.cli import ask, chat, init, report, threads
+from ttgraph.cli import ask, chat, doctor, init, report, threads
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -37,4 +37,5 @@ app.command()(init.init)
 app.command()(report.report)
 app.command()(ask.ask)
 app.command()(chat.chat)
+app.command()(doctor.doctor)
 app.add_typer(threads.app, name="threads")

@@ -91,12 +91,12 @@ def settings_given(
     return {name: value for name, value in given.items() if value is not None}
 
 
-def open_agent(given: dict[str, Any]) -> "Agent":
+def open_agent(given: dict[str, Any], *, check_model: bool = True) -> "Agent":
     """The agent for `settings_given`. A model that was named on the command line is checked."""
     from ttgraph.graph.agent import Agent
 
     agent = Agent(**given)
-    if "model" in given and (model := agent._services.model):
+    if check_model and "model" in given and (model := agent._services.model):
         try:
             model.check()
         except ModelUnavailable as error:

@@ -51,7 +51,7 @@ def report(
     """Fill a template from the data. Exits with 1 if a placeholder could not be filled."""
     params = options.read_params(param)
     given = options.settings_given(data, semantics, model, home, config, beside=template)
-    with options.open_agent(given) as agent:
+    with options.open_agent(given, check_model=not locked) as agent:
         with progress_bar(template.name) as progress:
             filled = agent.report(
                 template,

@@ -33,4 +33,10 @@ def open_services(
     if settings is None or given:
         earlier = {name: getattr(settings, name) for name in Settings.model_fields if settings}
         settings = Settings(**earlier | given)
-    return Services(settings, model, tools or ())
+    services = Services(settings, model, tools or ())
+    try:
+        services.check()
+    except BaseException:
+        services.close()
+        raise
+    return services

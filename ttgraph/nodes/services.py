@@ -54,11 +54,13 @@ class Services:
         self._opened = ExitStack()
         self._opening = threading.RLock()
         self._ladders = lru_cache(maxsize=64)(self._ladder)
+
+    def check(self) -> None:
+        """Fail now, not in the middle of a run, if the home, formats or data are wrong."""
         if self.home.exists() and not self.home.is_dir():
             raise InputError(f"The home {self.home} is not a folder.", "Name a folder.")
-        # Wrong data, definitions or formats should fail here, not in the middle of a run.
         self.formatter("en")
-        if settings.data:
+        if self.settings.data:
             self._database(None)
 
     @property

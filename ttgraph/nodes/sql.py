@@ -14,6 +14,7 @@ from ttgraph.documents.answers import Filled, is_empty, kind_of, within_limit
 from ttgraph.documents.cautions import cautions
 from ttgraph.errors import QueryError, TTGraphError
 from ttgraph.language.replies import say
+from ttgraph.logs import get_logger
 from ttgraph.nodes.journal import ReplyJournal
 from ttgraph.nodes.progress import report_progress
 from ttgraph.nodes.scopes import open_scope, prompts_of, shared_context
@@ -24,6 +25,8 @@ from ttgraph.sql.ladder import Ladder
 from ttgraph.sql.model.attempt import Attempt
 from ttgraph.sql.query import Declined, Query
 from ttgraph.sql.result import Result
+
+_log = get_logger(__name__)
 
 
 class Branch(TypedDict):
@@ -102,6 +105,7 @@ def _run(item: Item, query: Query, job: Job, ladder: Ladder, answers: Mapping[st
         params, result = {}, Result([field.label for field in query.fields] or [request.text], [])
     else:
         params = bind(query, job.occasion, answers)
+        _log.debug("query_started", key=request.key, source=query.source, sql=query.sql)
         result = within_limit(request, ladder.source.run(query.sql, params))
     filled = Filled(
         request.key,

@@ -1,0 +1,53 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import REPOSITORY, run_cli
+
+PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    pattern = rf"(<!-- not run -->\n)?^```{language}\n(.*?)^```"
+    found = re.findall(pattern, page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+    return [code for skipped, code in found if not skipped]
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+def test_python_examples_run(page, example, monkeypatch):
+    monkeypatch.setenv("TTGRAPH_MODEL", "none")
+    monkeypatch.setenv("TTGRAPH_MEMORY__EMBEDDER", "none")
+    names = {"__name__": "example"}
+    for code in blocks(page, "python"):
+        if re.search(r"from langchain[. ]|TTContextMiddleware", code):
+            pytest.importorskip("langchain")
+        exec(compile(code, str(page), "exec"), names)
+
+
+def test_the_tutorials_commands_run(monkeypatch):
+    lines = "".join(blocks(REPOSITORY / "docs" / "tutorial.md", "sh")).splitlines()
+    for program, *arguments in (shlex.split(line, comments=True) for line in lines):
+        if program == "cd":
+            monkeypatch.chdir(*arguments)
+        else:
+            done = run_cli(*arguments)
+            assert (program, done.returncode) == ("ttgraph", 0), done.stderr
+    assert Path("june.docx").is_file()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_pages_are_fresh():
+    generated = runpy.run_path(str(REPOSITORY / "docs" / "generate.py"))["generated"]()
+    stale = [p.name for p, text in generated.items() if p.read_text(encoding="utf-8") != text]
+    assert not stale, "Run python docs/generate.py"
