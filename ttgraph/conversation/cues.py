@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from ttgraph.conversation.phrases import any_of, listed, pattern
+from ttgraph.language.phrases import any_of, listed, pattern
 from ttgraph.language.text import normalise
 from ttgraph.language.wordlists import load
 from ttgraph.settings.conversation import ConversationSettings

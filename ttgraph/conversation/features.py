@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from ttgraph.conversation.phrases import pattern
+from ttgraph.language.phrases import pattern
 from ttgraph.conversation.subjects import classes_of, subjects_of
 from ttgraph.language.text import normalise, stem, stop_words, words
 from ttgraph.language.wordlists import load

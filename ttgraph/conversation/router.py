@@ -11,7 +11,7 @@ from ttgraph.conversation.features import Message, parse, refers_back
 from ttgraph.conversation.instructions import read_instruction
 from ttgraph.conversation.intents import Intent, IntentTracker
 from ttgraph.conversation.messages import shortened
-from ttgraph.conversation.phrases import any_of, pattern
+from ttgraph.language.phrases import any_of, pattern
 from ttgraph.language.text import keywords, normalise
 from ttgraph.language.wordlists import load
 from ttgraph.models.embedder import DEFAULT

@@ -11,7 +11,7 @@ from ttgraph.conversation.cues import Cues, greeting
 from ttgraph.conversation.features import WINDOW, Message, adds_to, overlap, parse, refers_back
 from ttgraph.conversation.meaning import Meaning
 from ttgraph.conversation.messages import checked, last_texts, shortened
-from ttgraph.conversation.phrases import pattern
+from ttgraph.language.phrases import pattern
 from ttgraph.conversation.subjects import classes_of
 from ttgraph.logs import append_record
 from ttgraph.models.embedder import DEFAULT

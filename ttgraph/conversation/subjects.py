@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from ttgraph.conversation.phrases import any_of
+from ttgraph.language.phrases import any_of
 from ttgraph.language.text import has_chinese, stem
 from ttgraph.language.wordlists import load
 

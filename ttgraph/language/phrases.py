@@ -1,4 +1,4 @@
-"""Finding the phrases of a word list in normalised text."""
+"""Finding the phrases of a word list in Simplified-script text."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from ttgraph.language.wordlists import load
 
 
 def listed(name: str, file: str = "conversation") -> list[str]:
-    """The phrases of one comma-separated list."""
+    """The phrases of one comma-separated list in a data file."""
     return [phrase.strip() for phrase in load(file)[name].split(",")]
 
 
@@ -24,5 +24,14 @@ def any_of(phrases: Iterable[str]) -> str:
 
 @cache
 def pattern(name: str, file: str = "conversation") -> re.Pattern[str]:
-    """The compiled pattern of one list."""
-    return re.compile(any_of(listed(name, file)))
+    """The compiled pattern of one list, for any case."""
+    return re.compile(any_of(listed(name, file)), re.IGNORECASE)
+
+
+@cache
+def expression(name: str, file: str) -> re.Pattern[str]:
+    """A regular expression from a data file. `{list}` in it stands for that list's phrases, and
+    a line may be folded before a `|`."""
+    source = load(file)[name].replace(" |", "|")
+    source = re.sub(r"\{([a-z_]+)\}", lambda found: pattern(found[1], file).pattern, source)
+    return re.compile(source, re.IGNORECASE)
