@@ -1,7 +1,10 @@
 """Prompts that fit: priorities, budgets, recall and frames, for ttgraph and any LangGraph app."""
 
+from typing import TYPE_CHECKING, Any
+
 from ttgraph.context.assembly import Prompt
 from ttgraph.context.components import Component, Place
+from ttgraph.context.digest import model_digest
 from ttgraph.context.excerpts import fold
 from ttgraph.context.explain import explain
 from ttgraph.context.fit import fit_messages
@@ -15,11 +18,17 @@ from ttgraph.context.frames import (
 )
 from ttgraph.context.rounds import fetch_result
 from ttgraph.context.scope import Scope, current_scope
+from ttgraph.errors import InputError
 from ttgraph.models.base import Reply
+from ttgraph.settings.context import ContextSettings
+
+if TYPE_CHECKING:
+    from ttgraph.context.middleware import TTContextMiddleware
 
 __all__ = [
     "Component",
     "ComponentRecord",
+    "ContextSettings",
     "Frame",
     "Place",
     "Priority",
@@ -28,10 +37,32 @@ __all__ = [
     "Reply",
     "Scope",
     "Shared",
+    "TTContextMiddleware",
     "check_limits",
     "current_scope",
     "explain",
     "fetch_result",
     "fit_messages",
     "fold",
+    "model_digest",
 ]
+
+
+class _WithoutLangChain:
+    """Stands in for the middleware, so that importing its name never needs the extra."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        raise InputError(
+            "TTContextMiddleware needs the langchain package.",
+            "Run: pip install 'ttgraph[langchain]'",
+        )
+
+
+def __getattr__(name: str) -> Any:
+    if name != "TTContextMiddleware":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    try:
+        from ttgraph.context.middleware import TTContextMiddleware
+    except ImportError:
+        return _WithoutLangChain
+    return TTContextMiddleware

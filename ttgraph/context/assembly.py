@@ -12,7 +12,7 @@ from ttgraph.context.budget import Form, Part, share
 from ttgraph.context.components import Component, Place
 from ttgraph.context.excerpts import largest
 from ttgraph.context.frames import ComponentRecord, Fate, Frame, Priority, Shared
-from ttgraph.context.history import History, Recollection, Summariser, message_cap
+from ttgraph.context.history import History, Recollection, Summariser, message_cap, window_of
 from ttgraph.context.meter import Meter
 from ttgraph.context.rounds import Rounds, as_plain_text, flat, paired
 from ttgraph.errors import BudgetError
@@ -149,8 +149,7 @@ class Assembly:
         def form(tools: ToolSchemas) -> Form:
             if not self.native:
                 return Form(tools, self.meter.text(_described(tools)) + _JOINT_TOKENS)
-            blank = [HumanMessage(".")]
-            return Form(tools, self.meter.prompt(blank, tools) - self.meter.prompt(blank, ()))
+            return Form(tools, self.meter.tools(tools))
 
         def within(size: int) -> Form | None:
             number = largest(len(forms), lambda n: form(forms[n - 1]).tokens <= size)
@@ -187,7 +186,7 @@ class Assembly:
             cap=message_cap(self.settings, self.frame.depth, priority),
             summariser=self.summariser,
         )
-        window = int(self._allowance * self.settings.window_share)
+        window = window_of(self._allowance, self.settings)
 
         def within(size: int) -> Form | None:
             kept = history.within(size, window, _JOINT_TOKENS)
@@ -195,7 +194,13 @@ class Assembly:
 
         taken = self.meter.text(self._memories) + _JOINT_TOKENS if self._memories else 0
         full = within(self._allowance - taken) or Form(Recollection(), 0)
-        return Part("history", priority, full, within)
+        latest = history.latest
+        size = self._message_meter.messages(latest)
+        stays = latest and full.value.window[-len(latest) :] == latest
+        core = (
+            (full if size == full.tokens else Form(Recollection(latest), size)) if stays else None
+        )
+        return Part("history", priority, full, within, core=core)
 
     @cached_property
     def _message_meter(self) -> Meter:

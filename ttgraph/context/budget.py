@@ -29,6 +29,8 @@ class Part:
     """Its longest form in so many tokens."""
     required: bool = False
     """Whether the prompt is useless without it, in which case it may shrink but not go."""
+    core: Form | None = None
+    """A piece of it that is kept whatever its priority, if that takes at most half of the room."""
 
     def least(self, most: int) -> Form | None:
         """Its shortest form, if that is no more than `most` tokens."""
@@ -52,6 +54,10 @@ def share(parts: Sequence[Part], room: int) -> dict[Part, Form]:
             )
         forms[part] = form
         room -= form.tokens
+    for part in parts:
+        if part.core and part.core.tokens <= room // 2:
+            forms[part] = part.core
+            room -= part.core.tokens
     cut = False
     by_priority = sorted(parts, key=lambda part: -part.priority)
     for _, group in groupby(by_priority, lambda part: part.priority):

@@ -6,7 +6,7 @@ from decimal import Decimal
 from enum import IntEnum
 from typing import Any
 
-from ttgraph.context.excerpts import Count, fold, largest
+from ttgraph.context.excerpts import Count, excerpt, fold, largest
 from ttgraph.context.frames import Frame, Priority
 from ttgraph.settings.context import ContextSettings
 
@@ -112,7 +112,7 @@ class Component:
         priority: Priority = Priority.HIGH,
         name: str = "result",
     ) -> "Component":
-        """Rows, which shrink to their head and `totals`, by column. Pass only totals that are true."""
+        """Rows that shrink to their head and their `totals`, which are given by column."""
 
         def shown(number: int) -> str:
             return table_text(columns, rows, number, row_count=row_count, totals=totals)
@@ -140,7 +140,7 @@ class Component:
 
         def shrink(budget: int, count: Count) -> str:
             kept = largest(len(lines), lambda n: count("\n".join(lines[:n])) <= budget)
-            return "\n".join(lines[:kept])
+            return "\n".join(lines[:kept]) or excerpt(text, budget, count)
 
         return Component(name, priority, text, shrink=shrink)
 

@@ -6,29 +6,27 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate, takewhile
 from typing import Any
 
 from ttgraph.language.ranking import BM25
 from ttgraph.language.text import keywords
-from ttgraph.models.tokens import as_json, estimate
+from ttgraph.models.tokens import as_json, estimate, remembered
 
 Count = Callable[[str], int]
 
 GAP = "…"
 _PIECE_LENGTH = 240
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|(?<=[。！？；])")
+_LONGEST_TOKEN = 16
 _FIELDS_SHOWN = 8
 _NESTING_SHOWN = 3
 
 
-@lru_cache(maxsize=65_536)
-def _short_terms(text: str) -> tuple[str, ...]:
-    return tuple(keywords(text))
-
-
+@remembered
 def terms(text: str) -> tuple[str, ...]:
     """The keywords of `text`. A history is read again on every turn, so they are remembered."""
-    return _short_terms(text) if len(text) < 4096 else tuple(keywords(text))
+    return tuple(keywords(text))
 
 
 def handle_of(text: str) -> str:
@@ -46,7 +44,7 @@ def largest(most: int, fits: Callable[[int], bool]) -> int:
 
 
 def excerpt(text: str, budget: int, count: Count = estimate, task: str = "", note: str = "") -> str:
-    """`text` in `budget` tokens, with `…` at each gap and `note` after it; empty if nothing fits."""
+    """`text` in `budget` tokens, with `…` at each gap and then `note`; empty if nothing fits."""
     if count(text) <= budget:
         return text
     pieces, order = _pieces(text), _by_bearing(text, task)
@@ -55,7 +53,9 @@ def excerpt(text: str, budget: int, count: Count = estimate, task: str = "", not
     def shown(number: int) -> str:
         return _joined(pieces, sorted(order[:number])) + ending
 
-    number = largest(min(len(order), budget), lambda n: count(shown(n)) <= budget)
+    lengths = accumulate(len(pieces[index]) + 1 for index in order)
+    most = sum(1 for _ in takewhile(lambda length: length <= _LONGEST_TOKEN * budget, lengths))
+    number = largest(most, lambda n: count(shown(n)) <= budget)
     if number > 1 or (number and len(pieces) == 1):
         return shown(number)
     # There is no room for both the head and the best piece, so each gives its beginning.
@@ -79,7 +79,7 @@ def fold(text: str, max_tokens: int = 200, *, task: str = "", count: Count = est
 
 def page(text: str, start: int, budget: int, count: Count = estimate) -> tuple[str, int]:
     """The stretch of `text` from the character `start` that fits, and where it ends."""
-    rest = text[start : start + 16 * budget]
+    rest = text[start : start + _LONGEST_TOKEN * budget]
     length = max(1, largest(len(rest), lambda n: count(rest[:n]) <= budget))
     return rest[:length], min(start + length, len(text))
 

@@ -3,12 +3,21 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
+from numbers import Real
 from typing import Any
 
-from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage, convert_to_messages
+from langchain_core.messages import BaseMessage, HumanMessage, convert_to_messages
 
 from ttgraph.context.frames import ComponentRecord, Fate, Priority
-from ttgraph.context.history import History, Recollection, Summariser, is_user, message_cap
+from ttgraph.context.history import (
+    History,
+    Recollection,
+    Summariser,
+    is_user,
+    message_cap,
+    window_of,
+)
 from ttgraph.context.meter import Meter, meter_for
 from ttgraph.context.rounds import Round, Rounds, flat, paired
 from ttgraph.errors import BudgetError, InputError
@@ -29,16 +38,14 @@ def fit_messages(
 ) -> list[BaseMessage]:
     """A new list of at most `max_tokens` tokens, in place of `trim_messages`.
 
-    The opening system messages and the newest user message stay word for word, or BudgetError
+    The system messages and the newest user message stay word for word, or BudgetError
     is raised. Long tool results shrink, old messages leave in blocks, and those that the newest
     user message is about come back. `token_counter` is a function of a list of messages, a chat
     model, or None for a cautious estimate. With `depth`, that depth's message caps apply too.
     """
-    if isinstance(max_tokens, bool) or not isinstance(max_tokens, int) or max_tokens < 1:
-        raise InputError(f"max_tokens is {max_tokens!r}.", "Give a whole number above 0.")
     fitting = Fitting(
         _as_messages(messages),
-        max_tokens,
+        checked_budget(max_tokens),
         meter_for(token_counter),
         settings or _DEFAULTS,
         depth,
@@ -46,6 +53,17 @@ def fit_messages(
         summariser,
     )
     return fitting.fit()[0]
+
+
+def checked_budget(max_tokens: Any) -> int:
+    """`max_tokens` as a whole number, or InputError."""
+    if (
+        isinstance(max_tokens, bool)
+        or not isinstance(max_tokens, Real)
+        or not 1 <= float(max_tokens) < inf
+    ):
+        raise InputError(f"max_tokens is {max_tokens!r}.", "Give a number above 0.")
+    return int(float(max_tokens))
 
 
 @dataclass(frozen=True)
@@ -64,38 +82,35 @@ class Fitting:
         """The messages that fit, and the fate of each part."""
         if not self.messages:
             return [], ()
-        past, rounds = self._everything() or self._cut()
+        if everything := self._everything():
+            return everything, self._records(
+                Recollection(self._earlier, whole=True), flat(self._groups)
+            )
+        past, rounds = self._cut()
         return self._laid_out(past, rounds), self._records(past, rounds)
 
     @cached_property
-    def _opening(self) -> int:
-        """The number of system messages at the start."""
-        others = (i for i, m in enumerate(self.messages) if not isinstance(m, SystemMessage))
-        return next(others, len(self.messages))
-
-    @cached_property
-    def _bounds(self) -> tuple[int, int]:
-        """Where the task lies: the newest user message, and system messages just before it."""
+    def _start(self) -> int:
+        """Where the task stands: at the newest user message."""
         users = (i for i in reversed(range(len(self.messages))) if is_user(self.messages[i]))
-        start = next(users, None)
-        if start is None:
-            return self._opening, self._opening
-        end = start + 1
-        while start > self._opening and isinstance(self.messages[start - 1], SystemMessage):
-            start -= 1
-        return start, end
+        return next(users, -1)
 
     @cached_property
-    def _task(self) -> Sequence[BaseMessage]:
-        return self.messages[slice(*self._bounds)]
+    def _task(self) -> list[BaseMessage]:
+        return [self.messages[self._start]] if self._start >= 0 else []
 
     @cached_property
-    def _earlier(self) -> Sequence[BaseMessage]:
-        return self.messages[self._opening : self._bounds[0]]
+    def _instructions(self) -> list[BaseMessage]:
+        """Every system message, wherever it stands, and each only once."""
+        return list({str(m.content): m for m in self.messages if m.type == "system"}.values())
+
+    @cached_property
+    def _earlier(self) -> list[BaseMessage]:
+        return [m for m in self.messages[: max(self._start, 0)] if m.type != "system"]
 
     @cached_property
     def _groups(self) -> list[Round]:
-        return paired(self.messages[self._bounds[1] :])
+        return paired(m for m in self.messages[self._start + 1 :] if m.type != "system")
 
     @cached_property
     def _query(self) -> str:
@@ -131,19 +146,19 @@ class Fitting:
     def _size(self, past: Recollection, rounds: Sequence[BaseMessage]) -> int:
         return self.meter.prompt(self._laid_out(past, rounds), ())
 
-    def _everything(self) -> tuple[Recollection, list[BaseMessage]] | None:
+    def _everything(self) -> list[BaseMessage] | None:
         if self._cap is not None and len(self._earlier) > self._cap:
             return None
         # Counting from the end stops early, so a long history is never counted whole.
         room = 2 * self.budget
         if any((room := room - self.meter.message(m)) < 0 for m in reversed(self.messages)):
             return None
-        past, rounds = Recollection(flat(paired(self._earlier)), whole=True), flat(self._groups)
-        return (past, rounds) if self._size(past, rounds) <= self.budget else None
+        everything = flat(paired(self.messages))
+        return everything if self.meter.prompt(everything, ()) <= self.budget else None
 
     def _cut(self) -> tuple[Recollection, list[BaseMessage]]:
         nothing = Recollection()
-        base = self._size(nothing, []) if self._opening or self._task else 0
+        base = self._size(nothing, []) if self._instructions or self._task else 0
         if base > self.budget:
             raise BudgetError(
                 f"The system messages and the newest user message take {base:,} tokens, "
@@ -177,30 +192,25 @@ class Fitting:
     def _planned(
         self, room: int, latest: list[BaseMessage]
     ) -> tuple[Recollection, list[BaseMessage]]:
-        window = int(self.budget * self.settings.window_share)
-        kept = self.meter.messages(latest)
-        if self._priority >= Priority.HIGH:
-            kept = max(kept, self._past(room // 2, window).tokens)
-        rounds = self._rounds.within(room - kept)
-        if rounds is None:
-            rounds = self._rounds.within(room) or []
-        room -= self.meter.messages(rounds)
-        if self._priority < Priority.HIGH and rounds != flat(self._groups):
-            # The rounds outrank the history, so none of it but its latest exchange stays whole.
-            window = kept
-        return self._past(room, window), rounds
-
-    def _past(self, room: int, window: int) -> Recollection:
+        window = window_of(self.budget, self.settings)
         note = self.meter.message(HumanMessage("")) + 1
-        return self._history.within(max(room, 0), window, note)
+        kept = self.meter.messages(latest)
+        hinted = self._priority >= Priority.HIGH
+        if hinted:
+            kept = max(kept, self._history.within(room // 2, window, note).tokens)
+        rounds = self._rounds.within(room - kept) or self._rounds.within(room) or []
+        room -= self.meter.messages(rounds)
+        # Where rounds that outrank the history were cut, only its latest exchange stays whole.
+        cut = not hinted and rounds != flat(self._groups)
+        return self._history.within(room, kept if cut else window, note, cut=cut), rounds
 
     def _laid_out(self, past: Recollection, rounds: Sequence[BaseMessage]) -> list[BaseMessage]:
         # A system message in the middle would be moved to the top by some chat templates, and
         # refused by some providers.
-        digest = past.digest if self._cap is None else ""
-        recalled = "\n".join(filter(None, [past.digest * (not digest), past.recalled]))
+        notes = [past.digest, past.recalled]
+        digest, recalled = notes if self._cap is None else ("", "\n".join(filter(None, notes)))
         return [
-            *self.messages[: self._opening],
+            *self._instructions,
             *([HumanMessage(digest)] if digest else []),
             *past.window,
             *([HumanMessage(recalled)] if recalled else []),
@@ -211,31 +221,20 @@ class Fitting:
     def _records(
         self, past: Recollection, rounds: list[BaseMessage]
     ) -> tuple[ComponentRecord, ...]:
-        size = self.meter.messages
-        notes = self.meter.text(past.digest + past.recalled)
-        parts = [
-            (
-                "instructions",
-                Priority.CRITICAL,
-                self._opening,
-                size(self.messages[: self._opening]),
-                True,
-            ),
-            ("history", self._priority, len(self._earlier), size(past.window) + notes, past.whole),
-            ("task", Priority.CRITICAL, len(self._task), size(self._task), True),
-            (
-                "tool results",
-                Priority.HIGH,
-                len(self._groups),
-                size(rounds),
-                rounds == flat(self._groups),
-            ),
-        ]
-        return tuple(
-            ComponentRecord(name, priority.name, tokens, _fate(whole, tokens))
-            for name, priority, given, tokens, whole in parts
-            if given
-        )
+        size, critical, records = self.meter.messages, Priority.CRITICAL.name, []
+        if opening := self._instructions:
+            records.append(ComponentRecord("instructions", critical, size(opening), "whole"))
+        if self._earlier:
+            tokens = size(past.window) + self.meter.text(past.digest + past.recalled)
+            records.append(
+                ComponentRecord("history", self._priority.name, tokens, _fate(past.whole, tokens))
+            )
+        if self._task:
+            records.append(ComponentRecord("task", critical, size(self._task), "whole"))
+        if self._groups:
+            fate = _fate(rounds == flat(self._groups), size(rounds))
+            records.append(ComponentRecord("tool results", Priority.HIGH.name, size(rounds), fate))
+        return tuple(records)
 
 
 def _fate(whole: bool, tokens: int) -> Fate:

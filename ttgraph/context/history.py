@@ -7,7 +7,7 @@ from functools import cached_property
 
 from langchain_core.messages import BaseMessage
 
-from ttgraph.context.excerpts import excerpt, largest
+from ttgraph.context.excerpts import GAP, excerpt, largest
 from ttgraph.context.frames import Priority
 from ttgraph.context.meter import Meter
 from ttgraph.context.recall import Recall
@@ -47,7 +47,13 @@ def message_cap(settings: ContextSettings, depth: int, priority: Priority) -> in
 
 def is_user(message: BaseMessage) -> bool:
     """Whether the user wrote it."""
-    return message.type in ("human", "HumanMessageChunk") or getattr(message, "role", "") == "user"
+    kind = getattr(message, "role", "") if message.type == "chat" else message.type
+    return kind in ("human", "user", "HumanMessageChunk")
+
+
+def window_of(budget: int, settings: ContextSettings) -> int:
+    """The part of a history's budget that its latest messages may take."""
+    return int(budget * settings.window_share) if settings.recall else budget
 
 
 class History:
@@ -83,18 +89,20 @@ class History:
         """The latest exchange, whole."""
         return self._exchange(len(self._starts) - 1, False)[0] if self._messages else []
 
-    def within(self, budget: int, window: int, note_tokens: int = 0) -> Recollection:
+    def within(
+        self, budget: int, window: int, note_tokens: int, *, cut: bool = False
+    ) -> Recollection:
         """The history in `budget` tokens, of which the latest messages take at most `window`.
 
         The window's size should not follow `budget`, which changes with every request.
-        `note_tokens` is what each of the digest and the recalled text costs beside its words.
+        `note_tokens` is what each of the digest and the recalled text costs beside its words. With
+        `cut`, the window applies even to a history that would fit whole.
         """
         total = len(self._starts)
-        for fold in (False, True):
+        for fold in () if cut and total > 1 else (False, True):
             if self._earliest(budget, self._cap, fold) == 0:
                 kept = self._from(0, fold)
-                whole = not fold or self._meter.messages(self._from(0, False)) <= budget
-                return Recollection(kept, tokens=self._meter.messages(kept), whole=whole)
+                return Recollection(kept, tokens=self._meter.messages(kept), whole=not fold)
         window = min(window, budget)
         note = min(self._settings.digest_tokens, window // _DIGEST_SHARE)
         earliest = self._earliest(window - note, self._cap, True)
@@ -155,7 +163,7 @@ class History:
         opening = squeezed(rounds[0], room, self._meter, self._query)
         answer = rest.within(window - self._meter.messages(opening)) if opening else None
         kept = [*opening, *answer] if opening and answer is not None else []
-        return kept if len(kept) <= self._cap and any(m.text != "…" for m in kept) else []
+        return kept if len(kept) <= self._cap and any(m.text != GAP for m in kept) else []
 
     def _digest(self, evicted: int, budget: int) -> str:
         count = self._meter.text

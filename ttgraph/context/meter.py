@@ -10,10 +10,11 @@ from langchain_core.messages import BaseMessage, HumanMessage
 from ttgraph.context.excerpts import Count
 from ttgraph.errors import InputError
 from ttgraph.models.chat import ChatModel, open_model
+from ttgraph.models.ollama import OllamaModel
 from ttgraph.models.tokens import ToolSchemas, as_json, estimate, estimate_messages
 
 _KEPT_MODELS = 8
-_opened: dict[int, tuple[Any, ChatModel]] = {}
+_opened: dict[tuple[int, bool], tuple[Any, ChatModel]] = {}
 
 
 @dataclass(frozen=True)
@@ -28,14 +29,21 @@ class Meter:
         """About what these messages add to a prompt."""
         return sum(map(self.message, messages))
 
+    def tools(self, tools: ToolSchemas) -> int:
+        """What binding these tools adds to a prompt."""
+        blank = [HumanMessage(".")]
+        return self.prompt(blank, tools) - self.prompt(blank, ())
+
 
 def meter_for(counter: Any) -> Meter:
     """A meter from a function of messages, a chat model, or None for the cautious estimate."""
     if counter is None or (isinstance(counter, str) and counter == "approximate"):
         return Meter(estimate, lambda message: estimate_messages([message]), estimate_messages)
-    if isinstance(counter, ChatModel) or hasattr(counter, "invoke"):
+    if isinstance(counter, ChatModel):
+        return Meter(counter.count_text, counter.count_message, counter.count)
+    if hasattr(counter, "invoke"):
         model = model_for(counter)
-        return Meter(model.count_text, model.count_message, model.count)
+        return meter_for(model.own_counter or model)
     if not callable(counter):
         raise InputError(
             f"The token counter is a {type(counter).__name__}.",
@@ -44,17 +52,20 @@ def meter_for(counter: Any) -> Meter:
     return _from_function(counter)
 
 
-def model_for(given: Any) -> ChatModel:
-    """Our wrapper of a host's model. It is kept, as it holds the tokenizer and what it learnt."""
-    if isinstance(given, ChatModel):
-        return given
+def model_for(given: Any, *, calls: bool = False) -> ChatModel:
+    """Our wrapper of a host's model. It is kept, as it holds the tokenizer and what it learnt.
+
+    Without `calls`, the host calls its model itself, and the wrapper only counts.
+    """
     given = getattr(given, "bound", given)
-    kept = _opened.get(id(given))
+    kept = _opened.get((id(given), calls))
     if kept is None:
         model = open_model(given)
         assert model is not None
+        if isinstance(model, OllamaModel):
+            model.sets_window = calls
         # The entry holds `given`, so that its id cannot pass to another object.
-        kept = _opened[id(given)] = (given, model)
+        kept = _opened[id(given), calls] = (given, model)
         for oldest in list(_opened)[:-_KEPT_MODELS]:
             _opened.pop(oldest, None)
     return kept[1]

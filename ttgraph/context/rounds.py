@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
-from ttgraph.context.excerpts import Count, excerpt, handle_of, largest, page, shape
+from ttgraph.context.excerpts import GAP, Count, excerpt, handle_of, largest, page, shape
 from ttgraph.context.meter import Meter
 from ttgraph.models.tokens import as_json, estimate, message_text
 
@@ -56,23 +57,44 @@ def block_start(earliest: int, latest: int) -> int:
 
 def shortened(message: BaseMessage, budget: int, count: Count, task: str) -> BaseMessage:
     """A copy of `message` with its text in `budget` tokens. A result keeps its handle at least."""
+    if isinstance(message, AIMessage) and message.tool_calls:
+        return _shortened_call(message, budget, count, task)
     text = str(message.text)
     if isinstance(message.content, str) and count(text) <= budget:
         return message
-    if isinstance(message, ToolMessage):
-        handle = handle_of(text)
-        note = f'[Shortened from {shape(text)}. More: {FETCH_TOOL}(handle="{handle}")]'
-        bare = f"[cut: {handle}]"
-        text = excerpt(text, budget, count, task, note) or excerpt(text, budget, count, task, bare)
-        text = text or min(bare, str(message.text), key=count)
-    elif isinstance(message, AIMessage) and not isinstance(message.content, str):
+    if not isinstance(message, ToolMessage):
+        return message.model_copy(update={"content": _cut(text, budget, count, task)})
+    handle = handle_of(text)
+    note = f'[Shortened from {shape(text)}. More: {FETCH_TOOL}(handle="{handle}")]'
+    bare = f"[cut: {handle}]"
+    # The full note is worth having only where it leaves room for some of the result.
+    short = excerpt(text, budget, count, task, note if count(note) <= budget * 3 // 4 else bare)
+    return message.model_copy(update={"content": short or min(bare, text, key=count)})
+
+
+def _shortened_call(message: AIMessage, budget: int, count: Count, task: str) -> AIMessage:
+    if not isinstance(message.content, str):
         # Its blocks may be signed reasoning or the calls themselves, which a provider wants back.
-        if message.tool_calls:
-            return message
-        text = excerpt(text, budget, count, task) or "…"
-    else:
-        text = excerpt(text, budget, count, task) or "…"
-    return message.model_copy(update={"content": text})
+        return message
+
+    def argument(value: Any) -> Any:
+        text, size = value if isinstance(value, str) else as_json(value), max(budget, _CALL_TOKENS)
+        return value if count(text) <= size else _cut(text, size, count, task)
+
+    calls = [
+        {**c, "args": {k: argument(v) for k, v in c["args"].items()}} for c in message.tool_calls
+    ]
+    content = _cut(message.content, budget, count, task)
+    if (content, calls) == (message.content, message.tool_calls):
+        return message
+    raw = {name: value for name, value in message.additional_kwargs.items() if name != "tool_calls"}
+    return message.model_copy(
+        update={"content": content, "tool_calls": calls, "additional_kwargs": raw}
+    )
+
+
+def _cut(text: str, budget: int, count: Count, task: str) -> str:
+    return text and (excerpt(text, budget, count, task) or GAP)
 
 
 def squeezed(group: Round, budget: int, meter: Meter, task: str) -> Round | None:
@@ -193,7 +215,7 @@ def fetch_result(
     return shown + (f"\n[{len(text):,} characters in all. Next: start={end}]" * (end < len(text)))
 
 
-FETCH_SCHEMA: Mapping[str, object] = {
+FETCH_SCHEMA: Mapping[str, Any] = {
     "type": "function",
     "function": {
         "name": FETCH_TOOL,

@@ -15,7 +15,7 @@ from langchain_core.runnables import Runnable, RunnableConfig
 from langchain_core.runnables.config import ensure_config
 
 from ttgraph.errors import BudgetError, ModelError, TTGraphError
-from ttgraph.logs import get_logger, redact
+from ttgraph.logs import redact
 from ttgraph.models.tokens import (
     MESSAGE_TOKENS,
     Correction,
@@ -35,7 +35,6 @@ _THINKING_START = re.compile(r"\s*<(?:think|thinking)>", re.IGNORECASE)
 _STOP_FIELDS = ("done_reason", "finish_reason", "stop_reason", "stopReason")
 _CUT_OFF = ("length", "max_tokens", "model_context_window_exceeded")
 _LONGEST_CAUSE = 300
-_log = get_logger(__name__)
 
 
 @dataclass(frozen=True)
@@ -93,6 +92,11 @@ class ChatModel(ABC):
         """Whether counts come from the model's own tokenizer."""
         return False
 
+    @property
+    def own_counter(self) -> Callable[[list[BaseMessage]], int] | None:
+        """The way to count that a host wrote into its own model class, if it did."""
+        return None
+
     @abstractmethod
     def check(self) -> None:
         """Raise ModelUnavailable if the model cannot be used."""
@@ -143,14 +147,18 @@ class ChatModel(ABC):
             except Exception as error:
                 raise self._explained(error) from None
         reply = self._reply(message)
-        if reply.prompt_tokens:
-            self._learn(messages, tools, reply.prompt_tokens)
+        self.learn(messages, tools, reply.prompt_tokens or 0)
         if _was_cut_off(message):
             raise ModelError(
                 f"The reply of {self.name} was cut off after {reply.reply_tokens:,} tokens.",
                 "Ask for less, raise llm.reply_tokens, or set llm.think for a model that thinks.",
             )
         return reply
+
+    def learn(self, messages: Sequence[BaseMessage], tools: ToolSchemas, actual: int) -> None:
+        """Check our count of a prompt against the server's, and correct later counts."""
+        if actual:
+            self._correction.learn(self._prompt_tokens(messages, tools), actual)
 
     @abstractmethod
     def _runnable(
@@ -168,11 +176,6 @@ class ChatModel(ABC):
     def _prompt_tokens(self, messages: Sequence[BaseMessage], tools: ToolSchemas) -> int:
         said = sum(self._text_tokens(message_text(m)) + framing_tokens(m) for m in messages)
         return said + sum(self._text_tokens(as_json(tool)) for tool in tools) + MESSAGE_TOKENS
-
-    def _learn(self, messages: Sequence[BaseMessage], tools: ToolSchemas, actual: int) -> None:
-        counted = self._prompt_tokens(messages, tools)
-        _log.debug("tokens_checked", model=self.name, counted=counted, actual=actual)
-        self._correction.learn(counted, actual)
 
     def _in_time(self, work: Callable[[], Any]) -> Any:
         # A client's own timeout is per read, so a reply that trickles would never end.

@@ -54,10 +54,11 @@ class OllamaModel(ChatModel):
         }
         self._server = OllamaServer((given and given.base_url) or settings.host, self._options)
         super().__init__(name, settings, self._server.slots(settings.concurrency or 1))
+        self.sets_window = True
+        """False where the host calls the model: asking with another window would reload it."""
         self._cache = cache
         self._lock = threading.Lock()
         self._known: _Details | None = None
-        self._renders = True
         self._agrees = True
         self._rendered = lru_cache(maxsize=64)(self._render)
 
@@ -78,7 +79,7 @@ class OllamaModel(ChatModel):
 
     def close(self) -> None:
         self._server.close()
-        self.__dict__.pop("_chat", None)
+        self.__dict__.pop("strict", None)
         transport = self.__dict__.pop("_transport", None)
         if transport:
             transport.close()
@@ -139,7 +140,8 @@ class OllamaModel(ChatModel):
         return StrictTransport(inner, self.settings.timeout)
 
     @cached_property
-    def _chat(self) -> "ChatOllama":
+    def strict(self) -> "ChatOllama":
+        """The ChatOllama that we call: it has the window set, and lets no prompt be cut."""
         from langchain_ollama import ChatOllama
 
         given, settings = self._given, self.settings
@@ -167,7 +169,7 @@ class OllamaModel(ChatModel):
     ) -> Runnable[Any, Any]:
         # Options given with a call would replace all the others, the window among them.
         update = {"num_predict": room, **({"format": dict(schema)} if schema else {})}
-        chat = self._chat.model_copy(update=update)
+        chat = self.strict.model_copy(update=update)
         return chat.bind(tools=list(tools)) if tools else chat
 
     def _text_tokens(self, text: str) -> int:
@@ -177,11 +179,11 @@ class OllamaModel(ChatModel):
     def _prompt_tokens(self, messages: Sequence[BaseMessage], tools: ToolSchemas) -> int:
         rough = super()._prompt_tokens(messages, tools)
         # Far past the window the figure decides nothing, so the text need not travel.
-        if not self._renders or not messages or rough > 2 * self.window:
+        unfit = not messages or rough > 2 * self.window or (tools and not self.supports_tools)
+        if unfit or not self._renders:
             return rough
         rendered = self._rendered(self._request(messages, tools))
         if rendered is None:
-            self._renders = False
             return rough
         vocabulary = self._details.vocabulary
         media = sum(framing_tokens(message) - MESSAGE_TOKENS for message in messages)
@@ -191,7 +193,9 @@ class OllamaModel(ChatModel):
         """The request as the client would send it, which drops parts of a tool's schema."""
         from ollama import Tool
 
-        request = self._chat._chat_params(list(messages))
+        request = self.strict._chat_params(list(messages))
+        if not self.sets_window and not (self._given and self._given.num_ctx):
+            del request["options"]["num_ctx"]
         request["tools"] = [
             Tool.model_validate(tool).model_dump(exclude_none=True, by_alias=True) for tool in tools
         ]
@@ -199,22 +203,21 @@ class OllamaModel(ChatModel):
         return json.dumps({k: v for k, v in request.items() if v is not None}, default=str)
 
     def _render(self, request: str) -> str | None:
-        if not self._renders or (self._rendered.cache_info().currsize == 0 and not self._probe()):
-            return None
         return self._server.render(json.loads(request), self.settings.timeout)
 
-    def _probe(self) -> bool:
-        request = json.loads(self._request([HumanMessage(".")], ()))
-        return self._server.render(request, self.settings.timeout) is not None
+    @cached_property
+    def _renders(self) -> bool:
+        """Whether the server shows how its chat template lays a prompt out."""
+        return self._render(self._request([HumanMessage(".")], ())) is not None
 
-    def _learn(self, messages: Sequence[BaseMessage], tools: ToolSchemas, actual: int) -> None:
-        if self.exact:
+    def learn(self, messages: Sequence[BaseMessage], tools: ToolSchemas, actual: int) -> None:
+        if self.exact and actual:
             counted = self._prompt_tokens(messages, tools)
             if counted == actual:
                 return
             self._agrees = False
             _log.warning("token_count_differs", model=self.name, counted=counted, actual=actual)
-        super()._learn(messages, tools, actual)
+        super().learn(messages, tools, actual)
 
     def _explained(self, error: Exception) -> TTGraphError:
         import httpx

@@ -1,9 +1,11 @@
 """Any LangChain chat model other than Ollama's, given as an object or as `provider:name`."""
 
 import threading
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from langchain_core.messages import BaseMessage
 from langchain_core.runnables import Runnable
 
 from ttgraph.errors import ModelError, ModelUnavailable, TTGraphError
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 DEFAULT_WINDOW = 8192
 DEFAULT_CONCURRENCY = 8
+_COUNTING_METHODS = ("get_num_tokens_from_messages", "get_num_tokens", "get_token_ids")
 _REFUSED = (401, 403, 404)
 
 
@@ -39,6 +42,14 @@ class ProviderModel(ChatModel):
 
         binds = getattr(type(self._model), "bind_tools", None) is not BaseChatModel.bind_tools
         return binds and self._profile.get("tool_calling") is not False
+
+    @property
+    def own_counter(self) -> Callable[[list[BaseMessage]], int] | None:
+        # The counters in LangChain's own packages download a vocabulary, or call the provider.
+        methods = (getattr(type(self._model), name, None) for name in _COUNTING_METHODS)
+        written = any(m and not m.__module__.startswith("langchain") for m in methods)
+        given = written or getattr(self._model, "custom_get_token_ids", None)
+        return self._model.get_num_tokens_from_messages if given else None
 
     def check(self) -> None:
         _ = self._model

@@ -3,9 +3,9 @@
 import json
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from langchain_core.messages import AIMessage, BaseMessage
 
@@ -18,11 +18,19 @@ MEDIA_TOKENS = 1000
 _TEXT_BLOCKS = ("text", "tool_use", "tool_call", "thinking", "reasoning")
 # Small vocabularies spend a token on every digit and sign, and two on a Chinese character.
 _PIECE = re.compile(r"[A-Z]?[a-z]{1,5}|[A-Z]{1,2}| {2,8}| (?=\d)|[^ ]")
+_SHORT_TEXT = 2000
+_T = TypeVar("_T")
 _TELLING_SIZE = 100
 _LEAST_RATIO, _MOST_RATIO = 0.8, 4.0
 
 
-@lru_cache(maxsize=4096)
+def remembered(work: Callable[[str], _T]) -> Callable[[str], _T]:
+    """`work` with a cache that holds many short texts, such as a history, and few long ones."""
+    short, long = lru_cache(maxsize=50_000)(work), lru_cache(maxsize=64)(work)
+    return lambda text: (short if len(text) < _SHORT_TEXT else long)(text)
+
+
+@remembered
 def estimate(text: str) -> int:
     """About as many tokens as a small model's tokenizer makes of `text`, and seldom fewer."""
     pieces = len(_PIECE.findall(text))

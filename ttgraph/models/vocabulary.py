@@ -4,11 +4,11 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from ttgraph.errors import StoreError
+from ttgraph.models.tokens import remembered
 from ttgraph.storage import write_atomically
 
 FORMAT_VERSION = 1
@@ -73,7 +73,7 @@ class Vocabulary:
         self._tokenizer = tokenizer.compile()
         self.added: int = recipe["added"]
         """The tokens that the server puts round a whole prompt."""
-        self.count = lru_cache(maxsize=4096)(self._count)
+        self.count = remembered(self._count)
 
     def _count(self, text: str) -> int:
         whole = text.encode(errors="replace").decode()

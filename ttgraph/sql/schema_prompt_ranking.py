@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from ttgraph.language.ranking import rarity
-from ttgraph.language.text import keywords, stem, stop_words, words
+from ttgraph.language.text import keywords
 from ttgraph.sql.catalog import Catalog, ForeignKey, Table
 from ttgraph.sql.definitions import Definitions, Entry
 
@@ -136,13 +136,7 @@ def index_of(catalog: Catalog, definitions: Definitions) -> SchemaIndex:
 
 
 def _question_terms(question: str) -> list[str]:
-    said = words(question)
-    joined = [
-        a + b for a, b in zip(said, said[1:], strict=False) if stop_words().isdisjoint((a, b))
-    ]
-    return [
-        t for t in dict.fromkeys([*name_terms(question), *map(stem, joined[:0])]) if not t.isdigit()
-    ]
+    return [term for term in dict.fromkeys(name_terms(question)) if not term.isdigit()]
 
 
 def _is_part(term: str, word: str) -> bool:
