@@ -63,7 +63,9 @@ def infer_fields(result: Result, wording: str = "", sql: str = "") -> tuple[Fiel
     fields = []
     for index, (name, values) in enumerate(zip(result.columns, columns, strict=True)):
         label = _label(name)
-        if not numeric[index]:
+        if not values and says(label, "additive"):
+            fields.append(_measure(label, label, values, "", None))
+        elif not numeric[index]:
             fields.append(_text_field(label, values))
         elif key := _key_field(label, values, words if len(columns) == 1 else ""):
             fields.append(key)
@@ -152,10 +154,10 @@ def _text_field(label: str, values: list[Any]) -> Field:
 def _coarsest(texts: list[str], label: str) -> Grain:
     """Dates that were cut to their month, quarter or week still come as days."""
     days = {day for text in texts if (day := bucket_start(text))}
-    if all(day.day == 1 for day in days) and (len(days) > 2 or says(label, "ordinal")):
-        if len(days) > 1 and all(day.month == 1 for day in days):
+    if all(day.day == 1 for day in days) and (len(days) > 2 or says(label, "month")):
+        if len(days) > 2 and all(day.month == 1 for day in days):
             return "year"
-        quarters = len(days) > 1 and all(day.month % 3 == 1 for day in days)
+        quarters = len(days) > 2 and all(day.month % 3 == 1 for day in days)
         return "quarter" if quarters else "month"
     weekly = len({day.weekday() for day in days}) == 1 and (len(days) > 3 or says(label, "week"))
     return "week" if weekly else "day"

@@ -11,6 +11,7 @@ from ttgraph.language.wordlists import load
 
 _ROUNDING = 0.05
 _LOOSELY = 0.1
+_NOBODY = "\0nobody"
 _HEDGES = ("about", "over", "under")
 _RANKS = {"top": 1, "second": 2, "third": 3}
 _SILENT = ("plain", "mark", "label", *_HEDGES)
@@ -79,7 +80,7 @@ class _Sentence:
     def problems(self) -> Iterator[str]:
         for at, token in enumerate(self.tokens):
             owner = "" if token.kind in _SILENT else self.owner(at)
-            of = f' of "{owner}"' if owner not in (WHOLE, TOP_THREE) else ""
+            of = f' of "{owner}"' if owner in self.names else ""
             if token.kind == "number" and not self.number_holds(at, owner):
                 yield f"No fact gives {token.text} as it is said here{of}."
             elif token.sign is not None and not self.direction_holds(at, owner):
@@ -107,7 +108,7 @@ class _Sentence:
 
     def group(self, at: int) -> list[str]:
         """The names listed together nearest before a token, as in "Rock and Jazz led"."""
-        before = [place for place in self.where("name", near=at) if place < at]
+        before = [place for place in self.where("name", near=at - 1 if at else 0) if place < at]
         while len(before) > 1 and before[1] - before[0] > 2:
             before.pop(0)
         return [self.tokens[place].text for place in before]
@@ -119,23 +120,32 @@ class _Sentence:
             return listed
         if number and (attached := self.attached_name(at)) is not None:
             return attached
-        groups = [place for place in self.where("three", "together") if place < at + 3]
-        if groups and not any(groups[-1] < place < at for place in self.named):
+        threes = [place for place in self.where("three") if place < at + 3]
+        if threes and not any(threes[-1] < place < at for place in self.named):
             return TOP_THREE
+        if self.where("together") and self.names:
+            return TOP_THREE if len(set(self.names)) == 3 else _NOBODY
         names = self.where("name", near=at)
         earlier = [place for place in names if place < at]
         if earlier or names:
             return tokens[earlier[-1] if earlier else names[0]].text
+        if earlier := [place for place in self.named if place < at]:
+            name = tokens[earlier[-1]].text
+            return WHOLE if self.turns_to_whole(at) and not self.about(name).is_time else name
+        # "At 500, Rock led" and "The lowest, 5, was Jazz" speak of the name that is still to come.
+        ranked = any(place < self.named[0] for place in self.where(*_RANKS, "bottom") if self.named)
+        opening = tokens[0].text in load("claims")["leading_in"] and not self.where(
+            "total", near=at
+        )
+        return self.names[0] if self.named and (ranked or opening) else self.carried
+
+    def turns_to_whole(self, at: int) -> bool:
+        """Whether the clause has the measure as its subject, as in "and revenue rose"."""
         opening = self.clause.index(self.clause[at])
-        fresh = "label" in (self.kind(opening), self.kind(opening + 1))
-        earlier = [place for place in self.named if place < at]
-        if earlier and not (fresh and not self.about(tokens[earlier[-1]].text).is_time):
-            return tokens[earlier[-1]].text
-        # "At 500, Rock led": an opening phrase belongs to the name that comes straight after it.
-        if self.named and not self.clause[at] and not self.where("label", "total", near=at):
-            if self.clause[self.named[0]] == 1 and self.kind(self.named[0] - 1) == "break":
-                return self.names[0]
-        return self.carried
+        labels = [place for place in (opening, opening + 1) if self.kind(place) == "label"]
+        # A Chinese clause keeps the topic of the one before it.
+        english = bool(labels) and self.tokens[labels[0]].text.isascii()
+        return english or self.kind(opening + 1) == "total"
 
     def listed_owner(self, at: int) -> str | None:
         """In "Rock and Jazz had 5 and 3", the second number is the second name's."""
@@ -150,7 +160,9 @@ class _Sentence:
         names = [self.tokens[place].text for place in self.named if place < run[0]]
         if len(run) < 2 or len(names) < len(run):
             return None
-        listed = self.where("respectively") or len(self.group(run[0])) == len(run)
+        listed = self.where("respectively") or len(
+            self.group(self.named[len(names) - 1] + 1)
+        ) == len(run)
         return names[-len(run) :][run.index(at)] if listed else None
 
     def attached_name(self, at: int) -> str | None:
@@ -184,7 +196,7 @@ class _Sentence:
                 self.kind(self.beside(left, -1)) if self.tokens[at - 1].text == "的" else before
             )
         moved = self.kind(at + 1) in ("up", "down", "above", "below") and token.text[-1].isascii()
-        if before in ("up", "down", "by") or (moved and before != "from"):
+        if before in ("up", "down", "by") or (moved and before not in ("from", "earlier")):
             return {"change"}
         if before == "earlier" or (after == "earlier" and self.kind(at + 1) != "break"):
             return {"previous"}
@@ -194,6 +206,10 @@ class _Sentence:
             return {"share"} if token.unit == "percent" else {"level"}
         plain = {"level", "bound", "count", "share"}
         moving = self.where("up", "down", "driver", near=at) or self.where("driver")
+        if not self.where("name", "label", near=at):
+            # "The largest fall was in Jazz, at 5".
+            tops = [p for p in self.where("top") if self.clause[p] == self.clause[at] - 1]
+            moving = moving or [p for top in tops for p in self.where("up", "down", near=top)]
         if before != "to" and moving and token.unit != "percent" and self.where("top", "driver"):
             return {"change"}
         return plain | {"change"} if before != "to" and (moving or token.value < 0) else plain
@@ -203,12 +219,16 @@ class _Sentence:
         known = list(subject.quantities)
         if self.kind(at - 2) == "number" and self.tokens[at - 2].value == token.value:
             return False
-        if subject.is_time and "start" in parts and self.names[0] == owner:
+        if "start" in parts and (
+            self.names[0] == owner if subject.is_time else self.attached_name(at) is not None
+        ):
             parts = parts | {"level"}
         elif subject.is_time and "start" in parts and len(self.names) == 1:
             return False
         whole = self.about(WHOLE).quantities
-        counted = self.kind(self.beside(at, 1, ("plain",))) == "label" and not token.unit
+        noun = self.beside(at, 1, ("plain",))
+        counted = self.kind(noun) == "label" and not token.unit
+        counted = counted and self.tokens[noun].text.lower() != self.facts.labels[0].lower()
         if counted and any(q.part == "count" and q.value == token.value for q in whole):
             return True
         if not counted:
@@ -254,7 +274,8 @@ class _Sentence:
             and self.kind(self.beside(at, 1, (*_SILENT, "from"))) == "name"
         ):
             other = self.tokens[self.beside(at, 1, (*_SILENT, "from"))].text
-            own = self.about(earlier[-1]).rank if earlier else None
+            # "Behind Rock came Jazz" names its subject last.
+            own = self.about((earlier or self.names[1:2] or [_NOBODY])[-1]).rank
             rank = self.about(other).rank
             return bool(own and rank and (rank - own) * (token.sign or 0) > 0)
         if self.where("trend", near=at):

@@ -137,7 +137,7 @@ def tell_outlier(narrator: Narrator, named: dict[str, float]) -> None:
     if abs(named[name] - median) > _OUTLYING * deviation and (times >= 2 or 0 <= times <= 0.5):
         narrator.facts.about(name).quantities.append(Quantity(times, "times"))
         narrator.amount(name, median, "median")
-        text = narrator.formatter.value(times, "number:1" if times > 1 else "number")
+        text = narrator.formatter.value(round(times, 1) if times > 1 else times)
         shown = narrator.amount(WHOLE, median, "median")
         narrator.say(
             "outlier",

@@ -56,6 +56,7 @@ synonyms:
   - [销售额, 营收, 销售收入, 收入, 营业额]
 # Between a number and the name it belongs to: "500 in March", "500 came from Rock".
 attaching: [in, for, from, by, at, "on", came, come, coming, went, to, was, were, recorded, of, during]
+leading_in: [at, with, "on", 以]
 plain: [a, an, the, of, in, for, at, as, it, its, their, they, them, this, that, these, those, which, who, whose, where,
   when, or, is, are, was, were, be, been, being, has, have, had, having, did, do, there, here, we, our, us, s, also,
   just, only, alone, still, however, meanwhile, contrast, comparison, across, among, amongst, between, within, during,
@@ -66,7 +67,13 @@ plain: [a, an, the, of, in, for, at, as, it, its, their, they, them, this, that,
   bring, brought, generate, earn, record, post, report, register, deliver, produce, contribute, provide, supply, achieve,
   hit, take, took, taken, taking, made, make, making, saw, see, seen, show, shown, held, hold, log, yield, mark, give,
   gave, got, sold, sell, seller, worth, spread, split, cover, compare, relative, terms, way, single, one, field, remain,
-  belong, occur, claim, capture, stands out, stood out, standing out, outlier, general, direction, per cent,
+  belong, occur, claim, capture, stands out, stood out, standing out, outlier, general, direction,
+  company, business, volume, score, vary, rate, count, tally, quantity, size, scale, segment, entry, item, reporting,
+  data, summary, stand, place, round, rounding, lie, lay, run, ran, receive, attract, draw, drew, manage, handle,
+  process, collect, pull, equal, constitute, comprise, form, portion, part, proportion, percentage, slice, observe,
+  note, appear, emerge, arrive, settle, land, turn, side, hand, instead, addition, additional, further, finally, itself,
+  ones, what, per cent,
   的, 了, 为, 是, 有, 在, 于, 以, 和, 与, 及, 或, 其, 其中, 该, 此, 这, 个, 各, 中, 则, 也, 仅, 只, 均, 达, 本期, 期间, 期内, 期末, 期初, 当期,
   实现, 录得, 贡献, 位居, 位列, 排名, 排在, 排, 居, 列, 位, 名, 来自, 出现, 呈, 呈现, 来看, 看, 方面, 表现, 数值, 数据, 水平, 介于, 之间,
-  完成, 创造, 取得, 共有, 所有, 同时, 此外, 另外, 达成, 上, 内, 项, 相当于, 偏离, 其余, 成为, 计, 之, 所, 占据, 幅度, 分布, 涉及, 覆盖]
+  完成, 创造, 取得, 共有, 所有, 同时, 此外, 另外, 达成, 上, 内, 项, 相当于, 偏离, 其余, 成为, 计, 之, 所, 占据, 幅度, 分布, 涉及, 覆盖,
+  公司, 业务, 规模, 名列, 处于, 位于, 录入, 拿下, 获得, 结果, 显示, 统计, 情况, 发生, 最终, 分, 单, 件, 笔, 人, 次, 不等, 从中, 就, 对, 而言, 值, 额, 量, 数]

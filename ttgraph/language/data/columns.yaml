@@ -3,6 +3,7 @@ id: [id, key, code, zip, postcode, sku, phone, rank, ranking, 编号, 编码, �
 # As the last word: "invoice no", but not "no of invoices".
 id_ending: ["no", number, nr, 号]
 year: [year, yr, fy, 年, 年份, 年度]
+month: [month, 月, 月份]
 week: [week, wk, 周]
 # Numbers that group rows, when they are the whole name.
 ordinal: [month, quarter, qtr, week, day, hour, weekday, dow, day of week, age, rating, stars, level,
@@ -26,6 +27,6 @@ not_additive: [avg, average, mean, median, min, max, minimum, maximum, highest, 
 total_rows: [total, totals, grand total, all, overall, sum, 合计, 总计, 总和, 全部, 合計, 總計]
 # Wording that asks for the ends of a ranking, so that the rows are not the whole.
 ranking: [top, bottom, best, worst, largest, smallest, biggest, highest, lowest, most, least, limit, having,
-  fetch first, 最, 排名, 排行]
+  fetch first, fewest, leading, 最高, 最低, 最多, 最少, 最大, 最小, 最好, 最差, 最佳, 最畅销, 最受欢迎, 排名, 排行]
 lowest_first: [bottom, worst, smallest, lowest, least, fewest, 最低, 最少, 最小, 最差, 倒数]
 name_part: [first, last, given, family, surname, forename, firstname, lastname]
