@@ -5,6 +5,7 @@ It gives early and clear messages; each engine then enforces read-only access by
 """
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -29,10 +30,11 @@ _COMMANDS = _WRITES | set(_COMMAND_NAMES.split())
 # A server's read-only transaction stops none of these.
 _REACHES_OUTSIDE = re.compile(
     r"""read_(csv|json|ndjson|parquet|text|blob|xlsx|duckdb)\w*|readfile|writefile|load_file
-    |load_extension|sniff_csv|parquet_\w+|\w+_scan|getenv|query|query_table|sys_(exec|eval)
+    |load_extension|sniff_csv|parquet_\w+|getenv|query|query_table|sys_(exec|eval)
     |pg_(read|ls|stat_file|file|terminate|cancel|reload|rotate|advisory|try_advisory|notify|create
         |drop|copy|switch|promote|backup|logical|replication|stat_reset|stat_statements_reset
         |wal_replay|log)\w*
+    |(sqlite|postgres|mysql|delta|iceberg)_(scan|query|execute)
     |lo_\w+|dblink\w*|set_config|nextval|setval|(query|cursor)_to_xml\w*|ts_stat|ts_rewrite
     |get_lock|(en|dis)able_(logging|profiling)|(force_)?checkpoint|json_execute_serialized_sql""",
     re.VERBOSE | re.IGNORECASE,
@@ -59,6 +61,7 @@ _SQL_MARKS = re.compile(
     r"[*=<>;`]|\|\||\w\(|[^\W\d][._]\w|\s:\w|\b(group|order)\s+by\b|\blimit\s+\d|\bjoin\b.+\bon\b",
     re.IGNORECASE,
 )
+_ONLY_IN_SQL = re.compile(r"\*|`|\s:\w|\b(count|sum|avg|min|max)\(|\bas\s+\w+\s*,", re.IGNORECASE)
 _BARE_SELECT = re.compile(
     rf"select\s+(?:distinct\s+)?{_NAME}(?:\s+as\s+{_NAME})?(?:\s*,\s*{_NAME}(?:\s+as\s+{_NAME})?)*"
     rf"\s+from\s+({_NAME})(\s+where\s.+\b(?:like|null|in|between)\b.*)?",
@@ -86,7 +89,7 @@ def is_sql(text: str, catalog: Catalog | None = None) -> bool:
 
     Only a catalog can tell "select name from genre" from "select customers from Brazil".
     """
-    text = text[:MAX_SQL_LENGTH].strip()
+    text = whole = text[:MAX_SQL_LENGTH].strip()
     text = text[_end(_LEADING_COMMENTS, text) :]
     first = re.match(r"[A-Za-z]+\b", text)
     if not first:
@@ -100,8 +103,9 @@ def is_sql(text: str, catalog: Catalog | None = None) -> bool:
         )
     if (first[0] == "SELECT" and not text.isupper()) or _CONSTANTS.fullmatch(text):
         return True
-    if _SQL_MARKS.search(text):
-        return bool(re.search(r"(?i)\bfrom\b|\w\(", text)) or _parses(text)
+    if _SQL_MARKS.search(text) or whole.startswith("("):
+        # SQL with a slip in it is still SQL, and its author wants the error.
+        return bool(_ONLY_IN_SQL.search(text)) or _parses(whole)
     bare = _BARE_SELECT.fullmatch(text)
     if bare and catalog is not None:
         return catalog.table(bare[1].strip('"[]')) is not None
@@ -116,11 +120,10 @@ def _end(pattern: re.Pattern[str], text: str) -> int:
 def _parses(text: str) -> bool:
     import sqlglot
 
-    try:
-        sqlglot.parse(text)
-    except (sqlglot.errors.SqlglotError, RecursionError):
-        return False
-    return True
+    for dialect in ("sqlite", "duckdb"):
+        with suppress(sqlglot.errors.SqlglotError, RecursionError):
+            return bool(sqlglot.parse(text, dialect))
+    return False
 
 
 def check(sql: str, dialect: str) -> None:

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ from ttgraph.sql.sources.base import (
 Connection = duckdb.DuckDBPyConnection
 Stamp = tuple[str, int, int, int]
 
+_NO_PROGRESS_BAR = "SET enable_progress_bar = false"  # it would go to standard output
 _KINDS: tuple[tuple[str, ColumnKind], ...] = (
     (r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER", "integer"),
     (r"DOUBLE|FLOAT|DECIMAL\(.*\)", "number"),
@@ -39,13 +41,14 @@ _KINDS: tuple[tuple[str, ColumnKind], ...] = (
 
 def new_engine() -> Connection:
     """An empty engine that downloads nothing, writes nothing aside and sees no Python variable."""
-    return duckdb.connect(
+    engine = duckdb.connect(
         config={
             "autoinstall_known_extensions": False,
             "python_enable_replacements": False,
             "temp_directory": "",
         }
     )
+    return engine.execute(_NO_PROGRESS_BAR)
 
 
 def stamp(path: Path) -> Stamp:
@@ -65,14 +68,17 @@ def complaint(error: Exception) -> str:
 
 
 @contextmanager
-def keeping_ctrl_c() -> Iterator[None]:
-    """DuckDB reports Ctrl-C as a RuntimeError."""
+def used_once(connection: Connection) -> Iterator[None]:
+    """Close `connection` afterwards. DuckDB reports Ctrl-C as a RuntimeError, and works on."""
     try:
         yield
     except RuntimeError as error:
         if "interrupted" in str(error):
             raise KeyboardInterrupt from None
         raise
+    finally:
+        connection.interrupt()
+        connection.close()
 
 
 class DuckSource(Source):
@@ -139,7 +145,7 @@ class DuckSource(Source):
             engine, search_path = self._current(), self._search_path
             cursor = engine.cursor()
         try:
-            with closing(cursor), self._stoppable(cursor.interrupt), keeping_ctrl_c():
+            with used_once(cursor), self._stoppable(partial(_interrupt, cursor)):
                 cursor.execute(
                     f"SET search_path = {literal(search_path)};"
                     f"SET max_execution_time = {max(round(seconds * 1000), 1)}"
@@ -213,6 +219,11 @@ class DuckSource(Source):
         super().close()
         with self._lock:
             self._engine = None
+
+
+def _interrupt(cursor: Connection) -> None:
+    with suppress(duckdb.ConnectionException):  # it has just ended
+        cursor.interrupt()
 
 
 def _name(schema: str, table: str) -> str:

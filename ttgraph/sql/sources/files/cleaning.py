@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ttgraph.errors import InputError
 from ttgraph.settings.source import SourceSettings
-from ttgraph.sql.sources.files.columns import Profile, Reading, all_plain, readings
+from ttgraph.sql.sources.files.columns import Profile, Reading, readings
 from ttgraph.sql.sources.files.layout import Layout, Row, Sheet, data_rows, total_label
 from ttgraph.sql.sources.files.values import word
 
@@ -52,22 +52,13 @@ def write_plain(sheet: Sheet, layout: Layout, settings: SourceSettings, target: 
         writer = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_ALL)
         for block in _blocks(data_rows(sheet, layout), len(columns)):
             cells = zip(*(row for _, row in block), strict=True)
-            rows = zip(*map(_converted, columns, cells), strict=True)
+            rows = zip(*map(Reading.converted, columns, cells), strict=True)
             if suspects:
                 pairs = zip(block, rows, strict=True)
                 writer.writerows(row for (n, _), row in pairs if totals.is_data(n, row))
             else:
                 writer.writerows(rows)
     return [column.sql_type for column in columns]
-
-
-def _converted(reading: Reading, cells: Sequence[str]) -> Sequence[str | None]:
-    distinct = list(set(cells))
-    # A plain 1.234 is not plain where the point groups thousands.
-    if all_plain(reading.sql_type, distinct) and reading.takes_plain:
-        return cells
-    plain = {cell: reading.convert(cell) for cell in distinct}
-    return [plain[cell] for cell in cells]
 
 
 class _Totals:

@@ -30,6 +30,7 @@ PLAIN = {
     "TIMESTAMP": r"[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9]{2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]{1,6})?",
     "BOOLEAN": r"(?i:true|false)",
 }
+_ONES = bytes.maketrans(b"23456789", b"11111111")
 _IDENTIFIER = re.compile(r"0\d+|\d{19,}|\+\d[\d ]{7,}|0\d[\d ]+")
 _CODE = re.compile(r"(?=.*\d)[A-Z\d][A-Z\d /_-]*|[A-Z]{1,4}")
 
@@ -46,6 +47,28 @@ class Reading:
     """From a cell to its plain spelling: empty for no value, None if it does not fit."""
     takes_plain: bool = True
     """Whether a value in the plain spelling of its type means just that."""
+    mark: str = ""
+    """The decimal mark of numbers that can be converted a whole shape at a time."""
+
+    def converted(self, cells: Sequence[str]) -> Sequence[str | None]:
+        """What `convert` gives for each of `cells`, with far fewer calls of it."""
+        distinct = list(set(cells))
+        if self.takes_plain and all_plain(self.sql_type, distinct):
+            return cells
+        if not self.mark or "\0" in "".join(distinct):
+            plain = {cell: self.convert(cell) for cell in distinct}
+            return [plain[cell] for cell in cells]
+        # Mostly it is enough to drop the currency signs and the separators of thousands.
+        kept = f"0123456789-\0{self.mark}".encode()
+        dropped = bytes(byte for byte in range(256) if byte not in kept)
+        joined = "\0".join(cells).encode().translate(None, dropped).replace(b",", b".")
+        stripped, shapes = joined.decode().split("\0"), _shapes(cells)
+        one_of = dict(zip(shapes, range(len(cells)), strict=True))
+        enough = {shape: self.convert(cells[i]) == stripped[i] for shape, i in one_of.items()}
+        return [
+            quick if enough[shape] else self.convert(cell)
+            for cell, quick, shape in zip(cells, stripped, shapes, strict=True)
+        ]
 
 
 @dataclass
@@ -73,6 +96,8 @@ class Profile:
         self._place = place
         self._settings = settings
         self._nulls = {value.casefold() for value in (*NO_VALUE, *settings.null_values)}
+        # Numbers of one shape are read alike, unless one of them, such as -999, means "missing".
+        self._by_shape = not any(re.search(r"\d", value) for value in self._nulls)
         self._counts: Counter[str] = Counter()
         self._first: dict[str, Example] = {}
         self._units: dict[str, Example] = {}
@@ -87,11 +112,10 @@ class Profile:
         if self._text:
             return
         counted = Counter(cells)
-        if not self._numbered_days and "number" in self._first:
-            settled = "DOUBLE" if "." in self._fractions & self.marks.only.keys() else "BIGINT"
-            if all_plain(settled, list(counted)):
-                self._counts["number"] += len(cells) - counted[""]
-                return
+        if "number" in self._first and not self._numbered_days and self._by_shape:
+            shapes = _shapes(cells)
+            one_of = dict(zip(shapes[::-1], cells[::-1], strict=True))
+            counted = Counter({one_of[shape]: n for shape, n in Counter(shapes).items()})
         for cell, count in counted.items():
             self._add(cell, count, partial(_example, cell, cells, numbers))
         # Settled early, so that a long column of names costs nothing more.
@@ -171,7 +195,12 @@ class Profile:
                 return plain
             return plain.removesuffix(".0") if _is_whole(plain) else None
 
-        return Reading("DOUBLE" if fractions else "BIGINT", self._unless_null(convert), mark == ".")
+        return Reading(
+            "DOUBLE" if fractions else "BIGINT",
+            self._unless_null(convert),
+            takes_plain=self._by_shape and (mark == "." or not fractions),
+            mark=mark if self._by_shape else "",
+        )
 
     def _dates(self, assumed: str | None) -> Reading:
         order = self._decide(self.orders, assumed, "source.date_order to dmy or mdy") or "dmy"
@@ -183,7 +212,9 @@ class Profile:
             )
             return str(moment) if moment else None
 
-        return Reading("TIMESTAMP" if self._times else "DATE", self._unless_null(convert))
+        return Reading(
+            "TIMESTAMP" if self._times else "DATE", self._unless_null(convert), self._by_shape
+        )
 
     def _decide(self, choice: _Choice, assumed: str | None, setting: str) -> str | None:
         if len(choice.only) > 1:
@@ -230,6 +261,11 @@ def all_plain(sql_type: str, cells: Sequence[str]) -> bool:
     if form is None or text.count("\n") != len(cells) - 1:
         return False
     return re.fullmatch(rf"(?:{form})?+(?:\n(?:{form})?+)*+", text) is not None
+
+
+def _shapes(cells: Sequence[str]) -> list[tuple[bytes, type]]:
+    """Each cell with 1 for every digit but 0, and whether a workbook held it as a number."""
+    return [(cell.encode().translate(_ONES), type(cell)) for cell in cells]
 
 
 def _example(cell: str, cells: Sequence[str], numbers: Sequence[int]) -> Example:

@@ -201,7 +201,8 @@ def _is_note(cells: list[str], apart: bool) -> bool:
 
 
 @cache
-def _total_label() -> re.Pattern[str]:
+def total_pattern() -> re.Pattern[str]:
+    """What the label of a total may look like. DuckDB reads this pattern too."""
     total = word("total").pattern
     return re.compile(
         rf"\s*(?:(?:{total})(?:[\s:：(（].*)?|.{{1,40}}(?:\stotal|[合小总][计]))\s*", re.I
@@ -211,9 +212,9 @@ def _total_label() -> re.Pattern[str]:
 def total_label(cells: Sequence[str]) -> str | None:
     """The label of a row that may be a total: `Total`, `East total`, or empty if it has none."""
     first = next((cell for cell in cells if cell), "")
-    if _total_label().fullmatch(first):
+    if total_pattern().fullmatch(first):
         return first.strip()
-    if len(cells) > 2 and _total_label().fullmatch(cells[1]):
+    if len(cells) > 2 and total_pattern().fullmatch(cells[1]):
         return cells[1].strip()
     unlabelled = not cells[0] and all(as_number(cell) for cell in cells if cell)
     return "" if unlabelled else None
