@@ -1,4 +1,4 @@
-"""One Word report on Chinook, 30 placeholders of which 3 are charts, for ttgraph and for its peer."""
+"""One Word report on Chinook with 30 placeholders, 3 of them charts, for ttgraph and its peer."""
 
 import json
 from pathlib import Path
@@ -14,6 +14,12 @@ _REVENUE = "SUM(l.UnitPrice * l.Quantity)"
 _COUNTRIES = f"SELECT i.BillingCountry, {_REVENUE} {_LINES} GROUP BY 1 ORDER BY 2 DESC"
 _GENRES = f"SELECT g.Name, {_REVENUE} {_TRACKS} GROUP BY 1 ORDER BY 2 DESC"
 
+# Wording that the planner declines.
+FOR_THE_MODEL = {
+    "how many artists are on the roster": "SELECT COUNT(*) FROM Artist",
+    "how many playlists have been curated": "SELECT COUNT(*) FROM Playlist",
+    "bytes of the heftiest track": "SELECT MAX(Bytes) FROM Track",
+}
 # Each placeholder's kind, its words, and the SQL that a person would write for it.
 PLACEHOLDERS = [
     ("value", "revenue", f"SELECT {_REVENUE} {_LINES}"),
@@ -36,9 +42,7 @@ PLACEHOLDERS = [
     ),
     ("value", "number of employees", "SELECT COUNT(*) FROM Employee"),
     ("value", "number of albums", "SELECT COUNT(*) FROM Album"),
-    ("value", "headcount of artists", "SELECT COUNT(*) FROM Artist"),
-    ("value", "tally of playlists", "SELECT COUNT(*) FROM Playlist"),
-    ("value", "heftiest track bytes", "SELECT MAX(Bytes) FROM Track"),
+    *(("value", words, sql) for words, sql in FOR_THE_MODEL.items()),
     ("table", "top 5 countries by revenue", f"{_COUNTRIES} LIMIT 5"),
     ("table", "top 5 genres by revenue", f"{_GENRES} LIMIT 5"),
     (

@@ -1,4 +1,4 @@
-"""Write the reference pages from the program: `python docs/generate.py`. A test keeps them fresh."""
+"""Write the reference pages from the program: `python docs/generate.py`."""
 
 import json
 import textwrap

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ttgraph.cli import ask, chat, doctor, init, report, threads
+from ttgraph.cli import ask, batch, chat, doctor, init, memory, report, threads
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -37,5 +37,8 @@ app.command()(init.init)
 app.command()(report.report)
 app.command()(ask.ask)
 app.command()(chat.chat)
+app.command()(batch.batch)
+app.command()(batch.worker)
 app.command()(doctor.doctor)
 app.add_typer(threads.app, name="threads")
+app.add_typer(memory.app, name="memory")

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from ttgraph.graph.agent import Agent
 
 
-def _option(*names: str, metavar: str | None = None, help: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help, show_default=False)
+def option(*names: str, help: str, **more: Any) -> Any:
+    return typer.Option(*names, help=help, show_default=False, **more)
 
 
 def _start_logs(level: str | None) -> None:
@@ -30,35 +30,39 @@ def _start_logs(level: str | None) -> None:
 
 Template = Annotated[Path, typer.Argument(help="A Markdown or Word template.", show_default=False)]
 Data = Annotated[
-    str | None, _option("--data", metavar="DATA", help="A database URL, a data file or a folder.")
+    str | None, option("--data", metavar="DATA", help="A database URL, a data file or a folder.")
 ]
-Semantics = Annotated[Path | None, _option("--semantics", metavar="FILE", help="The definitions.")]
+Semantics = Annotated[Path | None, option("--semantics", metavar="FILE", help="The definitions.")]
 Source = Annotated[
-    str | None, _option("--source", metavar="NAME", help="One of the settings' named sources.")
+    str | None, option("--source", metavar="NAME", help="One of the settings' named sources.")
 ]
 Model = Annotated[
-    str | None, _option("--model", metavar="NAME", help="An Ollama model, provider:name, or none.")
+    str | None, option("--model", metavar="NAME", help="An Ollama model, provider:name, or none.")
 ]
 Home = Annotated[
     Path | None,
-    _option("--home", metavar="FOLDER", help="Where memory, threads and logs are kept."),
+    option("--home", metavar="FOLDER", help="Where memory, threads and logs are kept."),
 ]
-Config = Annotated[Path | None, _option("--config", metavar="FILE", help="The settings file.")]
-User = Annotated[str | None, _option("--user", metavar="NAME", help="Whose memories to use.")]
-Thread = Annotated[str | None, _option("--thread", metavar="NAME", help="The conversation.")]
+Config = Annotated[Path | None, option("--config", metavar="FILE", help="The settings file.")]
+User = Annotated[str | None, option("--user", metavar="NAME", help="Whose memories to use.")]
+Thread = Annotated[str | None, option("--thread", metavar="NAME", help="The conversation.")]
 Period = Annotated[
     str | None,
-    _option("--period", metavar="PERIOD", help="Such as 2024-06, 2024-Q3 or last-month."),
+    option("--period", metavar="PERIOD", help="Such as 2024-06, 2024-Q3 or last-month."),
 ]
 AsOf = Annotated[
-    str | None, _option("--as-of", metavar="DATE", help="The day that counts as today.")
+    str | None, option("--as-of", metavar="DATE", help="The day that counts as today.")
 ]
 Params = Annotated[
-    list[str] | None, _option("--param", metavar="NAME=VALUE", help="A parameter. Repeatable.")
+    list[str] | None, option("--param", metavar="NAME=VALUE", help="A parameter. Repeatable.")
 ]
-Locked = Annotated[bool, _option("--locked", help="Refuse any query that is not in the lock file.")]
-Json = Annotated[bool, _option("--json", help="Print the result as JSON.")]
-Explain = Annotated[bool, _option("--explain", help="Show the tree of frames and every prompt.")]
+Each = Annotated[
+    list[str] | None,
+    option("--each", metavar="NAME", help="A parameter that every query must take, as in a batch."),
+]
+Locked = Annotated[bool, option("--locked", help="Refuse any query that is not in the lock file.")]
+Json = Annotated[bool, option("--json", help="Print the result as JSON.")]
+Explain = Annotated[bool, option("--explain", help="Show the tree of frames and every prompt.")]
 Log = Annotated[
     str | None,
     typer.Option(

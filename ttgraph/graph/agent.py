@@ -98,28 +98,43 @@ class Agent:
         locked: bool = False,
         *,
         as_of: Day = None,
+        each: Sequence[str] = (),
         user: str | None = None,
         source: str | None = None,
         on_progress: OnProgress = None,
     ) -> Report:
         """Fill a template, and write it to `out`: one file or several, by default one in `home`."""
-        request = {"template": template, "out": out, "period": period, "locked": locked}
-        return report_of(self._fill(request, params, as_of, user, source, on_progress))
+        request: dict[str, Any] = {
+            "template": template,
+            "out": out,
+            "period": period,
+            "locked": locked,
+        }
+        request |= {"params": params, "as_of": as_of, "each": each}
+        return report_of(self._fill(request, user, source, on_progress))
 
     def review(
         self,
         template: Place,
         period: str | None = None,
         params: Mapping[str, Any] | None = None,
+        locked: bool = False,
         *,
         as_of: Day = None,
+        each: Sequence[str] = (),
         user: str | None = None,
         source: str | None = None,
         on_progress: OnProgress = None,
     ) -> Review:
         """Run a template's queries for a person to approve, and write no document."""
-        request = {"template": template, "out": [], "period": period}
-        state = self._fill(request, params, as_of, user, source, on_progress)
+        request: dict[str, Any] = {
+            "template": template,
+            "out": (),
+            "period": period,
+            "locked": locked,
+        }
+        request |= {"params": params, "as_of": as_of, "each": each}
+        state = self._fill(request, user, source, on_progress)
         return Review(state, self._ladder(state))
 
     def approve(self, answer: Answer, by: str) -> None:
@@ -204,13 +219,11 @@ class Agent:
     def _fill(
         self,
         request: dict[str, Any],
-        params: Mapping[str, Any] | None,
-        as_of: Day,
         user: str | None,
         source: str | None,
         on_progress: OnProgress,
     ) -> State:
-        request |= {"template": str(Path(request["template"])), "params": params, "as_of": as_of}
+        request["template"] = str(Path(request["template"]))
         options = {"user_id": _user(user), "data_source_id": source, RAISE_ERRORS: True}
         return self._run({"report": request}, options, on_progress)
 

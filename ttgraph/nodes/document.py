@@ -160,7 +160,7 @@ def _answer(item: Item, job: Job, run: Run, services: Services) -> State:
         files.append(str(picture))
         parts.append(say(job.language, "chart_saved", path=f"`{picture}`"))
         warnings += filter(None, [missing_font(filled.chart)])
-    if filled.query.unreviewed:
+    if item.query and item.query.unreviewed:
         warnings.append(say(job.language, "unreviewed"))
     parts += [escape(line, starts_line=True) for line in (filled.reading, *warnings) if line]
     return ending("answered", "\n\n".join(parts), files=tuple(files), warnings=tuple(warnings))

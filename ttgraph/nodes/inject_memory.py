@@ -24,12 +24,12 @@ def inject_memory(state: State, services: Services) -> State:
     recent = history(state["messages"])[-services.settings.context.history_messages :]
     # History has the other half of the state's budget, and already holds the latest turns.
     budget, said = detection["budget"] // 2, [m.text for m in recent if m.type == "human"]
-    text = memory.get_context_for_prompt(run.text, budget, exclude=said, recent=0)
+    context = memory.prompt_context(run.text, budget, exclude=said, recent=0)
     found = [
-        {"id": m.id, "text": m.text, "score": m.score, "parts": dict(m.parts), "told": True}
-        for m in memory.recall(run.text, max_tokens=budget)
+        {"id": m.id, "text": m.text, "score": m.score, "parts": dict(m.parts), "told": m.told}
+        for m in context.recalled
     ]
-    return {"memories": plain(Memories(facts, text, tuple(found)))}
+    return {"memories": plain(Memories(facts, context.text, tuple(found)))}
 
 
 def occasion_of(as_of: date, facts: Mapping[str, Any], services: Services) -> Occasion:

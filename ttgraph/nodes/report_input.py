@@ -68,6 +68,9 @@ def report_job(
         path = services.settings.templates / path
     template = load_template(path, services.settings.documents)
     occasion = read_occasion(report, occasion)
+    occasion = replace(occasion, each=tuple(report.get("each") or ()))
+    if lacking := [name for name in occasion.each if name not in occasion.params]:
+        raise InputError(f"The report has no {lacking[0]}.", f"Give --param {lacking[0]}=VALUE.")
     if problems := template.problems(occasion):
         raise TemplateError(f"The template {path} cannot be filled yet:", problems=problems)
     out = report.get("out")

@@ -101,6 +101,9 @@ class Services:
     def has_data(self, source: str | None) -> bool:
         return bool(source or self.settings.data or self.settings.sources)
 
+    def source(self, name: str | None) -> Source:
+        return self._database(name)[0]
+
     def ladder(self, source: str | None, facts: Mapping[str, Any]) -> Ladder:
         """The way from words to SQL on a source, with the names that a user has taught it."""
         aliases = [

@@ -32,6 +32,7 @@ class ReportInput(TypedDict, total=False):
     period: str
     params: dict[str, Any]
     as_of: str
+    each: list[str]
     locked: bool
     review: bool
 

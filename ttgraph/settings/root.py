@@ -10,6 +10,7 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 from pydantic_settings import SettingsError as UnreadableVariable
 
 from ttgraph.errors import InputError
+from ttgraph.settings.batch import BatchSettings
 from ttgraph.settings.charts import ChartSettings
 from ttgraph.settings.context import ContextSettings
 from ttgraph.settings.conversation import ConversationSettings
@@ -82,6 +83,7 @@ class Settings(BaseSettings):
     charts: ChartSettings = Field(default_factory=ChartSettings)
     prose: ProseSettings = Field(default_factory=ProseSettings)
     tools: ToolSettings = Field(default_factory=ToolSettings)
+    batch: BatchSettings = Field(default_factory=BatchSettings)
 
     def __init__(self, **values: Any) -> None:
         try:

@@ -42,6 +42,8 @@ class Request:
     """The option that asks for a number of rows."""
     surroundings: Surroundings | None = None
     """None for a question."""
+    company_wide: bool = False
+    """Whether it is exempt from `Occasion.each`."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ class Occasion:
     period: Period | None = None
     params: dict[str, Any] = field(default_factory=dict)
     fiscal_year_start: int = 1
+    each: tuple[str, ...] = ()
+    """The parameters that every query must take, as in a batch with one report for each region."""
 
 
 @dataclass(frozen=True)

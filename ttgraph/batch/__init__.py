@@ -1,0 +1,1 @@
+"""One template, many reports: on one machine or on many."""

@@ -1,0 +1,114 @@
+"""One report of a batch. Running it twice, or in two places at once, makes it once."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from filelock import FileLock, Timeout
+
+from ttgraph.errors import InputError, TTGraphError
+from ttgraph.logs import redact
+from ttgraph.storage import write_atomically, writing
+
+if TYPE_CHECKING:
+    from ttgraph.graph.agent import Agent
+
+FORMAT_VERSION = 1
+RECEIPTS = ".ttgraph-batch"
+"""The folder, beside the outputs, that says which of them are finished."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """JSON data with no secret in it, since it may cross a broker."""
+
+    template: str
+    outs: list[str]
+    period: str | None
+    params: dict[str, Any]
+    as_of: str
+    each: list[str]
+    user: str | None = None
+    source: str | None = None
+    data: str = ""
+    """The source's label, so that a worker on other data refuses the job."""
+    fingerprint: str = ""
+    """Of all that decides the report but the data: template, queries, period and parameters."""
+
+
+@dataclass(frozen=True)
+class Done:
+    out: str
+    status: Literal["made", "kept", "gaps", "failed", "busy"]
+    """`kept` was there already, `gaps` is written with marks, `busy` is being made elsewhere."""
+    problems: tuple[str, ...] = ()
+    """Why it failed, or the warnings of one that was made."""
+
+
+def is_finished(job: Job) -> bool:
+    try:
+        receipt = json.loads(_receipt(job).read_bytes())
+    except (OSError, ValueError):
+        return False
+    return receipt == _expected(job) and all(Path(out).is_file() for out in job.outs)
+
+
+def forget(job: Job) -> None:
+    with writing(_receipt(job)):
+        _receipt(job).unlink(missing_ok=True)
+
+
+def run_job(agent: "Agent", job: Job) -> Done:
+    """Make the report unless it is finished. No failure of it reaches the other jobs."""
+    try:
+        with writing(_receipt(job)):
+            _receipt(job).parent.mkdir(parents=True, exist_ok=True)
+            lock = FileLock(_receipt(job).with_suffix(".lock"), timeout=0)
+            try:
+                lock.acquire()
+            except Timeout:
+                return Done(job.outs[0], "busy", ("Another process is making it.",))
+        try:
+            return Done(job.outs[0], "kept") if is_finished(job) else _make(agent, job)
+        finally:
+            lock.release()
+    except TTGraphError as error:
+        return Done(job.outs[0], "failed", (str(error),))
+    except Exception as error:
+        return Done(job.outs[0], "failed", (redact(f"Unexpected {type(error).__name__}: {error}"),))
+
+
+def _make(agent: "Agent", job: Job) -> Done:
+    label = agent._services.source(job.source).label
+    if label != job.data:
+        raise InputError(
+            f"This worker reads {label}, and the batch is for {job.data}.",
+            "Give them the same `data`, or each project its own batch.queue.",
+        )
+    forget(job)
+    report = agent.report(
+        job.template,
+        job.outs,
+        job.period,
+        job.params,
+        locked=True,
+        as_of=job.as_of,
+        each=job.each,
+        user=job.user,
+        source=job.source,
+    )
+    if gaps := [f"{p.question}: {p.error}" for p in report.placeholders if p.status == "failed"]:
+        return Done(job.outs[0], "gaps", tuple(gaps))
+    write_atomically(_receipt(job), json.dumps(_expected(job)))
+    return Done(job.outs[0], "made", report.warnings)
+
+
+def _expected(job: Job) -> dict[str, object]:
+    return {"version": FORMAT_VERSION, "fingerprint": job.fingerprint}
+
+
+def _receipt(job: Job) -> Path:
+    out = Path(job.outs[0])
+    return out.parent / RECEIPTS / f"{hashlib.sha256(out.name.encode()).hexdigest()[:24]}.json"
