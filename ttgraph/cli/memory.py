@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ttgraph.cli.options import Config, Home, Json, User, settings_given
 from ttgraph.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,11 +16,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Look into and change what is remembered.", no_args_is_help=True)
 
-Home = Annotated[Path | None, typer.Option(help="The folder for memory, threads and logs.")]
-User = Annotated[str, typer.Option(help="Whose memory.")]
-Config = Annotated[Path | None, typer.Option(help="A settings file other than ./ttgraph.yaml.")]
 Id = Annotated[str, typer.Argument(help="A memory's id, as `list` shows it.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Now = Annotated[str | None, typer.Option(help="The time that ages count from, in ISO form.")]
 Speaker = Annotated[str | None, typer.Option(help="Who speaks.")]
 Listener = Annotated[str | None, typer.Option(help="Who is spoken to.")]
@@ -42,7 +39,7 @@ def preview(
     now: Now = None,
     as_json: Json = False,
     home: Home = None,
-    user: User = "default",
+    user: User = None,
     config: Config = None,
 ) -> None:
     """Show what a query recalls, with the parts of each score."""
@@ -76,7 +73,7 @@ def add(
     speaker: Speaker = None,
     listener: Listener = None,
     home: Home = None,
-    user: User = "default",
+    user: User = None,
     config: Config = None,
 ) -> None:
     """Store a memory, and print its id."""
@@ -90,7 +87,7 @@ def list_(
     where: Where = None,
     as_json: Json = False,
     home: Home = None,
-    user: User = "default",
+    user: User = None,
     config: Config = None,
 ) -> None:
     """List a user's memories, oldest first."""
@@ -122,7 +119,7 @@ def edit(
     id: Id,
     text: Annotated[str, typer.Argument(help="Its new text.")],
     home: Home = None,
-    user: User = "default",
+    user: User = None,
     config: Config = None,
 ) -> None:
     """Replace a memory's text."""
@@ -136,7 +133,7 @@ def pin(
     id: Id,
     off: Annotated[bool, typer.Option("--off", help="Unpin it.")] = False,
     home: Home = None,
-    user: User = "default",
+    user: User = None,
     config: Config = None,
 ) -> None:
     """Boost a memory, and keep it from ageing."""
@@ -151,7 +148,7 @@ def mark(
     query: Annotated[str, typer.Argument(help="The query that recalled it.")],
     useful: Annotated[bool, typer.Option("--useful/--useless", help="How it served.")] = True,
     home: Home = None,
-    user: User = "default",
+    user: User = None,
     config: Config = None,
 ) -> None:
     """Mark a recalled memory useful or not, and print the user's weights."""
@@ -169,7 +166,7 @@ def forget(
     ids: Annotated[list[str] | None, typer.Argument(help="The memories' ids.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="All of this user's.")] = False,
     home: Home = None,
-    user: User = "default",
+    user: User = None,
     config: Config = None,
 ) -> None:
     """Erase memories from the disk."""
@@ -183,7 +180,7 @@ def forget(
 
 @app.command()
 def consolidate(
-    now: Now = None, home: Home = None, user: User = "default", config: Config = None
+    now: Now = None, home: Home = None, user: User = None, config: Config = None
 ) -> None:
     """Cluster old, related memories into event summaries, and print those."""
     with _open(home, user, config) as memory:
@@ -195,7 +192,7 @@ def consolidate(
 def export(
     file: Annotated[Path | None, typer.Argument(help="Left out, standard output.")] = None,
     home: Home = None,
-    user: User = "default",
+    user: User = None,
     config: Config = None,
 ) -> None:
     """Write a user's memories as JSON Lines."""
@@ -212,7 +209,7 @@ def export(
 def import_(
     file: Annotated[Path, typer.Argument(help="A JSON Lines file, as `export` writes it.")],
     home: Home = None,
-    user: User = "default",
+    user: User = None,
     config: Config = None,
 ) -> None:
     """Add the memories in a file to a user's."""
@@ -221,7 +218,7 @@ def import_(
 
 
 @app.command()
-def rebuild(home: Home = None, user: User = "default", config: Config = None) -> None:
+def rebuild(home: Home = None, user: User = None, config: Config = None) -> None:
     """Make the index of every user's memories again, with the embedder in the settings."""
     _open(home, user, config, searching=True, rebuild=True).close()
     typer.echo("Rebuilt the index.")
@@ -229,7 +226,7 @@ def rebuild(home: Home = None, user: User = "default", config: Config = None) ->
 
 def _open(
     home: Path | None,
-    user: str,
+    user: str | None,
     config: Path | None,
     *,
     searching: bool = False,
@@ -238,8 +235,7 @@ def _open(
     from ttgraph.memory import Memory
     from ttgraph.settings.root import Settings
 
-    given = {"home": home, "config": config}
-    settings = Settings(**{name: value for name, value in given.items() if value})
+    settings = Settings(**settings_given(home=home, config=config))
     # Only a search needs vectors, so the records stay within reach whatever the embedder is.
     embedder = settings.memory.embedder if searching else None
     return Memory(settings.home / "memory", user, settings.memory, embedder, rebuild=rebuild)

@@ -2,8 +2,8 @@
 
 from ttgraph.memory.claims import KnownValue
 from ttgraph.memory.memory import Memory
-from ttgraph.memory.recalled import Recalled
+from ttgraph.memory.recalled import PromptContext, Recalled
 from ttgraph.memory.record import Record
 from ttgraph.settings.memory import MemorySettings
 
-__all__ = ["KnownValue", "Memory", "MemorySettings", "Recalled", "Record"]
+__all__ = ["KnownValue", "Memory", "MemorySettings", "PromptContext", "Recalled", "Record"]

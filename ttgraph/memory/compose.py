@@ -67,7 +67,7 @@ def edited(record: Record, text: str) -> Record:
     if _in_own_words(record):
         claims = read_claims(text)
     elif record.message_digest:
-        claims = read_claims(turns.user_side(text))
+        claims = read_claims(turns.statements(text))
     return replace(record, text=text, edited=True, claims=claims, entities=entities_in(text))
 
 

@@ -61,12 +61,17 @@ def entities_in(text: str) -> tuple[str, ...]:
 
 def kind_of(text: str, speaker: str | None) -> str:
     """The kind of a memory that was given none."""
-    if speaker or len(text.encode(errors="replace")) > NOTE_LENGTH:
+    if speaker or len(text.encode(errors="replace")) > NOTE_LENGTH or addresses(normalise(text)):
         return CONVERSATION
     features = features_of(text)
     if features.emotions:
         return "emotion"
     return max(_classes("kinds", features.words), default="note")
+
+
+def addresses(plain: str) -> bool:
+    """Whether a normalised text speaks to someone, as against noting something down."""
+    return "?" in plain or bool(lexicon.cue("addresses").search(plain))
 
 
 def importance_of(text: str) -> float:

@@ -15,7 +15,7 @@ from ttgraph.memory import claims, compose, feedback, transfer, turns
 from ttgraph.memory.events import event_summaries
 from ttgraph.memory.filters import compile_where
 from ttgraph.memory.library import Library, Search
-from ttgraph.memory.recalled import Recalled
+from ttgraph.memory.recalled import PromptContext, Recalled
 from ttgraph.memory.record import CONVERSATION, FACT, SUMMARY, Record, When, as_time, checked_name
 from ttgraph.settings.memory import MemorySettings
 
@@ -183,7 +183,11 @@ class Memory:
         )
         return self._library.search(self._user, search)
 
-    def get_context_for_prompt(
+    def get_context_for_prompt(self, query: str, max_tokens: int = 1200, **options: Any) -> str:
+        """The text of `prompt_context`, which takes the same arguments."""
+        return self.prompt_context(query, max_tokens, **options).text
+
+    def prompt_context(
         self,
         query: str,
         max_tokens: int = 1200,
@@ -192,36 +196,21 @@ class Memory:
         where: Mapping[str, Any] | None = None,
         exclude: Iterable[str] = (),
         recent: int | None = None,
-    ) -> str:
+    ) -> PromptContext:
         """Facts, related knowledge and memories, and the `recent` last turns, within the budget.
 
         `exclude` holds what the prompt already has: ids, or the texts of the user's messages.
         """
-        from ttgraph.memory.prompt import render
+        from ttgraph.memory import prompt
 
         _check_counts(max_tokens=max_tokens, recent=recent)
-        settings, query = self._settings, turns.text_of(query)
-        ids = {exclude} if isinstance(exclude, str) else set(exclude)
-        digests = set(map(turns.digest, ids))
-        test = compile_where(where or {})
-
-        def is_new(record: Record) -> bool:
-            return record.id not in ids and record.message_digest not in digests
-
-        count = settings.prompt_turns if recent is None else recent
-        latest = self._store.records(self._user, CONVERSATION, count + _CORRECTABLE)
-        latest = [record for record in latest if record.message_digest and test(record)]
-        last_turns = list(filter(is_new, latest[-count:] if count else ()))
-        found: list[Recalled] = []
-        limits: dict[Literal["memories", "knowledge"], int]
-        limits = {"memories": settings.prompt_memories, "knowledge": settings.prompt_knowledge}
-        for source, limit in limits.items():
-            items = self.recall(query, limit + len(ids) + count, None, now, where, source=source)
-            new = [item for item in items if is_new(item.record) and item.record not in last_turns]
-            found += [item for item in new if item.related or item.record.pinned][:limit]
-        found.sort(key=lambda item: -item.score)
-        facts = [record for record in self._current_facts().values() if is_new(record)]
-        return render(query, facts, found, last_turns, max_tokens)
+        test = compile_where(where) if where else None
+        search = Search(turns.text_of(query), math.inf, as_time(now), test=test)
+        known = {exclude} if isinstance(exclude, str) else set(exclude)
+        recent = self._settings.prompt_turns if recent is None else recent
+        found, last_turns = prompt.gather(self._library, self._user, search, known, recent)
+        facts = [record for record in self._current_facts().values() if record.id not in known]
+        return prompt.render(search.query, facts, found, last_turns, max_tokens)
 
     def feedback(self, recalled: Recalled, useful: bool) -> dict[str, float]:
         """Mark a recalled memory useful or not. Gives this user's weights as they now are."""

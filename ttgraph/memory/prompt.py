@@ -1,18 +1,22 @@
 """Memory's part of a prompt: facts, knowledge, recalled memories and the last turns."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ttgraph.memory import lexicon
 from ttgraph.memory.features import HISTORY
-from ttgraph.memory.recalled import Recalled
-from ttgraph.memory.record import KNOWLEDGE, Record
-from ttgraph.memory.turns import shorten
+from ttgraph.memory.library import Library, Search
+from ttgraph.memory.recalled import PromptContext, Recalled
+from ttgraph.memory.record import CONVERSATION, KNOWLEDGE, Record
+from ttgraph.memory.turns import digest, shorten
 from ttgraph.models.tokens import estimate
 
 _SECTIONS = ("facts", "knowledge", "memories", "turns")
 _FIRST_SHARE = 0.25
 """What the facts, and the last turns, may take before the recalled memories have had theirs."""
+_TURNS_AMONG = 50
+"""How many other memories may lie among the last turns."""
 _FADED = 0.5
 _SHORTEST = 40
 
@@ -23,13 +27,36 @@ class _Entry(NamedTuple):
     mark: str = ""
 
 
+def gather(
+    library: Library, user: str, search: Search, exclude: Collection[str], recent: int
+) -> tuple[list[Recalled], list[Record]]:
+    """The related memories and knowledge, best first, and the last turns, less `exclude`."""
+    settings, digests = library.settings, set(map(digest, exclude))
+
+    def is_new(record: Record) -> bool:
+        return record.id not in exclude and record.message_digest not in digests
+
+    latest = library.store.records(user, CONVERSATION, recent + _TURNS_AMONG) if recent else []
+    latest = [r for r in latest if r.message_digest and (not search.test or search.test(r))]
+    turns = list(filter(is_new, latest[-recent:]))
+    found = []
+    limits = {"memories": settings.prompt_memories, "knowledge": settings.prompt_knowledge}
+    for source, limit in limits.items():
+        wider = replace(search, source=source, limit=limit and limit + len(exclude) + recent)
+        items = (item for item in library.search(user, wider) if item.related or item.record.pinned)
+        found += [item for item in items if is_new(item.record) and item.record not in turns][
+            :limit
+        ]
+    return sorted(found, key=lambda item: -item.score), turns
+
+
 def render(
     query: str,
     facts: Sequence[Record],
     recalled: Sequence[Recalled],
     turns: Sequence[Record],
     max_tokens: int,
-) -> str:
+) -> PromptContext:
     """As much as fits in `max_tokens`. `recalled` is best first; the others are oldest first."""
     page = _Page(query, max_tokens)
     found = [entry for item in recalled if (entry := _entry(item, page.labels))]
@@ -41,7 +68,7 @@ def render(
         page.add([entry], max_tokens * (1 if len(found) == 1 else 0.5), shortening=True)
     page.add(recent, max_tokens, shortening=True)
     page.add(standing, max_tokens)
-    return page.text()
+    return PromptContext(page.text(), tuple(item for item in recalled if page.has(item.id)))
 
 
 def _entry(item: Recalled, labels: dict[str, str]) -> _Entry | None:
@@ -68,7 +95,7 @@ class _Page:
         """Add entries in order, until one does not fit in `share` tokens or on the page."""
         for entry in entries:
             lines = self._lines[entry.section]
-            if any(entry.record.id in section for section in self._lines.values()):
+            if self.has(entry.record.id):
                 continue
             heading = 0 if lines else estimate(self.labels[entry.section] + "\n")
             line = self._line(entry, min(share, self._room) - heading, shortening)
@@ -77,6 +104,9 @@ class _Page:
             lines[entry.record.id] = entry.record.at.timestamp(), line
             self._room -= heading + estimate(line)
             share -= heading + estimate(line)
+
+    def has(self, id: str) -> bool:
+        return any(id in lines for lines in self._lines.values())
 
     def text(self) -> str:
         return "".join(

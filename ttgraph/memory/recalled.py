@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ttgraph.memory.record import Record
+from ttgraph.memory.turns import statements
 
 
 @dataclass(frozen=True)
@@ -34,3 +35,20 @@ class Recalled:
     def text(self) -> str:
         """The memory's text."""
         return self.record.text
+
+    @property
+    def told(self) -> str:
+        """What the user stated in it, if that still holds: never a question, reply or summary."""
+        if self.superseded_by or self.record.sources:
+            return ""
+        return statements(self.text) if self.record.message_digest else self.text
+
+
+@dataclass(frozen=True)
+class PromptContext:
+    """Memory's part of a prompt."""
+
+    text: str
+    """What goes into the prompt. Empty if there is nothing to say."""
+    recalled: tuple[Recalled, ...]
+    """The recalled memories that are in the text, best first."""

@@ -149,7 +149,7 @@ def _people(shelf: Shelf, query: Query, participants: Iterable[str]) -> dict[str
     named, involved = np.zeros(len(speaker)), np.zeros(len(speaker))
     for rank, person in enumerate(query.people):
         # In a dialogue, a name is nearly always the other person being addressed.
-        mentions = _holding_all(shelf, keywords(person)[:1]) & ~layout.in_dialogue
+        mentions = _holding_all(shelf, keywords(person)[:1]) & ~layout.is_line
         theirs = mentions | (speaker == shelf.people[person])
         named = np.maximum(named, theirs * (0.5 if rank else 1.0))
     for person in map(normalise, participants):
@@ -182,7 +182,8 @@ def _closeness(day: Places, mention: PeriodMention) -> Floats:
     elif mention.bound in ("after", "since"):
         loosely |= day >= end
         end += _TOLD_WITHIN_DAYS
-    return np.where((day >= start) & (day < end), 1.0, 0.5 * loosely)
+    inside = (day >= start) & (day < end)
+    return np.where(inside, 1.0, loosely * (0.25 if inside.any() else 0.5))
 
 
 def _substance(shelf: Shelf) -> Floats:
@@ -190,7 +191,7 @@ def _substance(shelf: Shelf) -> Floats:
     layout = shelf.layout
     length = np.log((1 + np.minimum(layout.columns["words"], 4 * _USUAL_WORDS)) / _USUAL_WORDS)
     opens = 1 - _shifted(np.ones(len(length)), 2, layout.episode)
-    substance: Floats = (length + opens - layout.columns["ends_asking"]) * layout.in_dialogue
+    substance: Floats = (length + opens - layout.columns["ends_asking"]) * layout.is_line
     return substance
 
 

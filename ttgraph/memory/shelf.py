@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from ttgraph.language.text import normalise
 from ttgraph.memory import lexicon
 from ttgraph.memory.claims import asked_by, supersessions
-from ttgraph.memory.features import content_of, features_of, said
-from ttgraph.memory.record import Record
+from ttgraph.memory.features import addresses, content_of, features_of, said
+from ttgraph.memory.record import CONVERSATION, Record
 from ttgraph.memory.store import Row, Store
 
 Floats = NDArray[np.float64]
@@ -31,6 +31,7 @@ _COLUMNS = np.dtype(
         *[(name, np.float64) for name in ("at", "importance", "strength")],
         *[(name, np.bool_) for name in ("alive", "pinned", "edited", "lasting", "summary")],
         *[(name, np.bool_) for name in ("asks", "ends_asking", "tells_when", "linked")],
+        *[(name, np.bool_) for name in ("talk", "addresses")],
     ]
 )
 
@@ -48,7 +49,9 @@ class Layout:
     episode: Places
     """Numbers the runs of dialogue. Any other memory is an episode by itself."""
     in_dialogue: Flags
-    """Whether it is a line in an episode with several speakers."""
+    """Whether it is in an episode with others."""
+    is_line: Flags
+    """Whether it is one speaker's line in such an episode, and not a whole exchange."""
     superseded: tuple[Places, Places]
     """Corrected memories, and the current one for each."""
     retold: tuple[Places, Places]
@@ -138,6 +141,7 @@ class Shelf:
             *("?" in plain, plain.rstrip().endswith("?")),
             bool(lexicon.cue("tells_when").search(plain)),
             bool(record.claims or record.replaces or record.sources or "event" in record.metadata),
+            *(record.kind == CONVERSATION, addresses(plain)),
         )
 
     def _lay_out(self) -> Layout:
@@ -155,7 +159,7 @@ class Shelf:
             slots,
             places,
             columns,
-            *_episodes(columns["at"], columns["speaker"], self._episode_seconds),
+            *_episodes(columns, self._episode_seconds),
             self._pairs(supersessions(linked), places),
             self._pairs(_retellings(linked), places),
             summarised,
@@ -176,12 +180,16 @@ def _code(codes: dict[Hashable, int], name: Hashable) -> int:
     return codes.setdefault(name, len(codes))
 
 
-def _episodes(at: Floats, speaker: Places, gap: float) -> tuple[Places, Flags]:
-    spoken = speaker > 0
-    goes_on = spoken & np.roll(spoken, 1) & (np.diff(at, prepend=-math.inf) <= gap)
-    run = np.cumsum(~goes_on)
-    in_dialogue = np.isin(run, run[goes_on & (speaker != np.roll(speaker, 1))])
-    return np.cumsum(~(goes_on & in_dialogue)) - 1, in_dialogue
+def _episodes(columns: dict[str, NDArray[Any]], gap: float) -> tuple[Places, Flags, Flags]:
+    """Talk with no long pause is one episode. Notes that were merely saved together are not."""
+    talk, speaker = columns["talk"], columns["speaker"]
+    goes_on = talk & np.roll(talk, 1) & (np.diff(columns["at"], prepend=-math.inf) <= gap)
+    run = np.cumsum(~goes_on) - 1
+    several_speakers = np.isin(run, run[goes_on & (speaker != np.roll(speaker, 1))])
+    size = np.bincount(run)[run]
+    addressed = 2 * np.bincount(run, columns["addresses"])[run] >= size
+    in_dialogue = several_speakers | (addressed & (size > 1))
+    return np.cumsum(~(goes_on & in_dialogue)) - 1, in_dialogue, several_speakers
 
 
 def _retellings(records: list[Record]) -> dict[str, str]:

@@ -44,10 +44,19 @@ def summarise(asked: str, answered: str, limit: int) -> str:
     return "\n".join(labels[side] + text for side, text in sides if text)
 
 
-def user_side(summary: str) -> str:
-    """What a summary gives as the user's words."""
-    labels = "|".join(table["assistant"] for table in lexicon.entry("labels").values())
-    return re.split(labels, summary)[0]
+def statements(summary: str) -> str:
+    """What a turn's summary gives as the user's words, without their questions."""
+    for labels in lexicon.entry("labels").values():
+        if summary.startswith(labels["user"]):
+            side = summary.removeprefix(labels["user"]).partition(labels["assistant"])[0]
+            sentences = (part.strip() for part in _BREAK.split(side))
+            return " ".join(part for part in sentences if part and not is_question(part))
+    return ""
+
+
+def is_question(sentence: str) -> bool:
+    plain = normalise(sentence)
+    return plain.endswith("?") or bool(lexicon.cue("question_openings").match(plain))
 
 
 def shorten(text: str, limit: int, focus: str = "") -> str:

@@ -56,6 +56,9 @@ topics:
 framing: >-
   remember, remind, recall, mention, tell, told, say, said, talk, kind, type, ever,
   记得, 提到, 提过, 告诉, 说过, 聊, 聊过, 聊了, 这天, 那天, 当时, 对吗
+# A text with one of these is addressed to someone, and so is part of a conversation.
+addresses: you, your, 你, 您
+question_openings: what, what's, where, where's, who, who's, which, why, how, do, does, did, is, are, can, could, 请问, 什么, 哪, 谁, 怎么
 asks_when: when, how long, what date, what day, which day, what year, which year, which month, 什么时候, 何时, 哪天, 哪一天, 多久, 几点
 tells_when: >-
   yesterday, today, tonight, tomorrow, ago, last, next, recently, since, weekend, week, weeks, month,
