@@ -1,4 +1,4 @@
-"""How well the prose checker tells true sentences from corrupted ones, and what a model gets past it.
+"""How well the prose checker tells true sentences from corrupted ones, and how a model fares.
 
     python benchmarks/prose_checker.py [--model smollm2-360m] [--paragraphs 6] [--show]
 

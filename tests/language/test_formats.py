@@ -123,7 +123,7 @@ def test_words_that_only_look_like_directions_change_nothing():
     assert EN.value(12, before="down ") == "12"
     assert EN.value(-3, before="fell to ") == "-3"
     assert EN.value(-3, before="stayed above ") == "-3"
-    assert EN.value(-3, before="a balance of ", after=", up from last year") == "-3"
+    assert EN.value(-3, before="a balance of ", after=" up from -5") == "-3"
 
 
 def test_a_column_has_one_precision_and_no_false_zero():

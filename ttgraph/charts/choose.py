@@ -242,9 +242,9 @@ class _Chooser:
                 return "stacked"
             self._note("no_stack")
         crowded = len(grid.series) * len(values) > self.settings.max_bars
-        if self.asked in (None, "bar") and several and crowded and additive:
-            if len(self.measures) == 1 and (self.asked or not self.timed):
-                return "stacked"
+        stackable = several and additive and len(self.measures) == 1
+        if crowded and stackable and (self.asked == "bar" or not (self.asked or self.timed)):
+            return "stacked"
         if self.asked:
             return "line" if self.asked == "line" else bars
         known = sum(any(v[at] is not None for _, v in grid.series) for at in range(len(values)))

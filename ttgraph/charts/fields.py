@@ -186,7 +186,7 @@ def _measure(label: str, name: str, values: list[Any], wording: str, summed: boo
     cues = ("percent", "share", "change", "previous", "money", "count", "additive", "not_additive")
     # The wording speaks for a column whose own name, such as `x`, says nothing.
     text = name if any(says(name, cue) for cue in cues) else f"{name} {wording}"
-    whole_of_100 = len(numbers) > 1 and abs(sum(numbers) - 100) < 1
+    whole_of_100 = len(numbers) > 1 and 99 < sum(numbers) < 101
     percent = says(text, "percent") or (says(text, "share") and whole_of_100)
     role: Role = "measure"
     if says(text, "change"):
@@ -197,7 +197,7 @@ def _measure(label: str, name: str, values: list[Any], wording: str, summed: boo
         role = "previous"
     format = "integer" if all(isinstance(value, int) for value in values) else "number"
     if percent:
-        format = "percent"
+        format, label = "percent", re.sub(r"(?i)(?<=\w) (?:pct|percent)$", "", label)
     elif says(text, "money") and not (says(text, "count") or role in ("share", "change")):
         ratio = re.search(r"\b(?:rate|ratio|margin|index)\b|率", text, re.IGNORECASE)
         format = format if ratio else "currency"
@@ -220,7 +220,7 @@ def _summed_columns(sql: str, count: int) -> dict[int, bool]:
     named = {alias.alias.lower(): alias.this for alias in tree.find_all(exp.Alias)}
     found = {}
     for index, selected in enumerate(tree.selects):
-        node, seen = selected.unalias(), set()
+        node, seen = selected.unalias(), set[str]()
         while True:
             scaling = isinstance(node, exp.Div | exp.Mul) and node.expression.is_number
             if scaling or isinstance(node, exp.Round | exp.Cast | exp.Coalesce | exp.Paren):

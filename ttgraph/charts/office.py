@@ -204,7 +204,8 @@ def _category_axis(spec: ChartSpec) -> str:
     note = "" if spec.horizontal else _title(spec.note, 8)
     return (
         f"<c:catAx>{_flags(axId=1)}<c:scaling>{scaling}</c:scaling>"
-        f"{_flags(delete=0, axPos='l' if spec.horizontal else 'b')}{note}{_number_format('General')}"
+        f"{_flags(delete=0, axPos='l' if spec.horizontal else 'b')}"
+        f"{note}{_number_format('General')}"
         f"{_flags(majorTickMark='none', minorTickMark='none', tickLblPos='low')}"
         f"<c:spPr>{_line(SOFT_INK, 0.75)}</c:spPr>{_font(9, INK, level)}"
         f"{_flags(crossAx=2, crosses='autoZero', auto=0, lblAlgn='ctr', lblOffset=100)}"
@@ -220,11 +221,13 @@ def _value_axis(axis: Axis, own: int, place: str, between: str, far: bool = Fals
     turned = '<a:bodyPr rot="-5400000" vert="horz"/>' if place == "l" else "<a:bodyPr/>"
     step = _flags(majorUnit=f"{axis.ticks[1] - axis.ticks[0]:.12g}")
     return (
-        f"<c:valAx>{_flags(axId=own)}<c:scaling>{_flags(orientation='minMax', **limits)}</c:scaling>"
+        f"<c:valAx>{_flags(axId=own)}"
+        f"<c:scaling>{_flags(orientation='minMax', **limits)}</c:scaling>"
         f"{_flags(delete=0, axPos=place)}"
         f"<c:majorGridlines><c:spPr>{_line(GRID, 0.5)}</c:spPr></c:majorGridlines>"
         f"{_title(axis.title, 9, body=turned)}{_number_format(axis.code)}"
-        f"{_flags(majorTickMark='none', minorTickMark='none', tickLblPos='nextTo' if far else 'low')}"
+        f"{_flags(majorTickMark='none', minorTickMark='none')}"
+        f"{_flags(tickLblPos='nextTo' if far else 'low')}"
         f"<c:spPr><a:ln><a:noFill/></a:ln></c:spPr>{_font(9, SOFT_INK)}"
         f"{_flags(crossAx=3 - own, crosses='max' if far else 'autoZero', crossBetween=between)}"
         f"{step}</c:valAx>"

@@ -12,6 +12,7 @@ from ttgraph.charts.scene import Area, Dots, Line, Point, Shape, Text, lay_out, 
 from ttgraph.charts.spec import ChartSpec
 
 _DPI = 200
+_ALIGNED: dict[str, Any] = {"start": "left", "middle": "center", "end": "right"}
 _WEB_FONTS = "Arial, Helvetica, 'Liberation Sans', 'Microsoft YaHei', 'PingFang SC', sans-serif"
 # The font that comes with matplotlib is this much wider than the layout allows for.
 _BUNDLED_WIDTH = 1.1
@@ -40,7 +41,8 @@ def _svg(spec: ChartSpec, shapes: Sequence[Shape]) -> bytes:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:g}pt" height="{height:g}pt" '
         f'viewBox="0 0 {width:g} {height:g}" role="img" aria-label="{alt}" font-family="{family}" '
-        f'stroke-linejoin="round"><title>{alt}</title><rect width="100%" height="100%" fill="#fff"/>'
+        f'stroke-linejoin="round"><title>{alt}</title>'
+        '<rect width="100%" height="100%" fill="#fff"/>'
         f"{''.join(map(_element, shapes))}</svg>"
     ).encode()
 
@@ -76,9 +78,8 @@ def _png(spec: ChartSpec, shapes: Sequence[Shape]) -> bytes:
     families, lacking = fonts.families_for(spec)
     buffer = io.BytesIO()
     with fonts.LOCK:
-        figure = Figure(
-            figsize=(spec.width, spec.height), dpi=_DPI, facecolor="white", layout="none"
-        )
+        figure = Figure(figsize=(spec.width, spec.height), dpi=_DPI, facecolor="white")
+        figure.set_layout_engine("none")
         page = Affine2D().scale(_DPI / 72, -_DPI / 72).translate(0, spec.height * _DPI)
         for order, artist in enumerate(_artists(shapes, families, lacking)):
             artist.set(transform=page, zorder=order)
@@ -122,7 +123,7 @@ def _words(shape: Text, families: list[str], lacking: set[str]) -> Any:
         color=f"#{shape.colour}",
         fontfamily=families,
         fontsize=shape.size / (_BUNDLED_WIDTH if families[0] == fonts.BUNDLED else 1),
-        horizontalalignment={"start": "left", "middle": "center", "end": "right"}[shape.anchor],
+        horizontalalignment=_ALIGNED[shape.anchor],
         rotation=90 * shape.upright,
         rotation_mode="anchor",
         # A label such as "$5 to $10" is text, not mathematics.

@@ -59,7 +59,7 @@ def printable(text: str) -> str:
 
 
 def width_of(text: str, size: float = 9) -> float:
-    """About how wide Arial sets a text. The reader's font is unknown, so it errs on the wide side."""
+    """About how wide Arial sets a text, erring on the wide side: the reader's font may differ."""
     return size * sum(map(_em, text))
 
 

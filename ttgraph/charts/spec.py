@@ -58,7 +58,7 @@ class ChartSpec:
     label_step: int = 1
     """Every how many categories the axis has room for a label."""
     note: str = ""
-    """What the chart leaves out or does differently from the request. It is drawn with the title."""
+    """What the chart leaves out or does differently from the request. It is drawn too."""
     alt: str = ""
     """The chart in words, for a reader who cannot see it."""
     width: float = 6.3

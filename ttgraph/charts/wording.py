@@ -61,9 +61,11 @@ def subject_of(wording: str) -> str:
     if is_query(wording):
         return ""
     words, text = load("charts"), " ".join(wording.split())
+    opening, closing = any_of(words["openings"]), any_of(words["closings"] + words["nouns"])
+    # 用 ("with") is also part of 用户 and 费用.
     edges = [
-        rf"^(?:{any_of(words['openings'])}(?![户品途面量电])|[\s:：,，])+",
-        rf"(?:{any_of(words['closings'] + words['nouns'])}(?<!费用)|[\s:：,，.。?？(（]|\(\s*\)|（）)+$",
+        rf"^(?:{opening}(?![户品途面量电])|[\s:：,，])+",
+        rf"(?:{closing}(?<!费用)|[\s:：,，.。?？(（]|\(\s*\)|（）)+$",
     ]
     for pattern in [*_kind_phrases().values(), *(re.compile(e, re.IGNORECASE) for e in edges)]:
         if found := pattern.search(simplified(text)):

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from ttgraph.errors import InputError
@@ -45,7 +45,7 @@ def is_format(name: str) -> bool:
     return parse_format(name)[0] is not None
 
 
-@cache
+@lru_cache(256)
 def parse_format(name: str | None) -> tuple[str | None, int | None]:
     """A format's English name (None if unknown), and the decimals it asks for."""
     found = _NAME.fullmatch((name or "").strip().lower())
@@ -93,7 +93,8 @@ class Formatter:
 
     def phrases(self, name: str) -> Mapping[str, Any]:
         """This language's part of a word list, in the locale's script."""
-        return _phrases(name, self.language, self.locale.script == "Hant")
+        words: Mapping[str, Any] = _phrases(name, self.language, self.locale.script == "Hant")
+        return words
 
     @property
     def no_data(self) -> str:
@@ -146,7 +147,7 @@ class Formatter:
         number = _number(value, name)
         if number is None or name in ("date", "month"):
             return Placed(self._other(value, name), before, after)
-        typed = read_typed(before, after, heading, name == "currency")
+        typed = read_typed(before, after, heading, name == "currency", change)
         whole = number == number.to_integral_value()
         if whole and (name in ("year", "id") or (typed.bare and name != "currency")):
             return Placed(f"{number:.0f}", before, after)

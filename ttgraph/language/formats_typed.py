@@ -69,7 +69,9 @@ def _find(name: str, shape: str, text: str) -> re.Match[str] | None:
     return _pattern(name, shape).search(text, max(0, len(text) - _REACH) if shape == "ends" else 0)
 
 
-def read_typed(before: str, after: str, heading: str = "", money: bool = False) -> Typed:
+def read_typed(
+    before: str, after: str, heading: str = "", money: bool = False, change: bool = False
+) -> Typed:
     """The unit and direction around a value. `heading` is its column's, as in "Sales ($m)"."""
     if not (before or after or heading):
         return Typed()
@@ -81,7 +83,6 @@ def read_typed(before: str, after: str, heading: str = "", money: bool = False) 
     percent = bool(
         _find("percent_after", "starts", after) or _find("percent_before", "ends", before)
     )
-    # In "100元，{{x}}" or "$5 to {{x}}" the sign belongs to another number, and is not adjacent.
     sign = lead or (None if percent else trail)
     currency = sign[1] if sign else ""
     if not (percent or currency or scale) and (unit := _UNIT_IN_HEADING.search(heading)):
@@ -93,7 +94,10 @@ def read_typed(before: str, after: str, heading: str = "", money: bool = False) 
     bare = "year" if _find("year_after", "starts", after) else None
     bare = "id" if _find("id_before", "ends", before) else bare
     direction = _direction(
-        before[: lead.start(1)] if lead else before, after, used + (trail.end() if trail else 0)
+        before[: lead.start(1)] if lead else before,
+        after,
+        used + (trail.end() if trail else 0),
+        change or percent,
     )
     return Typed(percent, currency, scale, power, bare, direction)
 
@@ -112,13 +116,16 @@ def _scale(after: str, money: bool) -> tuple[str, int, int]:
     return "", 0, 0
 
 
-def _direction(before: str, after: str, unit_end: int) -> Direction | None:
+def _direction(before: str, after: str, unit_end: int, change: bool) -> Direction | None:
     words = load("formats")
     found = _find("directions", "ends", before)
     leads = found is not None and found[1].lower() not in words["only_after"]
     if not leads:
         found = _find("directions", "starts", after[unit_end:])
-    if found is None:
+    # In "was {{x}} down from 5" the value is a level, and keeps its sign.
+    if found is None or (
+        not leads and _find("level_after", "starts", after[unit_end + found.end() :]) and not change
+    ):
         return None
     word = " ".join(found[1].lower().split())
     pair = next(pair for pair in words["directions"] if word in pair)

@@ -33,8 +33,8 @@ def reworded(*replies):
 def test_a_paragraph_gives_level_change_leaders_and_driver():
     assert text(NOW, baseline=BEFORE) == (
         "Units totalled 1,181 across 4 cities, up 18.1% from 1,000 in the previous period. "
-        "Oslo was the highest at 700, or 59.3% of the total, followed by Rome (300) and Bern (120). "
-        "Riga was the lowest at 61. "
+        "Oslo was the highest at 700, or 59.3% of the total, "
+        "followed by Rome (300) and Bern (120). Riga was the lowest at 61. "
         "The largest increase came from Oslo, up 200, while Kyiv was down 60."
     )
 
@@ -88,7 +88,7 @@ def test_loose_values_and_rows_make_one_paragraph():
     rows = [{"city": city, "units": units} for city, units in NOW.rows]
     data = {"period": "June", "total_revenue": 1234.5, "growth_pct": -4.25, "cities": rows}
     told = describe_values("", data, EN).text
-    assert told.startswith("Period: June. Total revenue came to 1,234.50. Growth pct: down 4.3%.")
+    assert told.startswith("Period: June. Total revenue came to 1,234.50. Growth: down 4.3%.")
     assert "Oslo was the highest at 700" in told
     assert describe_values("", {}, EN).text == "No data were found."
     with pytest.raises(InputError):
@@ -115,6 +115,10 @@ def test_loose_values_and_rows_make_one_paragraph():
         "Rome was ahead of Oslo.",
         "The increase was driven by Rome.",
         "Oslo and Rome together sold 300.",
+        "All cities rose.",
+        "Only Kyiv fell.",
+        "Oslo remained the highest.",
+        "The four cities in Oslo sold 700.",
         "Paris led with 700.",
         "<b>Oslo</b> led with 700.",
     ],

@@ -14,11 +14,11 @@ _LOOSELY = 0.1
 _NOBODY = "\0nobody"
 _HEDGES = ("about", "over", "under")
 _RANKS = {"top": 1, "second": 2, "third": 3}
-_SILENT = ("plain", "mark", "label", *_HEDGES)
+_SILENT = ("plain", "mark", "label", "sweeping", *_HEDGES)
 
 
 def check(text: str, facts: Facts, formatter: Formatter, given: Iterable[str] = ()) -> list[str]:
-    """What is not backed in `text`, one line each. `given` are phrases such as the period's name."""
+    """What is not backed in `text`, a line each. `given` are phrases like the period's name."""
     tokens = list(Reader(facts, formatter, given).read(text))
     problems = [f'It gives a cause ("{t.text}").' for t in tokens if t.kind == "cause"]
     problems += [f'No fact is about "{t.text}".' for t in tokens if t.kind == "stranger"]
@@ -230,7 +230,9 @@ class _Sentence:
         counted = self.kind(noun) == "label" and not token.unit
         counted = counted and self.tokens[noun].text.lower() != self.facts.labels[0].lower()
         if counted and any(q.part == "count" and q.value == token.value for q in whole):
-            return True
+            # "The five stores in Leeds" puts all the groups inside one of them.
+            inside = self.attached_name(at)
+            return inside is None or self.about(inside).is_time
         if not counted:
             parts = parts - {"count"}
         if self.kind(at + 1) == "total" or self.kind(self.beside(at, -1)) == "total":
@@ -278,6 +280,8 @@ class _Sentence:
             own = self.about((earlier or self.names[1:2] or [_NOBODY])[-1]).rank
             rank = self.about(other).rank
             return bool(own and rank and (rank - own) * (token.sign or 0) > 0)
+        if self.where("sweeping", "tie", near=at):
+            return self.facts.steady and token.sign == self.facts.trend and not self.names
         if self.where("trend", near=at):
             return token.sign == self.facts.trend != 0
         times = [self.about(name) for name in self.names if self.about(name).is_time]

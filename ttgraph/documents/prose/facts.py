@@ -54,6 +54,8 @@ class Facts:
     """The headings of the measure and of its groups."""
     trend: int = 0
     """1 or -1 if the values clearly rise or fall over time."""
+    steady: bool = False
+    """Whether every step in time goes the way of the trend."""
     fixed: bool = False
     """Whether the sentences depend on qualifications that a rewording could lose."""
 

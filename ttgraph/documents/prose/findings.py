@@ -190,7 +190,8 @@ def _opening(
     if narrator.field.additive:
         whole = total(values) or 0.0
         change = narrator.change(WHOLE, whole, earlier.whole, earlier.when) if earlier else ""
-        key = "total_listed" if partial else "total"
+        named_total = narrator.measure.lower().startswith("total")
+        key = "total_listed" if partial else "total_named" if named_total else "total"
         narrator.say(key, value=narrator.amount(WHOLE, whole), change=change, **said)
         if len(values) > 1 and min(values) == max(values):
             narrator.say("each_same", value=narrator.amount(WHOLE, values[0], "bound"))

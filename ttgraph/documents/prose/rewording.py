@@ -34,7 +34,7 @@ def reword(
     if context.strip():
         passage = prompts["context"].format(context=context.strip())
         parts.append(Component.passage("paragraph", passage, Priority.MEDIUM, about=computed))
-    task = Component.task(prompts["task"].format(facts=computed))
+    task = Component.task(prompts["task"][formatter.language].format(facts=computed))
     # Small models spell numbers digit by digit, and Chinese in two or three tokens a character.
     room = 40 + sum(1 if char.isascii() else 3 for char in computed)
     refused: list[str] = []

@@ -43,7 +43,7 @@ def tell_over_time(narrator: Narrator, by_day: dict[date, float], grain: str, th
         narrator.say(
             "always_up" if 1 in steps else "always_down", time=narrator.words["times"][grain]
         )
-        narrator.facts.trend = min(steps)
+        narrator.facts.trend, narrator.facts.steady = min(steps), True
     elif len(days) > 2:
         scaled = [value / max(map(abs, values)) for value in values]
         fit = statistics.correlation([day.toordinal() for day in days], scaled)

@@ -28,7 +28,7 @@ cues:
   by: [by]
   share: [share, accounted, accounting, accounts, account, made up, making up, makes up, make up, represented,
     representing, represents, 占, 占比, 份额, 比重]
-  total: [total, totals, totalled, totaled, totalling, totaling, overall, altogether, in all, 合计, 总计, 共计, 总额, 总量,
+  total: [total, totals, totalled, totaled, totalling, totaling, overall, altogether, in all, across all, 合计, 总计, 共计, 总额, 总量,
     总, 共, 整体, 总体, 全部, 累计]
   together: [together, combined, between them]
   earlier: [previous, prior, earlier, preceding, before, previously, last period, 上期, 对比期, 上一期, 前期]
@@ -37,6 +37,8 @@ cues:
   about: [about, around, roughly, approximately, some, close to, 约, 大约, 左右]
   under: [nearly, almost, just under, under, less than, 近, 接近, 将近, 不到]
   over: [over, just over, more than, 超过, 逾, 超]
+  # Beside a direction, these claim that all or no others moved so, which no fact says.
+  sweeping: [all, both, only, other, others, another, any, throughout, 各, 均, 仅, 只, 所有, 其余]
   respectively: [respectively, 分别]
   three: [top three, top 3, three largest, three biggest, three leading, three highest, leading three, these three,
     前三名, 前三, 前3名, 三者, 前三位]
@@ -59,21 +61,21 @@ attaching: [in, for, from, by, at, "on", came, come, coming, went, to, was, were
 leading_in: [at, with, "on", 以]
 plain: [a, an, the, of, in, for, at, as, it, its, their, they, them, this, that, these, those, which, who, whose, where,
   when, or, is, are, was, were, be, been, being, has, have, had, having, did, do, there, here, we, our, us, s, also,
-  just, only, alone, still, however, meanwhile, contrast, comparison, across, among, amongst, between, within, during,
-  throughout, through, into, out, all, both, other, another, any, whole, entire, same, own, respective, period, span,
+  just, alone, however, meanwhile, contrast, comparison, across, among, amongst, between, within, during,
+  through, into, out, whole, entire, same, own, respective, period, span,
   time, point, place, position, spot, rank, ranking, list, table, figure, number, amount, value, level, sum, result,
   performance, performer, performing, contributor, contribution, source, category, group, range, end, start, began,
   begin, beginning, open, close, finish, came, come, coming, went, go, going, move, change, stood, stand, sat, sit,
   bring, brought, generate, earn, record, post, report, register, deliver, produce, contribute, provide, supply, achieve,
   hit, take, took, taken, taking, made, make, making, saw, see, seen, show, shown, held, hold, log, yield, mark, give,
-  gave, got, sold, sell, seller, worth, spread, split, cover, compare, relative, terms, way, single, one, field, remain,
+  gave, got, sold, sell, seller, worth, spread, split, cover, compare, relative, terms, way, single, one, field,
   belong, occur, claim, capture, stands out, stood out, standing out, outlier, general, direction,
   company, business, volume, score, vary, rate, count, tally, quantity, size, scale, segment, entry, item, reporting,
   data, summary, stand, place, round, rounding, lie, lay, run, ran, receive, attract, draw, drew, manage, handle,
   process, collect, pull, equal, constitute, comprise, form, portion, part, proportion, percentage, slice, observe,
   note, appear, emerge, arrive, settle, land, turn, side, hand, instead, addition, additional, further, finally, itself,
   ones, what, per cent,
-  的, 了, 为, 是, 有, 在, 于, 以, 和, 与, 及, 或, 其, 其中, 该, 此, 这, 个, 各, 中, 则, 也, 仅, 只, 均, 达, 本期, 期间, 期内, 期末, 期初, 当期,
+  的, 了, 为, 是, 有, 在, 于, 以, 和, 与, 及, 或, 其, 其中, 该, 此, 这, 个, 中, 则, 也, 达, 本期, 期间, 期内, 期末, 期初, 当期,
   实现, 录得, 贡献, 位居, 位列, 排名, 排在, 排, 居, 列, 位, 名, 来自, 出现, 呈, 呈现, 来看, 看, 方面, 表现, 数值, 数据, 水平, 介于, 之间,
-  完成, 创造, 取得, 共有, 所有, 同时, 此外, 另外, 达成, 上, 内, 项, 相当于, 偏离, 其余, 成为, 计, 之, 所, 占据, 幅度, 分布, 涉及, 覆盖,
+  完成, 创造, 取得, 共有, 同时, 此外, 另外, 达成, 上, 内, 项, 相当于, 偏离, 成为, 计, 之, 所, 占据, 幅度, 分布, 涉及, 覆盖,
   公司, 业务, 规模, 名列, 处于, 位于, 录入, 拿下, 获得, 结果, 显示, 统计, 情况, 发生, 最终, 分, 单, 件, 笔, 人, 次, 不等, 从中, 就, 对, 而言, 值, 额, 量, 数]

@@ -127,6 +127,7 @@ directions:
   - [增長, 負增長]
 # These are a direction only after a number: "above {{x}}" is a threshold.
 only_after: [above, below, more, less, fewer, ahead, behind]
+level_after: [from]
 # What may stand between a direction and its number.
 links: [by, of, about, around, some, nearly, roughly, a further, 了, 约, 約, 为, 為, 达, 達, 的]
 en:

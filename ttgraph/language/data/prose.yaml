@@ -25,7 +25,8 @@ en:
   level: "{measure} came to {value}{change}."
   level_of: "{measure} for {name} came to {value}{change}."
   total: "{measure} totalled {value} across {count} {things}{change}."
-  total_listed: "{measure} for the {count} {things} listed totalled {value}."
+  total_named: "{measure} came to {value} across {count} {things}{change}."
+  total_listed: "{measure} for the {count} {things} listed came to {value}."
   changed: ", {direction} {size} from {previous} in {when}"
   unchanged: ", unchanged from {when}"
   moved: "{measure}: {direction} {size}."
@@ -82,6 +83,7 @@ zh:
   level: "{measure}为{value}{change}。"
   level_of: "{name}的{measure}为{value}{change}。"
   total: "{count}个{things}的{measure}合计{value}{change}。"
+  total_named: "{count}个{things}的{measure}为{value}{change}。"
   total_listed: 所列{count}个{things}的{measure}合计{value}。
   changed: ，较{when}的{previous}{direction}{size}
   unchanged: ，与{when}持平
