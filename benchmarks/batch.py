@@ -27,7 +27,7 @@ def resident_megabytes(pid):
 
 
 def run_batch(command, cores, total):
-    """Seconds, and the first process's memory after a tenth and after nine tenths of the reports."""
+    """Seconds, and the first process's memory after 10% and 90% of the reports."""
     started, memory = time.perf_counter(), []
     pinned = ["taskset", "-c", ",".join(map(str, cores)), *command, "--processes", str(len(cores))]
     with subprocess.Popen(pinned, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:

@@ -13,7 +13,9 @@ from ttgraph.storage import open_store, read_text, read_yaml, write_atomically
     [
         *(("销售额：华东\n", e) for e in ("utf-8", "utf-8-sig", "utf-16", "gb18030")),
         *(("Umsätze für São Paulo\n", e) for e in ("utf-8", "utf-16-le", "utf-16-be", "cp1252")),
+        *(("臺灣銷售額與營業報告\n", e) for e in ("gb18030", "cp950")),
         ("café", "cp1252"),
+        ("20°C in Zürich\n", "cp1252"),
     ],
 )
 def test_text_reads_the_same_in_each_usual_encoding(text, encoding):

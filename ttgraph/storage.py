@@ -2,10 +2,12 @@
 
 import codecs
 import os
+import re
 import secrets
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +25,7 @@ _BOMS = (
 )
 
 
-def guess_encoding(sample: bytes) -> str | None:
+def guess_encoding(sample: bytes, *, whole: bool = False) -> str | None:
     """The encoding of a text file that starts with `sample`, or None if it is not text."""
     for mark, encoding in _BOMS:
         if sample.startswith(mark):
@@ -33,20 +35,40 @@ def guess_encoding(sample: bytes) -> str | None:
         if min(even, odd) * 4 > max(even, odd):
             return None
         return "utf-16-be" if even > odd else "utf-16-le"
-    for encoding in ("utf-8", "gb18030", "cp1252"):
-        try:
-            text = codecs.getincrementaldecoder(encoding)().decode(sample)
-        except UnicodeDecodeError:
-            continue
-        if encoding != "gb18030" or _reads_as_chinese(text):
-            return encoding
-    return None
+    texts = {}
+    for encoding in ("utf-8", "gb18030", "cp950", "cp1252"):
+        with suppress(UnicodeDecodeError):
+            texts[encoding] = codecs.getincrementaldecoder(encoding)().decode(sample, whole)
+            if encoding == "utf-8":
+                return encoding
+    scores = {name: _as_chinese(texts.get(name, "")) for name in ("gb18030", "cp950")}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] >= 0.6 else "cp1252" if "cp1252" in texts else None
 
 
-def _reads_as_chinese(text: str) -> bool:
-    # An accented Latin letter and its neighbour also decode as GB18030, but to a rare character.
-    wide = "".join(character for character in text if not character.isascii())
-    return bool(wide) and len(wide.encode("gb2312", "ignore")) / 2 >= 0.6 * len(wide)
+def _as_chinese(text: str) -> float:
+    """The share of the wide characters that are common in Chinese.
+
+    An accented Latin letter and its neighbour also decode as Chinese, but to a rare character or
+    one that stands alone between Latin letters and digits.
+    """
+    runs = list(islice(re.finditer(r"[^\x00-\x7f]+", text), 2000))
+    common = 0
+    for run in runs:
+        around = text[max(0, run.start() - 1) : run.start()] + text[run.end() : run.end() + 1]
+        if (
+            len(run[0]) > 1
+            or not any(map(str.isalnum, around))
+            or run[0].encode("gb2312", "ignore")
+        ):
+            common += sum(map(_is_common, run[0]))
+    return common / max(1, sum(len(run[0]) for run in runs))
+
+
+def _is_common(character: str) -> bool:
+    # Both character sets list their frequent characters first.
+    simplified, traditional = (character.encode(name, "ignore") for name in ("gb2312", "cp950"))
+    return b"" < simplified < b"\xd8" or b"" < traditional < b"\xc7"
 
 
 def read_text(path: Path, what: str, *, max_bytes: int) -> str:
@@ -62,7 +84,7 @@ def read_text(path: Path, what: str, *, max_bytes: int) -> str:
         ) from None
     if len(data) > max_bytes:
         raise InputError(f"The {what} {path} is over {max_bytes:,} bytes.", "Split it.")
-    encoding = guess_encoding(data)
+    encoding = guess_encoding(data, whole=True)
     try:
         text = data.decode(encoding or "utf-8")
     except UnicodeDecodeError:
