@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ttgraph.cli import ask, batch, chat, doctor, init, memory, report, threads
+from ttgraph.cli import ask, batch, chat, detect, doctor, init, memory, report, threads
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -39,6 +39,7 @@ app.command()(ask.ask)
 app.command()(chat.chat)
 app.command()(batch.batch)
 app.command()(batch.worker)
+app.command()(detect.detect)
 app.command()(doctor.doctor)
 app.add_typer(threads.app, name="threads")
 app.add_typer(memory.app, name="memory")
