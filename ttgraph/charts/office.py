@@ -200,7 +200,8 @@ def _numbers(at: int, series: Series, code: str) -> str:
 def _category_axis(spec: ChartSpec) -> str:
     # Horizontal bars are read from the top, and labels stay clear of bars below zero.
     scaling = _flags(orientation="maxMin" if spec.horizontal else "minMax")
-    level = '<a:bodyPr rot="0" vert="horz"/>'
+    # LibreOffice ignores the step, and thins the labels out only if it may also turn them.
+    level = '<a:bodyPr rot="0" vert="horz"/>' if spec.label_step == 1 else "<a:bodyPr/>"
     note = "" if spec.horizontal else _title(spec.note, 8)
     return (
         f"<c:catAx>{_flags(axId=1)}<c:scaling>{scaling}</c:scaling>"

@@ -70,6 +70,7 @@ def test_averages_have_no_total_and_a_top_list_has_no_shares():
     assert "ranged from 61 to 700" in averages
     assert "total" not in averages
     assert "%" not in text(NOW, "top 4 cities", baseline=BEFORE)
+    assert "%" not in text(NOW, sql="SELECT city, SUM(n) FROM t GROUP BY 1 LIMIT 4")
 
 
 def test_ties_zero_bases_and_percentages_are_told_as_they_are():

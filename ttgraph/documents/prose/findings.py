@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ttgraph.charts.fields import is_ranking
+from ttgraph.charts.fields import is_ranking, says
 from ttgraph.charts.grid import Columns, read_columns, total
 from ttgraph.documents.prose.facts import TOP_THREE, WHOLE, Facts
 from ttgraph.documents.prose.narrator import Narrator, inline, introduce, sign_of, tell_outlier
@@ -134,8 +134,9 @@ def _several(narrator: Narrator, columns: Columns, baseline: Result | None, part
             return
     else:
         label = columns.fields[told[0]].label if distinct and len(told) == 1 else None
-        plain = narrator.words["entries" if distinct else "rows"]
-        things = narrator.things(label) if label else plain
+        numbered = bool(label and says(label, "id"))
+        plain = narrator.words["entries" if distinct and not numbered else "rows"]
+        things = narrator.things(label) if label and not numbered else plain
         known = list(named.values()) if distinct else [v for v in values if v is not None]
         _opening(narrator, known, things, earlier, partial, spread=True)
         if not distinct and additive and len(known) > 1:
@@ -190,7 +191,7 @@ def _opening(
     if narrator.field.additive:
         whole = total(values) or 0.0
         change = narrator.change(WHOLE, whole, earlier.whole, earlier.when) if earlier else ""
-        named_total = narrator.measure.lower().startswith("total")
+        named_total = narrator.field.label.lower().startswith("total")
         key = "total_listed" if partial else "total_named" if named_total else "total"
         narrator.say(key, value=narrator.amount(WHOLE, whole), change=change, **said)
         if len(values) > 1 and min(values) == max(values):
@@ -243,7 +244,7 @@ def _ranking(
         )
     if brief:
         return
-    if has_shares and len(ranked) > _NAMED + 1:
+    if has_shares and len(ranked) > _NAMED + 1 and len(top) <= _NAMED:
         three = total([named[name] for name in ranked[:_NAMED]]) or 0.0
         narrator.amount(TOP_THREE, three)
         narrator.say(

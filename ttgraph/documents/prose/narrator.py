@@ -34,6 +34,7 @@ class Narrator:
         self.facts, self.field, self.formatter = facts, field, formatter
         self.words = formatter.phrases("prose")
         self.measure = field.label[:1].upper() + field.label[1:]
+        self.measure = self.words["the_total"] if self.measure == "Total" else self.measure
         self.on_days = False
         self._digits = formatter.decimals(values, field.format)
         facts.labels.append(field.label)

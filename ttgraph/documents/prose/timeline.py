@@ -47,7 +47,9 @@ def tell_over_time(narrator: Narrator, by_day: dict[date, float], grain: str, th
     elif len(days) > 2:
         scaled = [value / max(map(abs, values)) for value in values]
         fit = statistics.correlation([day.toordinal() for day in days], scaled)
-        if len(days) > 4 and abs(fit) >= _CLEAR_TREND:
+        # One step at the end of a level line correlates with time, but is no trend.
+        along = sum(sign_of(after, before) * fit > 0 for before, after in pairwise(values))
+        if len(days) > 4 and abs(fit) >= _CLEAR_TREND and along * 3 >= len(days):
             narrator.say("trend_up" if fit > 0 else "trend_down")
             narrator.facts.trend = sign_of(fit, 0)
         highs, lows = (

@@ -14,6 +14,7 @@ en:
   rows: rows
   entries: entries
   entry: name
+  the_total: The total
   times: {day: day, week: week, month: month, quarter: quarter, year: year}
   points: "{value} percentage points"
   previous: the previous period
@@ -72,6 +73,7 @@ zh:
   rows: 记录
   entries: 项目
   entry: 名称
+  the_total: 总额
   times: {day: 日期, week: 星期, month: 月, quarter: 季度, year: 年度}
   points: "{value}个百分点"
   previous: 上期
