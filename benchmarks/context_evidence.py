@@ -31,10 +31,8 @@ def main():
     for name, chats in shares.items():
         pooled = [share for chat in chats for share in chat]
         each = " ".join(f"{mean(chat):.2f}" for chat in chats)
-        print(
-            f"{name:24} {mean(pooled):.3f} of the evidence ({len(pooled)} questions; by chat {each})"
-            f", prompts of {mean(sizes[name]):.0f} tokens, at most {max(sizes[name])}"
-        )
+        print(f"{name:24} {mean(pooled):.3f} of the evidence, {len(pooled)} questions")
+        print(f"  by chat {each}; prompts of {mean(sizes[name]):.0f}, at most {max(sizes[name])}")
 
 
 if __name__ == "__main__":

@@ -45,9 +45,8 @@ def main():
                     times.setdefault((call, size), []).append(seconds(fit, history))
         for call in ("first sight", "seen before"):
             small, large = median(times[call, 1000]), median(times[call, 10_000])
-            print(
-                f"{name:24} {call}: {small * 1000:.1f} ms, {large * 1000:.1f} ms, {large / small:.1f} times"
-            )
+            took = f"{small * 1000:.1f} ms, {large * 1000:.1f} ms"
+            print(f"{name:24} {call}: {took}, {large / small:.1f} times")
 
 
 if __name__ == "__main__":

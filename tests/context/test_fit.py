@@ -57,11 +57,12 @@ def test_a_stray_result_is_left_out_and_a_bare_call_is_answered():
 
 
 def test_a_result_over_the_budget_keeps_its_head_and_what_bears_on_the_task():
-    result = f"Manual of the port. {filler(3000)} The harbour crane has a torque of 912 Nm. {filler(3000)}"
+    fact = "The harbour crane has a torque of 912 Nm."
+    result = f"Manual of the port. {filler(3000)} {fact} {filler(3000)}"
     fitted = fit([SYSTEM, TASK, *tool_round("big", result)], 300)
     assert fitted[:2] == [SYSTEM, TASK]
     assert fitted[-1].text.startswith("Manual of the port.")
-    assert "The harbour crane has a torque of 912 Nm." in fitted[-1].text
+    assert fact in fitted[-1].text
     assert len(handles(fitted)) == 1
 
 

@@ -11,7 +11,7 @@ from langchain_core.messages.utils import count_tokens_approximately
 from tests.context.chats import assert_paired, count_words, filler, text_of, tool_round
 from ttgraph.context import Component, Place, Priority, Scope, fit_messages
 from ttgraph.context.excerpts import excerpt
-from ttgraph.context.rounds import block_start
+from ttgraph.context.rounds import block_start, flat
 from ttgraph.errors import BudgetError
 from ttgraph.models.tokens import estimate, estimate_messages
 
@@ -43,7 +43,7 @@ def conversations(draw):
     system = [SystemMessage(filler(draw(st.integers(1, 30)), "rule"))] * draw(st.booleans())
     exchanges = []
     for i in range(draw(st.integers(0, 6))):
-        rounds = sum(rounds_of(f"e{i}", draw(ROUNDS)[:1]), [])
+        rounds = flat(rounds_of(f"e{i}", draw(ROUNDS)[:1]))
         question, answer = filler(draw(SIZES) + 1, f"q{i}x"), filler(draw(SIZES) + 1, f"a{i}x")
         exchanges.append([HumanMessage(question), *rounds, AIMessage(answer)])
     task = HumanMessage("What about q0x0? " + filler(draw(st.integers(0, 40)), "task"))
@@ -54,7 +54,7 @@ def conversations(draw):
 @given(conversations(), st.integers(10, 2500), COUNTERS, st.sampled_from([None, None, 1, 5]))
 def test_fitted_messages_keep_every_promise(conversation, budget, count, depth):
     system, exchanges, task, rounds = conversation
-    messages = [*system, *sum(exchanges, []), task, *sum(rounds, [])]
+    messages = [*system, *flat(exchanges), task, *flat(rounds)]
     before = copy.deepcopy(messages)
     if count([*system, task]) > budget:
         with pytest.raises(BudgetError):
@@ -69,7 +69,7 @@ def test_fitted_messages_keep_every_promise(conversation, budget, count, depth):
     assert fitted[: len(system)] == system
     assert [m for m in fitted if isinstance(m, HumanMessage)][-1] == task
     assert_paired(fitted)
-    newest, latest = sum(rounds[-1:], []), sum(exchanges[-1:], [])
+    newest, latest = flat(rounds[-1:]), flat(exchanges[-1:])
     if newest and count([*system, task, *newest]) <= budget:
         assert fitted[-len(newest) :] == newest
     if depth is None and count([*system, *latest, task, *newest]) <= budget:
@@ -120,11 +120,11 @@ def test_nothing_is_cut_while_something_lower_stays_whole(components, budget):
 @given(conversations(), st.integers(1500, 3000), st.integers(1, 6))
 def test_a_frames_prompt_fits_and_keeps_its_task(conversation, budget, depth):
     _, exchanges, task, rounds = conversation
-    scope = Scope.root(history=sum(exchanges, []), budget=budget)
+    scope = Scope.root(history=flat(exchanges), budget=budget)
     for _ in range(depth):
         scope = scope.child("round")
 
-    prompt = scope.assemble(task.text, rounds=sum(rounds, []))
+    prompt = scope.assemble(task.text, rounds=flat(rounds))
 
     assert estimate_messages(prompt.messages) <= budget
     assert task.text in prompt.text

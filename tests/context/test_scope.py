@@ -58,7 +58,7 @@ def test_optional_text_goes_before_a_large_critical_part_is_touched():
 def test_a_critical_part_that_does_not_fit_is_refused_with_the_figures_and_recorded():
     model = Scripted()
     scope = scope_of(model, window=1024)
-    with pytest.raises(BudgetError, match=r"takes 6,0\d\d tokens \(task 6,0\d\d\).*may have 768"):
+    with pytest.raises(BudgetError, match=r"takes 6,7\d\d tokens \(task 6,7\d\d\).*may have 768"):
         scope.ask("The code word is heron. " + "海港起重机" * 600)
     assert not model.prompts
     assert [(record.sent, bool(record.error)) for record in scope.records] == [(False, True)]

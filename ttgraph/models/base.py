@@ -61,6 +61,10 @@ class Reply:
             raise ModelError("The model's reply is not JSON.", "Try a larger model.") from None
 
 
+class ReplyCutOff(ModelError):
+    """The reply ran out of room, as it would again for the same prompt."""
+
+
 class PromptTooLarge(BudgetError):
     """The server refused a prompt that we had counted as fitting."""
 
@@ -70,6 +74,8 @@ class ChatModel(ABC):
 
     constrains = False
     """Whether the server holds a reply to a JSON schema. If not, the prompt must ask for it."""
+    named = True
+    """Whether `name` tells the model from others in a later run, as a class's name does not."""
 
     def __init__(self, name: str, settings: LlmSettings, slots: threading.Semaphore) -> None:
         self.name = name
@@ -149,7 +155,7 @@ class ChatModel(ABC):
         reply = self._reply(message)
         self.learn(messages, tools, reply.prompt_tokens or 0)
         if _was_cut_off(message):
-            raise ModelError(
+            raise ReplyCutOff(
                 f"The reply of {self.name} was cut off after {reply.reply_tokens:,} tokens.",
                 "Ask for less, raise llm.reply_tokens, or set llm.think for a model that thinks.",
             )

@@ -9,12 +9,12 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from langchain_core.messages import BaseMessage, HumanMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_core.runnables import Runnable
 
 from ttgraph.errors import ModelError, ModelUnavailable, TTGraphError
 from ttgraph.logs import get_logger
-from ttgraph.models.base import ChatModel, JsonSchema, PromptTooLarge, one_line
+from ttgraph.models.base import ChatModel, JsonSchema, PromptTooLarge, Reply, one_line
 from ttgraph.models.ollama_server import OllamaServer
 from ttgraph.models.tokens import MESSAGE_TOKENS, ToolSchemas, estimate, framing_tokens
 from ttgraph.models.vocabulary import Vocabulary, load_vocabulary, split_of
@@ -211,13 +211,23 @@ class OllamaModel(ChatModel):
         return self._render(self._request([HumanMessage(".")], ())) is not None
 
     def learn(self, messages: Sequence[BaseMessage], tools: ToolSchemas, actual: int) -> None:
+        counted = self._prompt_tokens(messages, tools)
         if self.exact and actual:
-            counted = self._prompt_tokens(messages, tools)
             if counted == actual:
                 return
             self._agrees = False
             _log.warning("token_count_differs", model=self.name, counted=counted, actual=actual)
+        if actual and self._details.vocabulary:
+            # Some releases leave cached tokens out of their count, which must not lower ours.
+            actual = max(actual, counted)
         super().learn(messages, tools, actual)
+
+    def _reply(self, message: AIMessage) -> Reply:
+        if not message.response_metadata.get("done"):
+            raise ModelError(
+                f"The reply of {self.name} broke off before its end.", "See Ollama's log."
+            )
+        return super()._reply(message)
 
     def _explained(self, error: Exception) -> TTGraphError:
         import httpx
@@ -233,7 +243,7 @@ class OllamaModel(ChatModel):
             self._agrees = False
             self._correction.raise_by_a_quarter()
             return PromptTooLarge(
-                f"Ollama refused a prompt as too long for the {self.window:,} tokens of {self.name}.",
+                f"Ollama refused a prompt as too long for a window of {self.window:,} tokens.",
                 "Shorten the request, or raise llm.window.",
             )
         return self._server.refusal(self.name, error.status_code, error.error)

@@ -28,6 +28,7 @@ class ProviderModel(ChatModel):
     def __init__(self, spec: "str | BaseChatModel", settings: LlmSettings) -> None:
         slots = threading.Semaphore(settings.concurrency or DEFAULT_CONCURRENCY)
         super().__init__(_name_of(spec), settings, slots)
+        self.named = self.name != type(spec).__name__
         self._spec = spec
 
     @property

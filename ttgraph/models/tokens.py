@@ -16,7 +16,7 @@ MESSAGE_TOKENS = 6
 MEDIA_TOKENS = 1000
 """An image or a file inside a message."""
 _TEXT_BLOCKS = ("text", "tool_use", "tool_call", "thinking", "reasoning")
-# Small vocabularies spend a token on every digit and sign, and two on a Chinese character.
+# Small vocabularies spend a token on every digit and sign, and over two on a Chinese character.
 _PIECE = re.compile(r"[A-Z]?[a-z]{1,5}|[A-Z]{1,2}| {2,8}| (?=\d)|[^ ]")
 _SHORT_TEXT = 2000
 _T = TypeVar("_T")
@@ -36,7 +36,7 @@ def estimate(text: str) -> int:
     pieces = len(_PIECE.findall(text))
     if text.isascii():
         return pieces
-    return pieces + (len(text.encode(errors="replace")) - len(text)) // 2
+    return pieces + (len(text.encode(errors="replace")) - len(text)) * 5 // 8
 
 
 def message_text(message: BaseMessage) -> str:

@@ -81,10 +81,10 @@ class _Schema:
         tables, needed = self._ranked
         for number, table in enumerate(tables):
             # One very wide table must leave room for the others.
-            most = min(
-                room, room // (needed - number) if number < needed else budget // _WIDEST_SHARE
-            )
-            line = self._narrowed(table, room if len(tables) == 1 else most, count)
+            sharing = needed - number if number < needed else min(len(tables), _WIDEST_SHARE)
+            most = min(room, (room if number < needed else budget) // sharing)
+            detailed = number < needed and count(self._full(table)) < most // 2
+            line = self._full(table) if detailed else self._narrowed(table, most, count)
             if line:
                 lines.append(line)
                 room -= count(line) + 1
@@ -99,7 +99,9 @@ class _Schema:
             for n in self._linked
         )
         names, needed = self._index.ranked(self._question, (t.name for t in found if t))
-        tables = map(self._catalog.table, names or self._index.central())
+        tables = map(
+            self._catalog.table, dict.fromkeys(names + ([] if needed else self._index.central()))
+        )
         return list(filter(None, tables)), needed
 
     def _narrowed(self, table: Table, budget: int, count: Count) -> str:
@@ -124,8 +126,10 @@ class _Schema:
 
     def _full(self, table: Table) -> str:
         columns = [self._column(table, column, full=True) for column in table.columns]
-        statement = f"CREATE TABLE {self._table_name(table)} ({', '.join(columns + self._wide_keys(table))});"
-        return "\n".join([statement, *self._notes(table, table.columns)])
+        listed = ", ".join(columns + self._wide_keys(table))
+        return "\n".join(
+            [f"CREATE TABLE {self._table_name(table)} ({listed});", *self._notes(table)]
+        )
 
     def _brief(self, table: Table, kept: set[Column] | None = None) -> str:
         shown = [column for column in table.columns if kept is None or column in kept]
@@ -160,10 +164,12 @@ class _Schema:
         listed = f"({', '.join(map(self._name, columns))})" if columns else ""
         return (self._table_name(table) if table else name) + listed
 
-    def _notes(self, table: Table, columns: Iterable[Column]) -> Iterator[str]:
+    def _notes(self, table: Table) -> Iterator[str]:
         entry = self._definitions.tables.get(table.name)
         notes = {table.name: (entry and entry.description) or table.comment}
-        notes |= {f"{table.name}.{column.name}": self._note(table, column) for column in columns}
+        notes |= {
+            f"{table.name}.{column.name}": self._note(table, column) for column in table.columns
+        }
         for name, note in notes.items():
             if note:
                 yield f"-- {name}: {' '.join(note.split())[:_NOTE_LENGTH]}"

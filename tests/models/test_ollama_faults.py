@@ -1,0 +1,209 @@
+"""Against a scripted server, for what a real Ollama does only rarely or with other models."""
+
+import json
+import socket
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from langchain_core.messages import HumanMessage
+
+from tests.models.templates import TOOL
+from ttgraph.context import Component, Scope
+from ttgraph.errors import InputError, ModelError, ModelUnavailable
+from ttgraph.models.chat import find_local_model, open_model
+from ttgraph.models.ollama_server import OllamaServer
+from ttgraph.models.vocabulary import load_vocabulary
+from ttgraph.settings.llm import LlmSettings
+
+HELLO = [HumanMessage("Hello")]
+
+
+def piece(text="Hi", *, done=True, **message):
+    said = {"role": "assistant", "content": text, **message}
+    return {"model": "m", "message": said, "done": done, "done_reason": "stop"}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send(200, [{"models": self.server.models}])
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        if self.path == "/api/show":
+            abilities = ["embedding"] if "embed" in body["model"] else self.server.abilities
+            info = {
+                "general.architecture": "x",
+                "x.context_length": 9000,
+                "tokenizer.ggml.model": "llama",
+            }
+            self.send(
+                200, [{"capabilities": abilities, "model_info": info, "parameters": "num_ctx 2048"}]
+            )
+        elif "_debug_render_only" in body:
+            self.send(200, [piece()])
+        else:
+            self.server.chats.append(body)
+            self.send(*self.server.answer(body))
+
+    def send(self, status, pieces):
+        self.send_response(status)
+        self.end_headers()
+        with suppress(OSError):
+            for item in pieces:
+                self.wfile.write(json.dumps(item).encode() + b"\n")
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
+        running.models, running.chats, running.abilities = [], [], ["completion"]
+        running.answer = lambda _: (200, [piece()])
+        monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{running.server_port}")
+        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
+        yield running
+        running.shutdown()
+
+
+def test_every_request_forbids_cutting_and_sets_the_window(server):
+    from langchain_ollama import ChatOllama
+
+    given = ChatOllama(model="m", top_k=3, num_ctx=512)
+    for spec in ("m", given):
+        open_model(spec).call(HELLO, max_tokens=9)
+    assert [(chat["truncate"], chat["options"]) for chat in server.chats] == [
+        (False, {"num_ctx": 2048, "num_predict": 9, "temperature": 0.0}),
+        (False, {"num_ctx": 512, "num_predict": 9, "top_k": 3}),
+    ]
+    assert given.num_predict is None
+
+
+def test_a_reply_that_trickles_ends_at_the_total_timeout_and_the_server_is_let_go(server):
+    hung_up = threading.Event()
+
+    def trickle():
+        try:
+            while True:
+                yield piece(done=False)
+                time.sleep(0.02)
+        finally:
+            hung_up.set()
+
+    server.answer = lambda _: (200, trickle())
+    with pytest.raises(ModelError, match=r"did not finish its reply in 1 seconds"):
+        open_model("m", LlmSettings(timeout=1)).call(HELLO)
+    assert hung_up.wait(30)
+
+
+def test_a_reply_that_stops_without_its_end_is_an_error(server):
+    server.answer = lambda _: (200, [piece("SELECT 1", done=False)])
+    with pytest.raises(ModelError, match="broke off"):
+        open_model("m").call(HELLO)
+
+
+def test_calls_to_one_server_take_turns(server):
+    busy, overlaps = threading.Lock(), []
+
+    def answer(_):
+        overlaps.append(busy.locked())
+        with busy:
+            time.sleep(0.03)
+        return 200, [piece()]
+
+    server.answer = answer
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda model: model.call(HELLO), [open_model("m"), open_model("n")] * 2))
+    assert overlaps == [False] * 4
+
+
+def test_a_prompt_that_the_server_finds_too_long_is_fitted_again(server):
+    def answer(body):
+        if len(body["messages"][0]["content"]) > 3000:
+            return 400, [{"error": "the input length exceeds the context length"}]
+        return 200, [piece()]
+
+    server.answer = answer
+    scope = Scope.root("m")
+    assert (
+        scope.ask(
+            [Component.passage("notes", "Sails mend. " * 3000, about="x"), Component.task("Go.")]
+        ).text
+        == "Hi"
+    )
+    assert [record.sent for record in scope.records][-2:] == [False, True]
+    assert not scope.model.exact
+
+
+def test_thinking_is_off_unless_asked_for_and_then_has_room_of_its_own(server):
+    server.abilities = ["completion", "thinking"]
+    server.answer = lambda _: (200, [piece("Four.", thinking="Two and two...")])
+    for think in (False, True):
+        assert open_model("m", LlmSettings(think=think)).call(HELLO, max_tokens=10).text == "Four."
+    assert [(c["think"], c["options"]["num_predict"]) for c in server.chats] == [
+        (False, 10),
+        (True, 522),
+    ]
+
+
+def test_native_tool_calls_come_back(server):
+    server.abilities = ["completion", "tools"]
+    call = {"function": {"name": "stock", "arguments": {"item": "tea"}}}
+    server.answer = lambda _: (200, [piece("", tool_calls=[call])])
+    (made,) = Scope.root("m").ask("How much tea?", tools=[TOOL]).tool_calls
+    assert (made["name"], made["args"]) == ("stock", {"item": "tea"})
+    assert server.chats[0]["tools"][0]["function"]["name"] == "stock"
+
+
+def test_the_model_found_is_a_chat_model_on_the_servers_own_machine(server):
+    assert find_local_model() is None
+    server.models = [
+        {"name": "old:latest", "modified_at": "2024"},
+        {"name": "chat:latest", "modified_at": "2025"},
+        {"name": "embed:latest", "modified_at": "2026"},
+        {"name": "big:cloud", "modified_at": "2027", "remote_host": "elsewhere"},
+    ]
+    assert find_local_model() == "chat"
+    with pytest.raises(ModelUnavailable, match="not a chat model"):
+        open_model("embed").check()
+
+
+def test_a_stopped_server_is_one_line_with_the_fix_and_no_password():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        settings = LlmSettings(host=f"http://ann:hunter2@127.0.0.1:{unused.getsockname()[1]}")
+        assert find_local_model(settings) is None
+        with pytest.raises(ModelUnavailable, match="Start it with `ollama serve`") as caught:
+            open_model("m", settings).call(HELLO)
+    assert "hunter2" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("host", "url"),
+    [
+        ("", "http://127.0.0.1:11434"),
+        ("box", "http://box:11434"),
+        (":8080", "http://127.0.0.1:8080"),
+        ("[::1]:9", "http://[::1]:9"),
+        ("https://box/ollama/", "https://box:443/ollama"),
+    ],
+)
+def test_an_address_is_read_as_ollama_reads_it(monkeypatch, host, url):
+    monkeypatch.setenv("OLLAMA_HOST", host)
+    assert OllamaServer(None).url == url
+
+
+def test_an_address_that_cannot_be_read_is_an_input_error():
+    with pytest.raises(InputError, match="host:port"):
+        OllamaServer("box:eleven")
+
+
+def test_a_stored_tokenizer_of_the_first_format_opens_without_the_server():
+    vocabulary = load_vocabulary("sample-v1", Path(__file__).parent, lambda: pytest.fail("asked"))
+    assert [vocabulary.count(text) for text in ("ab", "ab ab<|end|>", "ba")] == [1, 4, 2]
