@@ -100,7 +100,7 @@ def list_(
     if as_json:
         _print_json(
             [
-                {"kind": r.kind, **json.loads(to_json(r)), "superseded_by": successors.get(r.id)}
+                {**json.loads(to_json(r, whole=True)), "superseded_by": successors.get(r.id)}
                 for r in records
             ]
         )

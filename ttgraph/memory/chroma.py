@@ -62,7 +62,9 @@ class Chroma:
             except TTGraphError:
                 self._disconnect()
                 raise
-            except Exception as error:  # Chroma raises its own, its transport's and plain errors.
+            except BaseException as error:  # Chroma's own, its transport's, or a Rust panic.
+                if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+                    raise
                 self._disconnect()
                 if not self._server:
                     self._stamp_file.unlink(missing_ok=True)
@@ -155,8 +157,14 @@ def _settings() -> Any:
 
 def _client(folder: Path) -> Any:
     import chromadb
+    from chromadb.api.shared_system_client import SharedSystemClient
 
-    return chromadb.PersistentClient(folder, _settings())
+    try:
+        return chromadb.PersistentClient(folder, _settings())
+    except BaseException:
+        # Chroma would hand the engine that failed to start to every later client.
+        SharedSystemClient._identifier_to_system.pop(str(folder), None)
+        raise
 
 
 def _server_client(url: str) -> Any:

@@ -154,7 +154,9 @@ class Memory:
         """What is known for an argument such as `order_id`: the user's own first, then newest."""
         latest = self._store.with_claims(self._user, _LOOK_BACK)
         records = {record.id: record for record in (*self._current_facts().values(), *latest)}
-        return claims.known_values(sorted(records.values(), key=lambda record: record.at), name)
+        own = (None, "user", self._user.lower())
+        said = [r for r in records.values() if (r.speaker and r.speaker.lower()) in own]
+        return claims.known_values(sorted(said, key=lambda record: record.at), name)
 
     def recall(
         self,

@@ -41,7 +41,7 @@ class Recalled:
         """What the user stated in it, if that still holds: never a question, reply or summary."""
         if self.superseded_by or self.record.sources:
             return ""
-        return statements(self.text) if self.record.message_digest else self.text
+        return statements(self.text) if self.record.message_digest else self.record.line
 
 
 @dataclass(frozen=True)

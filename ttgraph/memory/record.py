@@ -186,10 +186,10 @@ def _checked_claim(claim: object) -> Claim:
     raise InputError("A claim is not [name, value, origin, tool].", "Correct or remove it.")
 
 
-def to_json(record: Record) -> str:
-    """One line, without the fields that are at their defaults."""
+def to_json(record: Record, whole: bool = False) -> str:
+    """One line: with every field if `whole`, else without those that are at their defaults."""
     values = {name: getattr(record, name) for name in _DEFAULTS}
-    changed = {name: value for name, value in values.items() if value != _DEFAULTS[name]}
+    changed = {name: value for name, value in values.items() if whole or value != _DEFAULTS[name]}
     return json.dumps(changed, ensure_ascii=False, default=date_as_text)
 
 

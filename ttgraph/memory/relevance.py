@@ -112,6 +112,7 @@ def _keywords(shelf: Shelf, query: Query) -> dict[str, Floats]:
     return {
         "keywords": own / scale,
         "nearby_keywords": nearby / scale,
+        "answer_keywords": _shifted(own * shelf.layout.columns["asks"], 1, episode) / scale,
         "episode_keywords": episodes[episode] / scale,
     }
 
@@ -129,7 +130,7 @@ def _meaning(shelf: Shelf, nearest: Nearest) -> dict[str, Floats]:
     return {
         "meaning": own,
         "nearby_meaning": np.where(layout.in_dialogue, around, own),
-        "answer": _shifted(own * layout.columns["asks"], 1, episode),
+        "answer_meaning": _shifted(own * layout.columns["asks"], 1, episode),
         "episode_meaning": best[episode],
     }
 

@@ -90,6 +90,8 @@ class Store:
                 return
             if old and old.record.text != record.text:
                 self._remove_summaries(user, {record.id})
+            if record.replaces:
+                self._remove_summaries(user, {record.replaces})
             if old:
                 self._remove(user, old.revision)
             revision = self._change(user)

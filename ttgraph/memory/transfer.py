@@ -15,7 +15,8 @@ MAX_BYTES = 500_000_000
 
 
 def as_lines(records: Iterable[Record]) -> str:
-    lines = [json.dumps({"format": FORMAT, "version": VERSION}), *map(to_json, records)]
+    lines = [json.dumps({"format": FORMAT, "version": VERSION})]
+    lines += [to_json(record, whole=True) for record in records]
     return "\n".join(lines) + "\n"
 
 

@@ -49,13 +49,15 @@ class EvidenceWeights(Section):
     """The query's words in the memory (BM25)."""
     nearby_keywords: Weight = 0.9
     """The query's words in it or the lines around it."""
+    answer_keywords: Weight = 0.3
+    """The query's words in the question that it follows."""
     episode_keywords: Weight = 0.45
     """The query's words anywhere in its episode."""
     meaning: Weight = 4.5
     """Its cosine with the query."""
     nearby_meaning: Weight = 1.2
     """The cosines of the lines around it."""
-    answer: Weight = 3.0
+    answer_meaning: Weight = 2.0
     """The cosine of the question that it follows."""
     episode_meaning: Weight = 4.0
     """The best cosine in its episode."""
