@@ -30,6 +30,7 @@ QUERIES = [
 PEER = """
 import duckdb, json, sys
 engine = duckdb.connect()
+engine.execute("SET enable_progress_bar = false")
 engine.execute("CREATE TABLE orders AS FROM 'orders.csv'")
 print(json.dumps([engine.execute(sql).fetchall() for sql in sys.argv[1:]]))
 """
@@ -78,9 +79,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rows", type=int, default=5_000_000)
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument(
-        "--untidy", action="store_true", help="also time a file that needs cleaning"
-    )
+    parser.add_argument("--untidy", action="store_true", help="also time two less tidy files")
     options = parser.parse_args()
     figures: dict[str, list[list[float]]] = {}
     with tempfile.TemporaryDirectory() as name:
@@ -100,7 +99,10 @@ def main() -> None:
             shutil.rmtree(folder / "cache")
         if options.untidy:
             write_orders(folder / "orders.csv", options.rows, untidy=True)
-            assert same(run("ttgraph, untidy file", OURS), expected)
+            assert same(run("local dates, 1,50 €", OURS), expected)
+            with (folder / "orders.csv").open("a") as file:
+                file.write("Total;;;;;;\n")
+            assert same(run("and a total row", OURS), expected)
     medians = {k: [statistics.median(x) for x in zip(*v, strict=True)] for k, v in figures.items()}
     peer = medians["plain DuckDB"]
     for label, (wall, cpu, peak) in medians.items():

@@ -41,6 +41,16 @@ DAYS = {
     "2024-01-01 2024-02-10": ["YTD 2024"],
     "2025-02-04 2025-02-10": ["last 7 days", "last-7-days", "the past week", "最近7天", "近一周"],
     "2024-02-01 2025-01-31": ["last 12 months", "the past year", "TTM", "过去十二个月"],
+    "2023-07-01 2024-06-30": [
+        *(
+            "the year ended 30 June 2024",
+            "12 months to June 2024",
+            "four quarters ending in Q2 2024",
+        ),
+        *("last 12 months ending June 2024", "twelve months to June"),
+    ],
+    "2023-02-01 2025-01-31": ["the past two years", "trailing 24 months"],
+    "2024-01-01 2024-03-31": ["2024 first quarter", "2024, Q1", "2024年1月-3月"],
     "2025-03-01 2025-04-30": ["next two months", "未来两个月"],
     "2023-04-01 2024-03-31": ["FY2024", "FY24", "FY2023/24", "last fiscal year", "2024财年"],
     "2023-04-01 2023-06-30": ["Q1 FY2024", "FY2024-Q1", "2024财年第一季度"],
@@ -100,6 +110,7 @@ def test_what_is_not_one_period_is_refused_with_the_reason(text, why):
         ("Q1 vs Q2 2023", [("Q1", "in", "Q1 2023"), ("Q2 2023", "in", "Q2 2023")]),
         ("2023年3月和4月", [("2023年3月", "in", "March 2023"), ("4月", "in", "April 2023")]),
         ("May I see sales in may", [("may", "in", "May 2024")]),
+        ("at 2024-03-05T10:30", [("2024-03-05", "in", "5 March 2024")]),
         ("top 5 March 2024 buyers", [("March 2024", "in", "March 2024")]),
     ],
 )
@@ -129,9 +140,9 @@ def test_other_words_are_not_periods(text):
 
 
 def test_a_lone_number_or_name_is_marked_as_doubtful():
-    mentions = find_periods("June spent over 2000 in 2024 and in July", TODAY)
+    mentions = find_periods("June spent over 2000 in 2023 and 2024, and in July", TODAY)
     assert [(m.bare, m.yearless) for m in mentions] == [
-        *((True, True), (True, False), (False, False), (False, True))
+        *((True, True), (True, False), (False, False), (False, False), (False, True))
     ]
 
 
@@ -189,7 +200,8 @@ def test_any_range_is_found_in_a_sentence(start, length, language):
 
 PIECES = (
     "2024|1999|0|9999|31|29|12|3|-|/|.|,| | | |Q1|H2|FY|W53|May|feb|last|next|this|first|of|to|and|"
-    "between|since|ago|year|months|week of|days|half|fiscal|ytd|年|月|日|第|三|十|百|季度|至|前|"
+    "between|ending|since|"
+    "ago|year|months|week of|days|half|fiscal|ytd|年|月|日|第|三|十|百|季度|至|前|"
     "去年|最近|个|上|半年|财年|İ|ß|²|٣"
 )
 

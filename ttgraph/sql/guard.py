@@ -14,7 +14,7 @@ from ttgraph.errors import QueryError, QueryRefused
 from ttgraph.sql.catalog import Catalog
 
 if TYPE_CHECKING:
-    from sqlglot.tokens import Token
+    from sqlglot.tokenizer_core import Token
 
 MAX_SQL_LENGTH = 200_000
 READ_ONLY_FIX = "Write one SELECT that reads the data's own tables."
@@ -58,7 +58,7 @@ _STATEMENT = re.compile(
 )
 _LEADING_COMMENTS = re.compile(r"(?:\s|--[^\n]*|/\*.*?\*/|\((?=\s*(?i:select\b|\()))*+", re.DOTALL)
 _SQL_MARKS = re.compile(
-    r"[*=<>;`]|\|\||\w\(|[^\W\d][._]\w|\s:\w|\b(group|order)\s+by\b|\blimit\s+\d|\bjoin\b.+\bon\b",
+    r"[*=<>;`]|\|\||\w\(|[^\W\d][._]\w|\s:\w|\b(group|order)\s+by\b|\blimit\s+\d|\bjoin\b.{1,99}\bon\b",
     re.IGNORECASE,
 )
 _ONLY_IN_SQL = re.compile(r"\*|`|\s:\w|\b(count|sum|avg|min|max)\(|\bas\s+\w+\s*,", re.IGNORECASE)

@@ -220,6 +220,25 @@ def test_the_quick_way_for_large_files_gives_what_the_careful_way_does(last, mon
     assert repr(read(content + "\n", "utf-16" if last == "plain" else "utf-8")) == repr(careful)
 
 
+@pytest.mark.parametrize(
+    ("usual", "last", "stays_quick"),
+    [
+        ("25/04/2024;-1.234,50 €;$1,200,000", "3/4/2024;7 €;-$5", True),
+        ("4/25/2024 1:05 PM;1,5;1,200,000", "3/4/2024 12:00 AM;1.234;3", True),
+        ("25/04/2024;1,5;1", "03/04/24;1,5;1", False),
+        ("25/04/2024;1,5 万;1,200,000", "25/04/2024;2 万;1.5", False),
+        ("01/01/2024;1,5;1", "01/02/2024;(2);1\n01/25/2024;1;1", False),
+    ],
+)
+def test_the_quick_way_reads_local_dates_and_amounts(usual, last, stays_quick, monkeypatch):
+    content = "a;b;c\n" + f"{usual}\n" * 12 + last
+    careful = read(content)
+    monkeypatch.setattr(direct, "SAMPLE_ROWS", 10)
+    if stays_quick:
+        monkeypatch.delattr(loading, "write_plain")
+    assert repr(read(content + "\n")) == repr(careful)
+
+
 @given(
     st.lists(st.integers(-(10**9), 10**9), min_size=1, max_size=30),
     st.sampled_from([",.", ".,", " ,", "'."]),

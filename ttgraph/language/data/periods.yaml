@@ -4,6 +4,7 @@
 #   month2, day2, quarter2: the end of a short range, as in "1-15 March"
 #   unit with offset, ago or ahead: one unit, counted from now
 #   unit with recent, coming, first or final: several units; unit with to_date: its days so far
+#   sliding: years and weeks that need not be calendar ones; NAME_too: a second group for NAME
 #   a, b: a day and a month in an unknown order; skip: words that must not be read as a period
 common:
   parts:
@@ -11,8 +12,8 @@ common:
     start: '(?<![a-z\d_$€£¥#])(?<!\d[.])'
     end: '(?![a-z\d_%])(?![.]\d)'
   rules:
-    - '{start}(?P<year>\d{4})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?){end}'
-    - '{start}(?P<year>{year})[-/](?P<month>\d\d?){end}'
+    - '{start}(?P<year>\d{4})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)(?:(?=t\d)|{end})'
+    - '{start}(?P<year>{year})[-/](?P<month>\d\d?)(?![-/]\d\d?(?!\d)){end}'
     - '{start}(?P<year>{year})-?q(?P<quarter>\d){end}'
     - '{start}(?P<year>{year})-?h(?P<half>\d){end}'
     - '{start}(?P<year>{year})-?w(?P<week>\d\d?){end}'
@@ -70,6 +71,7 @@ en:
     - '{the}(?P<quarter>{nth})(?: (?:to|through) {the}(?P<quarter2>{nth}))?[- ](?:(?P<fiscal_part>{fiscal}) )?quarters?(?:{of_year}| of the year)?'
     - '{the}(?P<half>first|second|1st|2nd)[- ]half(?:{of_year}| of the year|(?! of))'
     - '(?:{any_year}|{relative_year}''s)[-\s]?(?:q(?P<quarter>[1-4])|h(?P<half>[12])|(?<![\d])(?P<month>{month})(?!\.? \d))(?!\s{year})'
+    - '{any_year},? (?:q(?P<quarter>[1-4])|(?P<quarter_too>{nth}) quarter|(?P<half>first|second) half)(?!{year}| (?:of )?{year})'
     - '(?:week |wk\s?|w)(?P<week>\d\d?){of_year}'
     - '{the}(?:(?P<first>first)|(?P<final>last|final|latter))(?: (?P<count>{count}))? (?P<unit>month|quarter|half)s?(?= (?:of|in) )(?:{of_year}| of the year)'
     - '(?!{year})(?:(?:the )?(?:full|whole|entire) )?{any_year}'
@@ -80,7 +82,7 @@ en:
     - '{the}(?P<today>day before yesterday|yesterday|today|tomorrow)'
     - '(?P<ago>{count}|an?) (?:(?P<fiscal>{fiscal}) )?(?P<unit>{unit})s? ago'
     - '(?P<ahead>{count}) (?:(?P<fiscal>{fiscal}) )?(?P<unit>{unit})s? from now'
-    - '{the}(?:last|past|previous|prior|preceding|trailing|rolling|latest|(?:most )?recent)[-_\s](?P<recent>{count})[-_\s](?:(?:full|complete|completed|calendar) |(?P<fiscal>{fiscal})[-_\s])?(?P<unit>{unit})s?'
+    - '{the}(?:last|(?P<sliding>past|trailing|rolling)|previous|prior|preceding|latest|(?:most )?recent)[-_\s](?P<recent>{count})[-_\s](?:(?:full|complete|completed|calendar) |(?P<fiscal>{fiscal})[-_\s])?(?P<unit>{unit})s?'
     - '{the}(?P<recent>past) (?P<unit>{unit})'
     - '(?P<recent>ltm|ttm)'
     - '{the}(?:next|coming)[-_\s](?P<coming>{count})[-_\s](?:(?P<fiscal>{fiscal})[-_\s])?(?P<unit>{unit})s?'
@@ -88,7 +90,7 @@ en:
     - '(?P<to_date>so far) this (?:(?P<fiscal>{fiscal}) )?(?P<unit>week|month|quarter|year)'
     - '(?:(?P<fiscal>f|{fiscal} ))?(?P<unit>[wmqy])(?P<to_date>td)(?: (?P<year>{year}))?'
     - '(?P<year>{year}) (?:(?P<unit>y|year)(?P<to_date>td|{to_date}))'
-    - '(?P<skip>{the}same (?:period|time|{unit}) (?:(?:of|in) )?{the}(?:(?:last|previous|prior) year|(?:a|one) year (?:ago|earlier)))'
+    - '(?P<skip>(?:this time|{the}same (?:period|time|{unit})) (?:(?:of|in) )?{the}(?:(?:last|previous|prior) year|(?:a|one) year (?:ago|earlier)))'
   # What may stand before and after a period. The first that fits wins.
   bounds:
     - [after, '(?:after|later than|since) {the_end}', '']
@@ -108,6 +110,7 @@ en:
   and: ' and (?:(?:the )?end of )?'
   range_end: ',? \(?inclusive\)?'
   beside: ',? (?:and|or|vs\.?|versus|against|compared (?:to|with)) '
+  ending: '{the}(?:(?P<count>\d{1,3}|{cardinal})[- ])?(?P<unit>{unit})s? (?:period )?(?:ended|ending|(?<=s\s)to) (?:(?:on|in|with) )?'
   week_of: '(?:the )?week (?:of|beginning|commencing|starting(?: on)?|containing)\s'
   # After these, a lone year or month is surely a time.
   leads: '(?:in|for|during|throughout|year|years|on|dated)\s'
@@ -135,7 +138,8 @@ zh:
     unit: '(?:天|日|周|星期|礼拜|月份?|季度|财年|年度?)'
   rules:
     - '{any_year}(?:全年|一整年)?'
-    - '{of_year}?(?:(?P<month>{n})(?:{to}(?P<month2>{n}))?|(?P<first_month>元))\s?月份?'
+    - '(?P<year>{year})全年'
+    - '{of_year}?(?:(?P<month>{n})(?:{to}(?P<month2>{n}))?|(?P<month_too>元))\s?月份?'
     - '{of_year}?(?P<month>{n})\s?月\s?(?P<day>{n})(?:\s?[日号]?{to}(?P<day2>{n}))?\s?[日号]'
     - '{of_year}?第?\s?(?<![前近过去后上下每这哪同])(?P<quarter>[1-4一二三四])(?:(?:季度)?{to}第?(?P<quarter2>[1-4一二三四]))?\s?(?:季度|(?P<fiscal_part>财季))'
     - '{of_year}(?:q(?P<quarter>[1-4])|h(?P<half>[12])|第(?P<week>{count})周)'
@@ -149,7 +153,7 @@ zh:
     - '(?:最近|过去|(?<![附接将])近)的?\s?(?P<recent>{count})\s?个?(?P<unit>{unit})(?:以?来|以?内)?'
     - '(?:最近|过去|近)的?(?P<unit>半年)(?P<recent>)(?:以?来|以?内)?'
     - '(?:未来|接下来|今后)的?\s?(?P<coming>{count})\s?个?(?P<unit>{unit})'
-    - '(?:今|本|这个?)?(?<![\d去前上个])(?P<unit>财年|年|月|季度|周)(?P<to_date>初(?:至今|以来|到现在))'
+    - '(?:今年?|本|这个?)?(?<![\d去前上个])(?P<unit>财年|年|月|季度|周)(?P<to_date>初(?:至今|以来|到现在))'
     - '(?:今|本|这个?)(?P<unit>财年|年|月|季度|周)(?P<to_date>以来|至今|迄今|累计|到现在|到目前为止)'
     - '(?P<skip>(?:去年|上一?年度?)的?同(?:期|月|季度?))'
   bounds:

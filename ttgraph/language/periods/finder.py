@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ttgraph.language.numbers import folded
+from ttgraph.language.numbers import folded, whole_number
 from ttgraph.language.periods.grammar import Atom, atoms, pattern, words
 from ttgraph.language.periods.period import Period
 from ttgraph.language.periods.spec import (
     Between,
     Clock,
+    Ending,
     Place,
     Spec,
     between,
@@ -55,7 +56,8 @@ class Finder:
         """Why words that look like a period were not read as one."""
 
     def mentions(self) -> list[PeriodMention]:
-        found = self._sharing_years(self._ranges(atoms(self._text, self._languages)))
+        found = self._ranges([self._ending(atom) for atom in atoms(self._text, self._languages)])
+        found = self._sharing_years(found)
         mentions: list[PeriodMention] = []
         for i, atom in enumerate(found):
             floor = mentions[-1].end if mentions else 0
@@ -64,6 +66,13 @@ class Finder:
                 self.problems.append(atom.problem)
             try:
                 if atom.spec and (mention := self._mention(atom, atom.spec, floor, ceiling)):
+                    # What stands in a list with a time is a time: "in 2023 and 2024".
+                    if (
+                        mentions
+                        and not mentions[-1].bare
+                        and self._joins("beside", found[i - 1], atom)
+                    ):
+                        mention = replace(mention, bare=False)
                     mentions.append(mention)
             except (ValueError, OverflowError) as error:
                 self.problems.append(str(error))
@@ -94,10 +103,23 @@ class Finder:
                 return found.end()
         return None
 
+    def _ending(self, atom: Atom) -> Atom:
+        """`atom` with words such as "the quarter ended" before it."""
+        for rule in self._patterns("ending", r"(?<![a-z\d])(?:%s)\Z"):
+            found = rule.search(self._text, max(atom.start - _LOOK_BACK, 0), atom.start)
+            if found and isinstance(atom.spec, Place):
+                count = whole_number(found["count"] or "1")
+                grain = words("en")["units"][" ".join(found["unit"].split())]
+                return Atom(found.start(), atom.end, Ending(grain, count, atom.spec))
+        return atom
+
     def _ranges(self, found: list[Atom]) -> list[Atom]:
         joined: list[Atom] = []
         for atom in found:
-            if joined and self._is_range(joined[-1], atom):
+            if joined and joined[-1].end > atom.start:
+                # "the last 12 months to June" was first read as two periods.
+                atom = replace(atom, start=min(atom.start, joined.pop().start))
+            elif joined and self._is_range(joined[-1], atom):
                 left = joined.pop()
                 atom = self._range(left, atom)
             joined.append(atom)

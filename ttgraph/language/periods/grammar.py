@@ -14,8 +14,12 @@ from ttgraph.language.wordlists import load
 Groups = dict[str, str]
 
 # "The past year" is the 12 months up to now, while "last year" is a calendar year.
-_ONE_UNIT_BACK = {"week": ("day", 7), "month": ("day", 30), "half": ("month", 6)}
-_ONE_UNIT_BACK["year"] = ("month", 12)
+_ONE_UNIT_BACK = {
+    "week": ("day", 7),
+    "month": ("day", 30),
+    "half": ("month", 6),
+    "year": ("month", 12),
+}
 
 
 @dataclass(frozen=True)
@@ -124,7 +128,9 @@ class _Reader:
         count = self._number(name) if groups[name] else 1
         if count == 0:
             raise ValueError("it holds no days")
-        if count == 1 and name == "recent" and not fiscal and not groups[name].isdigit():
+        if "sliding" in groups and grain in ("week", "year") and not fiscal:
+            grain, count = _ONE_UNIT_BACK[grain][0], _ONE_UNIT_BACK[grain][1] * count
+        elif count == 1 and name == "recent" and not fiscal and not groups[name].isdigit():
             grain, count = _ONE_UNIT_BACK.get(grain, (grain, 1))
         return Rolling(grain, count if name == "recent" else -count, fiscal)
 
@@ -158,9 +164,9 @@ class _Reader:
             if month != day <= 12:
                 raise ValueError("its day and month could be either way round")
             return replace(place, grain="day", index=month, day=day)
-        for name in ("month", "first_month", "quarter", "half", "week"):
+        for name in ("month", "month_too", "quarter", "quarter_too", "half", "week"):
             if name in groups:
-                grain = name.removeprefix("first_")
+                grain = name.removesuffix("_too")
                 place = replace(place, grain=grain, index=self._index(name))
         if "day" in groups:
             place = replace(place, grain="day", day=self._number("day"))

@@ -93,6 +93,11 @@ class Period:
             return _month_label(self.start, chinese)
         if self.grain in MONTHS_IN:
             return self._part_of_year_label(chinese)
+        if (self.start.month, self.start.day, self.end.month, self.end.day) == (1, 1, 1, 1):
+            years = dict.fromkeys(
+                f"{day.year}{'年' * chinese}" for day in (self.start, self.last_day)
+            )
+            return ("至" if chinese else " to ").join(years)
         name = _month_label if self.start.day == self.end.day == 1 else _day_label
         first, last = name(self.start, chinese), name(self.last_day, chinese)
         return first if first == last else f"{first}{'至' if chinese else ' to '}{last}"

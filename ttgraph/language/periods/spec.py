@@ -200,7 +200,25 @@ class Between:
         return f"{self.first.phrase()} to {self.last.phrase()}"
 
 
-Spec = Relative | Rolling | ToDate | Place | Between
+@dataclass(frozen=True)
+class Ending:
+    """Units that end with another period: the six months ended 30 June 2024."""
+
+    grain: str
+    count: int
+    last: "Spec"
+
+    def period(self, clock: Clock) -> Period:
+        if self.count < 1:
+            raise ValueError("it holds no days")
+        end = self.last.period(clock).end
+        return Period(step(end, self.grain, -self.count), end)
+
+    def phrase(self) -> str:
+        return f"{self.count} {self.grain}s ending {self.last.phrase()}"
+
+
+Spec = Relative | Rolling | ToDate | Place | Between | Ending
 
 
 def between(first: Spec, last: Spec, clock: Clock) -> Between:
@@ -218,6 +236,8 @@ def between(first: Spec, last: Spec, clock: Clock) -> Between:
 
 def is_fixed(spec: Spec) -> bool:
     """Whether it means the same days whenever it is read."""
+    if isinstance(spec, Ending):
+        return is_fixed(spec.last)
     if isinstance(spec, Between):
         return is_fixed(spec.first) and is_fixed(spec.last)
     return isinstance(spec, Place) and spec.year is not None

@@ -250,7 +250,7 @@ def readings(
     marks = {m for profile in profiles if profile.kind == "number" for m in profile.marks.only}
     orders = {o for profile in profiles if profile.kind == "date" for o in profile.orders.only}
     mark = settings.decimal or (mark if not marks else marks.pop() if len(marks) == 1 else None)
-    order = settings.date_order if settings.date_order != "ymd" else None
+    order: str | None = settings.date_order if settings.date_order != "ymd" else None
     order = order or (orders.pop() if len(orders) == 1 else None)
     return [profile.reading(mark, order) for profile in profiles]
 

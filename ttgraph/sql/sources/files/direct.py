@@ -1,4 +1,4 @@
-"""The quick way for a large, tidy CSV file: DuckDB reads it alone, and checks every value."""
+"""The quick way for a large, regular CSV file: DuckDB reads it alone, and checks every value."""
 
 import shutil
 from collections.abc import Iterator, Sequence
@@ -12,22 +12,14 @@ from ttgraph.errors import InputError, StoreError
 from ttgraph.settings.source import SourceSettings
 from ttgraph.sql.sources.base import literal, quoted
 from ttgraph.sql.sources.duck import Connection, complaint, exact_path, new_engine, used_once
+from ttgraph.sql.sources.files.casts import checked
 from ttgraph.sql.sources.files.cleaning import survey
-from ttgraph.sql.sources.files.columns import Reading, all_plain
 from ttgraph.sql.sources.files.delimited import TextFile
 from ttgraph.sql.sources.files.layout import Layout, data_rows, total_pattern
 from ttgraph.sql.sources.files.values import NO_VALUE
 
 SAMPLE_ROWS = 2_000
 
-# DuckDB's casts are lenient: they would round 2.5, drop the zeros of 007 and a date's time.
-_FITS = {
-    "BIGINT": "({0} >= '1' OR {0} = '0' OR prefix({0}, '-')) AND NOT contains({0}, '.')",
-    "DOUBLE": "{0} < 'A' AND {0} <> '-inf'",
-    "DATE": "strlen({0}) = 10",
-    "TIMESTAMP": "strlen({0}) = 19 OR regexp_full_match({0}, '.{{19}}[.][0-9]+')",
-    "BOOLEAN": "strlen({0}) > 3",
-}
 _UNTIDY = r"^[\s\pZ]|[\s\pZ]$|[\pM\x00\x{a0}\x{feff}\x{1100}-\x{11ff}]"
 _TIDIED = (
     r"nullif(regexp_replace(replace(nfc_normalize({0}), chr(160), ' '),"
@@ -36,7 +28,7 @@ _TIDIED = (
 
 
 def copy_plain(text: TextFile, layout: Layout, settings: SourceSettings, target: Path) -> bool:
-    """Copy the file to `target`, if its first rows need no cleaning and the rest prove the same."""
+    """Copy the file to `target`, if its first rows are regular and the rest prove the same."""
     sheet = text.sheet
     sample = list(islice(data_rows(sheet, layout), SAMPLE_ROWS))
     if layout.last_header_row > 1 or len(sample) < SAMPLE_ROWS:
@@ -46,7 +38,7 @@ def copy_plain(text: TextFile, layout: Layout, settings: SourceSettings, target:
     except InputError:
         return False  # later rows may decide it
     columns = zip(*(cells for _, cells in sample), strict=True)
-    values = [_checked(f"c{i}", readings[i], cells) for i, cells in enumerate(columns)]
+    values = [checked(f"c{i}", readings[i], cells) for i, cells in enumerate(columns)]
     if suspects or None in values:
         return False
     names = [quoted(name) for name in layout.names]
@@ -77,22 +69,6 @@ def _in_utf8(text: TextFile, beside: Path) -> Iterator[Path]:
         yield copy
     finally:
         copy.unlink(missing_ok=True)
-
-
-def _checked(column: str, reading: Reading, sample: Sequence[str]) -> str | None:
-    """SQL for one column's value, which fails on one that needs cleaning."""
-    if reading.sql_type == "VARCHAR":
-        unknown = f"CASE WHEN {column} IS NOT NULL THEN error('') END::VARCHAR"
-        return column if any(map(reading.convert, sample)) else unknown
-    missing = sorted({cell for cell in sample if cell and reading.convert(cell) == ""})
-    present = [cell for cell in sample if cell not in missing]
-    if not reading.takes_plain or not all_plain(reading.sql_type, present):
-        return None
-    nulls = f"WHEN {column} IN ({', '.join(map(literal, missing))}) THEN NULL" if missing else ""
-    return (
-        f"CASE {nulls} WHEN NOT ({_FITS[reading.sql_type].format(column)}) THEN error('')"
-        f" ELSE CAST({column} AS {reading.sql_type}) END"
-    )
 
 
 def _any_value(engine: Connection, copy: Path, name: str, pattern: str) -> bool:

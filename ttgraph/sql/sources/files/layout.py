@@ -145,7 +145,8 @@ def _is_units(cells: Sequence[str], below: Sequence[str]) -> bool:
 def _names(header: list[str], above: list[str]) -> list[str]:
     names = [" ".join(tidy(cell).split()) for cell in header]
     repeats = Counter(name.casefold() for name in names)
-    group, taken = "", set()
+    taken: set[str] = set()
+    group = ""
     for i, name in enumerate(names):
         over = " ".join(above[i].split()) if i < len(above) and len(_filled(above)) > 1 else ""
         group = over or group
