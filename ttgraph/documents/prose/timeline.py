@@ -45,7 +45,8 @@ def tell_over_time(narrator: Narrator, by_day: dict[date, float], grain: str, th
         )
         narrator.facts.trend, narrator.facts.steady = min(steps), True
     elif len(days) > 2:
-        scaled = [value / max(map(abs, values)) for value in values]
+        largest = max(map(abs, values))
+        scaled = [value / largest for value in values]
         fit = statistics.correlation([day.toordinal() for day in days], scaled)
         # One step at the end of a level line correlates with time, but is no trend.
         along = sum(sign_of(after, before) * fit > 0 for before, after in pairwise(values))
