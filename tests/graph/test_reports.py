@@ -138,3 +138,9 @@ def test_the_example_fills_with_no_model(example, template):
         ).rows
     assert {(p.status, p.source) for p in report.placeholders} == {("answered", "planner")}
     assert report.placeholders[0].rows == [[pytest.approx(june)]]
+
+
+def test_a_paragraph_over_limited_rows_claims_no_share_of_the_total(agent):
+    write("t.md", "{{ text: SELECT region, SUM(amount) FROM sales GROUP BY 1 LIMIT 2 }}")
+    [paragraph] = agent.report("t.md").placeholders
+    assert "370.5" in paragraph.text and "%" not in paragraph.text

@@ -67,7 +67,8 @@ def reply_message(state: State) -> AIMessage:
         [item] = items_of(state).values()
         if item.query and item.filled and item.filled.result:
             head = [list(map(_short, row)) for row in item.filled.result.rows[:HEAD_ROWS]]
-            topic = Topic(run.text[:MAX_CHARACTERS], item.query.plan, head)
+            whole = len(item.filled.result.rows) <= HEAD_ROWS and not item.filled.result.truncated
+            topic = Topic(run.text[:MAX_CHARACTERS], item.query.plan, head, whole)
             folded = f"{item.filled.reading or run.text}\nSQL: {item.query.sql}"
             carried = replace(
                 carried,

@@ -23,7 +23,7 @@ def chart(state: State, services: Services) -> State:
         if kind_of(item.request, filled.query, filled.result) == "chart":
             try:
                 spec = choose_chart(
-                    wording(filled, item.request.text),
+                    item.request.text,
                     filled.result,
                     filled.fields,
                     formatter,
@@ -35,11 +35,6 @@ def chart(state: State, services: Services) -> State:
                 filled = replace(filled, status="failed", error=str(error))
             drawn.append(replace(item, filled=filled))
     return opened(next_frame(state, "chart", depth=2)) | {"placeholders": updates(*drawn)}
-
-
-def wording(filled: Filled, text: str) -> str:
-    """The request's words. The author's SQL has none that a title or a paragraph could use."""
-    return "" if filled.query and filled.query.source == "explicit" else text
 
 
 def period_covered(filled: Filled) -> Period | None:

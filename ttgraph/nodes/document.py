@@ -11,7 +11,7 @@ from ttgraph.documents.prose import describe
 from ttgraph.documents.template import Template, load_template
 from ttgraph.errors import StoreError
 from ttgraph.language.replies import say
-from ttgraph.nodes.chart import period_covered, wording
+from ttgraph.nodes.chart import period_covered
 from ttgraph.nodes.journal import ReplyJournal
 from ttgraph.nodes.progress import report_progress
 from ttgraph.nodes.scopes import next_frame, open_scope, opened
@@ -75,14 +75,14 @@ def _write_paragraphs(
             or kind_of(item.request, item.query, filled.result) != "text"
         ):
             continue
-        scope = None
+        sql, scope = item.query.sql if item.query else "", None
         if services.settings.prose.reword and services.model:
             sibling = replace(frame, id=f"{frame.id}:{key}", turn=update["turn"] + 1)
             scope = open_scope(
                 sibling, update, services, journal=ReplyJournal.of(job, services.home)
             )
         paragraph = describe(
-            wording(filled, item.request.text),
+            "" if sql == item.request.text else item.request.text,
             filled.result,
             filled.fields,
             services.formatter(job.language),
@@ -90,6 +90,7 @@ def _write_paragraphs(
             period=period_covered(filled),
             baseline=typed(Result, item.baseline) if item.baseline else None,
             scope=scope,
+            sql=sql,
             settings=services.settings.prose,
         )
         items[key] = replace(item, filled=replace(filled, text=paragraph.text), baseline=None)

@@ -63,10 +63,9 @@ def _without_a_model(state: State, run: Run) -> State:
         return ending("answered", say(run.language, "host_intent", intent=run.intent))
     if _is_small_talk(run.text):
         return ending("answered", say(run.language, "help"))
-    asked = set(keywords(run.text))
     for memory in state["memories"]["recalled"]:
-        if memory["told"] and asked & set(keywords(memory["text"])):
-            return ending("answered", say(run.language, "recalled", text=memory["text"]))
+        if memory["told"] and memory["parts"]["keywords"] > 0:
+            return ending("answered", say(run.language, "recalled", text=memory["told"]))
     return ending("failed", f"{say(run.language, 'cannot_chat')} {say(run.language, 'help')}")
 
 
