@@ -95,7 +95,8 @@ def test_a_corrected_direction_holds_for_one_row_only():
 
 
 def test_the_period_and_parameters_follow_the_templates_language():
-    text = "{{周期}}：{{周期：开始日期}}至{{周期:结束日期}}，{{区域：地区名称}}，{{ shop }}号店，{{统计：甲}}，{{周期：上月}}"
+    text = "{{周期}}：{{周期：开始日期}}至{{周期:结束日期}}，{{区域：地区名称}}，"
+    text += "{{ shop }}号店，{{统计：甲}}，{{周期：上月}}"
     found = markdown(text, {"甲": RunError("x")}, params={"region": "华东", "shop": 1024})
     assert (
         found
@@ -142,7 +143,8 @@ def test_a_value_that_looks_like_a_placeholder_is_not_filled_again():
             "| a | b |\n|-|-|\n| USA | 1,200.50 |\n| Canada | 300.00 |\n| x | y |\n",
         ),
         (
-            "| a |\n|-|\n{{ each: m }}\n{{ if: .revenue < 99 }}\n| {{ .1 }} |\n{{ end }}\n{{ end }}",
+            "| a |\n|-|\n{{ each: m }}\n{{ if: .revenue < 99 }}\n"
+            "| {{ .1 }} |\n{{ end }}\n{{ end }}",
             "| a |\n|-|\n| Chile |\n",
         ),
         (
@@ -199,7 +201,7 @@ def test_an_answer_in_a_chat_is_markdown():
     def shown(result):
         return render_answer(Filled("k", "filled", result=result), "table", Formatter())
 
-    assert shown(Result(["day"], [[date(2024, 6, 1)]])) == "June 1, 2024"
+    assert shown(Result(["day"], [[date(2024, 6, 3)]])) == "June 3, 2024"
     assert shown(NOTHING) == "No data"
     assert shown(MARKETS).splitlines()[2] == "| USA | 1,200.50 |"
     assert "first 50 of 60" in shown(Result(["n"], [[n] for n in range(60)]))

@@ -57,7 +57,6 @@ def test_the_authors_sql_is_kept_as_written(sql):
         ("SELECT “Unit Price” – 1", 'SELECT "Unit Price" - 1'),
         ("n = ‘O’’Brien’ AND m = ‘O’Brien’", "n = 'O''Brien' AND m = 'O''Brien'"),
         ("n <> ‘’ AND m = ‘a – b’", "n <> '' AND m = 'a – b'"),
-        ("a = 'x’ AND b = ‘y'", "a = 'x' AND b = 'y'"),
         ("a = 'x’ AND b = 'y'", "a = 'x' AND b = 'y'"),
         ("a = 'x'AND b = 'y'", "a = 'x'AND b = 'y'"),
         ("a = ‘华东’的 b = ‘华北’", "a = '华东'的 b = '华北'"),

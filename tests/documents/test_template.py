@@ -102,6 +102,12 @@ def test_a_row_that_names_a_group_labels_the_rows_under_it():
     assert found["a"].column_label == "June"
 
 
+def test_a_column_headed_by_an_earlier_period_says_so():
+    head = "| | {{ period }} | {{ period: previous }} | {{周期：去年同期}} |\n|-|-|-|-|\n"
+    found = around(template_of(head + "| Revenue | {{ a }} | {{ b }} | {{ c }} |"))
+    assert [found[name].column_label for name in "abc"] == ["", "the previous period", "去年同期"]
+
+
 def test_footnotes_and_text_boxes_are_read_where_they_stand_and_once():
     template = template_of(
         document(
@@ -147,6 +153,15 @@ def test_a_bare_name_is_a_parameter_only_when_the_run_gives_it():
     with_rep = Occasion(TODAY, JUNE, {"sales_rep": "Ana"})
     assert [request.text for request in template.resolve(with_rep)] == ["revenue"]
     assert len(template.resolve(Occasion(TODAY, JUNE))) == 2
+
+
+def test_a_parameter_in_a_heading_or_a_label_is_named_in_the_surroundings():
+    template = template_of(
+        "# {{ Country }}\n\n| | A |\n|-|-|\n| {{区域：名称}} | {{ a | 全公司 }} |"
+    )
+    [request] = template.resolve(Occasion(TODAY, JUNE, {"country": "Peru", "region": "East"}))
+    assert request.surroundings.headings == ("{country}",)
+    assert request.surroundings.row_label == "{region}" and request.company_wide
 
 
 def test_a_missing_period_or_parameter_is_a_problem_before_any_query():

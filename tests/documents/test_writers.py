@@ -105,7 +105,7 @@ def test_each_figure_in_html_links_to_its_source():
     )
     assert all(text in source_of("//strong/a") for text in wanted)
     assert "no such table" in source_of("//a[mark]")
-    assert "Rows3" in source_of("//figure[svg]//a")
+    assert "Canada300.00" in source_of("//figure[svg]//a")
 
 
 def test_html_can_be_sent_without_its_sql():
@@ -139,7 +139,7 @@ def test_bold_that_ends_in_chinese_punctuation_is_bold():
 def test_markdown_gets_its_charts_as_files_beside_it():
     report("my june.md")
     assert "](my%20june-chart-1.svg)" in Path("my june.md").read_text()
-    assert "Canada" in Path("my june-chart-1.svg").read_text()
+    assert "USA" in Path("my june-chart-1.svg").read_text()
 
 
 def test_markdown_becomes_a_word_document_with_real_styles():

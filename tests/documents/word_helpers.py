@@ -108,6 +108,7 @@ def opened(path):
     files = parts(path)
     types = etree.fromstring(files["[Content_Types].xml"])
     known = {entry.get("PartName") or entry.get("Extension") for entry in types}
+    known.add("/[Content_Types].xml")
     for name, content in files.items():
         assert f"/{name}" in known or name.rpartition(".")[2] in known
         if name.endswith(".rels"):

@@ -1,5 +1,6 @@
 """What the stages found for one placeholder, and the form that it takes in a document."""
 
+import re
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, Literal
@@ -12,6 +13,8 @@ from ttgraph.sql.result import Field, Result
 
 MAX_LISTED = 10
 """The most rows that are written out as a list within a sentence."""
+
+_OTHERS = re.compile(r"\{\{\}\}|\{[^{}]+\}")
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ def _in_a_sentence(request: Request) -> bool:
     around = request.surroundings
     if around is None:
         return False
-    before, after = (text.replace("{{}}", "").strip() for text in (around.before, around.after))
+    before, after = (_OTHERS.sub("", text).strip() for text in (around.before, around.after))
     introduced = not before or before.endswith((":", "："))
     return bool(around.row_label or around.column_label or after) or not introduced
 

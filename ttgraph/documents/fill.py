@@ -75,8 +75,9 @@ def write_report(
 
 def _font_warnings(filling: Filling, outs: Sequence[Path]) -> list[str]:
     charts = [piece.spec for piece in filling.pieces if isinstance(piece, Figure)]
-    formats = {format_of(out) for out in outs} - {".xlsx"}
-    if not charts or not (formats if filling.settings.png_charts else formats - {".docx"}):
+    # Elsewhere a chart's labels are text, shown in the reader's own fonts.
+    drawn = {".md", ".html", ".docx", ".pdf"} if filling.settings.png_charts else {".pdf"}
+    if not charts or not drawn.intersection(map(format_of, outs)):
         return []
     from ttgraph.charts.picture import missing_font
 

@@ -53,6 +53,7 @@ class Tag:
     """The column of the current row, inside an `each` block."""
     format: str | None = None
     limit: int | None = None
+    company_wide: bool = False
     test: tuple[str, float | str] | None = None
     """Of an `if`: the sign and the value to compare with."""
 
@@ -125,6 +126,8 @@ def _options(text: str, tests: bool) -> dict[str, Any]:
         option = _OPTION.fullmatch(part)
         if is_format(part):
             options["format"] = part
+        elif folded(part) in vocabulary("company_wide"):
+            options["company_wide"] = True
         elif option and folded(option[1]) in vocabulary("limit"):
             options["limit"] = _row_count(option)
         else:

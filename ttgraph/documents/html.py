@@ -5,8 +5,9 @@ from functools import cache
 from html import escape
 from pathlib import Path
 
+from ttgraph.documents.answers import fields_of
 from ttgraph.documents.filling import Filling
-from ttgraph.documents.layout import address, alignments, lifted, plain, runs, title_of
+from ttgraph.documents.layout import address, alignments, lifted, plain, runs, title_of, words_of
 from ttgraph.documents.marks import MARK
 from ttgraph.documents.notes import notes, source_lines
 from ttgraph.documents.outline import (
@@ -20,9 +21,10 @@ from ttgraph.documents.outline import (
     Verbatim,
 )
 from ttgraph.documents.pictures import MEDIA_TYPES, picture_type
-from ttgraph.documents.pieces import Figure, Grid, Piece, Words
+from ttgraph.documents.pieces import Figure, Grid, Piece, Words, grid
 from ttgraph.documents.words import say
 
+_SOURCE_ROWS = 25
 _STYLES = {"code": "code", "raised": "sup", "strike": "s", "italic": "em", "bold": "strong"}
 
 
@@ -52,19 +54,31 @@ def _data_address(content: bytes) -> str:
     return f"data:{media};base64,{base64.b64encode(content).decode()}"
 
 
-def _aligned(tag: str, align: str, content: str) -> str:
+def _aligned(tag: str, align: str, content: str, span: int = 1) -> str:
     style = f' class="{align}"' if align not in ("", "left") else ""
-    return f"<{tag}{style}>{content}</{tag}>"
+    columns = f' colspan="{span}"' if span > 1 else ""
+    return f"<{tag}{style}{columns}>{content}</{tag}>"
 
 
-def _table(rows: list[list[str]], aligns: list[str], has_header: bool) -> str:
-    def row(cells: list[str], tag: str) -> str:
-        padded = zip(cells, aligns + [""] * len(cells), strict=False)
-        return f"<tr>{''.join(_aligned(tag, align, cell) for cell, align in padded)}</tr>\n"
+def _table(
+    rows: list[list[str]], aligns: list[str], has_header: bool, spans: dict[tuple[int, int], int]
+) -> str:
+    def row(number: int, tag: str) -> str:
+        cells, at = [], 0
+        while at < len(aligns):
+            span = spans.get((number, at), 1)
+            cells.append(_aligned(tag, aligns[at], rows[number][at], span))
+            at += span
+        return f"<tr>{''.join(cells)}</tr>\n"
 
-    head = f"<thead>{row(rows[0], 'th')}</thead>" if has_header and rows else ""
-    body = "".join(row(cells, "td") for cells in rows[has_header:])
+    head = f"<thead>{row(0, 'th')}</thead>" if has_header and rows else ""
+    body = "".join(row(number, "td") for number in range(has_header, len(rows)))
     return f'<div class="scroll"><table>\n{head}<tbody>\n{body}</tbody></table></div>'
+
+
+def _grid(grid: Grid) -> str:
+    rows = [[_text(cell) for cell in row] for row in (grid.header, *grid.rows)]
+    return _table(rows, ["right" if numeric else "" for numeric in grid.numeric], True, {})
 
 
 class _Writer:
@@ -83,7 +97,7 @@ class _Writer:
             case Table():
                 rows = [[self._tight(cell) for cell in row] for row in block.rows]
                 aligns = alignments(block, self.pieces)
-                return f"<figure>{_table(rows, aligns, block.has_header)}</figure>"
+                return f"<figure>{_table(rows, aligns, block.has_header, block.spans)}</figure>"
             case Items():
                 items = "".join(f"<li>{self._tight(item)}</li>\n" for item in block.items)
                 ordered = f'<ol start="{block.start}">\n{items}</ol>'
@@ -115,8 +129,7 @@ class _Writer:
             opened, closed = parts[at - 1].rfind("<"), parts[at - 1].rfind(">")
             in_tag = in_tag if opened == closed else opened > closed
             piece = self.pieces[int(parts[at])]
-            as_text = in_tag and isinstance(piece, Words)
-            parts[at] = escape(piece.text) if as_text else self._piece(piece)  # type: ignore[union-attr]
+            parts[at] = escape(words_of(piece)) if in_tag else self._piece(piece)
         return "".join(parts)
 
     def _part(self, part: Paragraph | Grid | Figure) -> str:
@@ -153,9 +166,7 @@ class _Writer:
         if isinstance(piece, Words):
             return self._words(piece)
         if isinstance(piece, Grid):
-            rows = [[_text(cell) for cell in row] for row in (piece.header, *piece.rows)]
-            aligns = ["right" if numeric else "" for numeric in piece.numeric]
-            content, remark = _table(rows, aligns, has_header=True), _text(piece.remark)
+            content, remark = _grid(piece), _text(piece.remark)
         else:
             content, remark = self._chart(piece), ""
         caption = remark + self._more(piece.key)
@@ -219,4 +230,14 @@ class _Writer:
         # A link to no element closes the panel and leaves the page where it is.
         close = f'<a class="close" href="#-" aria-label="{say(self.language, "close")}"></a>'
         title = f"<strong>{say(self.language, 'source')}</strong>"
-        return f'<aside class="source" id="source-{key}">{close}{title}<dl>{lines}</dl></aside>\n'
+        content = f"{close}{title}<dl>{lines}</dl>{self._rows(key)}"
+        return f'<aside class="source" id="source-{key}">{content}</aside>\n'
+
+    def _rows(self, key: str) -> str:
+        """The first rows behind a chart or a paragraph, which do not show them all."""
+        filled = self.filling.filled[key]
+        if not (filled.chart or filled.text) or not (filled.result and filled.result.rows):
+            return ""
+        fields, formatter = fields_of(filled, filled.result), self.filling.formatter
+        rows = grid(key, filled.result, fields, None, _SOURCE_ROWS, formatter, self.language)
+        return _grid(rows) + (f'<p class="remark">{_text(rows.remark)}</p>' if rows.remark else "")

@@ -52,10 +52,10 @@ def _unless_blank(paragraph: Paragraph) -> Iterator[Paragraph]:
 
 def plain(text: str, pieces: Sequence[Piece]) -> str:
     """`text` with the bare words of each piece in place of its mark."""
-    return MARK.sub(lambda found: _words_of(pieces[int(found[1])]), text)
+    return MARK.sub(lambda found: words_of(pieces[int(found[1])]), text)
 
 
-def _words_of(piece: Piece) -> str:
+def words_of(piece: Piece) -> str:
     if isinstance(piece, Grid):
         return "\n".join(" · ".join(row) for row in (piece.header, *piece.rows, [piece.remark]))
     return piece.spec.alt if isinstance(piece, Figure) else piece.text
@@ -63,7 +63,7 @@ def _words_of(piece: Piece) -> str:
 
 def address(link: str, pieces: Sequence[Piece]) -> str:
     """A link's address with its values filled in, or nothing if it would run a script."""
-    filled = MARK.sub(lambda found: quote(_words_of(pieces[int(found[1])])), link)
+    filled = MARK.sub(lambda found: quote(words_of(pieces[int(found[1])])), link)
     return filled if _SAFE_ADDRESS.match(filled) else ""
 
 

@@ -10,7 +10,8 @@ MARK = re.compile(f"{OPEN}(\\d+){CLOSE}")
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
 _BRACES = re.compile(r"\\?[{｛]{2}|[}｝]{2}")
-_SQL_START = re.compile(r"\s*(?:[\w ]+[:：])?[\s(]*(?:select|with)\b", re.IGNORECASE)
+_SQL_START = re.compile(r"\s*+(?:[\w ]{1,30}[:：])?[\s(]*+(?:select|with)\b", re.IGNORECASE)
+_HALF_OPEN = re.compile(r'[{｛][^{}｛｝"]*\Z')
 _QUOTE = re.compile("['‘’]")
 _LONGEST_LITERAL = 2_000
 
@@ -56,14 +57,14 @@ def find_placeholders(text: str) -> Iterator[Found]:
 
 def _lacks_a_brace(text: str, at: int) -> bool:
     # Nested braces, as in JSON or CSS, also end in }} and are no mistake.
-    before = text[max(0, at - _LONGEST_LITERAL) : at]
-    return before.count("{") - before.count("}") < 2
+    line = text[max(0, at - _LONGEST_LITERAL) : at].rpartition("\n")[2]
+    return line.count("{") - line.count("}") < 2 and _HALF_OPEN.search(line) is not None
 
 
 def _closing(text: str, start: int) -> re.Match[str] | None:
-    position = start
+    position, is_sql = start, _SQL_START.match(text, start)
     while braces := _BRACES.search(text, position):
-        literal_end = _end_of_literal(text, start, braces)
+        literal_end = _end_of_literal(text, position, braces) if is_sql else None
         if literal_end is None:
             return braces if braces[0][0] in "}｝" else None
         position = literal_end
@@ -72,8 +73,6 @@ def _closing(text: str, start: int) -> re.Match[str] | None:
 
 def _end_of_literal(text: str, start: int, braces: re.Match[str]) -> int | None:
     """Where an SQL string ends, if `braces` are part of it, as in '{"a": {"b": 1}}'."""
-    if not _SQL_START.match(text, start, braces.start()):
-        return None
     parts = _QUOTE.split(text[start : braces.end()])
     if len(parts) % 2 or "{" not in parts[-1]:
         return None

@@ -122,6 +122,7 @@ def _warning(
         return say(language, "moved_rows", when=when, question=entry["question"])
     column, *values = changes[0]
     format = filled.fields[column].format if column < len(filled.fields) else None
+    format = format if format in ("currency", "percent") else None
     was, now = (formatter.value(value, format) for value in values)
     if was == now:
         was, now = (f"{value:.10g}" if is_number(value) else value for value in values)

@@ -48,6 +48,8 @@ class Table:
     rows: list[list[list["Block"]]]
     """Rows of cells, the header first. A merged cell is followed by empty ones."""
     has_header: bool = True
+    spans: dict[tuple[int, int], int] = field(default_factory=dict)
+    """By row and column: how many columns each merged cell covers."""
 
 
 @dataclass

@@ -4,10 +4,12 @@ import re
 from typing import Any, Literal, cast
 
 from ttgraph.documents.grammar import Tag
-from ttgraph.documents.words import folded, vocabulary
+from ttgraph.documents.words import folded, say, vocabulary
 from ttgraph.sql.query import Occasion
 
-_NOT_CODE = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|--[^\n]*|/\*.*?\*/|\$\$.*?\$\$""", re.DOTALL)
+_NOT_CODE = re.compile(
+    r"""'[^']*'|"[^"]*"|`[^`]*`|--[^\n]*|/\*.*?(?:\*/|\Z)|\$\$.*?\$\$""", re.DOTALL
+)
 _SQL_PARAMETER = re.compile(r"(?<![:\w\])\[]):([^\W\d]\w*)")
 _PERIOD_EDGE = re.compile(r"(?:period|previous|last_year)_(?:start|end)")
 
@@ -16,11 +18,18 @@ NO_PERIOD = "It needs the report's period. Give one, as in --period 2024-06."
 
 def parameter_value(tag: Tag, occasion: Occasion, language: str) -> Any:
     """What `tag` shows if it is a parameter that the occasion has, else None."""
-    given = {folded(name): value for name, value in occasion.params.items()}
     if tag.parameter == "period":
         return _period(tag.detail, occasion, language) if occasion.period else None
     if tag.parameter == "as_of":
         return occasion.as_of
+    name = parameter_name(tag, occasion)
+    return None if name is None else occasion.params[name]
+
+
+def parameter_name(tag: Tag, occasion: Occasion) -> str | None:
+    """The one of the occasion's `params` that `tag` stands for, if any."""
+    if not occasion.params or tag.parameter in ("period", "as_of"):
+        return None
     if tag.parameter == "region":
         names = [tag.detail, *vocabulary("types")["region"]]
     elif tag.parameter:
@@ -29,6 +38,7 @@ def parameter_value(tag: Tag, occasion: Occasion, language: str) -> Any:
         names = [tag.text]
     else:
         return None
+    given = {folded(name): name for name, value in occasion.params.items() if value is not None}
     return next((given[folded(name)] for name in names if name and folded(name) in given), None)
 
 
@@ -44,6 +54,18 @@ def missing(tag: Tag, occasion: Occasion) -> str | None:
             elif name not in occasion.params:
                 return _no_parameter(name)
     return None
+
+
+def wording(tag: Tag) -> str:
+    """How a parameter reads in the surroundings of a request.
+
+    An earlier period is spelt out, so that the figures under it are of that period too.
+    """
+    edge, detail = _named_in(folded(tag.detail), vocabulary("period_edges"))
+    shift, _ = _named_in(detail, vocabulary("period_shifts"))
+    if tag.parameter != "period" or not shift or edge == "end":
+        return "{{}}"
+    return say("en" if tag.detail.isascii() else "zh", f"shift_{shift}")
 
 
 def _no_parameter(name: str) -> str:

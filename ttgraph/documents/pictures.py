@@ -1,7 +1,9 @@
 """Pictures that a template names or holds."""
 
+import base64
 import io
 from pathlib import Path
+from urllib.parse import unquote
 
 MAX_BYTES = 30_000_000
 MEDIA_TYPES = {"png": "image/png", "jpeg": "image/jpeg", "gif": "image/gif", "svg": "image/svg+xml"}
@@ -16,10 +18,15 @@ def picture_type(content: bytes) -> str | None:
     return "svg" if head.startswith(b"<") and b"<svg" in head else None
 
 
-def read_picture(path: Path) -> bytes | None:
-    """The file, if it is a picture. A template cannot pull any other file into an output."""
+def read_picture(source: str, folder: Path) -> bytes | None:
+    """The file or the inline data that `source` names. Nothing but a picture is ever taken."""
     try:
-        content = path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_BYTES else b""
+        if source.startswith("data:"):
+            content = base64.b64decode(source.partition(";base64,")[2])
+        else:
+            path = folder / unquote(source)
+            fits = path.is_file() and path.stat().st_size <= MAX_BYTES
+            content = path.read_bytes() if fits else b""
     except (OSError, ValueError):
         return None
     return content if picture_type(content) else None

@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 
+from ttgraph.documents.labels import cell_labels
 from ttgraph.documents.marks import CLOSE, MARK
 from ttgraph.documents.outline import Aside, Block, Items, Paragraph, Table, Verbatim, text_of
 from ttgraph.documents.words import vocabulary
@@ -15,18 +16,19 @@ from ttgraph.sql.query import Surroundings
 REACH = 1_000
 LOWEST_LEVEL = 10
 
-_STOP = re.compile(r"[。！？]+[”’）]*|[.!?]+[\"'”’)]*\s+|\n")
+_STOP = re.compile(r"[。！？]+[”’）]*|(?<![.!?])[.!?]++[\"'”’)]*+\s+|\n")
 _LAST_WORD = re.compile(r"[A-Za-z.]+\Z")
 
 
 def survey(
-    stories: list[list[Block]], silent: Container[int]
+    stories: list[list[Block]], reads_as: Mapping[int, str]
 ) -> dict[int, tuple[Surroundings, str]]:
     """Each mark's surroundings and paragraph, in reading order.
 
-    A story is the body, a header or a footer. `silent` marks print nothing.
+    A story is the body, a header or a footer. `reads_as` has words for the marks that hold no
+    figure; any other mark reads as `{{}}`.
     """
-    surveyor = _Surveyor(silent)
+    surveyor = _Surveyor(reads_as)
     for story in stories:
         surveyor.headings = []
         surveyor.visit(story, None)
@@ -34,8 +36,8 @@ def survey(
 
 
 class _Surveyor:
-    def __init__(self, silent: Container[int]) -> None:
-        self.silent = silent
+    def __init__(self, reads_as: Mapping[int, str]) -> None:
+        self.reads_as = reads_as
         self.found: dict[int, tuple[Surroundings, str]] = {}
         self.headings: list[tuple[int, str]] = []
         self.numbers = count(1)
@@ -70,26 +72,20 @@ class _Surveyor:
             self.headings.append((level, title[:REACH]))
 
     def _table(self, table: Table, outer: Surroundings | None) -> None:
-        header = [self._label(cell) for cell in table.rows[0]] if table.rows else []
-        if table.rows and any(MARK.search(text_of(cell)) for cell in table.rows[0][1:2]):
-            # A first row such as "Revenue | {{ revenue }}" is data, and labels nothing below it.
-            header = [] if not header[1] else header
-        for number, row in enumerate(table.rows):
-            paragraph, labels = next(self.numbers), list[str]()
-            pairs = not header
-            for column, cell in enumerate(row):
-                above = header[column] if number and column < len(header) else ""
+        outer = outer or Surroundings()
+        labels = cell_labels(table, self._label, self._asks)
+        for row, row_labels in zip(table.rows, labels, strict=True):
+            paragraph = next(self.numbers)
+            for cell, (left, above) in zip(row, row_labels, strict=True):
                 around = Surroundings(
-                    row_label=" ".join(labels) or (outer.row_label if outer else ""),
-                    column_label=above or (outer.column_label if outer else ""),
+                    row_label=left or outer.row_label,
+                    column_label=above or outer.column_label,
                     paragraph=paragraph,
                 )
                 self._apart(cell, around)
-                if MARK.search(self._without_silent(text_of(cell))):
-                    pairs = True
-                elif label := self._label(cell):
-                    # In "Revenue | {{ }} | Orders | {{ }}" each label serves the cell after it.
-                    labels = [label] if pairs and not header else [*labels, label]
+
+    def _asks(self, cell: list[Block]) -> bool:
+        return any(int(number) not in self.reads_as for number in MARK.findall(text_of(cell)))
 
     def _label(self, cell: list[Block]) -> str:
         text = " ".join(self._plain(text_of(cell)).split())[:REACH]
@@ -114,11 +110,8 @@ class _Surveyor:
             )
             self.found.setdefault(int(found[1]), (around, whole))
 
-    def _without_silent(self, text: str) -> str:
-        return MARK.sub(lambda found: "" if int(found[1]) in self.silent else found[0], text)
-
     def _plain(self, text: str) -> str:
-        text = MARK.sub("{{}}", self._without_silent(text))
+        text = MARK.sub(lambda found: self.reads_as.get(int(found[1]), "{{}}"), text)
         return re.sub(r"\s+", " ", re.sub("[\ufdd0-\ufdef]", "", text))
 
 

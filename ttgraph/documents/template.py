@@ -1,7 +1,7 @@
 """Reading a template, once: its placeholders, their surroundings and its mistakes."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ttgraph.documents.grammar import Tag
 from ttgraph.documents.marks import MARK
 from ttgraph.documents.outline import Block, text_of
-from ttgraph.documents.parameters import missing, parameter_value
+from ttgraph.documents.parameters import missing, parameter_name, wording
 from ttgraph.documents.surroundings import survey
 from ttgraph.documents.tags import Tags
 from ttgraph.errors import InputError, TemplateError
@@ -54,7 +54,15 @@ class Placeholder:
         tag = self.tag
         if not tag.text:
             return None
-        return Request(self.key, tag.text, tag.kind, tag.hint, tag.limit, self.surroundings)
+        return Request(
+            self.key,
+            tag.text,
+            tag.kind,
+            tag.hint,
+            tag.limit,
+            self.surroundings,
+            company_wide=tag.company_wide,
+        )
 
     @property
     def question(self) -> str:
@@ -80,15 +88,21 @@ class Template:
     """The files inside a Word template."""
     warnings: tuple[str, ...]
     settings: DocumentSettings
+    outlines: list[list[Block]]
+    _requests: dict[object, list[Request]] = field(default_factory=dict)
 
     def resolve(self, occasion: Occasion) -> list[Request]:
-        """What must be answered from the data."""
-        return [
-            request
-            for placeholder in self.placeholders
-            if (request := placeholder.request)
-            and parameter_value(placeholder.tag, occasion, self.language) is None
-        ]
+        """What must be answered from the data. Around it, a parameter reads as `{name}`."""
+        names = {
+            number: f"{{{name}}}"
+            for number, tag in enumerate(self.tags.tags)
+            if (name := parameter_name(tag, occasion))
+        }
+        if (key := tuple(names.items())) not in self._requests:
+            marks, order = _marks(self.tags, self.outlines, names)
+            asked = (marks[number].request for number in order if number not in names)
+            self._requests[key] = [request for request in asked if request]
+        return list(self._requests[key])
 
     def problems(self, occasion: Occasion) -> list[str]:
         """Each place that needs a period or a parameter which `occasion` lacks."""
@@ -127,7 +141,7 @@ def _load(path: Path, _version: object, settings: DocumentSettings) -> Template:
     else:
         stories, outlines = _read_markdown_template(path, tags, settings)
     tags.raise_mistakes()
-    marks, order = _marks(tags, outlines)
+    marks, order = _marks(tags, outlines, {})
     prose = "\n".join(text_of(outline) for outline in outlines)
     asked = [tag.text for tag in tags.tags if not tag.is_sql]
     return Template(
@@ -140,6 +154,7 @@ def _load(path: Path, _version: object, settings: DocumentSettings) -> Template:
         package=package,
         warnings=_warnings(prose, tags),
         settings=settings,
+        outlines=outlines,
     )
 
 
@@ -149,14 +164,17 @@ def _read_markdown_template(
     from ttgraph.documents.markdown.read import read_markdown
     from ttgraph.documents.markdown.source import mask, set_blocks
 
-    masked = mask(read_text(path, "template", max_bytes=settings.max_text_bytes), tags)
+    masked = mask(read_text(path, "template", max_bytes=settings.max_markdown_bytes), tags)
     return {"": set_blocks(masked, tags)}, [read_markdown(masked, None, keep_wrapping=True)]
 
 
-def _marks(tags: Tags, outlines: list[list[Block]]) -> tuple[list[Placeholder], list[int]]:
+def _marks(
+    tags: Tags, outlines: list[list[Block]], names: dict[int, str]
+) -> tuple[list[Placeholder], list[int]]:
     """The placeholders by number, and their numbers in reading order."""
     silent = {number for number, tag in enumerate(tags.tags) if tag.role != "fill"}
-    found = survey(outlines, silent)
+    wordings = {n: wording(tag) for n, tag in enumerate(tags.tags) if tag.parameter}
+    found = survey(outlines, wordings | names | dict.fromkeys(silent, ""))
     for number in range(len(tags.tags)):
         found.setdefault(number, (Surroundings(paragraph=-1 - number), ""))
     marks = []

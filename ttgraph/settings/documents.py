@@ -11,12 +11,14 @@ from ttgraph.settings.section import Section
 class DocumentSettings(Section):
     """Templates and outputs."""
 
+    max_markdown_bytes: int = Field(default=2_000_000, gt=0)
+    """The largest Markdown template."""
     max_template_bytes: int = Field(default=100_000_000, gt=0)
     """The largest Word template, with its pictures."""
     max_unpacked_bytes: int = Field(default=300_000_000, gt=0)
     """The most that a Word template may unpack to."""
     max_text_bytes: int = Field(default=20_000_000, gt=0)
-    """The most text in a template: a Markdown file, or the XML of a Word file's pages."""
+    """The most XML that the pages of a Word template may have."""
     max_placeholders: int = Field(default=5_000, gt=0)
     """The most placeholders in one template."""
     max_table_rows: int = Field(default=1_000, gt=0)

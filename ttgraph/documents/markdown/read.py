@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -123,5 +122,4 @@ class _Reader:
         return "" if _WIDE.match(before[-1:]) else " "
 
     def _picture(self, source: str) -> Picture:
-        content = read_picture(self.folder / unquote(source)) if self.folder else None
-        return Picture(source, content)
+        return Picture(source, read_picture(source, self.folder) if self.folder else None)

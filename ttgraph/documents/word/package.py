@@ -4,8 +4,10 @@ import io
 import posixpath
 import zipfile
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -146,6 +148,7 @@ class Draft:
         self.package = package
         self.files = dict(package.files)
         self._trees: dict[str, Element] = {}
+        self._numbers: dict[str, Iterator[int]] = {}
 
     def tree(self, name: str, empty: bytes = _NO_RELATIONS) -> Element:
         """A file as XML. Changes to it are packed."""
@@ -155,9 +158,8 @@ class Draft:
 
     def add(self, pattern: str, content: bytes, media_type: str) -> str:
         """Add a file under the first free name that `pattern`, which has a `{}`, gives."""
-        number = 1
-        while (name := pattern.format(number)) in self.files:
-            number += 1
+        numbers = self._numbers.setdefault(pattern, count(1))
+        name = next(name for name in map(pattern.format, numbers) if name not in self.files)
         self.files[name] = content
         types = self.tree(_TYPES)
         override = f"{{{_PACKAGE}/content-types}}Override"
@@ -167,17 +169,16 @@ class Draft:
     def relate(self, part: str, kind: str, target: str, *, outside: bool = False) -> str:
         """Make `part` refer to `target`, and return the id to name it by."""
         relations = self.tree(_relations_name(part))
-        taken = {entry.get("Id") for entry in relations}
-        number = len(taken) + 1
-        while f"rId{number}" in taken:
-            number += 1
+        taken = self.package.relations(part)
+        numbers = self._numbers.setdefault(_relations_name(part), count(1))
+        id_ = next(id_ for id_ in map("rId{}".format, numbers) if id_ not in taken)
         entry = etree.SubElement(relations, f"{{{_PACKAGE}/relationships}}Relationship")
         if not outside:
             target = posixpath.relpath(f"/{target}", posixpath.dirname(f"/{part}"))
-        entry.attrib.update({"Id": f"rId{number}", "Type": f"{RELATIONS}/{kind}", "Target": target})
+        entry.attrib.update({"Id": id_, "Type": f"{RELATIONS}/{kind}", "Target": target})
         if outside:
             entry.set("TargetMode", "External")
-        return f"rId{number}"
+        return id_
 
     def finished(self) -> dict[str, bytes]:
         return self.files | {name: as_part(root) for name, root in self._trees.items()}

@@ -110,6 +110,7 @@ class _Reader:
 
     def _table(self, table: Element) -> Table:
         rows: list[list[list[Block]]] = []
+        spans: dict[tuple[int, int], int] = {}
         for row in _children(table, ROW):
             skipped = min(number(value(row, "trPr/gridBefore")), _MAX_COLUMNS)
             cells: list[list[Block]] = [[] for _ in range(skipped)]
@@ -122,12 +123,16 @@ class _Reader:
                 cells.append(
                     label if label and not MARK.search(text_of(label)) else self._blocks(cell)
                 )
+                if span > 1:
+                    spans[len(rows), len(cells) - 1] = span
                 cells += [[] for _ in range(span - 1)]
             rows.append(cells)
         width = max(map(len, rows), default=0)
         rows = [row + [[] for _ in range(width - len(row))] for row in rows]
-        has_values = rows and any(MARK.fullmatch(text_of(cell)) for cell in rows[0])
-        return Table(rows, has_header=len(rows) > 1 and not has_values)
+        top = [text_of(cell) for cell in rows[0]] if rows and width else [""]
+        starts_with_data = bool(top[0]) and any(map(MARK.fullmatch, top))
+        declared = is_on(table, "tr/trPr/tblHeader")
+        return Table(rows, len(rows) > 1 and (declared or not starts_with_data), spans)
 
     def _paragraph(self, element: Element) -> tuple[Paragraph, list[Block]]:
         level = self.styles.heading_level(element)

@@ -35,10 +35,21 @@ _BOOKMARKS = (
 )
 
 
-def width_at(run: Element, body: Element) -> int:
+def column_widths(body: Element) -> dict[Element, int]:
+    """In twips: the width of the text at each child of the body, and under `body` the last one."""
+    width = _column_width(body.find(W + "sectPr"))
+    widths = {body: width}
+    for child in reversed(body):
+        if (section := child.find(f"{W}pPr/{W}sectPr")) is not None:
+            width = _column_width(section)
+        widths[child] = width
+    return widths
+
+
+def width_at(run: Element, columns: dict[Element, int]) -> int:
     """In twips: the width of the cell, the text box or the page's column that `run` is in."""
-    holder = above(run, CELL, W + "txbxContent")
-    width = _column_width(run, body)
+    holder, last = above(run, CELL, W + "txbxContent"), next(iter(columns.values()))
+    width = next((columns[e] for e in run.iterancestors() if e in columns), last)
     if holder is not None and holder.tag == CELL:
         width = _cell_width(holder, width) - _CELL_MARGINS
     elif holder is not None and (drawing := above(holder, W + "drawing")) is not None:
@@ -59,12 +70,7 @@ def _cell_width(cell: Element, page: int) -> int:
     return sum(number(column.get(W + "w")) for column in grid) or even
 
 
-def _column_width(run: Element, body: Element) -> int:
-    top = next((e for e in run.iterancestors() if e.getparent() is body), None)
-    section = body.find(W + "sectPr")
-    if top is not None and body.find(f"{P}/{W}pPr/{W}sectPr") is not None:
-        ends = (p.find(f"{W}pPr/{W}sectPr") for p in (top, *top.itersiblings(P)))
-        section = next((end for end in ends if end is not None), section)
+def _column_width(section: Element | None) -> int:
     page = number(value(section, "pgSz", "w"))
     margins = sum(number(value(section, "pgMar", side)) for side in ("left", "right", "gutter"))
     columns = max(number(value(section, "cols", "num"), 1), 1)

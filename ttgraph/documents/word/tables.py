@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ttgraph.documents.layout import column_shares
 from ttgraph.documents.pieces import Grid
 from ttgraph.documents.word.styles import Styles
-from ttgraph.documents.word.xml import Element, W, as_text, attribute, run_xml, value
+from ttgraph.documents.word.xml import TABLE, Element, W, as_text, attribute, run_xml, value
 
 ACCENT = "0B4F7C"
 SMALL = '<w:color w:val="5F676E"/><w:sz w:val="17"/><w:szCs w:val="17"/>'
@@ -33,18 +33,19 @@ class TableLook:
     borders: str = ""
 
 
-def table_look(place: Element, authored: list[Element], styles: Styles) -> TableLook:
-    """The look of the author's table that is nearest before `place`, else of the first one."""
-    styled = [t for t in authored if styles.is_table_look(value(t, "tblPr/tblStyle"))]
-    # A table whose borders are switched off only arranges the page.
-    styled = [t for t in styled if not _is_layout(t)]
-    earlier = set(place.xpath("preceding::*[local-name()='tbl']")) if len(styled) > 1 else set()
-    model = next((t for t in reversed(styled) if t in earlier), styled[0] if styled else None)
-    style = styles.default_table if model is None else value(model, "tblPr/tblStyle")
-    borders = None if model is None else model.find(f"{W}tblPr/{W}tblBorders")
-    return TableLook(
-        style, styles.styles_header(style), "" if borders is None else as_text(borders)
-    )
+def look_of(table: Element, styles: Styles) -> TableLook | None:
+    """The look of one of the author's tables, unless it has no style or only arranges the page."""
+    style = value(table, "tblPr/tblStyle")
+    if not styles.is_table_look(style) or _is_layout(table):
+        return None
+    borders = "".join(map(as_text, table.findall(f"{W}tblPr/{W}tblBorders")))
+    return TableLook(style, styles.styles_header(style), borders)
+
+
+def first_look(body: Element, styles: Styles) -> TableLook:
+    """For a table with none of the author's before it: their first one's, or the default."""
+    default = TableLook(styles.default_table, styles.styles_header(styles.default_table))
+    return next(filter(None, (look_of(table, styles) for table in body.iter(TABLE))), default)
 
 
 def _is_layout(table: Element) -> bool:

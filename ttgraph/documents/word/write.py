@@ -1,17 +1,17 @@
 """A Word document with its marks replaced. Nothing else in it changes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from ttgraph.documents.filling import Filling
-from ttgraph.documents.marks import MARK, OPEN
+from ttgraph.documents.marks import MARK
 from ttgraph.documents.notes import notes, source_lines
-from ttgraph.documents.pieces import Figure, Grid, Words
+from ttgraph.documents.pieces import Figure, Grid, Piece, Words
 from ttgraph.documents.word import tidy
 from ttgraph.documents.word.comments import Comments
 from ttgraph.documents.word.drawings import chart_xml
 from ttgraph.documents.word.package import Draft, Package
-from ttgraph.documents.word.room import SPACER, paragraph_like, replace_run, width_at
-from ttgraph.documents.word.tables import NO_INDENT, SMALL, grid_xml, table_look
+from ttgraph.documents.word.room import SPACER, column_widths, paragraph_like, replace_run, width_at
+from ttgraph.documents.word.tables import NO_INDENT, SMALL, TableLook, first_look, grid_xml, look_of
 from ttgraph.documents.word.xml import (
     TABLE,
     Element,
@@ -76,21 +76,30 @@ class _Writer:
         self, filling: Filling, draft: Draft, body: Element, comments: Comments | None
     ) -> None:
         self.filling, self.draft, self.body, self.comments = filling, draft, body, comments
-        self.tables = list(body.iter(TABLE))
         self.commented: set[str] = set()
 
     def fill(self, part: str, root: Element) -> None:
-        for text in [text for text in root.iter(T) if OPEN in (text.text or "")]:
-            found = MARK.search(text.text)
-            assert found
-            piece, run = self.filling.pieces[int(found[1])], text.getparent()
+        for text, piece, width, look in list(self._places(root)):
+            run = text.getparent()
             if isinstance(piece, Words):
                 self._words(piece, text)
             elif isinstance(piece, Grid):
-                run = self._table(piece, run)
+                run = self._table(piece, run, width, look)
             else:
-                run = self._chart(piece, run, part)
+                run = self._chart(piece, run, width, part)
             self._comment(run, piece.key)
+
+    def _places(self, root: Element) -> Iterator[tuple[Element, Piece, int, TableLook]]:
+        """Each mark, with the width there and the look of the author's last table before it."""
+        styles, columns = self.draft.package.styles, column_widths(self.body)
+        look = first_look(self.body, styles)
+        for element in root.iter(T, TABLE):
+            if element.tag == TABLE:
+                look = look_of(element, styles) or look
+            elif found := MARK.search(element.text or ""):
+                piece = self.filling.pieces[int(found[1])]
+                width = 0 if isinstance(piece, Words) else width_at(element, columns)
+                yield element, piece, width, look
 
     def _words(self, words: Words, text: Element) -> None:
         run = text.getparent()
@@ -102,7 +111,7 @@ class _Writer:
         if look := _LOOKS.get(words.state):
             restyle(run, look)
 
-    def _table(self, grid: Grid, run: Element) -> Element:
+    def _table(self, grid: Grid, run: Element, width: int, look: TableLook) -> Element:
         if len(grid.header) > MAX_COLUMNS:
             self.filling.gaps[grid.key] = (
                 f"A Word table holds {MAX_COLUMNS} columns at most. Ask for fewer, or write .xlsx."
@@ -114,8 +123,7 @@ class _Writer:
         styles = self.draft.package.styles
         fonts = "".join(map(as_text, run.findall(f"{W}rPr/{W}rFonts")))
         size = number(value(run, "rPr/sz")) / 2 or styles.text_size
-        look = table_look(run, self.tables, styles)
-        xml = grid_xml(grid, width_at(run, self.body), look, fonts, size)
+        xml = grid_xml(grid, width, look, fonts, size)
         if grid.remark:
             remark = run_xml(grid.remark, f"<w:rPr>{fonts}{_LOOKS['remark']}</w:rPr>")
             xml += f"<w:p><w:pPr>{_TIGHT}</w:pPr>{remark}</w:p>"
@@ -123,8 +131,8 @@ class _Writer:
         replace_run(run, blocks)
         return next(blocks[0].iter(R))
 
-    def _chart(self, figure: Figure, run: Element, part: str) -> Element:
-        room, png = width_at(run, self.body) / 20, self.filling.settings.png_charts
+    def _chart(self, figure: Figure, run: Element, width: int, part: str) -> Element:
+        room, png = width / 20, self.filling.settings.png_charts
         paragraph = paragraph_like(above(run, P))
         restyle(paragraph, _CHART_PARAGRAPH)
         drawing = chart_xml(self.draft, part, figure.spec, room, png=png)

@@ -1,5 +1,7 @@
 """Small tools for Word's XML."""
 
+import copy
+import re
 from collections.abc import Iterator
 from typing import Any
 from xml.sax.saxutils import escape
@@ -20,6 +22,7 @@ DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 P, R, T, TABLE, ROW, CELL = (W + name for name in ("p", "r", "t", "tbl", "tr", "tc"))
 CHARACTERS = {W + "br": "\n", W + "cr": "\n", W + "tab": "\t", W + "noBreakHyphen": "-"}
 
+_BREAKS = re.compile(r"(\r\n|[\r\n\t])")
 _KEEP_SPACES = "{http://www.w3.org/XML/1998/namespace}space"
 _NOT_SEEN = {W + "rPr", W + "lastRenderedPageBreak"}
 
@@ -31,7 +34,8 @@ def parse(content: bytes | str) -> Element:
 
 
 def fragment(xml: str) -> list[Element]:
-    return list(parse(f"<w:body {XMLNS}>{xml}</w:body>"))
+    # A copy declares its own namespaces. Without them, lxml takes quadratic time to move it.
+    return [copy.deepcopy(child) for child in parse(f"<w:body {XMLNS}>{xml}</w:body>")]
 
 
 def as_text(element: Element) -> str:
@@ -80,11 +84,17 @@ def set_text(text_element: Element, text: str) -> None:
 
 def run_xml(text: str, properties: str = "") -> str:
     """A run of `text`, with Word's own line breaks and tabs. `properties` are its `rPr`."""
-    opening = '<w:t xml:space="preserve">'
-    content = escape(text.replace("\r\n", "\n").replace("\r", "\n"))
-    content = content.replace("\n", f"</w:t><w:br/>{opening}")
-    content = content.replace("\t", f"</w:t><w:tab/>{opening}")
-    return f"<w:r>{properties}{opening}{content}</w:t></w:r>"
+    parts = _BREAKS.split(text)
+    content = (
+        ("<w:tab/>" if part == "\t" else "<w:br/>") if at % 2 else _text_xml(part)
+        for at, part in enumerate(parts)
+    )
+    return f"<w:r>{properties}{''.join(content)}</w:r>"
+
+
+def _text_xml(text: str) -> str:
+    keep = "" if text == text.strip() else ' xml:space="preserve"'
+    return f"<w:t{keep}>{escape(text)}</w:t>"
 
 
 def runs_of(element: Element) -> Iterator[Element]:

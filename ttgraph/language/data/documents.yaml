@@ -12,6 +12,7 @@ types:
 else: [else, 否则, 否則]
 end: [end, end each, end if, endeach, endif, 结束, 結束]
 limit: [limit, rows, top, 数量, 數量, 行数, 行數]
+company_wide: [company wide, companywide, 全公司]
 as_of: [as of, report date, 报告日期, 報告日期]
 period_edges:
   start: [start, first day, begin, 开始, 開始, 起始, 首日, 第一天]
@@ -34,6 +35,8 @@ phrases:
     conjunction: " and "
     aside: "{name} ({detail})"
     labelled: "{label}: {value}"
+    shift_year: the same period last year
+    shift_previous: the previous period
     notes: Notes
     unreviewed: "A model wrote the SQL behind these figures, and no one has reviewed it: {questions}."
     data_stop: The data stop on {stop}, before the period ends on {end}.
@@ -70,6 +73,8 @@ phrases:
     conjunction: 和
     aside: "{name}（{detail}）"
     labelled: "{label}：{value}"
+    shift_year: 去年同期
+    shift_previous: 上期
     notes: 说明
     unreviewed: 以下数据的 SQL 由模型生成，未经人工审核：{questions}。
     data_stop: 数据截至{stop}，早于本期结束日{end}。
