@@ -64,6 +64,7 @@ SAVED = {
     "empty rows and columns": CLEAN.replace("\n", ",,\n,,,\n \n"),
     "total": CLEAN + "Total,,,1214.25\n",
     "total beside the first column": CLEAN + ",合计,,1214.25\n",
+    "total on top": CLEAN.replace("amount\n", "amount\n,总计,,1214.25\n"),
     "total with no label": CLEAN + ",,,1214.25\n",
     "subtotals": CLEAN.replace("4.5\n", "4.5\n,Café total,,1234.5\n") + "Grand total,,,1214.25\n",
     "notes": CLEAN + "\nFigures are provisional\nSource: the till\n",
@@ -159,6 +160,7 @@ def test_another_column_settles_what_one_leaves_open():
         (CLEAN + "2024-03-01,Smith, John,10115,5\n", "row 4 has more values"),
         (CLEAN + '2024-03-01,"Smith,10115,5\n', "row 4 cannot be read"),
         (CLEAN.split("\n", 1)[1], "no row of column names"),
+        ("shop,n\nTotal,3\na,1\nb,2\n", "row 2 is the total of the other rows"),
         ("shop,n\na,1\nb,2\nTotal,9\n", "row 4 is called 'Total' but is not the sum"),
     ],
 )

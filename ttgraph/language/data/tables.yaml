@@ -1,5 +1,7 @@
 # Words found in people's spreadsheets. Each entry is a regular expression, matched in any case.
 total: '(?:grand |sub-? ?)?totals?|sum|summe|gesamt(?:summe)?|[合总總小共]\s*[计計]|[汇匯][总總]'
+# Unlike "Total", these are nobody's name, so their rows need not add up to be left out.
+surely_total: '(?:grand |sub-? ?)totals?|[合总總小]\s*[计計]'
 # A line under a table that is not a row of it.
 note: '```|\(?\d+ rows?\b|(?:source|notes?|generated|exported|printed)\b|(?:备注|注|说明|数据来源|制表人?)[:：]'
 currency: '[A-Z]{0,2}[$€£¥₹₩₽₺₫฿]|USD|EUR|GBP|CNY|RMB|JPY|CHF|CAD|AUD|HKD|INR|SEK|NOK|DKK|PLN|BRL|MXN|SGD'

@@ -84,7 +84,10 @@ class ServerSource(Source):
             ) from None
 
     def _cause(self, error: Exception) -> str:
-        text = redact(str(error).strip().split("\n")[0]) or "it does not answer"
+        cause = error.args[0] if isinstance(error, _Lost) else error
+        # PyMySQL's errors are a number and then the message.
+        text = str(cause.args[-1]) if cause.args else "it does not answer"
+        text = redact(text.strip().split("\n")[0])
         if self._password:
             text = re.sub(rf"(?<!\w){re.escape(self._password)}(?!\w)", "***", text)
         return one_line(text)

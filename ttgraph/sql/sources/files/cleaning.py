@@ -58,7 +58,12 @@ def write_plain(sheet: Sheet, layout: Layout, settings: SourceSettings, target: 
                 writer.writerows(row for (n, _), row in pairs if totals.is_data(n, row))
             else:
                 writer.writerows(rows)
+    totals.finish()
     return [column.sql_type for column in columns]
+
+
+def _is_called_total(label: str) -> bool:
+    return bool(word("total").fullmatch(label.rstrip(":： ")))
 
 
 class _Totals:
@@ -72,12 +77,15 @@ class _Totals:
         self._whole = dict.fromkeys(summed, 0.0)
         self._section = dict.fromkeys(summed, 0.0)
         self._rows = 0
+        self._kept: dict[int, Sequence[str | None]] = {}
 
     def is_data(self, number: int, row: Sequence[str | None]) -> bool:
         label = self._suspects.get(number)
         if label is not None and self._is_total(number, label, row):
             self._section = dict.fromkeys(self._section, 0.0)
             return False
+        if label and _is_called_total(label):
+            self._kept[number] = row
         self._rows += 1
         for i in self._whole:
             value = float(row[i] or 0)
@@ -85,10 +93,22 @@ class _Totals:
             self._section[i] += value
         return True
 
+    def finish(self) -> None:
+        """A total above its rows shows only now: it was counted, and is half of the whole."""
+        for number, row in self._kept.items():
+            halves = [math.isclose(2 * float(row[i] or 0), n) for i, n in self._whole.items() if n]
+            if self._rows > 2 and any(halves):
+                raise InputError(
+                    f"In {self._place}, row {number} is the total of the other rows.",
+                    "Delete it, or move it below them.",
+                )
+
     def _is_total(self, number: int, label: str, row: Sequence[str | None]) -> bool:
         if None in row:
             return True  # its label stands where a number or a date must be
-        exact = bool(word("total").fullmatch(label.rstrip(":： ")))
+        if word("surely_total").fullmatch(label.rstrip(":： ")):
+            return True
+        exact = _is_called_total(label)
         adds_up = [self._adds_up(i, value) for i in self._whole if (value := row[i])]
         if not label:
             return number == self._last and self._rows > 1 and bool(adds_up) and all(adds_up)
