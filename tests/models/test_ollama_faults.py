@@ -1,5 +1,6 @@
 """Against a scripted server, for what a real Ollama does only rarely or with other models."""
 
+import asyncio
 import json
 import socket
 import threading
@@ -207,3 +208,20 @@ def test_an_address_that_cannot_be_read_is_an_input_error():
 def test_a_stored_tokenizer_of_the_first_format_opens_without_the_server():
     vocabulary = load_vocabulary("sample-v1", Path(__file__).parent, lambda: pytest.fail("asked"))
     assert [vocabulary.count(text) for text in ("ab", "ab ab<|end|>", "ba")] == [1, 4, 2]
+
+
+def test_the_middleware_forbids_cutting_in_an_asynchronous_agent_and_lets_it_think(server):
+    from langchain_ollama import ChatOllama
+
+    from ttgraph.context import TTContextMiddleware
+
+    server.abilities = ["completion", "thinking"]
+    create_agent = pytest.importorskip("langchain.agents").create_agent
+    agent = create_agent(ChatOllama(model="m"), middleware=[TTContextMiddleware()])
+    assert asyncio.run(agent.ainvoke({"messages": HELLO}))["messages"][-1].text == "Hi"
+    (chat,) = server.chats
+    assert (chat["truncate"], chat["options"], chat.get("think")) == (
+        False,
+        {"num_ctx": 2048},
+        None,
+    )

@@ -63,7 +63,7 @@ def model_for(given: Any, *, calls: bool = False) -> ChatModel:
         model = open_model(given)
         assert model is not None
         if isinstance(model, OllamaModel):
-            model.sets_window = calls
+            model.hosted, model.sets_window = True, calls
         # The entry holds `given`, so that its id cannot pass to another object.
         kept = _opened[id(given), calls] = (given, model)
         for oldest in list(_opened)[:-_KEPT_MODELS]:

@@ -106,7 +106,10 @@ class TTContextMiddleware(AgentMiddleware[Any, Any, Any]):
         )
         log_prompt(record, self._settings)
         self.records.append(record)
-        chat = model.strict if isinstance(model, OllamaModel) else request.model
+        chat: Any = request.model
+        if isinstance(model, OllamaModel):
+            bound = hasattr(chat, "bound")
+            chat = chat.model_copy(update={"bound": model.strict}) if bound else model.strict
         messages: Any = prompt.messages[len(system) :]
         return request.override(model=chat, messages=messages, tools=tools), prompt
 

@@ -29,6 +29,8 @@ from ttgraph.settings.llm import LlmSettings
 
 JsonSchema = Mapping[str, Any]
 
+DEFAULT_REPLY_TOKENS = 512
+
 # Some templates open the thinking block themselves, so a reply may hold only its end.
 _THINKING_END = re.compile(r"</(?:think|thinking)>", re.IGNORECASE)
 _THINKING_START = re.compile(r"\s*<(?:think|thinking)>", re.IGNORECASE)
@@ -112,7 +114,8 @@ class ChatModel(ABC):
 
     def reply_room(self, max_tokens: int | None = None) -> int:
         """The tokens kept free for a reply of at most `max_tokens`."""
-        return max_tokens or min(self.settings.reply_tokens, self.window // 4)
+        asked = max(max_tokens or 0, self.settings.reply_tokens or 0)
+        return min(asked, self.window // 2) or min(DEFAULT_REPLY_TOKENS, self.window // 4)
 
     def count_text(self, text: str) -> int:
         """The tokens of `text` alone."""

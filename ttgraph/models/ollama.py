@@ -15,7 +15,7 @@ from langchain_core.runnables import Runnable
 from ttgraph.errors import ModelError, ModelUnavailable, TTGraphError
 from ttgraph.logs import get_logger
 from ttgraph.models.base import ChatModel, JsonSchema, PromptTooLarge, Reply, one_line
-from ttgraph.models.ollama_server import OllamaServer
+from ttgraph.models.ollama_server import OllamaServer, client_options
 from ttgraph.models.tokens import MESSAGE_TOKENS, ToolSchemas, estimate, framing_tokens
 from ttgraph.models.vocabulary import Vocabulary, load_vocabulary, split_of
 from ttgraph.settings.llm import LlmSettings
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from langchain_ollama import ChatOllama
 
 DEFAULT_WINDOW = 4096
-_CONNECTION_OPTIONS = ("verify", "cert", "proxy")
 _log = get_logger(__name__)
 
 
@@ -48,14 +47,13 @@ class OllamaModel(ChatModel):
         given: "ChatOllama | None" = None,
     ) -> None:
         self._given = given
-        self._options: dict[str, Any] = {
-            **((given and given.client_kwargs) or {}),
-            **((given and given.sync_client_kwargs) or {}),
-        }
-        self._server = OllamaServer((given and given.base_url) or settings.host, self._options)
+        host = given.base_url if given else None
+        self._server = OllamaServer(host or settings.host, _options_of(given, "sync"))
         super().__init__(name, settings, self._server.slots(settings.concurrency or 1))
+        self.hosted = False
+        """Whether it serves a host's own calls, whose choice to think or not is left alone."""
         self.sets_window = True
-        """False where the host calls the model: asking with another window would reload it."""
+        """False where we only count: asking with another window would reload the host's model."""
         self._cache = cache
         self._lock = threading.Lock()
         self._known: _Details | None = None
@@ -79,14 +77,12 @@ class OllamaModel(ChatModel):
 
     def close(self) -> None:
         self._server.close()
-        self.__dict__.pop("strict", None)
-        transport = self.__dict__.pop("_transport", None)
-        if transport:
-            transport.close()
+        if chat := self.__dict__.pop("strict", None):
+            chat.sync_client_kwargs["transport"].close()
 
     def reply_room(self, max_tokens: int | None = None) -> int:
-        asked = (self._given and self._given.num_predict) or 0
-        room = super().reply_room(max_tokens or min(max(asked, 0), self.window // 2))
+        own = self._given.num_predict if self._given else None
+        room = super().reply_room(max_tokens or max(own or 0, 0))
         return room + (min(self.settings.thinking_tokens, self.window // 4) if self._think else 0)
 
     @property
@@ -94,7 +90,7 @@ class OllamaModel(ChatModel):
         if "thinking" not in self._details.capabilities:
             return None
         chosen = self._given.reasoning if self._given else None
-        return self.settings.think if chosen is None else chosen
+        return self.settings.think if chosen is None and not self.hosted else chosen
 
     @property
     def _details(self) -> _Details:
@@ -130,16 +126,6 @@ class OllamaModel(ChatModel):
         )
 
     @cached_property
-    def _transport(self) -> Any:
-        import httpx
-
-        from ttgraph.models.ollama_transport import StrictTransport
-
-        options = {k: v for k, v in self._options.items() if k in _CONNECTION_OPTIONS}
-        inner = self._options.get("transport") or httpx.HTTPTransport(**options)
-        return StrictTransport(inner, self.settings.timeout)
-
-    @cached_property
     def strict(self) -> "ChatOllama":
         """The ChatOllama that we call: it has the window set, and lets no prompt be cut."""
         from langchain_ollama import ChatOllama
@@ -151,18 +137,30 @@ class OllamaModel(ChatModel):
         }
         if given:
             fields = {name: getattr(given, name) for name in given.model_fields_set}
-        client = {k: v for k, v in self._options.items() if k not in _CONNECTION_OPTIONS}
         fields |= {
             "model": self.name,
             "base_url": self._server.url,
             "num_ctx": self.window,
             "reasoning": self._think,
             "validate_model_on_init": False,
-            "client_kwargs": {},
-            "sync_client_kwargs": client
-            | {"transport": self._transport, "timeout": settings.timeout},
+            **self._strict_clients(),
         }
         return (type(given) if given else ChatOllama)(**fields)
+
+    def _strict_clients(self) -> dict[str, Any]:
+        import httpx
+
+        from ttgraph.models.ollama_transport import StrictAsyncTransport, StrictTransport
+
+        blocking = client_options(_options_of(self._given, "sync"), httpx.HTTPTransport)
+        waiting = client_options(_options_of(self._given, "async"), httpx.AsyncHTTPTransport)
+        blocking["transport"] = StrictTransport(blocking["transport"], self.settings.timeout)
+        waiting["transport"] = StrictAsyncTransport(waiting["transport"])
+        return {
+            "client_kwargs": {"timeout": self.settings.timeout},
+            "sync_client_kwargs": blocking,
+            "async_client_kwargs": waiting,
+        }
 
     def _runnable(
         self, schema: JsonSchema | None, tools: ToolSchemas, room: int
@@ -182,7 +180,11 @@ class OllamaModel(ChatModel):
         unfit = not messages or rough > 2 * self.window or (tools and not self.supports_tools)
         if unfit or not self._renders:
             return rough
-        rendered = self._rendered(self._request(messages, tools))
+        try:
+            rendered = self._rendered(self._request(messages, tools))
+        except (ValueError, TypeError):
+            # The client cannot send this prompt, and the call itself will say why.
+            return rough
         if rendered is None:
             return rough
         vocabulary = self._details.vocabulary
@@ -247,3 +249,9 @@ class OllamaModel(ChatModel):
                 "Shorten the request, or raise llm.window.",
             )
         return self._server.refusal(self.name, error.status_code, error.error)
+
+
+def _options_of(given: "ChatOllama | None", kind: str) -> dict[str, Any]:
+    if given is None:
+        return {}
+    return {**(given.client_kwargs or {}), **(getattr(given, f"{kind}_client_kwargs") or {})}

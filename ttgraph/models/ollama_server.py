@@ -1,8 +1,9 @@
 """What an Ollama server says about its models."""
 
+import json
 import os
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 DEFAULT_PORT = 11434
 _ANSWER_SECONDS = 30.0
-_LOOPBACK = ("127.0.0.1", "localhost", "::1", "0.0.0.0")
+_CONNECTION_OPTIONS = ("verify", "cert", "proxy")
 _slots: dict[tuple[str, int], threading.Semaphore] = {}
 
 
@@ -26,11 +27,6 @@ class OllamaServer:
         self.url = _full_address(host or os.environ.get("OLLAMA_HOST") or "")
         self.label = redact(self.url)
         self._options = dict(client_options or {})
-
-    @property
-    def is_local(self) -> bool:
-        """Whether it is on this machine, where no proxy should come between."""
-        return urlsplit(self.url).hostname in _LOOPBACK
 
     def slots(self, size: int) -> threading.Semaphore:
         """The places for calls, shared by all the models in this process that use the server."""
@@ -83,10 +79,11 @@ class OllamaServer:
         import httpx
 
         key = os.environ.get("OLLAMA_API_KEY")
-        options: dict[str, Any] = {"trust_env": not self.is_local, **self._options}
+        options = client_options(self._options, httpx.HTTPTransport)
         options["headers"] = {
+            "content-type": "application/json",
             **({"authorization": f"Bearer {key}"} if key else {}),
-            **(options.get("headers") or {}),
+            **{name.lower(): value for name, value in (options.get("headers") or {}).items()},
         }
         return httpx.Client(base_url=self.url, **options)
 
@@ -96,7 +93,8 @@ class OllamaServer:
         import httpx
 
         try:
-            response = self._client.request(method, path, json=body, timeout=timeout)
+            content = None if body is None else json.dumps(body)
+            response = self._client.request(method, path, content=content, timeout=timeout)
         except httpx.HTTPError:
             raise self.stopped() from None
         try:
@@ -112,6 +110,13 @@ class OllamaServer:
             name = (body or {}).get("model", "")
             raise self.refusal(name, response.status_code, str(answer.get("error", "")))
         return answer
+
+
+def client_options(given: Mapping[str, Any], transport: Callable[..., Any]) -> dict[str, Any]:
+    """An httpx client's options with a transport of its own, which no proxy variable diverts."""
+    options = {name: value for name, value in given.items() if name not in _CONNECTION_OPTIONS}
+    connection = {name: value for name, value in given.items() if name in _CONNECTION_OPTIONS}
+    return options | {"transport": given.get("transport") or transport(**connection)}
 
 
 def _full_address(host: str) -> str:

@@ -16,21 +16,35 @@ class StrictTransport(httpx.BaseTransport):
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         deadline = time.monotonic() + self._seconds
-        if request.url.path.endswith("/api/chat"):
-            request = httpx.Request(
-                request.method,
-                request.url,
-                headers={k: v for k, v in request.headers.items() if k != "content-length"},
-                json={**json.loads(request.read()), "truncate": False},
-                extensions=request.extensions,
-            )
-        response = self._inner.handle_request(request)
+        response = self._inner.handle_request(_never_cut(request))
         if isinstance(response.stream, httpx.SyncByteStream):
             response.stream = _Limited(response.stream, deadline)
         return response
 
     def close(self) -> None:
         self._inner.close()
+
+
+class StrictAsyncTransport(httpx.AsyncBaseTransport):
+    """Adds `"truncate": false` to the chat requests of a host's asynchronous agent."""
+
+    def __init__(self, inner: httpx.AsyncBaseTransport) -> None:
+        self._inner = inner
+
+    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+        return await self._inner.handle_async_request(_never_cut(request))
+
+
+def _never_cut(request: httpx.Request) -> httpx.Request:
+    if not request.url.path.endswith("/api/chat"):
+        return request
+    return httpx.Request(
+        request.method,
+        request.url,
+        headers={k: v for k, v in request.headers.items() if k != "content-length"},
+        json={**json.loads(request.read()), "truncate": False},
+        extensions=request.extensions,
+    )
 
 
 class _Limited(httpx.SyncByteStream):

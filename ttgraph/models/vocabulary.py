@@ -51,6 +51,7 @@ _BY_ARCHITECTURE = {
 }
 _WHOLE_WORDS_FIRST = ("llama-bpe", "llama3", "falcon3", "tekken")
 _SPECIAL_TYPES = (2, 3, 4)  # unknown, control and user-defined
+_in_memory: dict[str, "Vocabulary | None"] = {}
 
 
 class Vocabulary:
@@ -84,8 +85,16 @@ def load_vocabulary(
     digest: str, cache: Path | None, model_info: Callable[[], Mapping[str, Any]]
 ) -> Vocabulary | None:
     """The tokenizer of the model with `digest`, or None if it is of a kind we cannot rebuild."""
-    known = cache is not None and re.fullmatch(r"[\w-]+", digest)
-    path = cache / "tokenizers" / f"{digest}.json" if cache and known else None
+    if not re.fullmatch(r"[\w-]+", digest):
+        return _from_file(None, model_info)
+    if cache:
+        return _from_file(cache / "tokenizers" / f"{digest}.json", model_info)
+    if digest not in _in_memory:
+        _in_memory[digest] = _from_file(None, model_info)
+    return _in_memory[digest]
+
+
+def _from_file(path: Path | None, model_info: Callable[[], Mapping[str, Any]]) -> Vocabulary | None:
     if path:
         # The file is only a cache: a damaged one, or another release's, is made again.
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):

@@ -1,5 +1,7 @@
 """Settings: budgets, depth rules and limits of prompts."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from ttgraph.settings.section import Section
@@ -21,7 +23,9 @@ class ContextSettings(Section):
     """The same when history is hinted HIGH."""
     deep_history_messages: int = Field(default=3, ge=0)
     """The most messages of history beyond that depth."""
-    deep_priorities: dict[str, str] = Field(default={"examples": "LOW"})
+    deep_priorities: dict[str, Literal["HIGH", "MEDIUM", "LOW", "OPTIONAL"]] = Field(
+        default={"examples": "LOW"}
+    )
     """The priority that a component, by name, takes beyond that depth."""
     deep_short_guidance: bool = True
     """Whether guidance takes its short form beyond that depth."""

@@ -13,8 +13,9 @@ class LlmSettings(Section):
     window: int | None = Field(default=None, ge=64)
     """The tokens of a prompt and its reply together; never more than the model supports. Unset,
     an Ollama model's own `num_ctx` or 4,096, and another provider's stated limit or 8,192."""
-    reply_tokens: int = Field(default=512, ge=1)
-    """The room kept for a reply where a stage names none; at most a quarter of the window."""
+    reply_tokens: int | None = Field(default=None, ge=1)
+    """The least room kept for a reply, up to half of the window. Unset, what each stage asks for,
+    or else 512 tokens."""
     think: bool = False
     """Whether an Ollama model that can think before it answers does so."""
     thinking_tokens: int = Field(default=1024, ge=0)
