@@ -1,3 +1,4 @@
+import os
 import shutil
 import socket
 import subprocess
@@ -93,9 +94,8 @@ def test_a_damaged_index_gives_keywords_and_then_mends_itself():
         id = memory.add("one")
         memory.recall("one")
     Path("memory/chroma/chroma.sqlite3").write_bytes(b"rubbish" * 999)
-    with Memory("memory", embedder=Hashed()) as memory:
-        with pytest.warns(RuntimeWarning, match="keywords only"):
-            assert texts(memory.recall("one")) == ["one"]
+    with Memory("memory", embedder=Hashed()) as memory, pytest.warns(match="keywords only"):
+        assert texts(memory.recall("one")) == ["one"]
     with Memory("memory", embedder=Hashed()) as memory:
         assert in_the_index(memory) == {id}
 
@@ -129,6 +129,25 @@ def test_an_embedder_that_fails_is_said_once_and_keywords_go_on():
         with pytest.warns(RuntimeWarning, match="embedder Table failed") as said:
             assert texts(memory.recall("note") + memory.recall("note")) == ["a note"] * 2
     assert len(said) == 1
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_process_says_so_and_does_not_hang():
+    script = """
+import os, signal
+memory.add("one"); memory.recall("one")
+if not os.fork():
+    signal.alarm(60)
+    with Memory("memory", embedder=Hashed()) as own:
+        own.add("two")
+        print(own.recall("two")[0].text, flush=True)
+    os._exit(0)
+os.wait()
+print(round(memory.recall("two")[0].parts["similarity"], 3))
+"""
+    done = subprocess.run([sys.executable, "-c", OPEN + script], capture_output=True, text=True)
+    assert done.stdout.split() == ["two", "1.0"]
+    assert "forked after Chroma had started" in done.stderr
 
 
 def test_a_chroma_server_holds_the_index_and_its_stop_is_survived(tmp_path):

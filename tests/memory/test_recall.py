@@ -123,6 +123,13 @@ def test_copies_are_dropped_but_different_figures_are_not(memory):
     ]
 
 
+def test_figures_that_differ_only_in_their_spacing_are_not_copies(memory):
+    stored = ["Row 1 12", "Row 11 2", "Row 1,12", "Row 112", "Row -112", "Row .112"]
+    for text in stored:
+        memory.add(text)
+    assert sorted(texts(memory.recall("row"))) == sorted(stored)
+
+
 def test_only_the_newest_record_of_an_event_is_given(memory):
     memory.add("The parcel left the depot", at=ago(days=2), metadata={"event": "p1"})
     memory.add("Delivered at noon", at=ago(days=1), metadata={"event": "p1"})

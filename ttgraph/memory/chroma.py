@@ -7,6 +7,7 @@ index again. The stamp is away during a write: an index found without one is not
 
 from __future__ import annotations
 
+import os
 import secrets
 import shutil
 import threading
@@ -30,6 +31,7 @@ _KNOCK_SECONDS = 3
 # Chroma shares one engine among a process's clients of a folder, so we must share ours too.
 _open: weakref.WeakValueDictionary[tuple[Path, str | None], Chroma] = weakref.WeakValueDictionary()
 _opening = threading.Lock()
+_started_in: set[int] = set()
 
 
 def open_chroma(folder: Path, server: str | None) -> Chroma:
@@ -55,6 +57,12 @@ class Chroma:
     @contextmanager
     def session(self) -> Iterator[None]:
         """The sole use of the index. Whatever Chroma raises comes out as a StoreError."""
+        if not self._server and _started_in - {os.getpid()}:
+            # Chroma's threads do not survive a fork, and a call would wait for them for ever.
+            raise StoreError(
+                "This process was forked after Chroma had started.",
+                "Fork before the first recall, spawn instead, or set memory.server.",
+            )
         with self._lock, locked(self._folder.with_name(".chroma.lock")):
             try:
                 self._connect()
@@ -124,7 +132,7 @@ class Chroma:
             shutil.rmtree(self._folder, ignore_errors=True)
             self._folder.mkdir(exist_ok=True)
         self._client = _server_client(self._server) if self._server else _client(self._folder)
-        self._release = weakref.finalize(self, self._client.close)
+        self._release = weakref.finalize(self, _close, self._client, os.getpid())
         self._stamp = stamp
         if not stamp:
             self._leave_stamp()
@@ -139,6 +147,11 @@ class Chroma:
     def _leave_stamp(self) -> None:
         self._stamp = secrets.token_hex(8)
         self._stamp_file.write_text(self._stamp)
+
+
+def _close(client: Any, owner: int) -> None:
+    if os.getpid() == owner:
+        client.close()
 
 
 def _settings() -> Any:
@@ -159,6 +172,7 @@ def _client(folder: Path) -> Any:
     import chromadb
     from chromadb.api.shared_system_client import SharedSystemClient
 
+    _started_in.add(os.getpid())
     try:
         return chromadb.PersistentClient(folder, _settings())
     except BaseException:

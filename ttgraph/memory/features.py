@@ -20,7 +20,7 @@ _ENTITY = re.compile(
     re.ASCII,
 )
 _LABEL = re.compile(r"^(?:User: |Assistant: |用户：|助手：)", re.MULTILINE)
-_NOT_CONTENT = re.compile(r"[\s,;!?。、]+|\.(?!\d)")
+_CONTENT = re.compile(r"[a-z\d]+(?:[.,]\d+)*|\.\d+|[^\s.,;!?。、]")
 _CHINESE_WORD = re.compile(r"[\u3400-\u9fff]{2,}")
 
 
@@ -101,7 +101,7 @@ def said(record: Record) -> str:
 
 def content_of(text: str) -> str:
     """What two copies of one text share, whatever their case, script, spacing and stops."""
-    return _NOT_CONTENT.sub("", normalise(text))
+    return " ".join(_CONTENT.findall(normalise(text)))
 
 
 def _pieces(word: str) -> list[str]:

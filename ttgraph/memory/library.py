@@ -113,8 +113,9 @@ class Library:
             self.store.set_property(identity.PROPERTY, None)
             self.store.set_property("epoch", None)
         users = self.store.users()
-        for user in users if self._index else ():
-            self._index.catch_up(user)
+        if index := self._index:
+            for user in users:
+                index.catch_up(user)
         self.store.scrub()
         return sum(map(self.store.count, users))
 
@@ -185,6 +186,6 @@ def _allowed(shelf: Shelf, search: Search) -> Flags:
         knowledge = shelf.layout.columns["kind"] == shelf.kinds.get(KNOWLEDGE, -1)
         allowed &= knowledge == (search.source == "knowledge")
     if search.test:
-        places = allowed.nonzero()[0]
+        places = allowed.nonzero()[0].tolist()
         allowed[places] = [search.test(shelf.record(place)) for place in places]
     return allowed

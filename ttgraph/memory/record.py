@@ -85,7 +85,9 @@ class Record:
         return self.text if labelled else f"{self.speaker}: {self.text}"
 
 
-_DEFAULTS = {f.name: {} if f.default is MISSING else f.default for f in fields(Record)}
+_DEFAULTS: dict[str, Any] = {
+    f.name: {} if f.default is MISSING else f.default for f in fields(Record)
+}
 _NAMES = ("speaker", "listener", "intent", "trace_id", "message_digest", "replaces")
 _LISTS = ("tools", "entities", "sources")
 

@@ -81,7 +81,7 @@ def weigh(
     if query.asks_when:
         signals["tells_when"] = (layout.columns["tells_when"] & related).astype(float)
     signals["substance"] = _substance(shelf)
-    signals["unrelated"] = related - 1.0
+    signals["unrelated"] = np.where(related, 0.0, -1.0)
     total = np.zeros(len(related))
     for name, values in signals.items():
         total += getattr(settings.evidence, name) * values

@@ -41,7 +41,7 @@ class Ranking:
         self._layer = self._layers()
         self._allowed, self._related = allowed.copy(), evidence.related.copy()
         self._parts = self._parts_of(self._handed_on(evidence.total.copy()))
-        weights = {**dict(settings.weights), **self._effects.weights}
+        weights: dict[str, float] = dict([*settings.weights, *self._effects.weights.items()])
         weights = {name: max(value + shifts.get(name, 0), 0) for name, value in weights.items()}
         boost = self._parts["kind_boost"] * self._parts["flag_boost"] * self._parts["gate"]
         self._base = boost * sum(weights[name] * self._parts[name] for name in _WEIGHED)
@@ -74,7 +74,8 @@ class Ranking:
         by_age = np.searchsorted(self._settings.layer_days, self._age / _DAY, side="right")
         layer = np.where(layout.columns["summary"], np.maximum(by_age, _EVENT), by_age)
         layer[layout.summarised] = _ARCHIVE
-        return np.where(layout.columns["lasting"], np.minimum(by_age, _SITUATIONAL), layer)
+        lasting: Places = np.minimum(by_age, _SITUATIONAL)
+        return np.where(layout.columns["lasting"], lasting, layer)
 
     def _parts_of(self, total: Floats) -> dict[str, Floats]:
         settings, effects, layout = self._settings, self._effects, self._shelf.layout

@@ -98,7 +98,7 @@ class Shelf:
             raise
 
     def record(self, place: int) -> Record:
-        record = self.records[self.layout.slots[place]]
+        record = self.records[self.layout.slots.item(place)]
         assert record is not None
         return record
 

@@ -34,7 +34,7 @@ class OnnxEmbedder:
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         encodings = [self._encode(text) for text in texts]
-        rows = {}
+        rows: dict[int, NDArray[np.float32]] = {}
         for batch in _batches(encodings):
             rows.update(zip(batch, self._run([encodings[n] for n in batch]), strict=True))
         return np.array([rows[n] for n in range(len(texts))], np.float32, ndmin=2)[: len(texts)]

@@ -15,7 +15,7 @@ Layer = Literal["active", "situational", "event", "archive"]
 
 _RECENCY = {1.0: 1.0, 6.0: 0.9, 24.0: 0.7, 120.0: 0.5, 360.0: 0.3}
 _KIND_BOOSTS = {"emotion": 1.3, "relationship": 1.2, "conversation": 1.1}
-_LAYERS = {"active": 1.0, "situational": 0.8, "event": 0.5, "archive": 0.3}
+_LAYERS: dict[Layer, float] = {"active": 1.0, "situational": 0.8, "event": 0.5, "archive": 0.3}
 _OLD_FIRST = {"active": 0.3, "situational": 0.5, "event": 0.8, "archive": 1.0}
 # In order of precedence: "When did the outage start?" looks back, and is no emergency.
 _SCENES: dict[str, dict[str, Any]] = {
