@@ -2,6 +2,7 @@ from datetime import date
 from decimal import Decimal
 from pathlib import Path
 
+import lxml.html
 import pytest
 from markdown_it import MarkdownIt
 
@@ -125,6 +126,12 @@ def test_a_value_stays_text_in_markdown(value):
     inline = [[(c.type, c.content) for c in t.children] for t in tokens if t.type == "inline"]
     assert inline == [[("text", value)], [("text", "h")], [("text", value)]]
     assert tokens[0].type == "paragraph_open"
+
+
+def test_a_value_stays_text_in_the_authors_own_html():
+    text = markdown('<div title="{{ v }}">\n{{ v }}\n</div>', {"v": '"><b>R&B'})
+    element = lxml.html.fromstring(MarkdownIt().render(text))
+    assert element.get("title") == element.text.strip() == '"><b>R&B'
 
 
 def test_a_value_that_looks_like_a_placeholder_is_not_filled_again():

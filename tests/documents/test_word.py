@@ -137,6 +137,14 @@ def test_charts_are_pictures_on_request():
     assert parts("out.docx")["word/media/image1.png"].startswith(b"\x89PNG")
 
 
+def test_a_typed_direction_that_is_wrong_is_corrected_or_flagged():
+    whole = paragraph("Sales were up ", run("{{ x }}", BOLD), "%.")
+    split = paragraph("Sales were u", run("p", BOLD), " {{ x }}%.")
+    corrected, flagged = lines(word(document(whole, split), {"x": -85.19077}))
+    assert corrected == "Sales were down 85.2%."
+    assert "down" in flagged and "-85" not in flagged
+
+
 def test_a_failure_is_highlighted_and_no_data_is_not():
     failed, empty = word(document("{{ bad }}", "{{ none }}"), ANSWERS).paragraphs
     assert failed.text == "[not filled: bad]" and failed.runs[0].font.highlight_color

@@ -60,7 +60,7 @@ def write_report(
     if beside:
         record = make_record(filling, outs)
         try:
-            earlier = last_record(beside, record["series"])
+            earlier = last_record(beside, record["series"], search=not occasion.each)
         except InputError as newer:
             warnings.append(f"No record was written. {newer}")
             beside = None

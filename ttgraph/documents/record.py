@@ -118,10 +118,14 @@ def read_record(path: Path) -> Record | None:
     return record
 
 
-def last_record(path: Path, series: str) -> Record | None:
-    """The record at `path`, or else the newest beside it of the same template and parameters."""
-    if path.exists():
-        return read_record(path)
+def last_record(path: Path, series: str, *, search: bool) -> Record | None:
+    """The record at `path`, if it is of the same template and parameters.
+
+    With none there, `search` looks for the newest such record in the same folder.
+    """
+    if path.exists() or not search:
+        record = read_record(path)
+        return record if record and record.get("series") == series else None
     try:
         with os.scandir(path.parent) as entries:
             listed = [e for e in islice(entries, _FILES_LISTED) if e.name.endswith(SUFFIX)]

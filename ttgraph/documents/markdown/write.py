@@ -14,6 +14,8 @@ from ttgraph.documents.pieces import Figure, Grid, Words
 from ttgraph.documents.words import say
 
 _FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,})")
+_HTML = re.compile(r"[ \t>]*</?[a-zA-Z]")
+_NOT_PLAIN = re.compile(r"""[<>&"'\\`*_\[\]|~\n\r]""")
 _LEAD = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?")
 
 
@@ -31,6 +33,7 @@ class _Writer:
     def __init__(self, filling: Filling, out: Path) -> None:
         self.filling, self.out = filling, out
         self.charts: dict[Path, bytes] = {}
+        self.in_html = False
 
     def lines(self, lines: list[str]) -> Iterator[str]:
         rows, fence = table_lines(lines), ""
@@ -40,6 +43,7 @@ class _Writer:
                 fence = "" if closes else fence or opening[1]
             gap_before = number == 0 or not lines[number - 1].strip(" >")
             gap_after = number + 1 == len(lines) or not lines[number + 1].strip(" >")
+            self.in_html = (self.in_html and not gap_before) or bool(_HTML.match(line))
             in_row = number in rows and "|" in line
             yield self._line(line, in_row, bool(fence), (gap_before, gap_after)) + "\n"
 
@@ -73,6 +77,9 @@ class _Writer:
     def _words(self, words: Words, first: bool, in_code: bool, in_address: bool) -> str:
         if in_code:
             return " ".join(words.text.replace("`", "'").splitlines())
+        if self.in_html:
+            # A backslash escapes nothing there, and a character reference works everywhere.
+            return _NOT_PLAIN.sub(lambda found: f"&#{ord(found[0])};", words.text)
         return quote(words.text) if in_address else words_text(words, starts_line=first)
 
     def _chart(self, figure: Figure) -> str:

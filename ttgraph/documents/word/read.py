@@ -146,6 +146,8 @@ class _Reader:
                 spans.append(self._span(run, text, not level and self.styles.is_bold(run, element)))
             for item in run:
                 spans += self._attached(item, asides)
+        if self.part != self.package.main and _has_page_number(element):
+            spans = [span for span in spans if not span.text.strip().isdecimal()]
         align = _ALIGNS.get(value(element, "pPr/jc") or "", "")
         return Paragraph(spans, level, align), asides
 
@@ -189,6 +191,11 @@ class _Reader:
             width = None if extent is None else number(extent.get("cx")) / 12_700
             description = "" if about is None else about.get("descr", "")
             yield Span(description, picture=Picture(relation.target, content, width))
+
+
+def _has_page_number(paragraph: Element) -> bool:
+    fields = paragraph.iter(W + "instrText", W + "fldSimple")
+    return any("PAGE" in (field.text or field.get(W + "instr", "")) for field in fields)
 
 
 def _add_item(blocks: list[Block], item: list[Block], depth: int, ordered: bool) -> None:
