@@ -1,19 +1,14 @@
 """The share of a LoCoMo question's evidence turns that are in the prompt, word for word."""
 
-import argparse
 from collections import defaultdict
 from statistics import mean
 
-from context_policies import counter_for, policies, read_locomo, turns
+from context_policies import counter_for, locomo_arguments, policies, read_locomo, turns
 from langchain_core.messages import HumanMessage
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("locomo", help="the folder with LoCoMo's conversations.json")
-    parser.add_argument("--budget", type=int, default=2000)
-    parser.add_argument("--tokenizer", help="an Ollama model; unset, characters divided by 4")
-    arguments = parser.parse_args()
+    arguments = locomo_arguments(__doc__)
     counter = counter_for(arguments.tokenizer)
     shares, sizes = defaultdict(list), defaultdict(list)
     for messages, questions in read_locomo(arguments.locomo):

@@ -1,5 +1,6 @@
 """What the context benchmarks share: LoCoMo as chats, and the three ways to fit a history."""
 
+import argparse
 import json
 import re
 from itertools import count
@@ -14,6 +15,14 @@ from ttgraph.context import fit_messages
 from ttgraph.models.chat import open_model
 
 SYSTEM = SystemMessage("You are a helpful assistant. Answer from the conversation.")
+
+
+def locomo_arguments(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("locomo", help="the folder with LoCoMo's conversations.json")
+    parser.add_argument("--budget", type=int, default=2000)
+    parser.add_argument("--tokenizer", help="an Ollama model; unset, characters divided by 4")
+    return parser.parse_args()
 
 
 def read_locomo(folder):

@@ -1,11 +1,10 @@
 """Tokens a turn that a prefix cache cannot reuse, on LoCoMo's chats once the window is full."""
 
-import argparse
 from collections import defaultdict
 from itertools import takewhile
 from statistics import mean
 
-from context_policies import SYSTEM, counter_for, policies, read_locomo, turns
+from context_policies import SYSTEM, counter_for, locomo_arguments, policies, read_locomo, turns
 
 
 def fresh_tokens(before, prompt, counter):
@@ -18,11 +17,7 @@ def fresh_tokens(before, prompt, counter):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("locomo", help="the folder with LoCoMo's conversations.json")
-    parser.add_argument("--budget", type=int, default=2000)
-    parser.add_argument("--tokenizer", help="an Ollama model; unset, characters divided by 4")
-    arguments = parser.parse_args()
+    arguments = locomo_arguments(__doc__)
     counter = counter_for(arguments.tokenizer)
     fresh, sizes = defaultdict(list), defaultdict(list)
     for messages, _ in read_locomo(arguments.locomo):

@@ -172,6 +172,12 @@ def test_the_message_caps_apply_only_with_a_depth():
     assert 3 >= sizes[1] < sizes[0] <= 10 < hinted <= 15
 
 
+def test_one_exchange_longer_than_the_cap_keeps_its_opening_and_its_end():
+    steps = [AIMessage(f"Step {number}.") for number in range(50)]
+    opening = HumanMessage("Count aloud.")
+    assert fit([opening, *steps, TASK], 5000, depth=4)[:2] == [opening, steps[-1]]
+
+
 def test_a_system_message_in_the_middle_is_never_dropped():
     rule = SystemMessage("From now on, answer in French.")
     assert fit([SYSTEM, *chat(3), rule, *chat(50), TASK], 200)[:2] == [SYSTEM, rule]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 
 from langchain_core.messages import BaseMessage
 
@@ -152,10 +153,12 @@ class History:
     def _latest_within(self, budget: int, window: int) -> list[BaseMessage]:
         """The latest exchange, when it alone is too much for the window."""
         rounds = paired(self.latest)
-        while len(rounds) > 1 and sum(map(len, rounds)) > self._cap:
-            del rounds[1]
-        if not rounds or sum(map(len, rounds)) > self._cap:
+        # Over the cap, its opening message stays with as many of its last rounds as may.
+        sizes = accumulate(map(len, [*rounds[:1], *rounds[:0:-1]]))
+        allowed = sum(size <= self._cap for size in sizes)
+        if not allowed:
             return []
+        del rounds[1 : len(rounds) - allowed + 1]
         if self._meter.messages(flat(rounds)) <= budget:
             return flat(rounds)
         rest = Rounds(rounds[1:], self._query, self._meter, self._settings.folded_tokens)
