@@ -59,6 +59,7 @@ def test_a_chain_of_corrections_ends_at_the_last(memory):
     "text",
     [
         "Do I live in Porto?",
+        "I live in Porto, right?",
         "If I moved to Ghent, rent would be lower",
         "I used to live in Porto",
         "My sister moved to Ghent",
@@ -72,6 +73,10 @@ def test_a_chain_of_corrections_ends_at_the_last(memory):
 )
 def test_questions_wishes_remarks_and_secrets_state_nothing(text):
     assert read_claims(text) == ()
+
+
+def test_a_statement_before_a_question_is_read():
+    assert read_claims("My order number is 1,042, where is it?")[0][:2] == ("order number", "1,042")
 
 
 def test_a_fact_has_one_current_value(memory):

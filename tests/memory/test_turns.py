@@ -120,6 +120,12 @@ def test_turns_that_the_prompt_has_are_left_out(memory):
     assert memory.get_context_for_prompt("zebra", recent=0) == ""
 
 
+def test_the_turns_around_a_match_stay_out_of_the_prompt(memory):
+    for asked in ("Any jokes?", "How many lamps are left?", "Is it raining?"):
+        memory.add_turn(asked, "Some.")
+    assert len(memory.prompt_context("lamps", recent=0).recalled) == 1
+
+
 def test_the_context_stays_within_every_budget(memory):
     memory.set_fact("fiscal_year_start", 4)
     for number in range(6):

@@ -13,6 +13,7 @@ from ttgraph.memory.record import Claim, Origin, Record
 
 _READ_CHARACTERS = 2_000
 _LONGEST_VALUE = 120
+_SHORTEST_QUESTION = 3
 _SENTENCE = re.compile(r"(?:[^.!?;。！？；\n]|\.(?=\S))+[?？]?")
 _CLAUSE_END = re.compile(r"[，、]|,(?!\d)| - |\s[(\[]")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -42,8 +43,8 @@ def read_claims(text: str) -> tuple[Claim, ...]:
     found = {}
     for sentence in _SENTENCE.findall(text[:_READ_CHARACTERS].replace("’", "'")):
         # Patterns read Simplified script; the value is cut from the text as it was written.
-        plain = simplified(sentence)
-        if plain.endswith(("?", "？")) or lexicon.cue("unsure").search(plain):
+        plain = _statement_in(simplified(sentence))
+        if lexicon.cue("unsure").search(plain):
             continue
         for name, start in _openings(plain):
             value = sentence[start : _value_end(plain, start, name)].strip(" :：\"'“”")
@@ -148,6 +149,20 @@ def _names_agree(wanted: frozenset[str], held: frozenset[str]) -> bool:
     return wanted == held or (wanted < held and (extra == {"id"} or not wanted <= {"id", "name"}))
 
 
+def _statement_in(sentence: str) -> str:
+    """All of a statement, or what comes before the question in "My id is 7, where is it?"."""
+    if not sentence.endswith(("?", "？")):
+        return sentence
+    comma = max(sentence.rfind(", "), sentence.rfind("，"), 0)
+    # "…, right?" asks whether the first part is so.
+    tagged = len(words(sentence[comma:])) < _SHORTEST_QUESTION
+    return (
+        ""
+        if tagged or lexicon.cue("question_openings").match(sentence.lstrip())
+        else sentence[:comma]
+    )
+
+
 def _openings(sentence: str) -> Iterator[tuple[str, int]]:
     for name, pattern in _patterns():
         for match in pattern.finditer(sentence):
@@ -169,7 +184,7 @@ def _value_end(sentence: str, start: int, name: str) -> int:
 
 
 def _is_remark(value: str) -> bool:
-    """ "My manager is very kind" says something about the manager, not who it is."""
+    """Tells "my manager is very kind" from a statement of who the manager is."""
     return bool(lexicon.cue("remarks").match(simplified(value)))
 
 

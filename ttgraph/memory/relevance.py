@@ -63,14 +63,16 @@ def weigh(
     """All the evidence for every memory on the shelf."""
     layout = shelf.layout
     signals = _keywords(shelf, query) | _tags(shelf, query) | _people(shelf, query, participants)
-    related = (signals["nearby_keywords"] + signals["entities"] + signals["emotion"]) > 0
+    # A whole exchange holds its own answer, so its neighbours rank it but do not make it related.
+    words = np.where(layout.is_line, signals["nearby_keywords"], signals["keywords"])
+    related = words + signals["entities"] + signals["emotion"] > 0
     similarity = np.zeros(len(related))
     if nearest and len(nearest.places):
         similarity[nearest.places] = nearest.similarities
         signals |= _meaning(shelf, nearest)
     if nearest and nearest.understood:
         close = (similarity >= settings.related_similarity).astype(float)
-        related |= close + _shifted(close, 1, layout.episode) > 0
+        related |= close + _shifted(close, 1, layout.episode) * layout.is_line > 0
     else:
         related |= signals["topics"] > 0
     if query.dates:

@@ -138,7 +138,7 @@ class Shelf:
             *(hash((speaker, content_of(plain))), speaker, listener, length, len(features.words)),
             *(record.at.timestamp(), record.importance, features.strength),
             *(True, record.pinned, record.edited, record.lasting, bool(record.sources)),
-            *("?" in plain, plain.rstrip().endswith("?")),
+            *("?" in plain.rstrip().rpartition("\n")[2], plain.rstrip().endswith("?")),
             bool(lexicon.cue("tells_when").search(plain)),
             bool(record.claims or record.replaces or record.sources or "event" in record.metadata),
             *(record.kind == CONVERSATION, addresses(plain)),

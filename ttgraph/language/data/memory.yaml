@@ -77,7 +77,7 @@ claims:
     words: live home city address moved 住 家 城市 地址 搬
     patterns:
       - '\b(?:i|we)(?:''m| am|''re| are)? (?:now |currently |still )?(?:live|living|reside|based) in'
-      - '\b(?:i|we)(?:''ve| have)? (?:just |now |recently )?(?:moved|relocated)(?: house| back| from [\w ]{1,30}?)? to(?! (?:a|an|the) )'
+      - '\b(?:i|we)(?:''ve| have)? (?:just |now |recently )?(?:moved|relocated)(?: house| back| from [\w ]{1,30}?)? to(?! (?:a|an|the) (?-i:[a-z]))'
       - '我们?(?:现在|目前|已经|刚刚?|最近)*(?:居?住在|(?:从\w{1,10}?)?搬家?(?:到|去)了?)'
   employer:
     words: work job employer company 工作 公司
