@@ -11,7 +11,7 @@ from ttgraph.sql.result import Grain
 Aggregate = Literal["metric", "sum", "avg", "min", "max", "count", "distinct"]
 Operator = Literal[
     "=", "<", "<=", ">", ">=", "between", "contains", "starts", "ends", "null",
-    "defined", "exists", "any", "top", "bottom",
+    "during", "defined", "exists", "any", "top", "bottom",
 ]  # fmt: skip
 Shown = Literal["all", "previous", "amount", "percent", "direction"]
 
@@ -40,6 +40,8 @@ class Ref(Node):
     """Makes a date the time that has passed since this other date, in `unit` or in days."""
     unit: str = ""
     """The unit to convert to, such as `minute`, where the column's name states its own."""
+    ahead: tuple[int, Literal["day", "month"]] | None = None
+    """Moves a date on, to line an earlier bucket up with a later one. The compiler sets it."""
 
 
 class Measure(Node):
@@ -56,29 +58,6 @@ class Measure(Node):
     """Makes it a ratio, with this as the denominator."""
 
 
-Value = bool | int | float | str | Binding | Measure | Ref
-
-
-class Filter(Node):
-    """One condition."""
-
-    on: Ref = Ref()
-    """What is tested. For `exists`, the table that must have a related row."""
-    op: Operator = "="
-    """`=` holds for any of `values`. `defined` is the defined filter that `on` names, `any` holds
-    if one of `where` does, and `top` and `bottom` keep the first `values[0]` by `measure`."""
-    values: tuple[Value, ...] = ()
-    """Stored values, a `Binding` to a parameter or an earlier answer, another column, or a
-    measure over all rows, such as the average."""
-    negated: bool = False
-    measure: Measure | None = None
-    """Test this measure of each `on`, not `on` itself: customers with more than 5 orders."""
-    where: "tuple[Filter, ...]" = ()
-    """For `exists`, what the related row must meet. For `any`, the alternatives."""
-    subject: str = ""
-    """For `exists`: the table whose rows have the related row, if not the measured one."""
-
-
 class Span(Node):
     """A period. With no field set, it is the report's."""
 
@@ -91,6 +70,31 @@ class Span(Node):
     """A fixed period's `Period.grain`, which decides what the period before it is."""
     bound: Literal["in", "before", "after", "since", "until", "ever"] = "in"
     """`ever` is all time: not even the report's period applies."""
+    shift: Literal["", "year", "previous"] = ""
+    """The same period a year earlier, or the one just before it."""
+
+
+Value = bool | int | float | str | Binding | Measure | Ref | Span
+
+
+class Filter(Node):
+    """One condition."""
+
+    on: Ref = Ref()
+    """What is tested. For `exists`, the table that must have a related row."""
+    op: Operator = "="
+    """`=` holds for any of `values`. `defined` is the defined filter that `on` names, `any` holds
+    if one of `where` does, and `top` and `bottom` keep the first `values[0]` by `measure`."""
+    values: tuple[Value, ...] = ()
+    """Stored values, a `Binding` to a parameter or an earlier answer, another column, a
+    measure over all rows, such as the average, or for `during` a period."""
+    negated: bool = False
+    measure: Measure | None = None
+    """Test this measure of each `on`, not `on` itself: customers with more than 5 orders."""
+    where: "tuple[Filter, ...]" = ()
+    """For `exists`, what the related row must meet. For `any`, the alternatives."""
+    subject: str = ""
+    """For `exists`: the table whose rows have the related row, if not the measured one."""
 
 
 class Order(Node):

@@ -1,0 +1,224 @@
+"""Reads each likely linking into a plan, and answers only if one of them clearly wins."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from typing import Any
+
+from ttgraph.errors import InputError
+from ttgraph.language.text import has_chinese, language_of
+from ttgraph.sql.planner.assembly import Assembly, parsed
+from ttgraph.sql.planner.compiler import compile_plan
+from ttgraph.sql.planner.context import Context
+from ttgraph.sql.planner.findings import Fragment, LinkedValue, Links
+from ttgraph.sql.planner.items import Item
+from ttgraph.sql.planner.joins import UP
+from ttgraph.sql.planner.linker import Linking
+from ttgraph.sql.planner.names import spoken
+from ttgraph.sql.planner.plan import Plan
+from ttgraph.sql.planner.refusal import Ambiguity, Refusal
+from ttgraph.sql.planner.schema import Schema
+from ttgraph.sql.query import Declined, Kind, Occasion, Query, Request
+
+CLOSE = 0.09
+"""Two readings whose costs differ by less than this are equally likely."""
+FAR = 2.6
+"""A linking that costs so much more than the best one is not what the words mean."""
+HOP = 0.3
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    cost: float
+    linking: Linking
+    plan: Plan | Refusal
+    kind: Kind | None = None
+
+
+def _words(text: str, items: Sequence[Item]) -> tuple[str, ...]:
+    """English words singly and Chinese ones in runs."""
+    spans: list[list[int]] = []
+    for item in items:
+        if spans and spans[-1][1] == item.start and has_chinese(item.text):
+            spans[-1][1] = item.end
+        else:
+            spans.append([item.start, item.end])
+    return tuple(word for start, end in spans for word in text[start:end].lower().split())
+
+
+def unplaced(schema: Schema, text: str, items: Sequence[Item]) -> Declined:
+    words = _words(text, items)
+    names = [*schema.definitions.metrics, *schema.definitions.dimensions]
+    names += [spoken(c.name) for table in schema.catalog.tables[:100] for c in table.columns]
+    close = [name for word in words for name in get_close_matches(word, names, n=1, cutoff=0.8)]
+    hint = f' Did you mean "{close[0]}"?' if close and close[0] not in words else ""
+    listed = ", ".join(f'"{word}"' for word in words)
+    return Declined(
+        f"Nothing in the data or the definitions matches {listed}.{hint} Reword it, or add it to "
+        "the definitions as a metric, a dimension, a filter or an alias.",
+        unplaced=words,
+    )
+
+
+def _spread(schema: Schema, plan: Plan, items: Sequence[Item]) -> float:
+    """How far the plan's tables lie from the one that it measures or lists."""
+    listed = [table for ref in plan.groups for table in schema.tables_of(ref)]
+    base = schema.home(plan.measures[0]) if plan.measures else schema.lowest(listed, plan.via)
+    total = 0.0
+    for table in {table for item in items for table in item.tables} - {base}:
+        distance = schema.joins.distance(base, table)
+        if distance is None and len(plan.measures) < 2:
+            schema.joins.path(base, table)
+        total += (distance or UP) / UP * HOP
+    return total
+
+
+def _candidate(schema: Schema, linking: Linking, request: Request, occasion: Occasion) -> _Candidate:
+    context = Context(schema, occasion, language_of(request.text) == "zh" or _is_chinese(linking))
+    try:
+        items = parsed(context, linking.items)
+        assembly = Assembly(context, items, request.kind)
+        if stray := assembly.stray():
+            raise _Stray(stray)
+        plan = assembly.plan()
+        cost = linking.cost + context.cost + _spread(schema, plan, linking.items)
+        return _Candidate(cost, linking, plan.but(limit=request.limit or plan.limit), assembly.kind)
+    except Refusal as refusal:
+        return _Candidate(linking.cost + context.cost + linking.spread, linking, refusal)
+    except InputError as error:
+        return _Candidate(linking.cost + linking.spread, linking, Refusal(str(error)))
+
+
+def _is_chinese(linking: Linking) -> bool:
+    """Whether the grammar is, though long English names may outnumber its words."""
+    return any(has_chinese(item.text) and not item.tables for item in linking.items)
+
+
+class _Stray(Refusal):
+    def __init__(self, items: list[Item]) -> None:
+        words = ", ".join(f'"{item.text}"' for item in items)
+        super().__init__(f"The planner cannot tell what {words} applies to. Reword it more simply.")
+        self.items = items
+
+
+def choose(
+    schema: Schema, linkings: list[Linking], request: Request, occasion: Occasion, language: str
+) -> Query | Declined:
+    least = min(linking.cost for linking in linkings)
+    likely = [linking for linking in linkings if linking.cost <= least + FAR or _has_text(linking)]
+    candidates = sorted((_candidate(schema, each, request, occasion) for each in likely), key=lambda c: c.cost)
+    queries: dict[str, tuple[_Candidate, Query]] = {}
+    refusals: list[Refusal] = []
+    seen: set[Plan] = set()
+    for candidate in candidates:
+        best = next(iter(queries.values()), None)
+        if best and candidate.cost > best[0].cost + CLOSE:
+            break
+        try:
+            if isinstance(candidate.plan, Refusal):
+                raise candidate.plan
+            if candidate.plan not in seen:
+                seen.add(candidate.plan)
+                query = compile_plan(schema, candidate.plan, occasion, language)
+                queries.setdefault(_unnamed(query.sql), (candidate, query))
+        except Refusal as refusal:
+            if isinstance(refusal, Ambiguity) and not queries:
+                return refusal.declined()
+            refusals.append(refusal)
+    if len(queries) == 1:
+        candidate, query = next(iter(queries.values()))
+        return replace(query, kind=request.kind or candidate.kind)
+    if queries:
+        return _between(schema, request.text, list(queries.values()))
+    first = refusals[0]
+    if isinstance(first, _Stray) and (unknown := [i for i in first.items if i.kind in ("text", "unknown")]):
+        return unplaced(schema, request.text, unknown)
+    return first.declined()
+
+
+def _has_text(linking: Linking) -> bool:
+    return any(item.kind in ("contains", "starts", "ends") for item in linking.items)
+
+
+def _unnamed(sql: str) -> str:
+    return re.sub(r' AS ["`][^"`]*["`]', "", sql)
+
+
+def _between(schema: Schema, text: str, rivals: list[tuple[_Candidate, Query]]) -> Declined:
+    readings = []
+    for candidate, _ in rivals[:4]:
+        worded = text
+        for item in reversed(candidate.linking.items):
+            column = schema.plain(item.ref)
+            if column and any(item not in other.linking.items for other, _ in rivals):
+                own = schema.own_words(*column)
+                name = " ".join((*schema.words(column[0]), *own))
+                name = f"{name} {item.text}" if item.kind == "value" else name
+                worded = f"{worded[: item.start]}{name}{worded[item.end :]}"
+        readings.append(worded)
+    meanings = "; or ".join(query.reading for _, query in rivals[:4])
+    return Declined(
+        f"It can be read in several ways: {meanings}. Name the table or the column, or add a "
+        "dimension to the definitions.",
+        readings=tuple(readings) if len(set(readings)) == len(readings) else (),
+    )
+
+
+def fragment(schema: Schema, linkings: list[Linking], text: str, occasion: Occasion) -> Fragment:
+    least = min(linking.cost for linking in linkings)
+    found = []
+    for linking in linkings:
+        if linking.cost <= least + FAR:
+            context = Context(schema, occasion, _is_chinese(linking) or language_of(text) == "zh", partial=True)
+            part = _fragment(context, linking, text)
+            lost = 10 * bool(part.problem) + len(part.unplaced)
+            found.append((linking.cost + linking.spread + context.cost + lost, len(found), part))
+    return min(found)[2]
+
+
+def _fragment(context: Context, linking: Linking, text: str) -> Fragment:
+    items = list(linking.items)
+    try:
+        items = parsed(context, items)
+        bare = [item for item in items if item.kind in ("count", "many", "sum", "avg")]
+        assembly = Assembly(context, items, None)
+        stray = [item for item in assembly.stray() if item not in bare]
+        plan = assembly.plan()
+    except (Refusal, InputError) as refusal:
+        return Fragment(unplaced=_words(text, [i for i in items if i.kind == "unknown"]), problem=str(refusal))
+    aggregate: Any = bare[0].kind.replace("many", "count") if bare and not plan.comparison and not plan.share else None
+    nouns = tuple(item.ref for item in assembly.listed if item.ref in plan.groups)
+    return Fragment(plan, nouns, None if plan.measures and aggregate == "sum" else aggregate, assembly.kind, _words(text, stray))
+
+
+def links(schema: Schema, linking: Linking, text: str, occasion: Occasion) -> Links:
+    items = linking.items
+    columns = [column for item in items if (column := schema.plain(item.ref))]
+    values = [
+        LinkedValue(item.text, *column, value)
+        for item in items
+        if item.kind == "value"
+        for column, value in _stored(schema, item)
+    ]
+    return Links(
+        tables=tuple(dict.fromkeys(table for item in items for table in item.tables)),
+        columns=tuple(dict.fromkeys(columns)),
+        values=tuple(values),
+        metrics=tuple(item.measure.of.defined for item in items if item.measure),
+        dimensions=tuple(item.ref.defined for item in items if item.kind == "column" and item.ref.defined),
+        filters=tuple(item.filter.on.defined for item in items if item.filter),
+        periods=tuple(item.spans[0] for item in items if item.spans),
+        numbers=tuple(item.values[0] for item in items if item.kind == "number"),
+        params=tuple(name for name in occasion.params if spoken(name) in text.lower()),
+        unplaced=_words(text, [item for item in items if item.kind in ("unknown", "text")]),
+    )
+
+
+def _stored(schema: Schema, item: Item) -> list[tuple[tuple[str, str], Any]]:
+    if column := schema.plain(item.ref):
+        return [(column, value) for value in item.values]
+    if item.ref.defined:
+        return []
+    parts = zip(schema.label(item.ref.table), item.values[0].rsplit(" ", 1), strict=False)
+    return [((item.ref.table, name), part) for name, part in parts]

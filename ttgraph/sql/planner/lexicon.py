@@ -1,0 +1,209 @@
+"""Finds the tables, columns and definitions that some words may name."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ttgraph.language.text import has_chinese, stem
+from ttgraph.language.wordlists import load
+from ttgraph.sql.definitions import Entry
+from ttgraph.sql.planner.items import Item
+from ttgraph.sql.planner.names import Words, entries, expanded, groups_of, table_of, word_class
+from ttgraph.sql.planner.plan import Filter, Measure, Ref
+from ttgraph.sql.planner.schema import Schema
+from ttgraph.sql.planner.terms import unit_of, unit_size
+from ttgraph.sql.planner.tokens import Phrases, Token, key_of
+
+DEFINED = -0.6
+"""A business's own word for a thing beats a column that happens to have that name."""
+STEM, SYNONYM = 0.35, 0.5
+_LINKS = {"of", "the", "in", "per", "for", "to", "by", "at", "on", "'s", "'", "的"}
+_LONGEST_NAME = 7
+
+
+@dataclass(frozen=True)
+class _Name:
+    """One name of a thing, whose words may be said in any order, and some not at all."""
+
+    item: Item
+    words: Words
+    context: Words = ()
+    """Words that may be added: those of a column's table."""
+
+
+class Lexicon:
+    def __init__(self, schema: Schema, *, chinese: bool) -> None:
+        self._schema = schema
+        self._chinese = chinese
+        self._exact: Phrases[Item] = Phrases()
+        self._translations: Phrases[tuple[Words, float]] = Phrases()
+        self._names: list[_Name] = []
+        self._having: dict[str, set[int]] = defaultdict(set)
+        self._stems: dict[str, set[str]] = defaultdict(set)
+        for table in schema.catalog.tables:
+            self._add_table(table.name)
+        self._add_definitions()
+        for word in self._having:
+            self._stems[stem(word)].add(word)
+            if has_chinese(word):
+                self._translations.add(tuple(word), ((word,), 0.0))
+        for word, meanings in table_of("glossary").items() if chinese else ():
+            for rank, meaning in enumerate(meanings):
+                self._translations.add(tuple(word), (tuple(meaning.split("+")), 0.1 + 0.2 * rank))
+
+    def _add(self, item: Item, written: str, words: Words, context: Words = ()) -> None:
+        if self._chinese or not has_chinese(written):
+            self._exact.add(key_of(written), item)
+        for word in (*words, *context):
+            self._having[word].add(len(self._names))
+        self._names.append(_Name(item, words, context))
+
+    def _add_table(self, table: str) -> None:
+        schema = self._schema
+        own = schema.words(table)
+        rows = Item("table", ref=Ref(table=table), tables=(table,))
+        self._add(rows, schema.table(table).bare_name, own)
+        for column in schema.table(table).columns:
+            ref, words = Ref(table=table, column=column.name), schema.words(table, column.name)
+            item = Item("column", ref=ref, tables=(table,), cost=0.1)
+            if edge := schema.joins.key(table, column.name):
+                role = tuple(word for word in words if word not in word_class("identifiers"))
+                item = item.but(via=(edge.name,), cost=0.15)
+                if role and role != schema.words(edge.parent) and edge.parent != table:
+                    parent = Item("table", ref=Ref(table=edge.parent), tables=(edge.parent, table))
+                    parent = parent.but(via=(edge.name,), cost=0.2)
+                    self._add(parent, " ".join(role), role, schema.words(edge.parent))
+            self._add(item, column.name, words, own)
+            size = unit_size(unit_of(schema, ref)) if column.kind in ("integer", "number") else None
+            if size and size[0] == "time" and len(schema.own_words(table, column.name)) == 1:
+                for name in entries(load("planner_names")["durations"]):
+                    self._add(item.but(cost=0.4), name, ())
+        if len(schema.label(table)) == 2:
+            whole = Item("column", ref=Ref(table=table), tables=(table,), cost=0.1)
+            self._add(whole, "full name", ("name",), own)
+
+    def _add_definitions(self) -> None:
+        schema, definitions = self._schema, self._schema.definitions
+        for metric in definitions.metrics.values():
+            measure = Measure(aggregate="metric", of=Ref(defined=metric.name))
+            self._define(metric, Item("measure", measure=measure, tables=(schema.home(measure),)))
+        for dimension in definitions.dimensions.values():
+            ref = Ref(defined=dimension.name)
+            self._define(dimension, Item("column", ref=ref, tables=dimension.tables))
+        for formula in definitions.filters.values():
+            test = Filter(on=Ref(defined=formula.name), op="defined")
+            self._define(formula, Item("cond", filter=test, tables=formula.tables))
+        for entry in definitions.tables.values():
+            item = Item("table", ref=Ref(table=entry.name), tables=(entry.name,))
+            self._define(entry, item, own_name=False)
+        for column in definitions.columns.values():
+            ref = Ref(table=column.table, column=column.column)
+            self._define(column, Item("column", ref=ref, tables=(column.table,)), own_name=False)
+
+    def _define(self, entry: Entry, item: Item, *, own_name: bool = True) -> None:
+        item = item.but(cost=DEFINED if item.kind != "table" else -0.1).flagged("defined")
+        for name in (entry.name, *entry.aliases) if own_name else entry.aliases:
+            if self._chinese or not has_chinese(name):
+                self._add(item, name, self._schema.split(name))
+
+    def at(self, tokens: list[Token], start: int) -> Iterator[tuple[int, Item]]:
+        """Each thing that the words from one token on may name, with the token after them."""
+        yield from self._exact.at(tokens, start)
+        yield from self._grown(tokens, start, start, (), None, 0.0)
+
+    def _readings(self, tokens: list[Token], at: int) -> Iterator[tuple[int, Words, float]]:
+        """The words of names that a token, or a Chinese word from it on, may stand for."""
+        token = tokens[at]
+        if token.chinese:
+            for end, (words, cost) in self._translations.at(tokens, at):
+                yield end, words, cost
+            return
+        words = expanded(token.word) if token.word != "no" else (token.word,)
+        yield at + 1, words, 0.0
+        if len(words) == 1:
+            for other in self._stems.get(stem(token.word), set()) - {words[0]}:
+                if token.word.endswith(("ed", "ing")) or other.endswith(("ed", "ing")):
+                    yield at + 1, (other,), STEM
+            for other in groups_of("synonyms").get(words[0], ()):
+                yield at + 1, (other,), SYNONYM
+        if at + 1 < len(tokens):
+            joined = (token.word + tokens[at + 1].key, token.word.removesuffix("ed") + tokens[at + 1].key)
+            for word in dict.fromkeys(joined):
+                yield at + 2, expanded(word), 0.1
+
+    def _grown(
+        self,
+        tokens: list[Token],
+        start: int,
+        at: int,
+        said: Words,
+        names: set[int] | None,
+        cost: float,
+    ) -> Iterator[tuple[int, Item]]:
+        if at >= len(tokens) or len(said) > _LONGEST_NAME:
+            return
+        if said and tokens[at].word in _LINKS:
+            yield from self._grown(tokens, start, at + 1, said, names, cost)
+            return
+        for end, words, extra in self._readings(tokens, at):
+            left = names
+            for word in words:
+                having = self._having.get(word, set())
+                left = having if left is None else left & having
+            if not left or set(words) & set(said):
+                continue
+            for number in left:
+                item = self._fitted(self._names[number], (*said, *words), tokens[start:end])
+                if item:
+                    yield end, item.but(cost=item.cost + cost + extra)
+            yield from self._grown(tokens, start, end, (*said, *words), left, cost + extra)
+
+    def _fitted(self, name: _Name, said: Words, tokens: list[Token]) -> Item | None:
+        """The name's item with the cost of what was left unsaid, or None if too much was."""
+        item, words = name.item, name.words
+        if not set(said) & set(words):
+            return None
+        if said[0] in ("number", "count") and len(said) > 1 and words[0] != said[0]:
+            # The number of orders is not the order number.
+            if words[-1] != "count" or "defined" not in item.flags and said[-1] in name.context:
+                return None
+        missing = [word for word in words if word not in said and word not in name.context]
+        added = [word for word in said if word not in words]
+        verb = tokens[0].word.endswith(("ed", "ing", "born")) and tokens[0].key not in words
+        if item.kind == "table":
+            if missing and (len(missing) > 1 or (words[-1] in missing and not item.via)):
+                return None
+            item = item.but(cost=item.cost + 0.6 * len(missing))
+            return item.flagged("verb") if verb else item
+        if "defined" in item.flags:
+            return None if missing else item.but(cost=item.cost + 0.1)
+        if item.kind != "column":
+            return None
+        cost = self._unsaid(item, words, missing, said, name.context)
+        if cost is None:
+            return None
+        owned = bool(added) or (bool(name.context) and set(name.context) < set(said))
+        item = item.but(cost=item.cost + cost, owner=item.tables[0] if owned else "")
+        return item.flagged("verb") if verb or tokens[0].word.endswith(("ed", "born")) else item
+
+    def _unsaid(
+        self, item: Item, words: Words, missing: list[str], said: Words, context: Words
+    ) -> float | None:
+        own = [word for word in words if word not in context]
+        if own and not set(own) & set(said):
+            # "order" names the table. It names `order_date` only as a verb: "ordered in May".
+            return None
+        cost = 0.05 * sum(word not in said for word in words if word in context)
+        core = [w for w in own if w not in word_class("generic") and not unit_size(w)] or own
+        for word in missing:
+            if word not in core:
+                cost += 0.15
+            elif word in word_class("time") and self._schema.times.form(item.ref.table, item.ref.column):
+                cost += 0.3
+            elif word == core[-1] and not word.endswith("ed"):
+                return None
+            else:
+                cost += 0.3
+        if missing and not set(said) & set(core):
+            cost += 0.3
+        return cost if cost <= 0.95 else None

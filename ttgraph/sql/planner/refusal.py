@@ -1,0 +1,22 @@
+"""How a pass of the planner gives up."""
+
+from collections.abc import Sequence
+
+from ttgraph.sql.query import Declined
+
+
+class Refusal(Exception):
+    """The words, or the plan, have no reading that is surely right."""
+
+    def __init__(self, reason: str, readings: Sequence[str] = (), *, final: bool = False) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.readings = tuple(readings)
+        self.final = final
+
+    def declined(self) -> Declined:
+        return Declined(self.reason, readings=self.readings, final=self.final)
+
+
+class Ambiguity(Refusal):
+    """The words were understood, and allow several answers. No poorer reading may stand in."""

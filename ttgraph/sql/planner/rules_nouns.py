@@ -1,0 +1,180 @@
+"""Rules for noun phrases: whose column, which value, what unit, and words that point elsewhere."""
+
+from collections.abc import Sequence
+
+from ttgraph.sql.planner.context import NOUNS, Context, cond
+from ttgraph.sql.planner.items import Item, Match, Rule, rule
+from ttgraph.sql.planner.names import name_words
+from ttgraph.sql.planner.plan import Filter, Ref
+from ttgraph.sql.planner.refusal import Refusal
+from ttgraph.sql.planner.terms import unit_of, unit_size
+from ttgraph.sql.planner.tokens import grammar, key_of
+from ttgraph.sql.query import Binding
+
+RULES: list[Rule] = []
+FITS = 0.5
+"""Taken off the cost when neighbours belong together, as a column and its table do."""
+_CONTENT = (*NOUNS, "measure", "value", "cond", "period", "number")
+
+
+def without_fillers(items: Sequence[Item]) -> list[Item]:
+    """Drops the words that add nothing. A word after "the" or "this" remembers it."""
+    kept: list[Item] = []
+    definite = False
+    for item in items:
+        if item.kind in ("filler", "the"):
+            definite = item.kind == "the"
+        else:
+            kept.append(item.flagged("definite") if definite else item)
+            definite = False
+    return kept
+
+
+@rule(RULES, "word=soft")
+def _soft(context: Context, m: Match) -> list[Item] | None:
+    """A word such as "records" is empty only beside the noun that it leans on."""
+    if m.follows("by", "each", "per", "sort", "which", "count", "many", "distinct") and not m.precedes(*NOUNS, "of", "value"):
+        tables = [table.name for table in context.schema.catalog.tables]
+        if len(tables) == 1 and m.follows("count", "many"):
+            return [m.made("table", ref=Ref(table=tables[0]), tables=(tables[0],))]
+        raise Refusal(f'Nothing in the data matches "{m["word"].text}".')
+    if m.follows("ask", "list", "and", "comma", "avg", "sum", "max", "min", "start") and not m.precedes(*_CONTENT):
+        quantity = m.precedes("of") and len(m.after) > 1 and m.after[1].kind in ("measure", "column")
+        if not quantity and not context.partial:
+            raise Refusal(f'Nothing in the data matches "{m["word"].text}".')
+    if m.follows("table") and m["word"].text.lower().rstrip("s") in ("type", "kind", "level", "size", "value", "amount", "number", "company"):
+        raise Refusal(f'Nothing in the data matches "{m["word"].text}".')
+    return [m["word"].but(kind="unknown")] if context.partial and m["word"].text.lower() in ("one", "ones") else []
+
+
+@rule(RULES, "word=(this|that|prep|of) noun=(column|table)")
+def _parameter(context: Context, m: Match) -> list[Item] | None:
+    noun = m["noun"]
+    pointed = m["word"].kind == "this" or ("definite" in noun.flags and m["word"].kind != "that")
+    if not pointed or "plural" in noun.flags or m.precedes("value", "named", "column"):
+        return None
+    words = {name_words(noun.text), name_words(noun.ref.defined or noun.ref.column or noun.ref.table)}
+    for name in context.occasion.params:
+        if name_words(name) in words:
+            test = Filter(on=noun.ref, values=(Binding("param", name),))
+            return [cond(m.made("cond", noun), test)]
+    return None
+
+
+@rule(RULES, "word=(this|that) noun=(column|table|grain)?", "word=its")
+def _pointer(context: Context, m: Match) -> list[Item] | None:
+    """A pointing word needs something earlier in the request to point at."""
+    word, noun = m["word"], m.get("noun")
+    earlier = [item for item in m.before if item.kind in _CONTENT]
+    if word.kind == "that" and (m.follows(*_CONTENT, "comma", "and") or word.text.lower() != "that"):
+        return None
+    if word.kind == "its":
+        known = any(item.kind in NOUNS for item in earlier)
+        return None if known else [word.but(kind="unknown")]
+    if noun and noun.kind == "grain" and any(item.kind == "period" for item in earlier):
+        return []
+    if noun and any(item.ref == noun.ref and item.kind == noun.kind != "grain" for item in earlier):
+        return []
+    if word.text.lower() in ("those", "那些") and (noun or earlier) and not context.partial:
+        return m.all("noun")
+    return [word.but(kind="unknown"), *m.all("noun")]
+
+
+@rule(RULES, "trade")
+def _trade(context: Context, m: Match) -> list[Item]:
+    table = context.trade()
+    return [m.made("table", ref=Ref(table=table), tables=(table,), flags=frozenset({"verb"}))]
+
+
+@rule(RULES, "(rel|verb|table) by")
+def _agent(context: Context, m: Match) -> list[Item] | None:
+    """In "sold by Ann", and "placed by customers", the word "by" does not group."""
+    first = m.items[0]
+    following = m.after[0] if m.after else None
+    if following is None or context.chinese or (first.kind == "table" and "verb" not in first.flags):
+        return None
+    groups = following.kind in ("column", "grain", "measure") or following.kind == "table"
+    if groups and not following.flags & {"plural", "definite"} and not any(i.kind == "value" for i in m.after[1:3]):
+        return None
+    return [first, m.items[1].but(kind="prep")]
+
+
+@rule(RULES, "owner=table poss? column=column")
+def _owned(context: Context, m: Match) -> list[Item] | None:
+    owner, column = m["owner"], m["column"]
+    if "verb" in owner.flags or "verb" in column.flags or column.owner:
+        return None
+    if owner.ref.table not in column.tables:
+        if not context.above(column.tables[0], owner.ref.table):
+            return None
+        context.cost += FITS
+    context.cost -= FITS
+    flags = column.flags | (owner.flags & {"definite"})
+    return [m.made("column", column, owner=owner.ref.table, flags=flags)]
+
+
+@rule(RULES, "columns=(column ((comma|and)+ column)*) (of|prep|each) (distinct|value|cond)* owner=table")
+def _of_table(context: Context, m: Match) -> None:
+    table = m["owner"].ref.table
+    for column in m.all("columns")[:1]:
+        if table in column.tables:
+            context.cost -= FITS
+        elif m.has("of") and not any(context.above(t, table) or context.above(table, t) for t in column.tables):
+            context.cost += FITS
+
+
+@rule(RULES, "(unit|grain) (between|prep) first=column (and|prep) second=column")
+def _elapsed(context: Context, m: Match) -> list[Item] | None:
+    first, second, unit = m["first"], m["second"], m.items[0].arg()
+    if not (context.is_date(first.ref) and context.is_date(second.ref) and unit_size(unit)):
+        return None
+    ref = second.ref.but(since=first.ref, unit="" if unit == "day" else unit)
+    item = m.made("column", ref=ref, tables=tuple(dict.fromkeys(first.tables + second.tables)))
+    return [item]
+
+
+@rule(RULES, "prep? first=column prep second=column poss? avg=avg? unit=unit")
+def _elapsed_after(context: Context, m: Match) -> list[Item] | None:
+    first, second, unit = m["first"], m["second"], m["unit"].arg()
+    if not (context.is_date(first.ref) and context.is_date(second.ref)):
+        return None
+    ref = second.ref.but(since=first.ref, unit="" if unit == "day" else unit)
+    return [*m.all("avg"), m.made("column", ref=ref, tables=second.tables)]
+
+
+@rule(RULES, "comma? (prep|many|by|comma) unit=unit comma?")
+def _in_unit(context: Context, m: Match) -> list[Item] | None:
+    """Marks "in minutes", which the assembly applies to the column that has such a unit."""
+    size = unit_size(m["unit"].arg())
+    stored = (unit_size(unit_of(context.schema, item.ref)) for item in (*m.before, *m.after) if item.kind == "column")
+    if size is None or not any(other and other[0] == size[0] for other in stored):
+        return None
+    return [m.made("in_unit", args=m["unit"].args)]
+
+
+@rule(RULES, "money number=number", "number=number money")
+def _money(context: Context, m: Match) -> list[Item]:
+    return [m.made("number", m["number"]).flagged("money")]
+
+
+@rule(RULES, "(prep|comma) money")
+def _in_money(context: Context, m: Match) -> list[Item]:
+    return []
+
+
+@rule(RULES, "word=(number|many|which|each|some|top|avg) piece")
+def _counted(context: Context, m: Match) -> list[Item] | None:
+    """Drops a Chinese measure word. With no noun after it, it is the noun: 多少人, "3 times"."""
+    return [m["word"].flagged("pieces")]
+
+
+@rule(RULES, "number=number unit=(unit|aged)")
+def _with_unit(context: Context, m: Match) -> list[Item]:
+    return [m.made("number", m["number"], args=(m["unit"].arg() or "aged",))]
+
+
+@rule(RULES, "word=prep number")
+def _not_a_limit(context: Context, m: Match) -> None:
+    """Before a number, "over" and "under" compare."""
+    if any(tag[0] == "cmp" for tag in grammar().get(key_of(m["word"].text))):
+        raise Refusal(f'It is not clear what is {m["word"].text} {m.items[-1].text}.')

@@ -1,0 +1,206 @@
+"""Rules for superlatives, rankings, sorting and grouping."""
+
+from typing import Any
+
+from ttgraph.sql.planner.context import NOUNS, Context, tables_named
+from ttgraph.sql.planner.items import Item, Match, Rule, rule
+from ttgraph.sql.planner.plan import Measure, Ref
+from ttgraph.sql.planner.refusal import Refusal
+from ttgraph.sql.planner.rules_measures import measured
+
+RULES: list[Rule] = []
+_RANKED = ("", "many")
+
+
+def _limit(number: Item | None) -> int | None:
+    if number is None:
+        return None
+    value = number.values[0]
+    if number.flags & {"percent", "money", "ordinal"} or number.args or not isinstance(value, int) or value < 1:
+        raise Refusal(f'"{number.text}" is not a number of rows.')
+    return value
+
+
+def _rank(m: Match, word: Item, by: Item | None = None, **fields: Any) -> Item:
+    """A `rank` has what it ranks by as its `measure` or `ref`, unless that is said elsewhere."""
+    known = {"ref": by.ref, "measure": by.measure, "tables": by.tables, "owner": by.owner} if by else {}
+    descending = word.kind in ("max", "top")
+    return m.made("rank", **{"descending": descending, "limit": _limit(m.get("n")), **known, **fields})
+
+
+@rule(RULES, "grain=every", "(by|each|per) grain=grain", "(which|ask) grain=grain")
+def _bucket(context: Context, m: Match) -> list[Item]:
+    grain: Any = m["grain"].arg()
+    bucket = m.made("column", ref=Ref(grain=grain))
+    return [m.items[0], bucket] if m.has("which", "ask") else [bucket.but(kind="group")]
+
+
+@rule(RULES, "grain=grain")
+def _grain(context: Context, m: Match) -> list[Item]:
+    grain: Any = m["grain"].arg()
+    return [m.made("column", m["grain"], ref=Ref(grain=grain))]
+
+
+@rule(RULES, "(top|bottom) n=number word=(max|min)", "top word=(max|min)")
+def _top_most(context: Context, m: Match) -> list[Item]:
+    return [*m.all("n"), m["word"]]
+
+
+@rule(RULES, "word=(max|min) n=number")
+def _number_first(context: Context, m: Match) -> list[Item] | None:
+    return None if context.chinese else [m["n"], m["word"]]
+
+
+@rule(RULES, "by=(measure|column|table) (is|poss|have)? word=(max|min) poss? (top|bottom)? n=number?")
+def _highest_after(context: Context, m: Match) -> list[Item] | None:
+    by, word = m["by"], m["word"]
+    if not context.chinese and not (m.has("is") and m.precedes("end", "stop")):
+        return None
+    if word.arg() not in _RANKED and not (by.kind == "column" and word.arg() in ("length", "date")):
+        return None
+    if by.kind == "table":
+        if word.arg() != "many":
+            return None
+        by = by.but(measure=Measure(aggregate="count", of=by.ref), ref=Ref())
+    elif by.kind == "column" and not (context.is_numeric(by.ref) or context.is_date(by.ref)):
+        return None
+    others = [item for item in (*m.before, *m.after) if item.kind in (*NOUNS, "who")]
+    if by.kind == "column" and not others and not (by.owner and m.follows("which")):
+        aggregate: Any = word.kind
+        return [measured(m, Measure(aggregate=aggregate, of=by.ref), by, "said")]
+    if by.owner and m.follows("which"):
+        return [Item("table", ref=Ref(table=by.owner), tables=(by.owner,)), _rank(m, word, by)]
+    return [_rank(m, word, by)]
+
+
+@rule(RULES, "by=(measure|column) sort? word=(top|bottom) n=number")
+def _top_after(context: Context, m: Match) -> list[Item] | None:
+    return [_rank(m, m["word"], m["by"])] if context.chinese and (m["by"].measure or context.is_quantity(m["by"].ref)) else None
+
+
+@rule(RULES, "word=(top|bottom) n=number?")
+def _top(context: Context, m: Match) -> list[Item]:
+    return [_rank(m, m["word"])]
+
+
+@rule(RULES, "n=number? word=(max|min) of? every=group? conds=cond* by=(measure|column)")
+def _highest(context: Context, m: Match) -> list[Item] | None:
+    word, by = m["word"], m["by"]
+    dated = by.kind == "column" and context.is_date(by.ref)
+    if by.kind == "column" and not (context.is_quantity(by.ref) or dated or (context.is_numeric(by.ref) and word.arg() == "")):
+        return None
+    if word.arg() not in (*_RANKED, "length", "age", "price") and not (dated and word.arg() == "date"):
+        return None
+    if dated and word.arg() == "age":
+        word = word.but(kind="min" if word.kind == "max" else "max")
+    linked = m.follows("have", "that", "rel", "verb", "is", "prep", "who", "table", "by")
+    named = any(item.kind in (*NOUNS, "who") for item in m.before)
+    if by.measure or m.get("n") or (named and linked) or m.precedes("table"):
+        buckets = [item.but(kind="column") for item in m.all("every")]
+        return [*m.all("conds"), _rank(m, word, by), *buckets]
+    aggregate: Any = word.kind
+    return [*m.all("conds"), *m.all("every"), measured(m, Measure(aggregate=aggregate, of=by.ref), by, "said")]
+
+
+@rule(RULES, "n=number? word=(max|min) poss? m=number? distinct? conds=cond* noun=(table|column)")
+def _superlative(context: Context, m: Match) -> list[Item] | None:
+    word, noun, conds = m["word"], m["noun"], m.all("conds")
+    name, limit = word.arg(), _limit(m.get("n") or m.get("m"))
+    rank = _rank(m, word, limit=limit)
+    if name == "many" and not context.chinese:
+        filters = tuple(item.filter for item in conds if item.filter)
+        counted = Measure(aggregate="count" if noun.kind == "table" else "distinct", of=noun.ref, filters=filters)
+        return [rank.but(measure=counted, tables=noun.tables)]
+    explained = any(item.kind in ("by", "sort") for item in m.after) and name in ("", "sales", "takings", "common")
+    if name == "common" and not explained:
+        if noun.kind == "table":
+            rank = rank.flagged("common")
+        else:
+            table = noun.owner or noun.tables[0]
+            rank = rank.but(measure=Measure(aggregate="count", of=Ref(table=table))).flagged("common")
+    elif name in ("sales", "takings") and not explained:
+        units = context.metric_in("units") if name == "sales" else None
+        rank = rank.but(measure=units or context.takings())
+    elif not explained and (name or noun.kind == "table" and context.schema.times.is_event(noun.ref.table) or not any(i.measure for i in (*m.before, *m.after))):
+        ref, reverse = context.concept(name, noun.tables[:1])
+        rank = rank.but(ref=ref, descending=rank.descending != reverse, tables=(ref.table,))
+    return [rank, *conds, noun]
+
+
+@rule(RULES, "word=(max|min)")
+def _superlative_alone(context: Context, m: Match) -> list[Item] | None:
+    """Which employee is the oldest; which product sold the most."""
+    word = m["word"]
+    tables = tables_named(m.before)
+    if word.arg() in _RANKED:
+        if m.follows("table") and "verb" in m.before[-1].flags and context.metric_in("units"):
+            return [_rank(m, word, measure=context.metric_in("units"))]
+        return [_rank(m, word)] if context.partial else None
+    if not tables or word.arg() in ("common", "sales", "takings"):
+        return None
+    ref, reverse = context.concept(word.arg(), tables[:1])
+    return [_rank(m, word, ref=ref, tables=(ref.table,), descending=(word.kind == "max") != reverse)]
+
+
+@rule(RULES, "n=number conds=cond* noun=(table|column)")
+def _so_many_rows(context: Context, m: Match) -> list[Item] | None:
+    if not any(item.kind == "rank" and item.limit is None for item in (*m.before, *m.after)):
+        return None
+    return [m["n"].but(kind="limit", limit=_limit(m["n"])), *m.all("conds"), m["noun"]]
+
+
+@rule(
+    RULES,
+    "sort? prep? way=(asc|desc) sort? (of|by|prep) its? by=(measure|column)",
+    "sort its? (by|prep)? way=(asc|desc) by=(measure|column)",
+    "sort its? (by|prep)? its? by=(measure|column) (comma? prep? way=(asc|desc))?",
+    "by its? by=(measure|column) (comma|prep)* (way=(asc|desc) sort?|sort)",
+    "by=(measure|column) way=(asc|desc) sort?",
+)
+def _sorted_by(context: Context, m: Match) -> list[Item] | None:
+    by, way = m["by"], m.get("way")
+    ranking = any(item.kind == "sort" and item.text.lower().startswith(("rank", "排名", "排行")) for item in m.items)
+    if way is None and len(m.after) < 6 and any(item.kind in ("asc", "desc") for item in m.after):
+        way = next(item for item in m.after if item.kind in ("asc", "desc"))
+    if by.kind == "column" and not context.is_quantity(by.ref) and m.items[0].kind == "by" and any(item.measure for item in m.before) and not (way and way.arg()):
+        return None
+    descending = way.kind == "desc" if way else ranking
+    order = m.made("order", by, descending=descending)
+    return [by, order] if m.items[0] is by else [order]
+
+
+@rule(RULES, "sort? its? prep? way=(asc|desc) sort?", "sort")
+def _sorted(context: Context, m: Match) -> list[Item]:
+    way = m.get("way")
+    if any(item.kind in ("order", "rank") for item in (*m.before, *m.after)):
+        return []
+    return [m.made("order", descending=way is None or way.kind == "desc", args=way.args if way else ())]
+
+
+@rule(RULES, "(by|prep) its? by=(measure|column|table)")
+def _ranked_by(context: Context, m: Match) -> list[Item] | None:
+    by = m["by"]
+    others = [*m.before, *m.after]
+    if not m.has("by") or not any(item.kind in ("rank", "order") and not item.measure and item.ref == Ref() for item in others):
+        return [m.made("basis", by)] if by.measure and m.has("by") else None
+    if by.kind == "table" and "plural" in by.flags:
+        return [m.made("basis", by, measure=Measure(aggregate="count", of=by.ref), ref=Ref())]
+    if by.measure or (by.kind == "column" and context.is_quantity(by.ref)):
+        return [m.made("basis", by)]
+    return None
+
+
+@rule(RULES, "(prep|of)? word=(by|each|per) distinct? conds=cond* noun=(column|table)")
+def _group(context: Context, m: Match) -> list[Item] | None:
+    noun = m["noun"]
+    if "verb" in noun.flags:
+        return None
+    return [*m.all("conds"), m.made("group", noun, args=(m["word"].kind,))]
+
+
+@rule(RULES, "group=group (and|comma)+ noun=(column|table)", "group=group and noun=group")
+def _more_groups(context: Context, m: Match) -> list[Item] | None:
+    noun = m["noun"]
+    if context.is_quantity(noun.ref) or (m.has("comma") and not m.precedes("and", "comma", "end", "stop")):
+        return None
+    return [m["group"], noun.but(kind="group", args=m["group"].args)]

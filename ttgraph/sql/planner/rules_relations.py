@@ -1,0 +1,108 @@
+"""Rules for "none", "not", "or" and the verbs that only tie nouns together."""
+
+from ttgraph.sql.planner.context import NOUNS, Context, cond, tables_named
+from ttgraph.sql.planner.items import Item, Match, Rule, rule
+from ttgraph.sql.planner.plan import Filter, Ref
+from ttgraph.sql.planner.refusal import Refusal
+
+RULES: list[Rule] = []
+_TIES = "(have|rel|verb|prep|is|some|by|of|contains|either)"
+
+
+def _subject(context: Context, m: Match) -> str:
+    """The table that a clause is about: named before it in English, and after it in Chinese."""
+    sides = [m.after, m.before[::-1]] if context.chinese else [m.before[::-1]]
+    for side in sides:
+        for item in side:
+            if item.kind == "table" and "verb" not in item.flags and "owner" not in item.flags:
+                return item.ref.table
+            if item.measure and item.measure.aggregate == "count":
+                return item.measure.of.table
+    return next(iter(tables_named(item for item in (*m.before, *m.after) if item.kind in NOUNS)), "")
+
+
+@rule(RULES, "word=rel")
+def _tie(context: Context, m: Match) -> list[Item] | None:
+    """A verb says nothing new only between two things. "Used cars" are not all cars."""
+    things = (*NOUNS, "cond", "measure", "having", "rank", "group", "period")
+    before = sum(item.kind in (*things, "who") for item in m.before)
+    after = any(item.kind in things for item in m.after)
+    adjective = m.precedes(*NOUNS) and m.follows("start", "ask", "list", "of", "prep", "many", "count")
+    asked = before > 1 and m.follows(*things, "its")
+    if adjective or not before or not (after or asked):
+        raise Refusal(f'Nothing in the data says what "{m["word"].text}" means.')
+    return None
+
+
+@rule(RULES, "first=cond comma? or (that|have|is|prep|rel|who|verb)* table? second=cond")
+def _either(context: Context, m: Match) -> list[Item] | None:
+    first, second = m["first"], m["second"]
+    if not first.filter or not second.filter or any(i.kind == "table" and "owner" not in i.flags for i in m.items):
+        return None
+    choices = first.filter.where if first.filter.op == "any" else (first.filter,)
+    test = Filter(op="any", where=(*choices, second.filter))
+    return [m.made("cond", filter=test, tables=first.tables + second.tables)]
+
+
+@rule(RULES, f"(not|no) {_TIES}* inside=((cond|period)* table ({_TIES}|cond|table|named|that|period)*)")
+def _none(context: Context, m: Match) -> list[Item] | None:
+    inside = m.all("inside")
+    table = next(item for item in inside if item.kind == "table")
+    subject = _subject(context, m)
+    conds = [item for item in inside if item.filter]
+    direct = m.items[0].kind == "not" and m.items[1].kind == "cond"
+    if not subject or subject == table.ref.table or direct or ("owner" in table.flags and context.above(table.ref.table, subject)):
+        return None
+    if context.above(table.ref.table, subject) and conds:
+        return None
+    own = [item for item in conds if all(context.above(each, subject) for each in item.tables)]
+    where = tuple(item.filter for item in conds if item.filter and item not in own)
+    periods = [item for item in inside if item.kind == "period"]
+    further = tuple(item.ref.table for item in inside if item.kind == "table")
+    test = Filter(on=table.ref, op="exists", negated=True, where=where, subject=subject)
+    made = m.made("cond", filter=test, tables=(subject,))
+    return [made.but(via=made.via + further), *own, *periods]
+
+
+@rule(RULES, f"(not|no) {_TIES}* table=table? cond=cond besides?", "cond=cond besides")
+def _not(context: Context, m: Match) -> list[Item] | None:
+    item = m["cond"]
+    if item.filter is None:
+        return None
+    return [*m.all("table"), cond(m.made("cond", item), item.filter.but(negated=not item.filter.negated))]
+
+
+@rule(RULES, "(have|some)+ column=column")
+def _has_a(context: Context, m: Match) -> list[Item] | None:
+    """Customers with a fax. Those "with their fax" are all customers."""
+    column = m["column"]
+    if column.flags & {"plural", "definite"} or not m.follows("table", "that", "who", "measure", "start") or not m.precedes("end", "stop", "poss"):
+        return None
+    if context.is_quantity(column.ref) or not column.ref.column or any(item.kind == "rank" for item in m.before):
+        return None
+    return [m.made("cond", column, filter=Filter(on=column.ref, op="null", negated=True))]
+
+
+@rule(RULES, "not? (have|is)? column=column")
+def _happened(context: Context, m: Match) -> list[Item] | None:
+    """Shipped orders have a ship date."""
+    column = m["column"]
+    if "verb" not in column.flags or not context.is_date(column.ref):
+        return None
+    if any(item.kind == "when" for item in m.before):
+        return [column.but(flags=frozenset())] if not m.has("not") else None
+    others = [item for item in (*m.before, *m.after) if item.kind in ("period", "group") and not item.tables]
+    if others and not m.has("not"):
+        return [m.made("time", column)]
+    return [m.made("cond", column, filter=Filter(on=column.ref, op="null", negated=not m.has("not")))]
+
+
+@rule(RULES, "new")
+def _new(context: Context, m: Match) -> list[Item] | None:
+    """New customers are those whose first date is in the period."""
+    tables = tables_named(m.after[:2])
+    date = context.schema.times.beginning(tables[0]) if tables else None
+    dated = context.occasion.period or any(item.kind == "period" or item.ref.grain for item in (*m.before, *m.after))
+    if date is None or not dated:
+        return None
+    return [m.made("time", ref=Ref(table=date[0], column=date[1]), tables=(date[0],))]
