@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ttgraph.cli import ask, batch, chat, detect, doctor, init, memory, report, threads
+from ttgraph.cli import ask, batch, chat, detect, doctor, init, memory, report, review, threads
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -35,6 +35,7 @@ def _ttgraph(
 
 app.command()(init.init)
 app.command()(report.report)
+app.command()(review.review)
 app.command()(ask.ask)
 app.command()(chat.chat)
 app.command()(batch.batch)

@@ -5,8 +5,8 @@ from pydantic import Field
 from ttgraph.settings.section import Section
 
 
-class ByComplexity(Section):
-    """A number for each complexity that a frame can have."""
+class Repairs(Section):
+    """A number of repairs for each complexity that a frame can have."""
 
     low: int = Field(default=1, ge=0, le=10)
     """For a frame of low complexity."""
@@ -22,11 +22,7 @@ class ByComplexity(Section):
 class SqlSettings(Section):
     """The ladder from words to SQL."""
 
-    repairs: ByComplexity = Field(default_factory=ByComplexity)
+    repairs: Repairs = Field(default_factory=Repairs)
     """How many times a model's failed query goes back to it."""
-    examples: ByComplexity = Field(default_factory=ByComplexity)
-    """How many approved queries a model sees as examples."""
-    reply_tokens: int = Field(default=800, ge=32)
-    """The longest reply in which a model may write a query."""
     retry_failed: bool = False
     """Ask the model again about placeholders on which it failed in an earlier run."""

@@ -24,6 +24,7 @@ from ttgraph.sql.lock_walk import Earlier, Walk
 from ttgraph.sql.lockfile import Contents, LockFile
 from ttgraph.sql.model.attempt import Attempt
 from ttgraph.sql.query import Declined, Occasion, Query, Request
+from ttgraph.sql.scoping import check_scope, restricted
 
 if TYPE_CHECKING:
     from ttgraph.context.scope import Scope
@@ -76,6 +77,8 @@ class Ladder:
         for request in requests:
             try:
                 outcome = self._climb(request, walk, locked_only)
+                if isinstance(outcome, Query):
+                    check_scope(outcome, request, occasion)
             except QueryError as error:
                 outcome = Declined(str(error), final=True)
             outcomes[request.key] = outcome
@@ -168,6 +171,10 @@ class Ladder:
                 f"({', '.join(dates)}), so it would be wrong in the next.",
                 "Use :period_start and :period_end (exclusive).",
             )
+        try:
+            check_scope(query, request, occasion)
+        except QueryError as error:
+            raise InputError(error.cause, error.fix) from None
         now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         approved = dataclasses.replace(query, unreviewed=False, approved_by=by, approved_at=now)
         if not self._is_sql(request):
@@ -275,8 +282,12 @@ class Ladder:
         from ttgraph.sql.leaning import plan_in_context
 
         if request.surroundings is None:
-            return self.planner.plan(request, occasion)
-        return plan_in_context(request, earlier, self.planner, occasion)
+            planned = self.planner.plan(request, occasion)
+        else:
+            planned = plan_in_context(request, earlier, self.planner, occasion)
+        if isinstance(planned, Declined):
+            return planned
+        return restricted(planned, request, occasion, self.planner)
 
     def _context(self, request: Request, earlier: Earlier, occasion: Occasion) -> "Resolved":
         from ttgraph.sql.leaning import Resolved, resolve_context

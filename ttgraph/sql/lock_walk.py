@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ttgraph.language.text import normalise
+from ttgraph.sql import guard
 from ttgraph.sql.binding import bindings_for
 from ttgraph.sql.fingerprint import Fingerprints
 from ttgraph.sql.lock_entry import Author, Entry, antecedents, digest, renamed, sql_digest
 from ttgraph.sql.lockfile import Contents
 from ttgraph.sql.query import Declined, Occasion, Query, Request
+from ttgraph.sql.scoping import scope_of
 
 if TYPE_CHECKING:
     from ttgraph.sql.leaning import Resolved
@@ -32,7 +34,7 @@ class Meaning:
 def layout(requests: Sequence[Request]) -> str:
     """A digest of the placeholders and all that stands around them."""
     around = [r.surroundings and vars(r.surroundings) for r in requests]
-    return digest([(r.text, r.kind, r.hint, r.limit) for r in requests], around)
+    return digest([(r.text, r.kind, r.hint, r.limit, r.company_wide) for r in requests], around)
 
 
 class Walk:
@@ -57,7 +59,8 @@ class Walk:
         self._meanings: dict[str, Meaning] = {}
         self._sums: dict[str, str] = {}
         self.layout = layout(requests)
-        shape = (occasion.period is not None, sorted(occasion.params), fingerprints.definitions)
+        names = sorted(occasion.params), sorted(occasion.each)
+        shape = (occasion.period is not None, names, fingerprints.definitions)
         self.shortcut = f"{self.layout}-{digest(shape)[:6]}"
         known = contents.shortcuts.get(self.shortcut, ())
         if len(known) == len(requests):
@@ -79,9 +82,11 @@ class Walk:
             resolved = self._resolve(request, self.earlier[: self._places[request.key]])
             before = [self.id(self._requests[key]) for key in resolved.leans_on]
             text = " ".join(normalise(request.text).split()).rstrip(" .?!。")
-            words = digest(text, request.hint, request.limit, sorted(resolved.terms), before)
+            scope = [f"for each {name}" for name in scope_of(request, self.occasion)]
+            context = (*resolved.terms, *scope)
+            words = digest(text, request.hint, request.limit, sorted(context), before)
             name = digest(words, request.kind, self.occasion.period is not None)
-            self._meanings[request.key] = Meaning(name, words, resolved.terms)
+            self._meanings[request.key] = Meaning(name, words, context)
             self._ids[request.key] = name
         return self._meanings[request.key]
 
@@ -160,6 +165,7 @@ class Walk:
         if not entry.edited:
             return entry
         # The reading, the plan and the columns described the old SQL.
+        guard.check(entry.sql, self._fingerprints.dialect)
         named = bindings_for(entry.sql, self._fingerprints.dialect)
         return Entry(
             placeholder=entry.placeholder,

@@ -1,0 +1,23 @@
+# The beginning of every prompt: it must not change from call to call.
+instructions: >-
+  Write one {dialect} SELECT query that answers the question. Reply with the SQL alone.
+  If the tables do not hold what is asked for, reply {refusal} and name what is missing.
+guidance: |-
+  Use every note that comes with the question. Keep the query short. Never let one column stand in for another.
+  The usual forms, on a made-up table t:
+  Count: SELECT COUNT(*) FROM t WHERE t.day >= :period_start AND t.day < :period_end;
+  Top 5: SELECT t.name, SUM(t.x) FROM t GROUP BY t.name ORDER BY 2 DESC LIMIT 5;
+  Monthly: SELECT {month}, SUM(t.x) FROM t GROUP BY 1 ORDER BY 1;
+  Share: SELECT 100.0 * SUM(CASE WHEN t.name = 'A' THEN t.x ELSE 0 END) / SUM(t.x) FROM t;
+short_guidance: Use every note that comes with the question.
+definitions: "Definitions:"
+examples: "Approved answers to other questions:"
+example: "Question: {question}\nSQL: {sql}"
+notes: "Notes:"
+question: "Question: {question}"
+repair: "This query is wrong:\n{sql}\n{error}\nWrite it again, corrected."
+dialects: {sqlite: SQLite, duckdb: DuckDB, postgres: PostgreSQL, mysql: MySQL, tsql: SQL Server}
+# Notes for the shapes that the planner recognised.
+share: Use the form Share.
+one_value: The answer is one row.
+limit: "The answer is the first {limit}: ORDER BY … LIMIT {limit}"

@@ -1,0 +1,121 @@
+"""Checks a query's outline against as much of a plan as the planner made."""
+
+from collections.abc import Iterator
+
+from sqlglot import exp
+
+from ttgraph.sql.model.attempt import Fault
+from ttgraph.sql.model.fanout import repeater
+from ttgraph.sql.model.probe import Probes
+from ttgraph.sql.model.stand_ins import is_asked_for
+from ttgraph.sql.model.task import Task
+from ttgraph.sql.model.tree import Tree, aggregates, grouped_by
+from ttgraph.sql.planner.plan import Filter
+
+_NEGATIONS = (exp.Not, exp.NEQ, exp.Except, exp.Is, exp.Sub, exp.LT, exp.LTE, exp.GT, exp.Case)
+_EXTREMES = (exp.Max, exp.Min, exp.Window, exp.Limit, exp.Fetch, exp.ArgMax, exp.ArgMin)
+
+
+def check_shape(tree: Tree, task: Task, probes: Probes) -> None:
+    for select in tree.selects():
+        _check_loose_columns(tree, select)
+        _count_each_once(tree, task, probes, select)
+    _check_limit(tree, task)
+    _check_groups(tree, task)
+    _check_arithmetic(tree, task)
+    negated = any(each.negated for each in _filters(task.plan.filters))
+    if negated and not _has_negation(tree):
+        raise Fault("The request leaves something out, and the query does not.")
+
+
+def _filters(filters: tuple[Filter, ...]) -> Iterator[Filter]:
+    for each in filters:
+        yield each
+        yield from _filters(each.where)
+
+
+def _has_negation(tree: Tree) -> bool:
+    return any(
+        (isinstance(node, _NEGATIONS) and not node.meta.get("bound"))
+        or node.args.get("negate")
+        or (isinstance(node, exp.Literal) and node.name == "0")
+        for node in tree.root.walk()
+    )
+
+
+def _check_loose_columns(tree: Tree, select: exp.Select) -> None:
+    """SQLite fills a column that stands beside a total from any one row, with no error."""
+    folds = aggregates(select)
+    if (
+        select.args.get("group")
+        or not folds
+        or any(isinstance(f, exp.Max | exp.Min) for f in folds)
+    ):
+        return
+    for item in select.expressions:
+        origin = tree.origin(item.unalias()) if isinstance(item.unalias(), exp.Column) else None
+        if origin and origin.table and not _is_pinned(select, item.unalias()):
+            raise Fault(f"{item.unalias().sql()} stands beside a total, with no GROUP BY.")
+
+
+def _is_pinned(select: exp.Select, column: exp.Expr) -> bool:
+    where = select.args.get("where")
+    return where is not None and any(test.this == column for test in where.find_all(exp.EQ))
+
+
+def _count_each_once(tree: Tree, task: Task, probes: Probes, select: exp.Select) -> None:
+    """ "How many orders" counts each order once, however many of its lines a join brings."""
+    measures = task.plan.measures
+    if len(measures) != 1 or measures[0].aggregate != "count" or measures[0].of.column:
+        return
+    origins = [o for o in tree.origins(select) if o.table and o.table.name == measures[0].of.table]
+    table = origins[0].table if len(origins) == 1 else None
+    if table is None or len(table.primary_key) != 1 or select.args.get("having"):
+        return
+    key = tree.column(origins[0], table.primary_key[0])
+    key.parent = select
+    for fold in aggregates(select):
+        counts_rows = isinstance(fold, exp.Count) and isinstance(fold.this, exp.Star)
+        counts_rows |= isinstance(fold, exp.Count) and tree.stored(fold.this) == tree.stored(key)
+        if counts_rows and repeater(tree, probes, select, [key]):
+            fold.set("this", exp.Distinct(expressions=[key.copy()]))
+
+
+def _check_limit(tree: Tree, task: Task) -> None:
+    wanted, root = task.request.limit or task.plan.limit, tree.root
+    if wanted and not root.find(*_EXTREMES):
+        if not root.args.get("order"):
+            raise Fault(f"The request is for the first {wanted}: use ORDER BY and LIMIT {wanted}.")
+        root.limit(wanted, copy=False)
+    order = root.args.get("order")
+    if wanted and order and len(task.plan.order) == 1 and root.args.get("limit"):
+        by_total = order.expressions[0].this.find(exp.AggFunc) or root.args.get("group")
+        descending = task.plan.order[0].descending
+        if by_total and bool(order.expressions[0].args.get("desc")) != descending:
+            raise Fault(f"The request wants the {'highest' if descending else 'lowest'} first.")
+
+
+def _check_groups(tree: Tree, task: Task) -> None:
+    root = tree.root
+    if not isinstance(root, exp.Select):
+        return
+    keys = grouped_by(root)
+    if any(group.grain for group in task.plan.groups) and not root.find(exp.Group, exp.Window):
+        raise Fault("The request is for a figure in each period, and the query gives one in all.")
+    stored = [found for key in keys if (found := tree.stored(key))]
+    plain = stored and len(stored) == len(keys) and not task.unplaced
+    if plain and not any(is_asked_for(task, *found) for found in stored):
+        raise Fault(f"The request does not ask for a row for each {stored[0][1].name}.")
+
+
+def _check_arithmetic(tree: Tree, task: Task) -> None:
+    plan, root = task.plan, tree.root
+    show = plan.comparison.show if plan.comparison else None
+    is_ratio = plan.share is not None or show == "percent"
+    if is_ratio and not root.find(exp.Div, exp.Avg):
+        raise Fault("The request is for a percentage, and the query divides nothing.")
+    if show == "amount" and not root.find(exp.Sub, exp.Neg):
+        raise Fault("The request is for a difference, and the query subtracts nothing.")
+    wanted = {measure.aggregate for measure in plan.measures}
+    if "avg" in wanted and not root.find(exp.Avg, exp.Div) and not task.unplaced:
+        raise Fault("The request is for an average.")

@@ -1,0 +1,176 @@
+"""All that code knows about a request before a model sees it."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from ttgraph.language.periods import Period, parse_period
+from ttgraph.language.text import stop_words
+from ttgraph.sql.definitions import ColumnName, Definitions, Formula
+from ttgraph.sql.fingerprint import Wording
+from ttgraph.sql.leaning import Resolved
+from ttgraph.sql.model.keys import Keys
+from ttgraph.sql.planner.plan import Plan, Span
+from ttgraph.sql.query import Binding, Occasion, Request
+from ttgraph.sql.scoping import scope_of
+
+if TYPE_CHECKING:
+    from ttgraph.sql.planner.planner import Planner
+
+Shift = Literal["year", "previous"]
+
+
+@dataclass(frozen=True)
+class Window:
+    """A period that the SQL may use, through the parameters `<name>_start` and `<name>_end`."""
+
+    name: str
+    period: Period
+    phrase: str | None
+    """As in a `Binding`, or None for dates that are the same in every run."""
+    bound: str = "in"
+    shift: Literal[""] | Shift = ""
+    asked: bool = True
+    """Whether the request needs it, as against only allowing it."""
+
+    @property
+    def lower(self) -> date | None:
+        """The first day that counts."""
+        return {"in": self.period.start, "since": self.period.start, "after": self.period.end}.get(
+            self.bound
+        )
+
+    @property
+    def upper(self) -> date | None:
+        """The first day that no longer counts."""
+        return {"in": self.period.end, "until": self.period.end, "before": self.period.start}.get(
+            self.bound
+        )
+
+    def parameter(self, day: date) -> str:
+        return f"{self.name}_{'start' if day == self.period.start else 'end'}"
+
+
+class Task:
+    def __init__(
+        self,
+        request: Request,
+        resolved: Resolved,
+        occasion: Occasion,
+        planner: "Planner",
+        keys: Keys,
+    ) -> None:
+        self.request = request
+        self.scope = scope_of(request, occasion)
+        """The parameters that limit each report of a batch."""
+        limits = [f"(only where the {name} is :{name})" for name in self.scope]
+        self.text = " ".join(filter(None, [request.hint.replace("_", " "), resolved.text, *limits]))
+        self.resolved = resolved
+        self.occasion = occasion
+        self.planner = planner
+        self.source = planner.source
+        self.definitions: Definitions = planner.definitions
+        self.keys = keys
+        self.links = planner.link(resolved.text, occasion)
+        self.wording = Wording(self.text)
+        fragment = planner.read(resolved.text, occasion)
+        self.plan = Plan() if fragment.problem else fragment.plan
+        """As much as the planner made of the words."""
+        self.kind = request.kind or fragment.kind
+
+    @cached_property
+    def unplaced(self) -> tuple[str, ...]:
+        """The words that carry meaning, and that nothing in the data or the grammar explains."""
+        skipped = stop_words() | set(self.resolved.bindings)
+        return tuple(word for word in self.links.unplaced if word not in skipped)
+
+    @cached_property
+    def formulas(self) -> list[Formula]:
+        """The definitions that the words name."""
+        given, links = self.definitions, self.links
+        return [
+            *(given.metrics[name] for name in links.metrics),
+            *(given.dimensions[name] for name in links.dimensions),
+            *(given.filters[name] for name in links.filters),
+        ]
+
+    @cached_property
+    def columns(self) -> set[ColumnName]:
+        """The columns that the words name, by themselves, by a value or by a definition."""
+        return {
+            *self.links.columns,
+            *((value.table, value.column) for value in self.links.values),
+            *(column for formula in self.formulas for column in formula.columns),
+        }
+
+    @cached_property
+    def event_time(self) -> ColumnName | None:
+        """The date that a period would apply to, judging by the words alone."""
+        measured = [table for name in self.links.metrics for table in self._tables_of(name)]
+        times = (self.planner.event_time(table) for table in (*measured, *self.links.tables))
+        return next(filter(None, times), None)
+
+    @cached_property
+    def windows(self) -> list[Window]:
+        """Each period that the request is about, followed by the earlier ones that go with it."""
+        spans = [*self.links.periods] or [Span()]
+        comparison = self.plan.comparison
+        compared = comparison is not None and len(spans) == 1
+        wanted = (comparison.shift or "previous") if comparison and compared else ""
+        found = []
+        for number, span in enumerate(spans, 1):
+            period = self._period(span)
+            if period is None:
+                continue
+            suffix = str(number) if number > 1 else ""
+            phrase = None if span.start else span.phrase
+            only_earlier = compared and comparison is not None and comparison.show == "previous"
+            found.append(
+                Window(f"period{suffix}", period, phrase, span.bound, "", not only_earlier)
+            )
+            shifts: list[tuple[str, Shift]] = [("last_year", "year"), ("previous", "previous")]
+            found += [
+                Window(
+                    name + suffix, period.shifted(shift), phrase, span.bound, shift, shift == wanted
+                )
+                for name, shift in sorted(shifts, key=lambda pair: pair[1] != wanted)
+            ]
+        return found
+
+    @property
+    def parameters(self) -> list[str]:
+        """Those that the SQL must use."""
+        return list(dict.fromkeys([*self.resolved.bindings, *self.links.params, *self.scope]))
+
+    @property
+    def names_no_period(self) -> bool:
+        return not self.links.periods
+
+    @cached_property
+    def bindings(self) -> dict[str, Binding]:
+        """Every parameter that the finished SQL may have."""
+        found = {name: Binding("param", name) for name in (*self.occasion.params, "as_of")}
+        for window in self.windows:
+            if window.phrase is not None:
+                for edge in ("start", "end"):
+                    found[f"{window.name}_{edge}"] = Binding(
+                        "period", window.phrase, edge, window.shift
+                    )
+        return {**found, **self.resolved.bindings}
+
+    def _period(self, span: Span) -> Period | None:
+        occasion = self.occasion
+        if span.bound == "ever":
+            return None
+        if span.start and span.end:
+            return Period(span.start, span.end, span.grain)
+        if not span.phrase:
+            return occasion.period
+        return parse_period(
+            span.phrase, occasion.as_of, occasion.fiscal_year_start, within=occasion.period
+        )
+
+    def _tables_of(self, metric: str) -> tuple[str, ...]:
+        entry = self.definitions.metrics[metric]
+        return self._tables_of(entry.ratio[0]) if entry.ratio else entry.tables

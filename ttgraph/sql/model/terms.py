@@ -1,0 +1,98 @@
+"""Checks that a query says all that the request says, and nothing that it does not."""
+
+import math
+
+from sqlglot import exp
+
+from ttgraph.language.text import normalise
+from ttgraph.sql.model.attempt import Fault
+from ttgraph.sql.model.task import Task
+from ttgraph.sql.model.tree import Tree
+from ttgraph.sql.model.values import compared_texts
+from ttgraph.sql.model.words import name_words
+
+_SCALES = (1, 100, 1000, 60, 3600, 60_000, 1024, 1024**2, 10**6, 24, 7, 12)
+"""A number may be written in another unit than the request's."""
+
+
+def check_terms(tree: Tree, task: Task) -> None:
+    if not tree.tables():
+        raise Fault("The query reads no table.")
+    _check_values(tree, task)
+    _check_parameters(tree, task)
+    _check_numbers(tree, task)
+    _check_columns(tree, task)
+    _check_nothing_added(tree, task)
+
+
+def _texts(tree: Tree) -> list[str]:
+    return [normalise(n.name) for n in tree.root.find_all(exp.Literal) if n.is_string]
+
+
+def _check_values(tree: Tree, task: Task) -> None:
+    texts = [text.strip("% ") for text in _texts(tree)]
+    said = {word for text in texts for word in name_words(text)}
+    named = {word for pair in tree.read() for name in pair for word in name_words(name)}
+    for value in task.links.values:
+        forms = [normalise(str(form)) for form in (value.value, value.words)]
+        present = any(form in texts or set(name_words(form)) <= said | named for form in forms)
+        if isinstance(value.value, str) and not present:
+            raise Fault(
+                f"The query leaves out {value.words!r}: "
+                f"{value.table}.{value.column} = {exp.convert(value.value).sql()}."
+            )
+
+
+def _check_parameters(tree: Tree, task: Task) -> None:
+    used = {parameter.name for parameter in tree.root.find_all(exp.Placeholder)}
+    for name in task.parameters:
+        if name not in used:
+            raise Fault(f"The query leaves out :{name}.")
+
+
+def _check_numbers(tree: Tree, task: Task) -> None:
+    written = [float(n.name) for n in tree.root.find_all(exp.Literal) if _is_number(n.name)]
+    texts = " ".join(_texts(tree))
+    for number in (*task.links.numbers, *filter(None, [task.request.limit])):
+        scaled = [number * scale for scale in _SCALES] + [number / scale for scale in _SCALES]
+        # "At least one" needs no number, and "the third" is an offset of 2.
+        near = [*scaled, number - 1, number + 1, 1 - number / 100, 1 + number / 100]
+        found = any(math.isclose(one, other) for one in near for other in written)
+        if number > 2 and not found and f"{number:g}" not in texts:
+            raise Fault(f"The query leaves out the number {number:g}.")
+
+
+def _is_number(text: str) -> bool:
+    return text.replace(".", "", 1).isdecimal()
+
+
+def _check_columns(tree: Tree, task: Task) -> None:
+    """Each column that the words name is read, or one of that name in another table."""
+    if any(select.is_star for select in tree.selects()):
+        return
+    read = tree.read()
+    words = {word for pair in read for name in pair for word in name_words(name)}
+    words |= {word for table in tree.tables() for word in name_words(table.name)}
+    implied = {column for formula in task.formulas for column in formula.columns}
+    implied |= {(value.table, value.column) for value in task.links.values}
+    for column in set(task.links.columns) - implied:
+        said = {word for word in name_words(column[1]) if task.wording.mentions(word)}
+        if (
+            not task.keys.family(column) & read
+            and not said & words
+            and not task.keys.is_key(column)
+        ):
+            raise Fault(f"The query does not use {'.'.join(column)}.")
+
+
+def _check_nothing_added(tree: Tree, task: Task) -> None:
+    """With every word explained, a value that none of them names is the model's own idea."""
+    if task.unplaced:
+        return
+    linked = {str(value.value) for value in task.links.values}
+    defined = " ".join(formula.sql for formula in task.formulas)
+    for literal, table, column in compared_texts(tree):
+        text = literal.name
+        known = text in linked or f"'{text}'" in defined or normalise(text) in normalise(task.text)
+        if column.kind == "text" and not known and (table.name, column.name) not in task.columns:
+            raise Fault(f"The request does not ask for {table.name}.{column.name} = {text!r}.")
