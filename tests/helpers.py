@@ -1,13 +1,17 @@
 """What the tests of the graph and the command line share."""
 
 import os
+import signal
 import socket
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+import time
+from contextlib import closing, suppress
 from pathlib import Path
 
+import httpx
+import pytest
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
@@ -75,6 +79,34 @@ def run_cli(*arguments, typed=None, **environment):
         env=quiet_environment(**environment),
         timeout=240,
     )
+
+
+def start(stack, *arguments, program=TTGRAPH, **environment):
+    """A process of its own group, which is killed when `stack` closes."""
+    process = subprocess.Popen(
+        [*program, *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        env=quiet_environment(**environment),
+        text=True,
+        start_new_session=True,
+    )
+    stack.enter_context(process)
+    stack.callback(kill, process)
+    return process
+
+
+def kill(process):
+    with suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+
+
+def wait_until(is_ready):
+    for _ in range(600):
+        with suppress(httpx.HTTPError):
+            if is_ready():
+                return
+        time.sleep(0.2)
+    pytest.fail("It never became ready.")
 
 
 class Scripted(BaseChatModel):

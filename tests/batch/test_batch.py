@@ -1,16 +1,14 @@
 import os
 import signal
-import subprocess
 import sys
-import time
 import uuid
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
 import pytest
 
-from tests.helpers import REPOSITORY, TTGRAPH, free_port, quiet_environment, run_cli, write
+from tests.helpers import REPOSITORY, free_port, kill, run_cli, start, wait_until, write
 from ttgraph import Agent
 
 # About a tenth of a second of work, so that a process can be killed in the middle of a report.
@@ -71,24 +69,6 @@ def test_a_report_fails_on_its_own_and_is_tried_again():
     assert texts()["West.md"] == "1"
 
 
-def start(stack, *arguments, program=TTGRAPH, **environment):
-    process = subprocess.Popen(
-        [*program, *map(str, arguments)],
-        stdout=subprocess.PIPE,
-        env=quiet_environment(**environment),
-        text=True,
-        start_new_session=True,
-    )
-    stack.enter_context(process)
-    stack.callback(kill, process)
-    return process
-
-
-def kill(process):
-    with suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL)
-
-
 def assert_each_day_once(printed):
     days = [f"2025-01-{day:02}.md" for day in range(1, 32)]
     assert sorted(texts()) == days
@@ -115,15 +95,6 @@ def test_a_killed_batch_is_finished_by_a_rerun():
         batch = start(stack, "batch", "t.md", *DAYS, "--processes", "1")
         printed = [batch.stdout.readline().strip() for _ in range(5)]
     assert_each_day_once(printed + run_cli("batch", "t.md", *DAYS).stdout.splitlines())
-
-
-def wait_until(is_ready):
-    for _ in range(600):
-        with suppress(httpx.HTTPError):
-            if is_ready():
-                return
-        time.sleep(0.2)
-    pytest.fail("It never became ready.")
 
 
 def test_two_workers_make_every_report_once_though_one_is_killed(

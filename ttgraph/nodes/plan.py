@@ -31,7 +31,8 @@ def plan(state: State, services: Services) -> State:
     if run.intent != "report":
         if not services.has_data(run.source):
             return ending("failed", say(run.language, "no_data"))
-        return _question(state, run, occasion, services.ladder(run.source, facts))
+        ask_below = services.settings.conversation.ask_below
+        return _question(state, run, occasion, services.ladder(run.source, facts), ask_below)
     report: Mapping[str, Any] | None = state.get("report")
     if not report or not report.get("template"):
         folder = services.settings.templates
@@ -43,13 +44,15 @@ def plan(state: State, services: Services) -> State:
     return _report(report, run, occasion, facts, services)
 
 
-def _question(state: State, run: Run, occasion: Occasion, ladder: Ladder) -> State:
+def _question(
+    state: State, run: Run, occasion: Occasion, ladder: Ladder, ask_below: float
+) -> State:
     request = Request(QUESTION, run.text, kind="chart" if run.intent == "chart" else None)
     topics = typed(Carried, state["carried"]).topics
     outcome = None
     if topics and not run.resumes and not is_sql(run.text, ladder.source.catalog):
         detection = typed(Detection, state["detection"])
-        outcome = follow_up(run.text, detection, topics, ladder.planner, occasion)
+        outcome = follow_up(run.text, detection, topics, ladder.planner, occasion, ask_below)
         if isinstance(outcome, Query):
             outcome = ladder.verified(outcome, occasion)
     outcome = outcome or ladder.resolve([request], occasion)[QUESTION]
