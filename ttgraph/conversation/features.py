@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from ttgraph.language.phrases import pattern
 from ttgraph.conversation.subjects import classes_of, subjects_of
+from ttgraph.language.phrases import pattern
 from ttgraph.language.text import normalise, stem, stop_words, words
 from ttgraph.language.wordlists import load
 

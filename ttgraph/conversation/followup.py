@@ -1,11 +1,17 @@
-"""Follow-ups, as edits of an earlier plan."""
+"""Follow-ups: which earlier question a message builds on, and the query that results."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ttgraph.conversation.state import Detection
 from ttgraph.sql.query import Declined, Occasion, Query
+
+if TYPE_CHECKING:
+    from ttgraph.sql.planner.planner import Planner
+
+LONGEST = 400
+"""A message of more characters stands alone."""
 
 
 @dataclass(frozen=True)
@@ -17,11 +23,25 @@ class Topic:
     plan: dict[str, Any] | None
     """`Query.plan`, or None if the planner did not answer it."""
     head: Sequence[Sequence[Any]] = field(default_factory=tuple)
-    """The first few rows of its result."""
+    """The first rows of its result."""
+    complete: bool = False
+    """Whether `head` is the whole result."""
 
 
 def follow_up(
-    text: str, detection: Detection, topics: Sequence[Topic], planner: Any, occasion: Occasion
+    text: str,
+    detection: Detection,
+    topics: Sequence[Topic],
+    planner: "Planner",
+    occasion: Occasion,
+    ask_below: float = 0.7,
 ) -> Query | Declined | None:
-    """The query for a message that builds on one of `topics`, or None if it stands alone."""
-    return None
+    """The query for a message that builds on one of `topics`, or None if it stands alone.
+
+    If it may do either, and `detection` is less sure than `ask_below`, the readings come back.
+    """
+    from ttgraph.conversation.following.decision import Following
+
+    if not topics or len(text) > LONGEST:
+        return None
+    return Following(text, detection, topics, planner, occasion).outcome(ask_below)

@@ -69,7 +69,8 @@ class IntentModel:
 
 def _mixed(cosines: Matrix, wording: Matrix) -> Matrix:
     meaning = np.exp(SHARPNESS * (cosines - 1))
-    return ((1 - WORDING_WEIGHT) * meaning + WORDING_WEIGHT * wording).astype(np.float32)
+    mixed: Matrix = (1 - WORDING_WEIGHT) * meaning + WORDING_WEIGHT * wording
+    return mixed
 
 
 def _means(embedder: Embedder, points: Sequence[Sequence[str]]) -> Matrix:

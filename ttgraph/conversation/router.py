@@ -25,6 +25,8 @@ SHORT_WORDS = 2
 _ON_DATA = ("question", "chart")
 _TOOL = "tool: "
 
+Tools = tuple[tuple[str, str], ...]
+
 
 class Router:
     """Routes to `report`, `question`, `chart`, `tool`, `remember`, `chat` or a host's intent."""
@@ -59,25 +61,31 @@ class Router:
         if _names_a_tool(message, tools):
             return Intent("tool", LIKELY)
         last = recent_intents[-1] if recent_intents else None
-        if has_data and about_data:
+        # Titles in the data link everyday words too: "Thank You" may be a song.
+        is_talk = _is_courtesy(message) or _is_personal(message)
+        if has_data and about_data and not is_talk:
             return self._hosts_own(text) or Intent(_on_data(message, last), SURE)
-        if _is_courtesy(message) and not self._settings.intents:
-            return Intent("chat", SURE)
-        guess = _guess(message, last, has_data)
-        if not tools and not self._settings.intents and (guess or not has_data):
-            return Intent(guess or "chat", LIKELY)
-        found = self._tracker(has_data, tuple(tools.items())).classify(text, recent_intents)
-        if found.intent and found.intent.startswith(_TOOL):
-            return Intent("tool", found.confidence)
-        if found.intent and found.intent not in ("question", "chat"):
+        guess = "chat" if is_talk or not has_data else _guess(message, last)
+        if guess and not self._settings.intents and (not tools or _is_courtesy(message)):
+            return Intent(guess, LIKELY)
+        found = self._by_examples(text, recent_intents, has_data, tuple(tools.items()))
+        if found.intent not in (None, "question", "chat"):
             return found
+        if (
+            found.intent is None
+            and tools
+            and not is_talk
+            and not (has_data and _wants_figures(message))
+        ):
+            return Intent("tool" if guess in (None, "chat") else guess, GUESS)
         if guess:
             return Intent(guess, LIKELY)
-        if found.intent == "question":
-            return Intent(_on_data(message, None), found.confidence)
-        if found.intent == "chat":
-            return found
-        return Intent(_by_default(message, has_data, bool(tools)), GUESS)
+        # What may be a request for figures must fail in the open, and never be answered from a
+        # model's head.
+        elsewhere = found.intent == "chat" or (found.intent is None and _is_elsewhere(message))
+        if elsewhere and not _wants_figures(message):
+            return Intent("chat", max(found.confidence, GUESS))
+        return Intent(_on_data(message, None), max(found.confidence, GUESS))
 
     @staticmethod
     def template_in(text: str, templates: Sequence[str]) -> str | None:
@@ -99,19 +107,28 @@ class Router:
                 return template
         return None
 
+    def _by_examples(
+        self, text: str, recent: Sequence[str | None], has_data: bool, tools: Tools
+    ) -> Intent:
+        built_in = ("question", "chat") if has_data else ("chat",)
+        found = self._tracker(built_in, tools).classify(text, recent)
+        if found.intent == "chat" and tools:
+            # The weather is small talk only until a tool can look it up.
+            served = self._tracker((), tools).classify(text)
+            found = served if served.intent else found
+        return Intent("tool", found.confidence) if (found.intent or "").startswith(_TOOL) else found
+
     def _hosts_own(self, text: str) -> Intent | None:
         if not self._settings.intents:
             return None
-        found = self._tracker(True, (), by_wording=True).classify(text)
+        found = self._tracker(("question", "chat"), (), by_wording=True).classify(text)
         own = found.intent in self._settings.intents and found.confidence >= OVERRULES_DATA
         return found if own else None
 
     def _new_tracker(
-        self, has_data: bool, tools: tuple[tuple[str, str], ...], by_wording: bool = False
+        self, built_in: tuple[str, ...], tools: Tools, by_wording: bool = False
     ) -> IntentTracker:
-        examples = {name: list(texts) for name, texts in load("routes")["examples"].items()}
-        if not has_data:
-            del examples["question"]
+        examples = {name: list(load("routes")["examples"][name]) for name in built_in}
         for name, description in tools:
             examples[_TOOL + name] = [name.replace("_", " "), description]
         for name, texts in self._settings.intents.items():
@@ -172,25 +189,25 @@ def _is_edit(message: Message) -> bool:
     )
 
 
-def _guess(message: Message, last: str | None, has_data: bool) -> str | None:
+def _is_elsewhere(message: Message) -> bool:
+    """Whether the message has a subject, and none that a business keeps data on."""
+    return bool(message.subjects) and not message.subjects & set(load("routes")["business"])
+
+
+def _wants_figures(message: Message) -> bool:
+    asks = _says("figure_words", message) or _says("chart_words", message)
+    return "task.figures" in message.subjects or (asks and not _is_elsewhere(message))
+
+
+def _is_personal(message: Message) -> bool:
+    business = message.subjects & set(load("routes")["business"])
+    return _says("personal", message) and not business and not _wants_figures(message)
+
+
+def _guess(message: Message, last: str | None) -> str | None:
     """The route that the form of the message points to, when no word of it is linked."""
-    if not has_data:
-        return None
-    if _says("personal", message):
-        return "chat"
-    elsewhere = any(not subject.startswith("task.") for subject in message.subjects)
     points = pattern("pointers").search(pattern("empty_pronouns").sub(" ", message.text))
-    leans = _is_edit(message) or refers_back(message) or points
-    if last in _ON_DATA and not elsewhere and (leans or len(message.words) <= SHORT_WORDS):
+    leans = _is_edit(message) or refers_back(message) or points or len(message.words) <= SHORT_WORDS
+    if last in _ON_DATA and leans and not _is_elsewhere(message):
         return _on_data(message, last)
-    if "task.figures" in message.subjects and not elsewhere:
-        return _on_data(message, None)
-    return None
-
-
-def _by_default(message: Message, has_data: bool, has_tools: bool) -> str:
-    # A request for figures must fail in the open, and never be answered from a model's head.
-    wants_figures = _says("figure_words", message) or _says("chart_words", message)
-    if has_tools and not (has_data and wants_figures):
-        return "tool"
-    return _on_data(message, None) if has_data and wants_figures else "chat"
+    return _on_data(message, None) if "task.figures" in message.subjects else None

@@ -11,8 +11,8 @@ from ttgraph.conversation.cues import Cues, greeting
 from ttgraph.conversation.features import WINDOW, Message, adds_to, overlap, parse, refers_back
 from ttgraph.conversation.meaning import Meaning
 from ttgraph.conversation.messages import checked, last_texts, shortened
-from ttgraph.language.phrases import pattern
 from ttgraph.conversation.subjects import classes_of
+from ttgraph.language.phrases import pattern
 from ttgraph.logs import append_record
 from ttgraph.models.embedder import DEFAULT
 from ttgraph.settings.conversation import ConversationSettings

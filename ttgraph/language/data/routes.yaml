@@ -10,14 +10,15 @@ report_words: >-
 report_nouns: report, template, fill, fill in, 报告, 报表, 模板, 范本, 月报, 周报, 季报, 年报, 日报, 填写
 figure_words: >-
   how many, how much, total, average, sum, count, number of, top, share, percent, percentage, rate, ratio,
-  margin, by, per, growth, trend, list, our, we, highest, lowest, most, fewest, median, last month,
+  margin, by, per, growth, trend, list, our, highest, lowest, most, fewest, median, last month,
   last quarter, last year, this month, this quarter, this year,
   多少, 几个, 总, 合计, 平均, 数量, 占比, 比例, 率, 排名, 最高, 最低, 最多, 最少, 各, 按, 每, 同比, 环比, 统计, 列出,
-  我们, 本月, 上月, 上个月, 今年, 去年, 季度
-# A message that is about the speaker or the listener is talk, whatever else it holds.
+  我们的, 公司, 本月, 上月, 上个月, 今年, 去年, 季度
+# A message about the speaker or the listener is talk, unless it asks for figures.
 personal: >-
   my, i am, i'm, i live, i moved, i like, i love, i prefer, i work, i feel, i was, i have, i've, do i, did i, am i,
   about me, your, are you, do you, did you, 我的, 我是, 我叫, 我住, 我喜欢, 我家, 你是, 你叫, 你的, 你会, 你能做, 记得
+business: [task.figures, task.accounts, task.stock, task.orders]
 examples:
   question:
     - How many orders did we get last month?

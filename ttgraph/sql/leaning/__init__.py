@@ -1,10 +1,17 @@
 """Placeholders that lean on their sentence, headings, labels and the answers before them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
+from ttgraph.language.text import language_of
+from ttgraph.sql.leaning.findings import Gathered, Neighbour, Unclear
+from ttgraph.sql.leaning.meaning import REACH, Meaning
+from ttgraph.sql.leaning.reader import Reader, is_clean
 from ttgraph.sql.query import Binding, Declined, Occasion, Query, Request
+
+if TYPE_CHECKING:
+    from ttgraph.sql.planner.planner import Planner
 
 Earlier = Sequence[tuple[Request, Query | Declined | None]]
 
@@ -24,15 +31,60 @@ class Resolved:
 
 
 def plan_in_context(
-    request: Request, earlier: Earlier, planner: Any, occasion: Occasion
+    request: Request, earlier: Earlier, planner: "Planner", occasion: Occasion
 ) -> Query | Declined:
-    """The query for a placeholder, read with its surroundings."""
-    answer: Query | Declined = planner.plan(request, occasion)
-    return answer
+    """The query for a placeholder, read with its surroundings.
+
+    `earlier` is in template order; None stands for a placeholder that is left to the model.
+    """
+    meaning = _meaning(request, earlier, planner, occasion)
+    try:
+        plan = meaning.plan()
+    except Unclear as unclear:
+        return unclear.declined
+    if meaning.stands_alone(plan):
+        return planner.plan(request, occasion)
+    if not is_clean(meaning.own):
+        unknown = ", ".join(f"“{word}”" for word in meaning.own.unplaced)
+        cause = meaning.own.problem or f"Nothing in the data or the definitions matches {unknown}."
+        return Declined(f"{cause} Reword it, or add to the definitions.", meaning.own.unplaced)
+    plan = plan.but(limit=request.limit or plan.limit)
+    query = planner.compile(plan, occasion, _language(request))
+    if isinstance(query, Declined):
+        return query
+    kind = request.kind or meaning.own.kind or query.kind
+    return replace(query, kind=kind, leans_on=tuple(meaning.gathered.leans_on))
 
 
 def resolve_context(
-    request: Request, earlier: Earlier, planner: Any, occasion: Occasion
+    request: Request, earlier: Earlier, planner: "Planner", occasion: Occasion
 ) -> Resolved:
-    """What the surroundings add to a placeholder."""
-    return Resolved(request.text)
+    """What the surroundings add to a placeholder, whether or not the planner can answer it."""
+    meaning = _meaning(request, earlier, planner, occasion)
+    try:
+        meaning.plan()
+    except Unclear:
+        _add_all_around(request, meaning.gathered)
+    found = meaning.gathered
+    added = "; ".join([*found.terms, *found.notes])
+    text = f"{request.text} ({added})" if added else request.text
+    return Resolved(text, tuple(found.terms), found.bindings, tuple(found.leans_on))
+
+
+def _meaning(request: Request, earlier: Earlier, planner: "Planner", occasion: Occasion) -> Meaning:
+    neighbours = [Neighbour(*entry) for entry in earlier[-REACH:]]
+    return Meaning(request, neighbours, Reader(planner, occasion))
+
+
+def _add_all_around(request: Request, gathered: Gathered) -> None:
+    """When code cannot tell which of the surroundings matter, all of them do."""
+    if around := request.surroundings:
+        sentence = f"{around.before}___{around.after}" if around.before or around.after else ""
+        for term in (*around.headings[-1:], around.row_label, around.column_label, sentence):
+            gathered.add(term)
+
+
+def _language(request: Request) -> str:
+    around = request.surroundings
+    labels = f"{around.row_label} {around.column_label}" if around else ""
+    return "zh" if "zh" in (language_of(request.text), language_of(labels)) else "en"

@@ -1,0 +1,83 @@
+"""Conversations with follow-ups, answered with no model.
+
+    python benchmarks/dialogues.py [CHINOOK_FOLDER] [--verbose]
+
+It holds the model-written conversations of cases/ on the example shop and, if their folder is
+given, the Chinook ones; every third of those was held out while the rules were written. The peer
+asks each turn in a conversation of its own.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from gold import Gold, holds
+from talk import read_lines
+
+from ttgraph import Agent
+from ttgraph.example import write_example
+
+CASES = Path(__file__).parent / "cases"
+
+
+def measure(title, agent, dialogues, as_of, verbose):
+    """Each dialogue is a list of (text, right answers); no answer is right for an impossible one."""
+    right = given = alone = total = 0
+    for number, turns in enumerate(dialogues):
+        for text, answers in turns:
+            answer = agent.ask(text, thread=f"{title}-{number}", as_of=as_of)
+            is_right = _is_right(answer, answers)
+            total, right = total + bool(answers), right + is_right
+            given += answer.status == "answered"
+            alone += _is_right(agent.ask(text, as_of=as_of), answers)
+            if verbose and not is_right and (answers or answer.status == "answered"):
+                print(f"  {number} {text} [{answer.status}]: {answer.reading or answer.text}")
+    print(
+        f"{title}: {right} of {total} right ({right / total:.0%}), precision {right / max(given, 1):.0%}; "
+        f"each turn alone: {alone} right"
+    )
+
+
+def _is_right(answer, answers):
+    return answer.status == "answered" and any(holds(answer.rows, rows) for rows in answers)
+
+
+def on_the_shop(scratch, verbose):
+    write_example(scratch)
+    database, semantics = scratch / "shop.sqlite", scratch / "semantics.yaml"
+    with Agent(data=database, semantics=semantics, model=None, home=scratch / "shop") as agent:
+        for cases in sorted(CASES.glob("dialogues.shop*.yaml")):
+            gold = Gold(database, cases)
+            dialogues = [
+                [(text, [gold.short(query)] if query else []) for text, query in turns.items()]
+                for turns in gold.cases["dialogues"]
+            ]
+            measure(cases.stem, agent, dialogues, gold.cases["as_of"], verbose)
+
+
+def on_chinook(folder, scratch, verbose):
+    database, semantics = folder / "chinook.sqlite", folder / "semantics.yaml"
+    gold = Gold(database)
+    dialogues = [
+        [(turn["text"], [gold.rows(sql) for sql in turn["gold"]]) for turn in dialogue["turns"]]
+        for dialogue in read_lines(folder / "dialogues.jsonl")
+    ]
+    seen = [turns for number, turns in enumerate(dialogues) if number % 3 != 2]
+    with Agent(data=database, semantics=semantics, model=None, home=scratch / "chinook") as agent:
+        measure("chinook", agent, seen, None, verbose)
+        measure("chinook, held out", agent, dialogues[2::3], None, False)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("chinook", type=Path, nargs="?")
+    parser.add_argument("--verbose", action="store_true", help="show what was missed")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        on_the_shop(Path(folder), arguments.verbose)
+        if arguments.chinook:
+            on_chinook(arguments.chinook, Path(folder), arguments.verbose)
+
+
+if __name__ == "__main__":
+    main()

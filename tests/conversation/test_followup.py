@@ -1,0 +1,137 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from tests.sql.leaning.shop import plain, shop  # noqa: F401
+from ttgraph.conversation import StateDetector
+from ttgraph.conversation.followup import Topic, follow_up
+from ttgraph.sql.query import Declined, Occasion, Query, Request
+
+OCCASION = Occasion(date(2025, 1, 15))
+JAPAN = "Revenue in Japan in 2024"
+PRODUCTS = "Top 3 products by revenue in 2024"
+RANKED = "SELECT product FROM sales WHERE year = '2024' GROUP BY 1 ORDER BY SUM(amount) DESC"
+IN_JAPAN = "country = 'Japan' AND year = '2024'"
+
+
+@pytest.fixture
+def talk(shop):  # noqa: F811
+    def say(*texts, **detected):
+        """The outcome of the last of `texts`, and its rows."""
+        topics, outcome, rows = [], None, None
+        for number, text in enumerate(texts):
+            detection = StateDetector(embedder=None).detect(text, texts[:number])
+            outcome = follow_up(
+                text, replace(detection, **detected), topics, shop.planner, OCCASION
+            )
+            outcome, rows = outcome or shop.planner.plan(Request("q", text), OCCASION), None
+            if isinstance(outcome, Query):
+                rows = shop.run(outcome, OCCASION).rows
+                topics.append(Topic(text, outcome.plan, rows[:10], len(rows) <= 10))
+        return outcome, rows
+
+    return say
+
+
+def revenue(where, by=""):
+    grouped = f"GROUP BY {by}" if by else ""
+    return f"SELECT {by + ', ' if by else ''}SUM(amount) FROM sales WHERE {where} {grouped}"
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        ([JAPAN, "and 2023?"], revenue("country = 'Japan' AND year = '2023'")),
+        ([JAPAN, "the year before"], revenue("country = 'Japan' AND year = '2023'")),
+        ([JAPAN, "March?"], revenue("country = 'Japan' AND month = '2024-03'")),
+        ([JAPAN, "March?", "and 2023?"], revenue("country = 'Japan' AND month = '2023-03'")),
+        ([JAPAN, "all time"], revenue("country = 'Japan'")),
+        ([JAPAN, "那巴西呢"], revenue("country = 'Brazil' AND year = '2024'")),
+        ([JAPAN, "Tents only"], revenue(f"{IN_JAPAN} AND category = 'Tents'")),
+        ([JAPAN, "Tents instead of Japan"], revenue("year = '2024' AND category = 'Tents'")),
+        ([JAPAN, "without Tents"], revenue(f"{IN_JAPAN} AND category <> 'Tents'")),
+        ([JAPAN, "add France"], revenue("country IN ('Japan', 'France') AND year = '2024'")),
+        (
+            [JAPAN, "compare with France"],
+            revenue("country IN ('Japan', 'France') AND year = '2024'", "country"),
+        ),
+        ([JAPAN, "drop the country filter"], revenue("year = '2024'")),
+        ([JAPAN, "不限國家"], revenue("year = '2024'")),
+        ([JAPAN, "by channel"], revenue(IN_JAPAN, "channel")),
+        ([JAPAN, "by country"], revenue("year = '2024'", "country")),
+        ([JAPAN, "by channel", "by category"], revenue(IN_JAPAN, "category")),
+        ([JAPAN, "by channel", "also by category"], revenue(IN_JAPAN, "channel, category")),
+        ([JAPAN, "by channel", "in total"], revenue(IN_JAPAN)),
+        (
+            [JAPAN, "by category", "only the top 2"],
+            revenue(IN_JAPAN, "category") + " ORDER BY 2 DESC LIMIT 2",
+        ),
+        ([JAPAN, "units instead"], f"SELECT SUM(units) FROM sales WHERE {IN_JAPAN}"),
+        (
+            [JAPAN, "as a share"],
+            "SELECT 100 * SUM(amount * (country = 'Japan')) / SUM(amount) FROM sales WHERE year = '2024'",
+        ),
+        (
+            [PRODUCTS, "what about the second one, by month?"],
+            revenue(f"year = '2024' AND product = ({RANKED} LIMIT 1 OFFSET 1)", "month"),
+        ),
+        (
+            [PRODUCTS, "and their units?"],
+            f"SELECT product, SUM(units) FROM sales WHERE year = '2024' AND product IN ({RANKED} LIMIT 3) GROUP BY 1",
+        ),
+        (
+            [PRODUCTS, "rank them by units instead"],
+            "SELECT product, SUM(units) FROM sales WHERE year = '2024' GROUP BY 1 ORDER BY 2 DESC LIMIT 3",
+        ),
+        (
+            ["How many customers are there?", "how many of them are in Japan?"],
+            "SELECT COUNT(*) FROM customers WHERE country = 'Japan'",
+        ),
+        ([JAPAN, "How many products do we have?"], "SELECT COUNT(*) FROM products"),
+        ([JAPAN, "Revenue by channel in 2023"], revenue("year = '2023'", "channel")),
+        ([JAPAN, "By the way, what is the revenue?"], revenue("1")),
+        (
+            [JAPAN, "How many employees are there?", "Back to Japan's revenue, what about 2023?"],
+            revenue("country = 'Japan' AND year = '2023'"),
+        ),
+    ],
+)
+def test_a_message_edits_the_plan_that_it_builds_on_and_no_other(shop, talk, texts, expected):  # noqa: F811
+    outcome, rows = talk(*texts)
+    assert isinstance(outcome, Query), outcome
+    assert plain(rows) == shop.rows(expected)
+
+
+@pytest.mark.parametrize(
+    ("texts", "named"),
+    [
+        ([JAPAN, "and by loyalty tier?"], "loyalty"),
+        ([JAPAN, "what about Atlantis?"], "tlantis"),
+        ([JAPAN, "only the top 3"], "no rows to rank"),
+        ([JAPAN, "the month before"], "not about one month"),
+        ([PRODUCTS, "what about the fifth one?"], "row"),
+        ([JAPAN, "By the way, and 2023?"], ""),
+    ],
+)
+def test_an_edit_that_does_not_fit_is_declined(talk, texts, named):
+    outcome, _ = talk(*texts)
+    assert isinstance(outcome, Declined)
+    assert named in outcome.reason
+
+
+def test_in_doubt_both_readings_are_offered_and_each_can_be_asked(shop, talk):  # noqa: F811
+    texts = (JAPAN, "How many orders?")
+    carried = shop.rows(f"SELECT COUNT(DISTINCT order_id) FROM sales WHERE {IN_JAPAN}")
+    alone = shop.rows("SELECT COUNT(*) FROM orders")
+    assert talk(*texts, state="continuation", confidence=0.9)[1] == carried
+    assert talk(*texts, state="topic_change", confidence=0.9)[1] == alone
+    outcome, _ = talk(*texts, confidence=0.6)
+    assert [talk(reading)[1] for reading in outcome.readings] == [carried, alone]
+
+
+def test_a_follow_up_to_an_answer_with_no_plan_is_left_to_the_model(shop):  # noqa: F811
+    detection = StateDetector(embedder=None).detect("and 2023?", ["SELECT 1"])
+    outcome = follow_up("and 2023?", detection, [Topic("SELECT 1", None)], shop.planner, OCCASION)
+    assert isinstance(outcome, Declined)
+    assert not outcome.final

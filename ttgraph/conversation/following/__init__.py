@@ -1,0 +1,1 @@
+"""A follow-up as an edit of an earlier plan."""

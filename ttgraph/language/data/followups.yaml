@@ -1,0 +1,96 @@
+# How a message changes the question before it. The format is that of leaning.yaml.
+
+# Words that steer an edit and never name anything in the data.
+steering: >-
+  what about, how about, instead, as well, too, also, now, just, only, please, again, make it, make that, switch to,
+  change it to, change that to, of them, of those, of these, of that, on that, them, their, its, that, it, those, these,
+  each one, same, the same, alongside, 那么, 换成, 改成, 改为, 改用, 只看, 只要, 只算, 加上, 其中, 这些, 那些, 同样, 一次, 一遍
+# Words that may be left over without any meaning being lost.
+latin_filler: >-
+  and, so, then, ok, okay, thanks, great, good, but, what, what's, about, the, a, an, is, was, were, are, be, that's, this,
+  they, there, he, she, his, her, him, thing, for, in, on, at, as, with, me, us, we, i, you, can, could, would, let's, do, does,
+  did, have, has, had, show, give, tell, see, look, get, want, like, make, use, try, switch, change, swap, replace, rather, keep,
+  limit, restrict, narrow, filter, down, up, out, split, break, broken, breakdown, one, ones, add, include, plus, further, rank,
+  put, run, redo, figure, figures, numbers, result, results, question, actually, sorry, meant, if, based, located, brought,
+  bring, came, come, next, 's, view, version, to, how, compare, vs, versus
+chinese_filler: >-
+  那, 呢, 吗, 吧, 啊, 的, 了, 是, 有, 再, 也, 还, 只, 仅, 看, 算, 一下, 请, 帮我, 给我, 我, 想, 要, 换, 改, 用, 来, 呈现, 显示,
+  展示, 加, 把, 这, 这个, 那个, 它, 他, 她, 们, 其, 一样, 情况, 怎么样, 如何, 多少, 拆, 开, 细分, 分, 同时, 一起, 现在, 好, 就,
+  如果, 的话, 又, 数据, 结果, 保留, 留, 各自, 分别, 里面, 里, 当中, 成, 为, 都, 个, 位, 跟, 和, 对比, 比较, of, from, much, many
+counting: how many, 几, 多少个, 多少位, 多少张
+# A message with one of these builds on the last question, even if it could stand alone.
+ties: >-
+  instead, rather than, as well, of them, of those, of these, of that, them, their, its, his, her, those, these,
+  they, he, she, same, make it, make that, switch to, change it, change that, swap, only, again, each one, what about,
+  how about, 其中, 这些, 那些, 它, 他们, 她们, 他的, 她的, 该, 换成, 改成, 改为, 改用, 同样, 只看, 只算, 只要, 加上, 再, 当中, 那位, 这位
+tie_forms: >-
+  ^(?:and|now|then|add|just|那)(?![a-z])|呢\W*$|\b(?:that|it|(?<!are )(?<!is )(?<!were )there)\W*$|\b(?:is|was|of|on|for|to|in|split|break|plot|chart|show|did|does|do|what's) (?:that|it)\b
+  |\bthat (?:year|month|quarter|week|period)\b|当年|当月|同年|那年
+back: >-
+  going back to, go back to, back to, back on, returning to, return to, earlier, from before, previously,
+  the first question, my first question, 回到, 回头看, 再说回, 说回, 刚才的, 刚才, 之前的, 之前那个, 前面的, 最开始
+adding: >-
+  add, include, plus, also, too, as well, alongside, along with, together with, further, each one, each of,
+  within each, split that, split it, split them, split those, break that, break it, break them, break those,
+  加上, 加入, 也, 同时, 一起, 再按, 再加, 细分, 还有
+instead: instead, rather, switch, swap, replace, 换, 改
+beside: compare, compared, versus, vs, against, next to, side by side, 对比, 比较, 相比, 比
+reranking: rank, sort, order, 排
+dropping: >-
+  drop, remove, ignore, forget, lose, clear, without, no, take out, take off, get rid of, leave out, exclude,
+  excluding, except, regardless of, not by, don't split by, across all, for all, in all, all, any, every,
+  去掉, 去除, 取消, 不限, 不分, 不按, 不要, 不看, 不算, 不含, 删掉, 排除, 除了, 除去, 所有, 全部
+lifting: regardless of, across all, for all, in all, all, any, every, 不限, 所有, 全部
+filter_words: filter, filters, condition, conditions, restriction, restrictions, constraint, 筛选, 过滤, 条件, 限制
+grouping_words: breakdown, grouping, split, groups, column, 分组, 拆分
+period_words: date, dates, year, period, time, month, quarter, 时间, 日期, 年份, 期间
+limit_words: limit, cap, cutoff
+all_rows: all of them, show all, show them all, the full list, the whole list, full list, the rest, everything, 全部列出, 都列出来, 完整
+one_total: in total, the total, overall, altogether, combined, add up, added up, sum them, all together, 总共, 一共, 合计, 加起来, 总计, 总的
+all_time: all time, all-time, ever, all years, of all time, lifetime, 累计, 历年, 历史, 所有年份, 有史以来
+whole_period: whole, full, entire, all of, 全年, 整年
+plain_numbers: absolute, raw numbers, actual numbers, as amounts, as numbers, 绝对值, 具体数字, 具体金额
+reversing: reverse, reversed, the other way, other way round, other way around, flip, 反过来, 倒过来
+listing: which ones, who are they, what are they, list them, name them, show them, list those, which are they, 哪些, 哪几, 都是谁, 列出来, 名单
+replaced: '(?:instead of|rather than|, not|而不是|不看|不要)\s*(?P<old>[^,，?？]+)'
+same_period: '(?:(?:in|for|of|during) )?(?:that|the same) (?:year|month|quarter|week|period)(?:''s)?(?! (?:last|a year|the year|before))|当年|当月|当季|同年|那年|那一年'
+earlier_period: >-
+  (?:the )?(?P<a>year|quarter|month|week|day|period) (?:before|earlier|prior)(?: that)?|(?:the )?(?:previous|prior|preceding) (?P<b>year|quarter|month|week|day|period)
+  |(?:前一|上一)个?(?P<c>年|季度|月|周|天|期)
+later_period: >-
+  (?:the )?(?P<a>year|quarter|month|week|day|period) (?:after|later)(?: that)?|the (?:next|following) (?P<b>year|quarter|month|week|day|period)
+  |(?:后一|下一|次)个?(?P<c>年|季度|月|周|天|期)
+grains: {年: year, 季度: quarter, 月: month, 周: week, 天: day, 期: period}
+# A row of the last result, by its place or by its size.
+row: >-
+  (?:the )?(?P<a>first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|last|top|bottom|1st|2nd|3rd|[4-9]th) (?:one|row|of them|of those|place|entry|item)(?:'s)?
+  |the (?P<b>first|second|third|fourth|fifth|last)(?=\W*$| (?:by|in|for|per)\b)|(?:number |no\. ?|#)(?P<c>\d)\b
+  |排?第(?P<d>[一二三四五六七八九十\d])[个名位行条款家项](?!月|季)|(?P<e>最后)一[个名位行条款家项](?!月|季)
+places: [first top 1st 1 一, second 2nd 2 二, third 3rd 3 三, fourth 4th 4 四, fifth 5th 5 五, sixth 6th 6 六, seventh 7th 7 七, eighth 8th 8 八, ninth 9th 9 九, tenth 十]
+named_row: '(?:the )?(?P<a>first|second|third|fourth|fifth|last) (?P<noun>[a-z]+)(?:''s)?'
+largest_row: >-
+  the (?:biggest|largest|highest|best|busiest|leading) one(?:'s)?|the (?:winner|leader)(?:'s)?|the one with the (?:most|highest)(?: \w+)?
+  |[^,，]{0,6}最[多高大好]的[那这]一?[个位家款名项]
+smallest_row: >-
+  the (?:smallest|lowest|worst|weakest) one(?:'s)?|the one with the (?:fewest|least|lowest)(?: \w+)?|[^,，]{0,6}最[少低小差]的[那这]一?[个位家款名项]
+plural: them, their, those, these, they, each, 他们, 它们, 她们, 这些, 那些, 这几, 各自, 分别
+singular: its, his, her, 它的, 他的, 她的
+each: each, per, 各, 每, 分别
+of_them: of them, of those, of these, of that, 其中
+of_a_whole: share, of all, of total, of the total, of the whole, of our, of overall, proportion, 占, 比重, 份额
+stops: and, but, then, by, in, for, ，, 再, 然后, 重新, 按, 的
+repeating: again, repeat, 再, 重新
+comparing: '\b(?:than|against|vs|versus|compared?|change|growth|grow|up|down|(?:from|on|over) the)\b|比|较|增长|变化'
+# These make a message a question of its own, though it names no measure.
+whole_question: list, which, who, show, what are, name, 列出, 哪些, 哪个, 有哪, 谁
+# These ask about things as they stand, and so not about the last question's period.
+standing: do we have, are there, on file, in total, altogether, overall, ever, all time, 一共, 总共, 共有, 累计
+first_topic: the first question, my first question, 最开始
+topic_named: '(?P<topic>[^,，:：;；]+)[,，:：;；](?P<edit>.+)'
+in_doubt:
+  en: This could go on from the last question, or stand alone.
+  zh: 这句话可能接着上一个问题，也可能是新问题。
+how_much: 多少
+which: which, who, 哪个, 哪一个, 谁
+higher: higher, bigger, larger, better, more, 更高, 更多, 更大, 更好
+lower: lower, smaller, worse, fewer, less, 更低, 更少, 更小, 更差

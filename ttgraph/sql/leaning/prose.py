@@ -1,0 +1,200 @@
+"""What headings and the sentence say that a figure is about, and when they do not."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from ttgraph.language.periods import find_periods
+from ttgraph.sql.leaning.edits import count_of, is_winner, overlaid, rivals
+from ttgraph.sql.leaning.findings import Neighbour
+from ttgraph.sql.leaning.reader import (
+    PARAMETER,
+    Reader,
+    Shift,
+    form,
+    is_clean,
+    only,
+    tidy,
+    without,
+    words,
+)
+from ttgraph.sql.planner.findings import LinkedValue
+from ttgraph.sql.planner.plan import Filter, Measure, Plan, Ref, Span
+from ttgraph.sql.planner.values import FEW
+
+PLACEHOLDER = "{{}}"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a stretch of text narrows its figures to."""
+
+    filters: tuple[Filter, ...] = ()
+    period: Span | None = None
+    winner: Neighbour | None = None
+    """The placeholder whose answer the sentence goes on about."""
+    lifted: bool = False
+    """Whether it speaks of everything, so that no heading narrows it."""
+
+    def then(self, later: "Subject") -> "Subject":
+        """This, with what a later stretch changes."""
+        if later.lifted:
+            return Subject(later.filters, later.period or self.period, lifted=True)
+        winner = later.winner or self.winner
+        group = winner.plan.groups[0] if winner and winner.plan else None
+        if group and not later.winner and any(rivals(Filter(on=group), f) for f in later.filters):
+            winner = None
+        filters = overlaid(self.filters, later.filters)
+        return Subject(filters, later.period or self.period, winner, self.lifted)
+
+
+class Prose:
+    """Reads the running text around a placeholder. `near` is what the placeholder itself says."""
+
+    def __init__(self, reader: Reader, near: Plan | None) -> None:
+        self._reader = reader
+        self._near = near
+
+    def of_headings(self, headings: tuple[str, ...]) -> Subject:
+        """What the headings narrow to; an inner one overrules an outer one."""
+        subject = Subject()
+        for depth, heading in enumerate(map(tidy, headings)):
+            text = without(heading.replace(PLACEHOLDER, " "), "heading_words")
+            text = re.sub(r"^(?:\d{1,2}(?:\.\d+)*|[一二三四五六七八九十]+)[.、)）\s]", "", text)
+            filters = self._of_clause(text).filters
+            if filters and not depth and not self._is_only_a_link(text):
+                filters = self._reader.parameters_in(text, self._near)  # It may be a firm's name.
+            period = self._period(text, alone=True)
+            subject = subject.then(Subject(filters, period, lifted=self._lifts(text)))
+        return subject
+
+    def of_sentence(self, before: str, after: str, others: Mapping[int, Neighbour]) -> Subject:
+        """What the sentence narrows to. `others` are its earlier placeholders, by position."""
+        subject = Subject()
+        pieces = tidy(before).split(PLACEHOLDER)
+        for position, piece in enumerate(pieces):
+            for number, clause in enumerate(form("clause_end").split(piece)):
+                if position and not number:
+                    # Words that trail the last placeholder were about that one.
+                    clause = clause[len(self._trailing(clause)) :]
+                if words("turns").search(clause):
+                    subject = Subject(period=subject.period)
+                subject = subject.then(self._of_clause(clause))
+            other = others.get(position)
+            if other and other.plan and is_winner(other.plan):
+                subject = subject.then(Subject(winner=other))
+        trailing = self._trailing(own_clause(before, after)[1])
+        return subject.then(self._of_clause(trailing))
+
+    def measure_in(self, text: str, *, nouns: bool = False) -> tuple[Measure, ...]:
+        """The one measure that `text` names. With `nouns`, a table's name asks for its count."""
+        links = self._reader.planner.link(text, self._reader.occasion) if text.strip() else None
+        if links and len(set(links.metrics)) == 1:
+            return self._reader.plainly(links.metrics[0]).plan.measures
+        if not links or links.metrics or not nouns:
+            return ()
+        is_table = len(links.tables) == 1 and not links.columns and not links.values
+        return (count_of(Ref(table=links.tables[0])),) if is_table and not links.dimensions else ()
+
+    def earlier_period(self, before: str, after: str) -> Shift:
+        """The shift of "{{ revenue }} a year earlier", or of 上年同期为{{销售额}}."""
+        lead, tail = own_clause(before, after)
+        earlier = "|".join(words(name).pattern for name in self._reader.earlier_periods())
+        named = re.search(rf"(?i){earlier}", tail)
+        if named:
+            opening = between = tail[: named.start()]
+        elif named := re.search(rf"(?i){earlier}", lead):
+            opening, between = lead[: named.start()], lead[named.end() :]
+        if not named or words("comparing").search(opening) or not self._is_only_a_link(between):
+            return ""
+        return self._reader.shift_in(named[0])
+
+    def _of_clause(self, clause: str) -> Subject:
+        if aside := words("asides").search(clause):
+            # In Chinese the verb of an aside may follow what it is about.
+            clause = clause[: aside.start()] if aside[0].isascii() else ""
+        return Subject(self._filters(clause), self._period(clause), lifted=self._lifts(clause))
+
+    def _lifts(self, text: str) -> bool:
+        return bool(words("everything").search(text)) and not self._filters(text)
+
+    def _trailing(self, text: str) -> str:
+        """The start of `text` as far as it only qualifies the figure before it: "units in Peru"."""
+        end = re.search(rf"(?i)\b(?:and|or)\b|{words('comparing').pattern}(?<!from)|和|及", text)
+        text = text[: end.start()] if end else text
+        return text if self._is_only_a_link(text) else ""
+
+    def _is_only_a_link(self, text: str) -> bool:
+        text = PARAMETER.sub(" ", text)
+        if only(text, "links", "everything", "neutral_labels"):
+            return True
+        unplaced = self._reader.planner.link(text, self._reader.occasion).unplaced
+        return all(only(word, "links", "everything", "neutral_labels") for word in unplaced)
+
+    def _filters(self, text: str) -> tuple[Filter, ...]:
+        if only(text):
+            return ()
+        found = list(self._reader.parameters_in(text, self._near))
+        for name in self._names(PARAMETER.sub(" ", text)):
+            fragment = self._reader.plainly(name, self._near)
+            for new in fragment.plan.filters if is_clean(fragment) else ():
+                new = new.but(negated=True) if words("leaving_out").search(text) else new
+                old = next((f for f in found if rivals(f, new) and f.op == "="), None)
+                if old:
+                    found[found.index(old)] = old.but(values=(*old.values, *new.values))
+                else:
+                    found.append(new)
+        return tuple(found)
+
+    def _names(self, text: str) -> Iterator[str]:
+        links = self._reader.planner.link(text, self._reader.occasion)
+        yield from links.filters
+        yield from dict.fromkeys(
+            value.words for value in links.values if self._is_meant(value, text)
+        )
+
+    def _is_meant(self, value: LinkedValue, text: str) -> bool:
+        """Whether prose means a stored value, for titles and labels are ordinary words too."""
+        schema, written = self._reader.planner.schema, value.words
+        if self._near and self._near.measures:
+            home = schema.home(self._near.measures[0])
+            if not schema.joins.is_above(value.table, home):
+                return False
+        lead, _, tail = text.partition(written)
+        if only(lead + tail) or not written.isascii():
+            return True
+        if len(schema.sample(value.table, value.column).values) > FEW:
+            return " " in written or (written[0].isupper() and bool(lead.strip()))
+        if written != written.lower() or str(value.value).islower():
+            return True
+        # "Store" is meant in "store orders" and "in store", but not in "the store did well".
+        following = self._reader.planner.link(" ".join(tail.split()[:1]), self._reader.occasion)
+        return bool(following.tables or form("placing").search(lead))
+
+    def _period(self, text: str, *, alone: bool = False) -> Span | None:
+        occasion = self._reader.occasion
+        text = without(text, *self._reader.earlier_periods(), "this_period")
+        mentions = find_periods(
+            text, occasion.as_of, occasion.fiscal_year_start, within=occasion.period
+        )
+        if len(mentions) != 1 or mentions[0].period == occasion.period:
+            return None
+        [mention] = mentions
+        lead, rest = text[: mention.start], text[mention.end :]
+        if alone and not only(lead + rest):
+            return None
+        if not alone and (mention.bare or words("comparing").search(lead[-16:])):
+            return None
+        return self._reader.plainly(f"in {text[mention.start : mention.end]}").plan.period
+
+
+def own_clause(before: str, after: str) -> tuple[str, str]:
+    """The words on each side of a placeholder, up to a punctuation mark or another placeholder."""
+    lead = form("clause_end").split(tidy(before).split(PLACEHOLDER)[-1])[-1]
+    return lead, form("clause_end").split(tidy(after).split(PLACEHOLDER)[0])[0]
+
+
+def wide_clause(before: str, after: str) -> str:
+    """The placeholder's clause, reaching past other placeholders."""
+    ends = form("clause_end")
+    return f"{ends.split(tidy(before))[-1]} {ends.split(tidy(after))[0]}".replace(PLACEHOLDER, " ")

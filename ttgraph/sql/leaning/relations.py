@@ -1,0 +1,91 @@
+"""What a change is measured against, and how it is shown."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from ttgraph.sql.leaning.edits import period_of
+from ttgraph.sql.leaning.findings import Gathered, Neighbour, Unclear
+from ttgraph.sql.leaning.prose import wide_clause
+from ttgraph.sql.leaning.reader import Reader, form, shown_in, tidy, words
+from ttgraph.sql.planner.plan import Comparison, Plan, Shown, Span
+from ttgraph.sql.query import Request, Surroundings
+
+
+class Change:
+    """Completes a comparison from the sentence and from the figures given before it."""
+
+    def __init__(
+        self, request: Request, neighbours: Sequence[Neighbour], reader: Reader, gathered: Gathered
+    ) -> None:
+        self._request, self._around = request, request.surroundings or Surroundings()
+        self._neighbours, self._reader, self._gathered = neighbours, reader, gathered
+
+    def complete(self, plan: Plan, comparison: Comparison, *, own_period: bool) -> Plan:
+        """`plan` with all that its comparison left unsaid."""
+        if comparison.show == "all" and not plan.groups and self._request.kind in (None, "value"):
+            comparison = comparison.but(show=self._shown())
+            self._gathered.add(f"as {comparison.show}")
+        alike = self._alike(plan)
+        periods = self._periods(alike)
+        if periods and not own_period:
+            # After "revenue" and "revenue last month", a change is that of the later one.
+            plan = plan.but(period=periods[0])
+        if not comparison.shift and not comparison.base:
+            comparison = self._with_base(comparison, alike, periods)
+        return plan.but(comparison=comparison)
+
+    def _with_base(
+        self, comparison: Comparison, alike: Sequence[Neighbour], periods: Sequence[Span | None]
+    ) -> Comparison:
+        around = self._around
+        shift = self._reader.shift_in(wide_clause(around.before, around.after))
+        made = alike[0].plan.comparison if alike and alike[0].plan else None
+        if not shift and made:
+            self._gathered.lean_on(alike[0])
+            return made.but(show=comparison.show)
+        if not shift and periods:
+            return comparison.but(base=periods[1] or Span())
+        for text in (around.before, around.after, *reversed(around.headings)):
+            shift = shift or self._reader.shift_in(tidy(text))
+        if not shift:
+            raise Unclear(
+                "Nothing says what the change is measured against. "
+                "Add “year on year” or “on the previous period” to the placeholder."
+            )
+        self._gathered.add(f"against the {'year' if shift == 'year' else 'period'} before")
+        return comparison.but(shift=shift)
+
+    def _shown(self) -> Shown:
+        request, around = self._request, self._around
+        before, after = tidy(around.before), tidy(around.after)
+        if form("percent_sign").match(after):
+            return "percent"
+        for text in (request.hint.replace("_", " "), around.column_label, around.row_label):
+            if (show := shown_in(tidy(text))) != "all":
+                return show
+        said = tidy(f"{request.text} {around.column_label} {around.row_label}")
+        is_rate = words("year_on_year").search(said) or words("period_on_period").search(said)
+        has_unit = before.endswith(tuple("$€£¥")) or words("neutral_labels").match(after)
+        return "percent" if is_rate and not has_unit else "amount"
+
+    def _alike(self, plan: Plan) -> list[Neighbour]:
+        """The neighbours that give the same figure, for whatever period; the nearest first."""
+        figure = (plan.measures, set(plan.filters))
+        return [
+            neighbour
+            for neighbour in reversed(self._neighbours)
+            if (other := neighbour.plan) and (other.measures, set(other.filters)) == figure
+        ]
+
+    def _periods(self, alike: Sequence[Neighbour]) -> list[Span | None]:
+        """The two periods for which the figure was last given, the later one first."""
+        plain = [(n, n.plan.period) for n in alike if n.plan and not n.plan.comparison][:2]
+        if len(plain) < 2 or plain[0][1] == plain[1][1]:
+            return []
+        for neighbour, _ in plain:
+            self._gathered.lean_on(neighbour)
+        return sorted((span for _, span in plain), key=self._start, reverse=True)
+
+    def _start(self, span: Span | None) -> date:
+        period = period_of(span, self._reader.occasion)
+        return period.start if period else date.min
