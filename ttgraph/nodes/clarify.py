@@ -1,21 +1,23 @@
 """Put a question to the user through an interrupt, and take the reply as their next message."""
 
-from collections.abc import Sequence
-
 from langchain_core.messages import HumanMessage
 from langgraph.config import get_config
 from langgraph.types import interrupt
 
+from ttgraph.language.replies import say
 from ttgraph.nodes.carried import reply_message
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Outcome, Pending, State, ending, typed
+from ttgraph.sql.query import Declined
 
 
-def asking(question: str, readings: Sequence[str]) -> State:
-    """The update that asks the user to choose among `readings`."""
+def asking(declined: Declined, language: str) -> State:
+    """The update that asks the user to choose among close readings."""
+    readings = declined.readings
     listed = "\n".join(f"{number}. {reading}" for number, reading in enumerate(readings, 1))
-    pending = Pending("reading", tuple(readings))
-    return ending("clarify", f"{question}\n\n{listed}", pending=pending)
+    plans = dict(zip(readings, declined.plans, strict=False))
+    question = f"{say(language, 'which_reading')}\n\n{listed}"
+    return ending("clarify", question, pending=Pending("reading", readings, plans))
 
 
 def can_interrupt() -> bool:

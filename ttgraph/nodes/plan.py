@@ -50,15 +50,18 @@ def _question(
     request = Request(QUESTION, run.text, kind="chart" if run.intent == "chart" else None)
     topics = typed(Carried, state["carried"]).topics
     outcome = None
-    if topics and not run.resumes and not is_sql(run.text, ladder.source.catalog):
+    if run.resumes and (picked := run.resumes.data.get(run.text)):
+        from ttgraph.sql.planner.plan import Plan
+
+        outcome = ladder.planner.compile(Plan.model_validate(picked), occasion, run.language)
+    elif topics and not run.resumes and not is_sql(run.text, ladder.source.catalog):
         detection = typed(Detection, state["detection"])
         outcome = follow_up(run.text, detection, topics, ladder.planner, occasion, ask_below)
-        if isinstance(outcome, Query):
-            outcome = ladder.verified(outcome, occasion)
+    if isinstance(outcome, Query):
+        outcome = ladder.verified(outcome, occasion)
     outcome = outcome or ladder.resolve([request], occasion)[QUESTION]
     if isinstance(outcome, Declined) and outcome.readings:
-        question = f"{outcome.reason}\n\n{say(run.language, 'which_reading')}"
-        return asking(question, outcome.readings)
+        return asking(outcome, run.language)
     notes = _instructions_used(state["memories"]["facts"], [run.text], run.language)
     job = Job(occasion, run.language, notes=notes)
     return {"job": plain(job), "placeholders": updates(item_for(request, outcome))}

@@ -81,7 +81,7 @@ class Pending:
 
     kind: Literal["reading", "tool"]
     options: tuple[str, ...] = ()
-    """Of a reading: each is a request that stands alone."""
+    """What the user may choose from."""
     data: Data = field(default_factory=dict)
     """JSON data that the node which asked needs in order to go on."""
 

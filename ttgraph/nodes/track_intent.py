@@ -101,7 +101,8 @@ def _by_words(run: Run, carried: Carried, services: Services) -> Run:
     pending = carried.pending
     if pending and pending.kind == "reading" and (option := chosen(run.text, pending.options)):
         intent = carried.intents[-1] if carried.intents else "question"
-        return replace(run, text=option, intent=intent, resumes=pending)
+        language = language_of(option)
+        return replace(run, text=option, language=language, intent=intent, resumes=pending)
     about_data = False
     if has_data := services.has_data(run.source):
         facts = services.memory(run.user).facts()

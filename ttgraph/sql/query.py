@@ -110,6 +110,8 @@ class Declined:
     unplaced: tuple[str, ...] = ()
     """Words that match nothing in the data or the definitions."""
     readings: tuple[str, ...] = ()
-    """Close readings to choose from, each worded as a request that the planner would answer."""
+    """Close readings to choose from."""
     final: bool = False
     """Whether the model must not be asked either."""
+    plans: tuple[dict[str, Any], ...] = ()
+    """The typed plan of each reading. Without them, a chosen reading is planned from its words."""

@@ -1,0 +1,139 @@
+"""Think: have the model choose the next calls or answer, and ask the user what only they know."""
+
+from dataclasses import replace
+
+from langgraph.config import get_config
+from pydantic_core import to_jsonable_python
+
+from ttgraph.context.scope import Scope
+from ttgraph.errors import TTGraphError
+from ttgraph.language import replies
+from ttgraph.logs import redact
+from ttgraph.nodes.history import history
+from ttgraph.nodes.scopes import check_run, next_frame, open_scope, opened, shared_context
+from ttgraph.nodes.services import Services
+from ttgraph.nodes.state import Pending, Run, State, Status, ending, plain, typed
+from ttgraph.tools import wording
+from ttgraph.tools.arguments import Sources
+from ttgraph.tools.asking import next_question
+from ttgraph.tools.choosing import Choice, Chooser
+from ttgraph.tools.events import log_call
+from ttgraph.tools.loop import Loop
+from ttgraph.tools.proposing import proposed, repeated
+from ttgraph.tools.relevance import Relevance
+from ttgraph.tools.tool import Caller, Result
+from ttgraph.tools.toolbox import Inventory
+
+_STEPS_FOR_A_ROUND = 4
+"""`tools`, `act` and `remember`, and one that LangGraph keeps for itself."""
+
+
+def act(state: State, services: Services) -> State:
+    run, frame = typed(Run, state["run"]), next_frame(state, "act", state["depth"] + 1)
+    if services.model is None:
+        return ending("failed", replies.say(run.language, "no_model_for_tools"))
+    fresh = Loop(run.trace_id, redact(run.text), run.language)
+    loop = typed(Loop, state["loop"]) if state["loop"] else fresh
+    inventory = services.toolbox.inventory()
+    if loop.declined:
+        return opened(frame) | _declined(loop, inventory, run, services)
+    if loop.calls:
+        return opened(frame) | _go_on(loop, inventory)
+    if not inventory.tools:
+        return _end("failed", [wording.say(loop.language, "no_tools")], loop, inventory)
+    # The loop's own questions and their replies are no part of what came before the request.
+    earlier = history(state["messages"])
+    shared = shared_context(state)
+    shared = replace(shared, history=earlier[: max(len(earlier) - 2 * loop.questions, 0)])
+    scope = open_scope(frame, state, services, shared)
+    try:
+        check_run(state, services, [frame])
+        update = _think(loop, inventory, scope, run, services)
+    except TTGraphError as error:
+        update = _end("failed", [str(error), *wording.results(loop)], loop, inventory)
+    return opened(frame, scope) | update
+
+
+def _think(loop: Loop, inventory: Inventory, scope: Scope, run: Run, services: Services) -> State:
+    settings, tools = services.settings.tools, inventory.tools
+    relevance = services.part("relevance", lambda: Relevance(services.settings.memory.embedder))
+    chooser = Chooser(
+        scope, relevance, list(tools.values()), settings.in_prompt, loop.request, run.as_of
+    )
+    may_hand_over = run.otherwise is not None and not loop.rounds
+    choice = chooser.choose(loop.messages(), stream=not may_hand_over)
+    if not choice.calls:
+        if may_hand_over:
+            return {"run": plain(replace(run, intent=run.otherwise or "question"))}
+        return _answer(choice, loop, inventory)
+    said = [str(m.text) for m in scope.shared.history[-scope.settings.history_messages :]]
+    sources = Sources(loop.request, loop.done, said, services.memory(run.user), run.conversation)
+    calls = proposed(choice, loop, tools, sources)
+    if call := repeated(calls, loop, settings.max_repeats, constrained=choice.constrained):
+        # A small model often has no other way to say that it is done.
+        is_done = choice.constrained and not wording.failures(loop)
+        why = wording.say(loop.language, "repeated", tool=call.name)
+        return _end(
+            "answered" if is_done else "failed", [*wording.results(loop), why], loop, inventory
+        )
+    if limit := _limit_reached(loop, settings.max_rounds):
+        why = wording.say(loop.language, "too_many_rounds", rounds=len(loop.rounds), limit=limit)
+        return _end("failed", [*wording.results(loop), why], loop, inventory)
+    return _go_on(replace(loop, calls=calls), inventory)
+
+
+def _limit_reached(loop: Loop, max_rounds: int) -> str:
+    config = get_config()
+    steps_left = config["recursion_limit"] - config["metadata"]["langgraph_step"]
+    if len(loop.rounds) >= max_rounds:
+        return "tools.max_rounds"
+    return "recursion_limit" if steps_left < _STEPS_FOR_A_ROUND else ""
+
+
+def _go_on(loop: Loop, inventory: Inventory) -> State:
+    """On to `tools`, unless the user must say something first."""
+    question = next_question(loop, inventory.tools)
+    if question is None:
+        return {"loop": plain(loop)}
+    paused = to_jsonable_python(plain(replace(loop, questions=loop.questions + 1)))
+    pending = Pending("tool", question.options, paused)
+    text = "\n\n".join([*wording.failures(loop), question.text])
+    return {"loop": plain(loop)} | ending(
+        "clarify", text, pending=pending, tool_calls=loop.for_memory()
+    )  # type: ignore[return-value]
+
+
+def _answer(choice: Choice, loop: Loop, inventory: Inventory) -> State:
+    worked = any(call.result and call.result.ok for call in loop.done)
+    if choice.text:
+        status: Status = "answered" if worked or not loop.done else "failed"
+        return _end(status, [choice.text], loop, inventory, choice.message_id)
+    lines = wording.results(loop) or [wording.say(loop.language, "silent")]
+    return _end("answered" if worked else "failed", lines, loop, inventory)
+
+
+def _declined(loop: Loop, inventory: Inventory, run: Run, services: Services) -> State:
+    caller = Caller(run.trace_id, run.conversation, run.user)
+    for call in loop.calls:
+        log_call(services.log, call, Result(""), caller, status="declined")
+    names = ", ".join(dict.fromkeys(call.name for call in loop.calls))
+    lines = [*wording.results(loop), wording.say(loop.language, "declined", tools=names)]
+    return _end("answered", lines, loop, inventory)
+
+
+def _end(
+    status: Status, lines: list[str], loop: Loop, inventory: Inventory, streamed: str | None = None
+) -> State:
+    absent = (
+        wording.say(loop.language, "absent", server=name, cause=cause)
+        for name, cause in inventory.absent.items()
+    )
+    warnings = (*wording.failures(loop), *absent)
+    notes = [*wording.recollections(loop), *warnings]
+    return ending(
+        status,
+        "\n\n".join([*lines, *notes]),
+        warnings=warnings,
+        tool_calls=loop.for_memory(),
+        message_id=None if notes else streamed,
+    )
