@@ -67,7 +67,7 @@ def make_data(chance):
 def ours(folder, number, data):
     settings, formatter = DocumentSettings(), Formatter("en", "USD")
     template = load_template(folder / "ours.docx", settings)
-    occasion, filled = Occasion(date(2025, 1, 1), params={"shop": number}), {}
+    occasion, filled = Occasion(date(2025, 1, 1), params={"shop": number}, each=("shop",)), {}
     for request in template.resolve(occasion):
         rows = data[request.text]
         result = Result(["shop", "revenue"][-len(rows[0]) :], rows)

@@ -51,6 +51,7 @@ ENGLISH = {
     "product_blocks": [
         "{{ text: revenue by category }}",
         "{{ chart: revenue by category }}",
+        "These five products brought in the most:",
         "{{ table: top 5 products by revenue, with units }}",
     ],
     "channels": "Channels",
@@ -85,6 +86,7 @@ CHINESE = {
     "product_blocks": [
         "{{分析：各品类销售额}}",
         "{{图表：各品类销售额}}",
+        "销售额最高的五个产品如下：",
         "{{表格：销售额最高的5个产品的销售额和销量}}",
     ],
     "channels": "渠道",
@@ -123,7 +125,7 @@ def set_styles(document):
     for name, size, colour, bold, before, after in (
         ("Title", 26, ACCENT, True, 0, 0),
         ("Subtitle", 12, SOFT, False, 0, 12),
-        ("Heading 1", 15, ACCENT, True, 10, 4),
+        ("Heading 1", 15, ACCENT, True, 14, 4),
         ("Footer", 8.5, SOFT, False, 0, 0),
         ("Tile label", 9, SOFT, False, 8, 0),
         ("Tile figure", 17, ACCENT, True, 0, 8),
@@ -196,11 +198,15 @@ def make(words, folder):
     document.add_heading(words["markets"])
     add_text(document, words["leader"])
     add_ranking(document, words["ranking"])
-    document.add_heading(words["products"]).paragraph_format.page_break_before = True
+    document.add_heading(words["products"])
     for text in words["product_blocks"]:
         add_text(document, text)
     document.add_heading(words["channels"])
     add_text(document, words["channel_chart"])
+    # Without this, Word opens the file in its compatibility mode.
+    for setting in document.settings.element.iter(qn("w:compatSetting")):
+        if setting.get(qn("w:name")) == "compatibilityMode":
+            setting.set(qn("w:val"), "15")
     properties = document.core_properties
     properties.title, properties.author, properties.comments = words["title"], "", ""
     properties.created = properties.modified = datetime(2025, 1, 1)

@@ -182,6 +182,7 @@ def test_comments_and_escaped_braces_hold_no_placeholders():
 @pytest.mark.parametrize(
     "saved",
     [
+        lambda text: text.replace("# ", "#\u00a0").encode(),
         lambda text: codecs.BOM_UTF8 + text.encode(),
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
         lambda text: text.replace("\n", "\r").encode("gb18030"),

@@ -166,6 +166,11 @@ def test_rows_repeat_and_appear_on_a_condition():
     ]
 
 
+def test_a_repeated_table_does_not_run_into_the_next():
+    made = word(document("{{ each: m | limit=2 }}", table(["{{ .1 }}"]), "{{ end }}"), ANSWERS)
+    assert [e.tag.rpartition("}")[2] for e in made.element.body] == ["tbl", "p", "tbl", "sectPr"]
+
+
 def test_sections_repeat_and_appear_on_a_condition():
     bookmark = '<w:bookmarkStart w:id="1" w:name="b"/><w:bookmarkEnd w:id="1"/>'
     template = document(

@@ -202,6 +202,9 @@ def _category_axis(spec: ChartSpec) -> str:
     scaling = _flags(orientation="maxMin" if spec.horizontal else "minMax")
     # LibreOffice ignores the step, and thins the labels out only if it may also turn them.
     level = '<a:bodyPr rot="0" vert="horz"/>' if spec.label_step == 1 else "<a:bodyPr/>"
+    if spec.label_step > 1 and not "".join(spec.categories).isascii():
+        # It would break 2024年10月 anywhere. A turn too small to see stops it from breaking labels.
+        level = '<a:bodyPr rot="60" vert="horz"/>'
     note = "" if spec.horizontal else _title(spec.note, 8)
     return (
         f"<c:catAx>{_flags(axId=1)}<c:scaling>{scaling}</c:scaling>"

@@ -100,7 +100,7 @@ def without_html(block: Verbatim) -> list[Block]:
 
 def text_width(text: str) -> float:
     """Roughly, in ems."""
-    return sum(1.0 if ord(character) >= 0x2E80 else 0.56 for character in text)
+    return sum(1.0 if ord(character) >= 0x2E80 else 0.6 for character in text)
 
 
 def column_shares(rows: list[list[str]], points: float, size: float) -> tuple[list[float], float]:

@@ -7,6 +7,8 @@ from ttgraph.documents.marks import MARK, find_placeholders, mark, printable
 from ttgraph.documents.tags import Section, Tags
 
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+# "#\u00a0Markets" looks like a heading to its author, and its placeholders depend on that.
+_ODD_SPACE = re.compile(r"^([ \t]*+(?:#{1,6}|[-*+]|\d{1,9}\.))[\u00a0\u3000]", re.MULTILINE)
 _LEAD = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \t]+)?")
 _ITEM = re.compile(r"[ \t>]*(?:[-*+]|\d{1,9}[.)])[ \t]")
 _PIPE = re.compile(r"(?<!\\)\|")
@@ -15,7 +17,7 @@ _DELIMITER_ROW = re.compile(r"(?=[^|]*\|)(?=[^-]*-)[ \t>|:-]+")
 
 def mask(text: str, tags: Tags) -> str:
     """`text` with a mark for each placeholder. Those in HTML comments are left as they are."""
-    text = printable(text).lstrip("\ufeff")
+    text = _ODD_SPACE.sub(r"\1 ", printable(text).lstrip("\ufeff"))
     searched = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)
     parts, position, line = [], 0, 1
     for found in find_placeholders(searched):

@@ -117,7 +117,7 @@ class _Composer:
             ]
             for number, row in enumerate(table.rows)
         ]
-        return table_xml(cells, shares, self.width, TableLook()) + SPACER
+        return table_xml(cells, shares, self.width, TableLook(), tight=size < _TEXT_SIZE) + SPACER
 
     def _spans(self, spans: list[Span], *, header: bool = False, size: float = _TEXT_SIZE) -> str:
         parts = (part for span in spans if not span.html for part, _ in runs(span, self.pieces))

@@ -13,16 +13,15 @@ NO_INDENT = '<w:ind w:left="0" w:right="0" w:firstLineChars="0" w:firstLine="0"/
 
 _ROWS_KEPT_TOGETHER = 12
 _HAIRLINE = 'w:val="single" w:sz="4" w:space="0" w:color="D9DEE3"'
-_OWN_TABLE = (
-    f"<w:tblBorders><w:bottom {_HAIRLINE}/><w:insideH {_HAIRLINE}/></w:tblBorders>",
-    '<w:tblCellMar><w:left w:w="110" w:type="dxa"/>'
-    '<w:right w:w="110" w:type="dxa"/></w:tblCellMar>',
-)
+_OWN_BORDERS = f"<w:tblBorders><w:bottom {_HAIRLINE}/><w:insideH {_HAIRLINE}/></w:tblBorders>"
 _OWN_HEADER = (
     f'<w:tcBorders><w:bottom w:val="single" w:sz="8" w:space="0" w:color="{ACCENT}"/></w:tcBorders>'
     '<w:shd w:val="clear" w:color="auto" w:fill="F3F6F9"/>'
 )
-_HEADER_ROW_ONLY = '<w:tblLook w:val="0420" w:firstRow="1" w:noHBand="0" w:noVBand="1"/>'
+_HEADER_ROW_ONLY = (
+    '<w:tblLook w:val="0420" w:firstRow="1" w:lastRow="0" w:firstColumn="0" w:lastColumn="0" '
+    'w:noHBand="0" w:noVBand="1"/>'
+)
 
 
 @dataclass(frozen=True)
@@ -69,11 +68,16 @@ def header_text(look: TableLook) -> str:
     return f'<w:b/><w:color w:val="{ACCENT}"/>'
 
 
-def table_xml(cells: list[list[str]], shares: list[float], width: int, look: TableLook) -> str:
+def table_xml(
+    cells: list[list[str]], shares: list[float], width: int, look: TableLook, *, tight: bool
+) -> str:
     """A table `width` twips wide of cells that are XML already. Its first row repeats on pages."""
     widths = [round(share * width) for share in shares]
     style = f'<w:tblStyle w:val="{attribute(look.style)}"/>' if look.style else ""
-    borders, margins = (look.borders, "") if look.style else _OWN_TABLE
+    borders = look.borders if look.style else _OWN_BORDERS
+    margin = f'w:w="{40 if tight else 110}" w:type="dxa"'
+    margins = f"<w:tblCellMar><w:left {margin}/><w:right {margin}/></w:tblCellMar>"
+    margins = margins if tight or not look.style else ""
     rows = []
     for number, row in enumerate(cells):
         extra = _OWN_HEADER if number == 0 and not look.style else ""
@@ -101,4 +105,4 @@ def grid_xml(grid: Grid, width: int, look: TableLook, fonts: str, size: float) -
         aligned = [cell_properties(align, number, len(texts)) for align in ("left", "right")]
         pairs = zip(row, grid.numeric, strict=True)
         cells.append([f"<w:p>{aligned[right]}{run_xml(cell, text)}</w:p>" for cell, right in pairs])
-    return table_xml(cells, shares, width, look)
+    return table_xml(cells, shares, width, look, tight=fitting < size)

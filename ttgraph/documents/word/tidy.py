@@ -2,7 +2,19 @@
 
 from collections.abc import Iterable
 
-from ttgraph.documents.word.xml import CELL, DRAWING, ROW, TABLE, Element, P, W, number, remove
+from ttgraph.documents.word.room import SPACER
+from ttgraph.documents.word.xml import (
+    CELL,
+    DRAWING,
+    ROW,
+    TABLE,
+    Element,
+    P,
+    W,
+    fragment,
+    number,
+    remove,
+)
 
 _PARAGRAPH_ID = "{http://schemas.microsoft.com/office/word/2010/wordml}paraId"
 _NEED_A_PARAGRAPH = (
@@ -26,6 +38,14 @@ def mend_structure(root: Element) -> None:
         blocks = [child for child in holder if child.tag in (P, TABLE, W + "sdt", W + "customXml")]
         if not blocks or blocks[-1].tag == TABLE:
             holder.append(holder.makeelement(P))
+
+
+def part_tables(root: Element) -> None:
+    """Word joins two tables into one when no paragraph stands between them."""
+    for table in list(root.iter(TABLE)):
+        following = next(table.itersiblings(P, TABLE), None)
+        if following is not None and following.tag == TABLE:
+            table.addnext(fragment(SPACER)[0])
 
 
 def drop_repeated_ids(root: Element) -> None:

@@ -59,6 +59,7 @@ def write_word(
     if has_blocks:
         for root in roots.values():
             tidy.drop_repeated_ids(root)
+            tidy.part_tables(root)
         for kind in ("footnote", "endnote"):
             if name := package.related(f"{kind}s"):
                 tidy.drop_unused_notes(body, draft.tree(name), kind)

@@ -1,0 +1,31 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.documents.word_helpers import cells, opened
+from ttgraph import Agent
+from ttgraph.example import write_example
+
+BY_COUNTRY = """
+SELECT country, SUM(quantity * unit_price) AS revenue, SUM(quantity)
+FROM order_items JOIN orders USING (order_id) JOIN customers USING (customer_id)
+WHERE order_date LIKE '2025-06%' GROUP BY 1 ORDER BY revenue DESC
+"""
+
+
+@pytest.mark.parametrize(("name", "sign"), [("monthly.docx", "$"), ("monthly.zh.docx", "US$")])
+def test_the_examples_word_templates_are_filled_with_no_model(name, sign):
+    write_example(Path())
+    with Agent(model=None) as agent:
+        report = agent.report(name, out="june.docx", period="2025-06")
+    with closing(sqlite3.connect("shop.sqlite")) as database:
+        rows = database.execute(BY_COUNTRY).fetchall()
+
+    assert {placeholder.status for placeholder in report.placeholders} == {"answered"}
+    made = opened("june.docx")
+    tiles, ranking, _ = map(cells, made.tables)
+    assert tiles[1][0] == f"{sign}{sum(row[1] for row in rows):,.2f}"
+    assert ranking[1:] == [[c, f"{sign}{money:,.2f}", str(units)] for c, money, units in rows[:5]]
+    assert len(made.inline_shapes) == 3
