@@ -2,6 +2,7 @@
 # Its phrases, English and Chinese, are separated by commas. A phrase may have several tags.
 # No word here may narrow a question by itself: "cancelled" or "net" must come from the data.
 filler: >-
+  all together,
   a, an, please, me, us, we, our, ours, i, my, you, your, can you, could you, would you, i want,
   i need, i would like,
   i'd like, let me, want to know, to know, to see, do, does, did, there, also, just, only,
@@ -106,6 +107,7 @@ verb: >-
   occurred, take place, took place, held, gave, processed,
   开, 开具, 开出, 产生, 贡献, 带来, 实现, 创造, 达到, 发生, 取得, 获得, 收到, 做, 录得, 处理
 rel: >-
+  operate, operating, advise, advised, direct, host, publish, perform, create, build, treat, cover, support,
   belong, located, based, situated, live, lived, living, reside, residing, work, worked, working,
   employed, assigned, associated, related, linked,
   involved, involve, involving, attend, attended, attending, taking, teach, taught, teaching,
@@ -170,6 +172,7 @@ sum: >-
 avg: >-
   average, avg, mean, on average, averaged, 平均, 均值, 平均值, 平均数
 count: >-
+  frequency,
   number of, count, count of, no of, no. of, #, # of, count the number of, headcount, head count,
   数, 数量, 总数, 个数, 数目, 笔数, 次数, 张数, 人数, 量, 条数, 单数, 家数
 many: >-
@@ -279,6 +282,7 @@ bottom: >-
 aged: >-
   year old, year of age, 岁
 between: >-
+  within the range, within the range of,
   between, range from, ranging from, in the range, in the range of, 介于
 contains: >-
   contain, containing, include, including, contained, mention, mentioning, like, 包含, 含有, 含,
@@ -382,4 +386,5 @@ kind:chart: >-
   画出, 柱状图, 柱形图, 条形图, 折线图, 饼图, 饼状图, 曲线图, 趋势图, 走势图, 面积图, 环形图,
   分布图, 对比图
 kind:table: >-
+  in a table,
   table, as a table, tabulate, 表格, 表, 一览

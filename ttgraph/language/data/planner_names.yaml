@@ -12,6 +12,7 @@ abbreviations: >-
   zipcode postcode=postal+code, lat=latitude, lng lon=longitude, dest dst=destination, src=source, pop=population,
   info=information, crs=course, msg=message, doc=document, grp=group, tot=total, bal=balance, curr ccy=currency,
   rep=representative, subj=subject, lang=language, centre=center, programme=program, username=user+name,
+  enrolment=enrollment, bdate=birth+date, temp=temperature, inst=institution,
   ht=height, wt=weight, pos=position, cap=capacity, identifier=id, ids=id
 plurals: >-
   people=person, children=child, men=man, women=woman, movies=movie, statuses=status, buses=bus, campuses=campus,
@@ -20,7 +21,7 @@ plurals: >-
 classes:
   glue: of the in a an per for to by at on is has
   not_plural: series species news gas has was does its his as this yes sms
-  table_noise: tbl tb t dim fact fct stg raw ref v vw mst
+  table_noise: profile master data info information tbl tb t dim fact fct stg raw ref v vw mst
   suffixes: name date type code
   whole: >-
     first last start end birth home unit list total number count line item user time date year paid valid
@@ -32,7 +33,7 @@ classes:
   # A column's name may be said without these.
   generic: >-
     name code description value amount number count total flag text detail level usd eur yuan cny rmb yn
-    information label percent size status type
+    information label percent size status type million billion thousand dollar feet f c
   time: date time timestamp datetime day month year period when
   # Dates in the life of a lasting thing, which a report's period does not apply to.
   life: >-
@@ -115,6 +116,7 @@ synonyms:
   - store, shop
   - email, mail
   - paper, publication
+  - school, college
 # Words for a length of time, which a column named only by its unit holds.
 durations: length, duration, running time, runtime, play time, playing time, 时长, 长度, 播放时长
 # Ways to say a stored value.

@@ -67,14 +67,14 @@ class Assembly:
             allowed |= {"sum", "many"}
         if self.measures or of_kind(self.items, "having", "rank"):
             allowed |= {"sum"}
-        if any("several" in item.flags for item in self.items) or self.groups:
+        if any("several" in item.flags for item in self.items) or self.groups or (self.nouns and self.measures):
             allowed |= {"each"}
         pairs = zip(self.items, [*self.items[1:], None], strict=True)
         return [
             item
             for item, following in pairs
             if item.kind not in allowed
-            and not (item.kind == "by" and following and following.kind == "cond")
+            and not (item.kind in ("by", "each") and following and following.kind == "cond")
             and not (item.kind == "rate" and self._before(item).kind == "cond")
         ]
 
@@ -178,7 +178,7 @@ class Assembly:
         if self.measures or "total" in column.text.lower() and not column.owner and len(self.nouns) == 1:
             return True
         others = [item for item in self.nouns if item is not column and not schema.is_additive(item.ref)]
-        facts = bool(schema.times.of(table)) or len(schema.catalog.tables) == 1
+        facts = bool(schema.times.has(table)) or len(schema.catalog.tables) == 1
         if of_kind(items, "rank"):
             return facts and not own_rows
         return facts and not of_kind(others, "column") and not (own_rows and of_kind(items, "ask"))
@@ -198,7 +198,12 @@ class Assembly:
     def _subject(self, item: Item, measure: Measure | None) -> Item | None:
         """The noun that a ranking or a condition on a measure is about."""
         counts = [i.but(kind="table", ref=i.measure.of) for i in of_kind(self.items, "measure") if i.measure and i.measure.aggregate in ("count", "distinct") and i.measure != measure]
-        nouns = sorted((*self.nouns, *self.groups, *counts), key=lambda noun: noun.start)
+        owners = [
+            noun.but(kind="table", ref=Ref(table=noun.owner), start=noun.start + 1)
+            for noun in self.nouns
+            if noun.owner and noun.ref.column in (*self.schema.label(noun.owner), *self.schema.key(noun.owner))
+        ]
+        nouns = sorted((*self.nouns, *self.groups, *counts, *owners), key=lambda noun: noun.start)
         nouns = [n for n in nouns if not self.schema.is_quantity(n.ref) or n in self.listed]
         if measure and measure.aggregate != "distinct":
             nouns = [noun for noun in nouns if noun.ref != Ref(table=self.schema.home(measure))]
@@ -253,7 +258,7 @@ class Assembly:
         if not measure and by.ref.column + by.ref.defined and subject:
             table = by.tables[0]
             own_rows = subject.ref == Ref(table=table) or subject.ref == by.ref
-            lasting = not schema.times.of(table) and len(schema.catalog.tables) > 1
+            lasting = not schema.times.has(table) and len(schema.catalog.tables) > 1
             if not own_rows and schema.is_additive(by.ref) and not (lasting and table in subject.tables):
                 measure = Measure(aggregate="sum", of=by.ref)
         if not measure and by.ref == Ref():
@@ -335,7 +340,7 @@ class Assembly:
         refs = [item.ref for item in items]
         homes = {schema.home(measure) for measure in self.measures}
         for item in items:
-            if item.kind == "column" and schema.is_quantity(item.ref) and item.tables[0] in homes and not of_kind(self.items, "rank", "having"):
+            if item.kind == "column" and schema.is_quantity(item.ref) and item.tables[0] in homes and not of_kind(self.items, "rank", "having") and item.start > of_kind(self.items, "measure", "column")[0].start:
                 raise Refusal(f'It does not say whether to add up or to average "{item.text}".')
         # A customer's name stands for the customer, of whom two may share it.
         for table in dict.fromkeys(t for item in items for t in item.tables[:1] if t not in homes):
@@ -411,7 +416,7 @@ class Assembly:
         if spans := self.timing.several:
             grains = {span.grain for span in spans}
             date = self.timing.time or self._event_date(groups)
-            if len(grains) > 1 or not grains <= {"day", "month", "quarter", "year"} or any(s.bound != "in" for s in spans) or not self.measures or of_kind(self.items, "both") or self.schema.times.of(self._base(groups)) is None:
+            if len(grains) > 1 or not grains <= {"day", "month", "quarter", "year"} or any(s.bound != "in" for s in spans) or not self.measures or of_kind(self.items, "both") or not self.schema.times.has(self._base(groups)):
                 raise Refusal("It names several periods. Ask for each apart.")
             self.filters.append(Filter(on=date, op="during", values=spans))
             if not any(group.grain for group in groups) and not of_kind(self.items, "or") and not any("said" in i.flags for i in self.items if i.measure and i.measure.aggregate != "count"):
@@ -465,7 +470,7 @@ class Assembly:
                     self.context.cost += 1
             elif table not in used or (self.timing.period and schema.times.is_event(table)):
                 on_way = any(table in (step.target for step in schema.joins.path(base, other, self._via())) for other in used - {""})
-                if not on_way or schema.times.of(table) and not schema.times.of(base) and (self.timing.period or self.context.occasion.period):
+                if not on_way or schema.times.has(table) and not schema.times.has(base) and (self.timing.period or self.context.occasion.period):
                     self.filters.append(Filter(on=item.ref, op="exists"))
 
     def _via(self) -> tuple[str, ...]:

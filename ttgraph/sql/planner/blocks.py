@@ -128,4 +128,4 @@ class Blocks:
 
 def _grouped(query: exp.Select, groups: list[list[exp.Expr]]) -> exp.Select:
     keys = dict.fromkeys(node for nodes in groups for node in nodes)
-    return query.group_by(*(key.copy() for key in keys), copy=False)
+    return query.group_by(*(key.copy() for key in keys), copy=False) if keys else query

@@ -1,6 +1,5 @@
 """Reads each likely linking into a plan, and answers only if one of them clearly wins."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -16,7 +15,7 @@ from ttgraph.sql.planner.items import Item
 from ttgraph.sql.planner.joins import UP
 from ttgraph.sql.planner.linker import Linking
 from ttgraph.sql.planner.names import spoken
-from ttgraph.sql.planner.plan import Plan
+from ttgraph.sql.planner.plan import Measure, Node, Plan, Ref
 from ttgraph.sql.planner.refusal import Ambiguity, Refusal
 from ttgraph.sql.planner.schema import Schema
 from ttgraph.sql.query import Declined, Kind, Occasion, Query, Request
@@ -108,7 +107,7 @@ def choose(
     least = min(linking.cost for linking in linkings)
     likely = [linking for linking in linkings if linking.cost <= least + FAR or _has_text(linking)]
     candidates = sorted((_candidate(schema, each, request, occasion) for each in likely), key=lambda c: c.cost)
-    queries: dict[str, tuple[_Candidate, Query]] = {}
+    queries: dict[object, tuple[_Candidate, Query]] = {}
     refusals: list[Refusal] = []
     seen: set[Plan] = set()
     for candidate in candidates:
@@ -121,7 +120,7 @@ def choose(
             if candidate.plan not in seen:
                 seen.add(candidate.plan)
                 query = compile_plan(schema, candidate.plan, occasion, language)
-                queries.setdefault(_unnamed(query.sql), (candidate, query))
+                queries.setdefault(_meaning(schema, candidate.plan), (candidate, query))
         except Refusal as refusal:
             if isinstance(refusal, Ambiguity) and not queries:
                 return refusal.declined()
@@ -141,8 +140,19 @@ def _has_text(linking: Linking) -> bool:
     return any(item.kind in ("contains", "starts", "ends") for item in linking.items)
 
 
-def _unnamed(sql: str) -> str:
-    return re.sub(r' AS ["`][^"`]*["`]', "", sql)
+def _meaning(schema: Schema, part: object) -> object:
+    """The same for plans that differ only in which end of a key, or which name of a column, they use."""
+    if isinstance(part, Ref) and (column := schema.plain(part)):
+        edge = schema.joins.key(*column)
+        table, name = (edge.parent, edge.references[0]) if edge else column
+        return part.but(table=table, column="" if schema.key(table) == (name,) else name, defined="")
+    if isinstance(part, Ref):
+        return part
+    if isinstance(part, Measure) and part.aggregate == "distinct":
+        part = part.but(over=schema.home(part))
+    if isinstance(part, Node):
+        return tuple(_meaning(schema, value) for name, value in part if name != "via")
+    return tuple(dict.fromkeys(_meaning(schema, each) for each in part)) if isinstance(part, tuple) else part
 
 
 def _between(schema: Schema, text: str, rivals: list[tuple[_Candidate, Query]]) -> Declined:

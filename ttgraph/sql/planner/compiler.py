@@ -97,7 +97,7 @@ class _Compiler:
         if plan.limit is not None and not plan.distinct:
             ties = self.schema.key(base)
             order += [ordered(terms.column(base, name), descending=False) for name in ties]
-        return select.order_by(*order, copy=False), outputs
+        return select.order_by(*order, copy=False) if order else select, outputs
 
     def _sort_key(self, ref: Ref) -> exp.Expr:
         if is_time(self.schema, ref) and not ref.grain:

@@ -74,6 +74,8 @@ class Lexicon:
                     parent = parent.but(via=(edge.name,), cost=0.2)
                     self._add(parent, " ".join(role), role, schema.words(edge.parent))
             self._add(item, column.name, words, own)
+            if schema.key(table) == (column.name,) and column.name.lower().endswith("id"):
+                self._add(item.but(cost=0.2), "id", ("id",), own)
             size = unit_size(unit_of(schema, ref)) if column.kind in ("integer", "number") else None
             if size and size[0] == "time" and len(schema.own_words(table, column.name)) == 1:
                 for name in entries(load("planner_names")["durations"]):
@@ -171,13 +173,19 @@ class Lexicon:
         added = [word for word in said if word not in words]
         verb = tokens[0].word.endswith(("ed", "ing", "born")) and tokens[0].key not in words
         if item.kind == "table":
-            if missing and (len(missing) > 1 or (words[-1] in missing and not item.via)):
+            if len(missing) > 2 or (words[-1] in missing and not item.via):
                 return None
-            item = item.but(cost=item.cost + 0.6 * len(missing))
+            item = item.but(cost=item.cost + 0.4 * len(missing) + 0.2 * bool(missing))
             return item.flagged("verb") if verb else item
         if "defined" in item.flags:
             return None if missing else item.but(cost=item.cost + 0.1)
         if item.kind != "column":
+            return None
+        said_after_of = {w for t in _after_of(tokens) for w in expanded(t.word)} - _LINKS
+        if said_after_of and said_after_of <= set(name.context):
+            # The grammar reads "the name of the customer", and keeps the customer in sight.
+            return None
+        if item.via and words[-1] in missing and words[-1] in word_class("identifiers"):
             return None
         cost = self._unsaid(item, words, missing, said, name.context)
         if cost is None:
@@ -194,9 +202,9 @@ class Lexicon:
             # "order" names the table. It names `order_date` only as a verb: "ordered in May".
             return None
         cost = 0.05 * sum(word not in said for word in words if word in context)
-        core = [w for w in own if w not in word_class("generic") and not unit_size(w)] or own
+        core = [w for w in own if w not in word_class("generic") and not unit_size(w)] or own[:1]
         for word in missing:
-            if word not in core:
+            if word not in core or word == own[0] in word_class("generic"):
                 cost += 0.15
             elif word in word_class("time") and self._schema.times.form(item.ref.table, item.ref.column):
                 cost += 0.3
@@ -204,6 +212,11 @@ class Lexicon:
                 return None
             else:
                 cost += 0.3
-        if missing and not set(said) & set(core):
+        if own and missing and not set(said) & set(core):
             cost += 0.3
         return cost if cost <= 0.95 else None
+
+
+def _after_of(tokens: list[Token]) -> list[Token]:
+    places = [at for at, token in enumerate(tokens) if token.word in ("of", "for", "in")]
+    return tokens[places[-1] :] if places else []

@@ -60,7 +60,12 @@ def singular(word: str) -> str:
 
 def pieces(name: str) -> list[str]:
     """A name cut at case changes, digits, underscores and spaces."""
-    return _PIECE.findall(folded(_CASE_CHANGE.sub(" ", name)))
+    found: list[str] = []
+    for piece in _PIECE.findall(folded(_CASE_CHANGE.sub(" ", name))):
+        if found and len(found[-1]) == 1 and found[-1] + piece in table_of("abbreviations"):
+            piece = found.pop() + piece
+        found.append(piece)
+    return found
 
 
 def name_words(name: str, known: Collection[str] = ()) -> Words:

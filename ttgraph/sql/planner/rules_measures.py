@@ -75,7 +75,7 @@ def _counted(context: Context, m: Match, noun: Item, filters: tuple[Filter, ...]
         if noun.via:
             return measured(m, Measure(aggregate="distinct", of=noun.ref, over=noun.tables[-1], filters=filters), noun)
         return measured(m, Measure(aggregate="count", of=noun.ref, filters=filters), noun, "said")
-    if context.schema.is_quantity(noun.ref) and not m.has("distinct"):
+    if context.is_quantity(noun.ref) and not m.has("distinct"):
         # "How many rooms" asks for a column that is itself a count.
         if not context.chinese and "plural" not in noun.flags:
             raise Refusal(f'"{noun.text}" cannot be counted. Ask for its total or its average.')
@@ -97,6 +97,13 @@ def _several_aggregates(context: Context, m: Match) -> list[Item]:
 
 def _aggregate(word: Item) -> Any:
     return word.kind
+
+
+@rule(RULES, "word=(avg|sum) of? first=column (comma|and)+ second=column")
+def _one_aggregate_of_several(context: Context, m: Match) -> list[Item] | None:
+    if not (context.is_quantity(m["first"].ref) and context.is_quantity(m["second"].ref)):
+        return None
+    return [m["word"], m["first"], Item("and"), m["word"], m["second"]]
 
 
 @rule(RULES, "avg=avg each unit=(table|column|grain) poss? (verb|have)? thing=(column|measure)")
@@ -129,7 +136,7 @@ def _average_per(context: Context, m: Match) -> list[Item] | None:
     if thing.kind == "column" and unit.kind == "table" and unit.ref.table in thing.tables:
         return [Item("avg"), thing, *rest]
     top = thing.measure
-    if top is None and schema.is_additive(thing.ref) and schema.times.of(thing.tables[0]) and unit.kind != "column":
+    if top is None and schema.is_additive(thing.ref) and schema.times.has(thing.tables[0]) and unit.kind != "column":
         top = Measure(aggregate="sum", of=thing.ref)
     if top is None:
         return None

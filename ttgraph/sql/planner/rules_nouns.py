@@ -20,13 +20,14 @@ _CONTENT = (*NOUNS, "measure", "value", "cond", "period", "number")
 def without_fillers(items: Sequence[Item]) -> list[Item]:
     """Drops the words that add nothing. A word after "the" or "this" remembers it."""
     kept: list[Item] = []
-    definite = False
+    article = ""
     for item in items:
         if item.kind in ("filler", "the"):
-            definite = item.kind == "the"
+            article = "indefinite" if item.text.lower() in ("a", "an") else ""
+            article = "definite" if item.kind == "the" else article
         else:
-            kept.append(item.flagged("definite") if definite else item)
-            definite = False
+            kept.append(item.flagged(article) if article else item)
+            article = ""
     return kept
 
 
@@ -94,7 +95,7 @@ def _agent(context: Context, m: Match) -> list[Item] | None:
     if following is None or context.chinese or (first.kind == "table" and "verb" not in first.flags):
         return None
     groups = following.kind in ("column", "grain", "measure") or following.kind == "table"
-    if groups and not following.flags & {"plural", "definite"} and not any(i.kind == "value" for i in m.after[1:3]):
+    if groups and not following.flags & {"plural", "definite", "indefinite"} and not any(i.kind == "value" for i in m.after[1:3]):
         return None
     return [first, m.items[1].but(kind="prep")]
 
@@ -113,14 +114,21 @@ def _owned(context: Context, m: Match) -> list[Item] | None:
     return [m.made("column", column, owner=owner.ref.table, flags=flags)]
 
 
-@rule(RULES, "columns=(column ((comma|and)+ column)*) (of|prep|each) (distinct|value|cond)* owner=table")
+@rule(RULES, "column=column (comma|and|column)* (of|prep|each)+ (distinct|value|cond|max|min|number|top)* owner=table")
 def _of_table(context: Context, m: Match) -> None:
     table = m["owner"].ref.table
-    for column in m.all("columns")[:1]:
-        if table in column.tables:
-            context.cost -= FITS
-        elif m.has("of") and not any(context.above(t, table) or context.above(table, t) for t in column.tables):
-            context.cost += FITS
+    if table in m["column"].tables:
+        context.cost -= FITS
+    elif m.has("of") and not context.above(m["column"].tables[0], table):
+        context.cost += FITS
+
+
+@rule(RULES, "column=column (of|prep)+ owner=column")
+def _of_owner(context: Context, m: Match) -> list[Item] | None:
+    """In "the phone of customer id 7", the table was named with its column."""
+    if m["owner"].owner in m["column"].tables:
+        context.cost -= FITS
+    return None
 
 
 @rule(RULES, "(unit|grain) (between|prep) first=column (and|prep) second=column")

@@ -24,20 +24,21 @@ def _subject(context: Context, m: Match) -> str:
 @rule(RULES, "word=rel")
 def _tie(context: Context, m: Match) -> list[Item] | None:
     """A verb says nothing new only between two things. "Used cars" are not all cars."""
-    things = (*NOUNS, "cond", "measure", "having", "rank", "group", "period")
+    things = (*NOUNS, "cond", "measure", "having", "rank", "group", "period", "each")
     before = sum(item.kind in (*things, "who") for item in m.before)
     after = any(item.kind in things for item in m.after)
     adjective = m.precedes(*NOUNS) and m.follows("start", "ask", "list", "of", "prep", "many", "count")
-    asked = before > 1 and m.follows(*things, "its")
+    asked = before > 1 and not (m.follows("is") and m["word"].text.endswith("ed"))
     if adjective or not before or not (after or asked):
         raise Refusal(f'Nothing in the data says what "{m["word"].text}" means.')
     return None
 
 
-@rule(RULES, "first=cond comma? or (that|have|is|prep|rel|who|verb)* table? second=cond")
+@rule(RULES, "first=cond table? comma? or (that|have|is|prep|rel|who|verb|table)* second=cond")
 def _either(context: Context, m: Match) -> list[Item] | None:
     first, second = m["first"], m["second"]
-    if not first.filter or not second.filter or any(i.kind == "table" and "owner" not in i.flags for i in m.items):
+    named = {item.ref.table for item in m.items if item.kind == "table"}
+    if not first.filter or not second.filter or not named <= {*first.tables, *second.tables}:
         return None
     choices = first.filter.where if first.filter.op == "any" else (first.filter,)
     test = Filter(op="any", where=(*choices, second.filter))

@@ -110,7 +110,7 @@ class Settled:
         result = [self._dated(each, span) for each in plain if each not in moved]
         result += [self._nested(each, inherited, span) for each in nested]
         if span:
-            inside = any(self.schema.times.of(home) for home in homes)
+            inside = any(self.schema.times.has(home) for home in homes)
             date = self.date(base, asked=self.plan.period is not None and not inside)
             if date and not (inside and not self.schema.joins.is_above(date.table, base)):
                 self.dates.append(date)

@@ -116,6 +116,13 @@ class Times:
             )
         return self.own(events[0]) if events else None
 
+    def has(self, table: str) -> bool:
+        """Whether a period can apply to a table's rows, by one date or by several."""
+        try:
+            return self.of(table) is not None
+        except Ambiguity:
+            return True
+
     def _is_line(self, table: str) -> bool:
         """Whether a table such as `order_items` is named after an event."""
         words = self._schema.words(table)
