@@ -17,6 +17,7 @@ from structlog.contextvars import bound_contextvars
 from typing_extensions import TypedDict
 
 from ttgraph.errors import InputError, TTGraphError
+from ttgraph.nodes.act import act
 from ttgraph.nodes.chart import chart
 from ttgraph.nodes.clarify import can_interrupt, clarify
 from ttgraph.nodes.detect_state import detect_state
@@ -30,6 +31,7 @@ from ttgraph.nodes.review import review
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.sql import Branch, sql
 from ttgraph.nodes.state import Input, State, ending
+from ttgraph.nodes.tools import tools
 from ttgraph.nodes.track_intent import track_intent
 
 Graph = CompiledStateGraph[Any, Any, Any, Any]
@@ -44,7 +46,8 @@ def wire(services: Services, checkpointer: Checkpointer = None, turn_key: str = 
     graph: StateGraph[Any, Any, Any, Any] = StateGraph(
         State, input_schema=Input, output_schema=_output_schema(turn_key)
     )
-    for step in (detect_state, inject_memory, plan, dispatch, review, chart, document, reply):
+    on_data = (plan, dispatch, review, chart, document)
+    for step in (detect_state, inject_memory, *on_data, act, tools, reply):
         graph.add_node(step.__name__, _step(step, services))
     graph.add_node("track_intent", lambda state: track_intent(state, services))
     graph.add_node("sql", lambda branch: _traced(sql, branch, services), input_schema=Branch)
@@ -56,13 +59,15 @@ def wire(services: Services, checkpointer: Checkpointer = None, turn_key: str = 
     graph.add_edge(START, "track_intent")
     graph.add_edge("track_intent", "detect_state")
     graph.add_edge("detect_state", "inject_memory")
-    graph.add_conditional_edges("inject_memory", _by_intent, ["plan", "reply", *_ENDS])
+    graph.add_conditional_edges("inject_memory", _by_intent, ["plan", "act", "reply", *_ENDS])
     graph.add_conditional_edges("plan", _then("dispatch"), ["dispatch", *_ENDS])
     graph.add_conditional_edges("dispatch", _next_wave, ["sql", "review", "chart", "remember"])
     graph.add_edge("sql", "dispatch")
     graph.add_conditional_edges("review", _then("dispatch"), ["dispatch", "remember"])
     graph.add_edge("chart", "document")
     graph.add_edge("document", "remember")
+    graph.add_conditional_edges("act", _after_act, ["tools", "plan", *_ENDS])
+    graph.add_edge("tools", "act")
     graph.add_edge("reply", "remember")
     graph.add_edge("clarify", "track_intent")
     graph.add_edge("remember", END)
@@ -71,7 +76,12 @@ def wire(services: Services, checkpointer: Checkpointer = None, turn_key: str = 
 
 def _by_intent(state: State) -> str:
     is_about_data = state["run"]["intent"] in ("report", "question", "chart")
-    return _then("plan" if is_about_data else "reply")(state)
+    other = "act" if state["run"]["intent"] == "tool" else "reply"
+    return _then("plan" if is_about_data else other)(state)
+
+
+def _after_act(state: State) -> str:
+    return _then("tools" if state["run"]["intent"] == "tool" else "plan")(state)
 
 
 def _next_wave(state: State) -> str | list[Send]:

@@ -1,5 +1,6 @@
 """Think: have the model choose the next calls or answer, and ask the user what only they know."""
 
+import math
 from dataclasses import replace
 
 from langgraph.config import get_config
@@ -84,7 +85,7 @@ def _think(loop: Loop, inventory: Inventory, scope: Scope, run: Run, services: S
 
 def _limit_reached(loop: Loop, max_rounds: int) -> str:
     config = get_config()
-    steps_left = config["recursion_limit"] - config["metadata"]["langgraph_step"]
+    steps_left = config.get("recursion_limit", math.inf) - config["metadata"]["langgraph_step"]
     if len(loop.rounds) >= max_rounds:
         return "tools.max_rounds"
     return "recursion_limit" if steps_left < _STEPS_FOR_A_ROUND else ""

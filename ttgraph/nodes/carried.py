@@ -1,5 +1,6 @@
 """The little that lasts between calls. It rides in the reply's metadata, so a host keeps it."""
 
+import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -77,7 +78,8 @@ def reply_message(state: State) -> AIMessage:
             )
             about |= {"sql": item.query.sql, "source": item.query.source}
     metadata = to_jsonable_python(plain(carried) | about, inf_nan_mode="null", fallback=str)
-    message_id = outcome.message_id or f"ttgraph-{run.trace_id}"
+    # A tool's question and the reply that follows share a trace id, and must not share this one.
+    message_id = outcome.message_id or f"ttgraph-{uuid.uuid4().hex}"
     return AIMessage(outcome.text, id=message_id, response_metadata={METADATA_KEY: metadata})
 
 

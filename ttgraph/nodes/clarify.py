@@ -5,7 +5,7 @@ from langgraph.config import get_config
 from langgraph.types import interrupt
 
 from ttgraph.language.replies import say
-from ttgraph.nodes.carried import reply_message
+from ttgraph.nodes.remember import remember
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Outcome, Pending, State, ending, typed
 from ttgraph.sql.query import Declined
@@ -33,4 +33,4 @@ def clarify(state: State, services: Services) -> State:
     )
     text = ("yes" if reply else "no") if isinstance(reply, bool) else str(reply)
     # From here on it is as if the question had been returned, and the reply sent after it.
-    return {"messages": [reply_message(state), HumanMessage(text)]}
+    return {"messages": [*remember(state, services)["messages"], HumanMessage(text)]}

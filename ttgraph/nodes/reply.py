@@ -57,11 +57,9 @@ def _keep(instruction: Instruction, run: Run, services: Services) -> str:
 
 
 def _without_a_model(state: State, run: Run) -> State:
-    if run.intent == "tool":
-        return ending("failed", say(run.language, "no_model_for_tools"))
     if run.intent != "chat":
         return ending("answered", say(run.language, "host_intent", intent=run.intent))
-    if _is_small_talk(run.text):
+    if is_small_talk(run.text):
         return ending("answered", say(run.language, "help"))
     for memory in state["memories"]["recalled"]:
         if memory["told"] and memory["parts"]["keywords"] > 0:
@@ -69,6 +67,6 @@ def _without_a_model(state: State, run: Run) -> State:
     return ending("failed", f"{say(run.language, 'cannot_chat')} {say(run.language, 'help')}")
 
 
-def _is_small_talk(text: str) -> bool:
+def is_small_talk(text: str) -> bool:
     pleasantries = {stem for words in load("replies")["small_talk"] for stem in keywords(words)}
     return set(keywords(text)) <= pleasantries

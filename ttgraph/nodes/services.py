@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from enum import Enum
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ttgraph.errors import InputError
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from ttgraph.conversation.state import StateDetector
     from ttgraph.memory import Memory
     from ttgraph.models.chat import ChatModel
+    from ttgraph.tools.toolbox import Toolbox
 
 ALIAS = "alias:"
 """What the key of a remembered name starts with."""
@@ -62,6 +64,8 @@ class Services:
         self.formatter("en")
         if self.settings.data:
             self._database(None)
+        if self.tools:
+            _ = self.toolbox
 
     @property
     def model(self) -> "ChatModel | None":
@@ -90,6 +94,19 @@ class Services:
             lambda: StateDetector(
                 settings.conversation, embedder=settings.memory.embedder, log=log
             ),
+        )
+
+    @property
+    def has_tools(self) -> bool:
+        return bool(self.tools or self.settings.tools.servers or self.settings.tools.gateways)
+
+    @property
+    def toolbox(self) -> "Toolbox":
+        from ttgraph.tools.toolbox import Toolbox
+
+        folder = self.settings.config.parent if self.settings.config else Path()
+        return self.part(
+            "toolbox", lambda: Toolbox(self.tools, self.settings.tools, self.home, folder)
         )
 
     def memory(self, user: str) -> "Memory":

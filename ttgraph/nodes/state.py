@@ -103,6 +103,8 @@ class Run:
     intent_confidence: float = 1.0
     resumes: Pending | None = None
     """The question that this message answers."""
+    otherwise: str | None = None
+    """The intent that takes over from `tool` if the model wants no tool."""
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from langgraph.types import Overwrite
 
 from ttgraph.conversation.choice import chosen
 from ttgraph.conversation.instructions import read_instruction
+from ttgraph.conversation.intents import Intent
 from ttgraph.errors import TTGraphError
 from ttgraph.language.replies import say
 from ttgraph.language.text import language_of
@@ -22,6 +23,7 @@ from ttgraph.nodes.inject_memory import occasion_of, term_test
 from ttgraph.nodes.report_input import read_date, templates_in
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Memories, Run, State, ending, plain
+from ttgraph.nodes.tool_routes import resumed, routed_with_tools
 from ttgraph.sql.guard import is_sql
 
 MAX_MESSAGE_CHARACTERS = 100_000
@@ -50,6 +52,8 @@ def track_intent(state: State, services: Services) -> dict[str, Any]:
         fresh |= ending("failed", str(error))
     if run.intent != "report":
         fresh["report"] = None
+    if run.resumes and run.resumes.kind == "tool":
+        fresh["loop"] = run.resumes.data
     return fresh | {"run": plain(run), "carried": plain(carried)}
 
 
@@ -103,7 +107,9 @@ def _by_words(run: Run, carried: Carried, services: Services) -> Run:
         intent = carried.intents[-1] if carried.intents else "question"
         language = language_of(option)
         return replace(run, text=option, language=language, intent=intent, resumes=pending)
-    about_data = False
+    if pending and pending.kind == "tool" and (waiting := resumed(run, pending, services)):
+        return waiting
+    links = None
     if has_data := services.has_data(run.source):
         facts = services.memory(run.user).facts()
         ladder, occasion = (
@@ -114,13 +120,19 @@ def _by_words(run: Run, carried: Carried, services: Services) -> Run:
             return replace(run, intent="question")
         if read_instruction(run.text, term_test(ladder, occasion)):
             return replace(run, intent="remember")
-        about_data = bool(ladder.planner.link(run.text, occasion).tables)
-    found = services.router.route(
-        run.text,
-        carried.intents,
-        has_data=has_data,
-        about_data=about_data,
-        tools={},
-        templates=list(templates_in(services.settings.templates)),
-    )
+        links = ladder.planner.link(run.text, occasion)
+
+    def route(tools: Mapping[str, str]) -> Intent:
+        return services.router.route(
+            run.text,
+            carried.intents,
+            has_data=has_data,
+            about_data=bool(links and links.tables),
+            tools=tools,
+            templates=list(templates_in(services.settings.templates)),
+        )
+
+    if services.has_tools:
+        return routed_with_tools(run, links, carried.intents, route, services)
+    found = route({})
     return replace(run, intent=found.intent or "chat", intent_confidence=found.confidence)

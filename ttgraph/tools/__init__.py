@@ -1,1 +1,1 @@
-"""The tool loop, and the places that tools come from."""
+"""Tools from LangChain, MCP servers and HTTP gateways, and the loop that uses them."""

@@ -1,0 +1,43 @@
+"""The words of tools' names, and of what people say to them."""
+
+import re
+from functools import cache
+
+from ttgraph.language.phrases import listed, pattern
+from ttgraph.language.text import keywords, normalise, words
+
+FILE = "tools"
+_JOINTS = re.compile(r"[_.\-]+|(?<=[a-z0-9])(?=[A-Z])")
+
+
+def spaced(name: str) -> str:
+    """`orderId` or `order_id` as "order id"."""
+    return _JOINTS.sub(" ", name).strip().lower()
+
+
+def name_terms(name: str) -> set[str]:
+    return set(keywords(spaced(name)))
+
+
+@cache
+def word_set(name: str) -> frozenset[str]:
+    return frozenset(listed(name, FILE))
+
+
+def says(name: str, text: str) -> bool:
+    """Whether `text` has a phrase of the list `name`."""
+    return pattern(name, FILE).search(normalise(text)) is not None
+
+
+def first_word(text: str) -> str:
+    """The word that a request opens with, after "please" and the like."""
+    plain = normalise(text[:200])
+    while polite := pattern("polite", FILE).match(plain := plain.lstrip(" ,")):
+        plain = plain[polite.end() :]
+    return next(iter(words(plain)), "")
+
+
+def leans_back(request: str) -> bool:
+    """Whether a request points at something said before, or carries on from it."""
+    goes_on = pattern("continuing", FILE).match(normalise(request[:40]))
+    return bool(goes_on) or says("pointers", request) or request.rstrip("?？ ").endswith("呢")
