@@ -94,7 +94,7 @@ class Bookshop:
 
     def run(self, requests, period=None, model=None, locked_only=False):
         """The outcome and the rows of each request, after which the lock file is brought up."""
-        ladder, when = self.ladder(), occasion(period)
+        ladder, when = self.ladder(), period if isinstance(period, Occasion) else occasion(period)
         outcomes = ladder.resolve(requests, when, self.lock, locked_only=locked_only)
         results = {}
         for place, request in enumerate(requests):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.helpers import Scripted
@@ -228,3 +230,27 @@ def test_a_run_does_not_undo_an_approval_made_while_it_ran(shop):
     shop.approve(requests, sql=OWN_SQL)
     ladder.keep(shop.lock, requests, outcomes, occasion())
     assert shop.run(requests)[1] == [[[6000]], [[25]]]
+
+
+def test_each_report_of_a_batch_is_limited_and_has_entries_of_its_own(shop):
+    requests = [
+        *placeholders("revenue", SPREAD_SQL),
+        replace(placeholders("revenue")[0], key="all", company_wide=True),
+    ]
+    shop.run(requests)
+    for country, source, revenue in (("USA", "planner", 175), ("Norway", "locked", 280)):
+        when = replace(occasion(country=country), each=("country",))
+        outcomes, rows = shop.run(requests, when)
+        assert sources(outcomes) == [source, None, "locked"]
+        assert rows == [[[revenue]], None, [[455]]]
+        assert ":country" in outcomes[1].reason
+    outcomes, rows = shop.run(requests)
+    assert (outcomes[0].source, rows[0]) == ("locked", [[455]])
+
+
+def test_a_models_query_in_a_batch_must_take_the_parameter(shop):
+    when = replace(occasion(country="USA"), each=("country",))
+    limited = f"{SPREAD_SQL} JOIN customers USING (customer_id) WHERE country = :country"
+    model = Scripted(replies=[SPREAD_SQL, limited])
+    assert shop.run(placeholders(SPREAD), when, model)[1] == [[[90]]]
+    assert "leaves out :country" in model.prompts[1]

@@ -11,7 +11,7 @@ import typer
 
 from ttgraph.cli import options
 from ttgraph.cli.display import note, printable, progress_bar, say_which_model
-from ttgraph.errors import InputError, TTGraphError
+from ttgraph.errors import InputError, QueryError, TTGraphError
 
 if TYPE_CHECKING:
     from ttgraph.graph.results import PlaceholderResult
@@ -110,7 +110,10 @@ def _apply(
     dropped = [_key(found, which) for which in forget]
     own = dict(_own_sql(found, pair) for pair in pairs)
     for key, text in own.items():
-        tried = opened.try_sql(key, text)
+        try:
+            tried = opened.try_sql(key, text)
+        except QueryError as error:
+            raise InputError(error.cause, error.fix) from None
         if tried.status == "failed":
             raise InputError(f"Your SQL for {tried.question!r} did not run. {tried.error}")
     for key in dropped:

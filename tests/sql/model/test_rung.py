@@ -119,6 +119,14 @@ def test_both_periods_of_a_comparison_move_with_the_report(ladder):
         ("zorblat", "SELECT MAX(QUARTER(order_date)) FROM orders", [[4]]),
         ("Poetry revenue", f"SELECT SUM(o.total) {BY_GENRE} WHERE g.name = 'Poetry'", [[55]]),
         ("revenue", "SELECT SUM(total) FROM orders", [[455]]),
+        ("number of orders", f"SELECT COUNT(*) {BY_GENRE}", [[6]]),
+        ("top 2 books by pages", "SELECT pages FROM books ORDER BY pages DESC", [[301], [120]]),
+        (
+            "median order total",
+            "SELECT AVG(total) FROM (SELECT total FROM orders ORDER BY total LIMIT 2 - "
+            "(SELECT COUNT(*) FROM orders) % 2 OFFSET (SELECT (COUNT(*) - 1) / 2 FROM orders))",
+            [[60]],
+        ),
     ],
 )
 def test_code_mends_what_it_can_without_another_call(ladder, question, reply, rows):
@@ -166,6 +174,11 @@ def test_a_synonym_is_no_stand_in(ladder):
         ("revenue", "SELECT SUM(price) FROM order_lines", "definition revenue"),
         ("revenue", f"{BY_COUNTRY} WHERE country = 'Norway'", "does not ask"),
         ("revenue", f"{REVENUE} WHERE order_date >= '2024-03-01'", "not in the request"),
+        ("revenue except Norway", f"{BY_COUNTRY} WHERE country = 'Norway'", "leaves something"),
+        ("Norway's share of revenue", f"{BY_COUNTRY} WHERE country = 'Norway'", "percentage"),
+        ("revenue by month", REVENUE, "each period"),
+        ("revenue", f"{BY_COUNTRY} GROUP BY c.country", "a row for each"),
+        ("zorblat", "SELECT title, SUM(pages) FROM books", "no GROUP BY"),
         ("zorblat", "SELECT 42 AS zorblat", "reads no table"),
         ("zorblat", 'SELECT SUM("Zorblat") FROM orders', "no column"),
         ("zorblat", f"SELECT AVG(o.total) {BY_GENRE}", "repeats rows"),

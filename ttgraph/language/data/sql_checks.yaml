@@ -1,5 +1,5 @@
 # Words by which a model's SQL is judged. Lower case, Simplified script.
-# English words match by their stem, Chinese words wherever they stand.
+# English words match with their usual endings, Chinese words wherever they stand.
 
 # Words that may narrow, widen or move a period, so that code must not simply impose it.
 time: >-
@@ -13,6 +13,9 @@ comparison: >-
   grow growth grew rise rose increase decrease drop decline change differ difference exceed compare
   versus vs gain loss trend
   增 减 涨 跌 降 变化 相比 对比 差
+percent: percent percentage pct 百分 率
+negation: not no non never without except excluding exclude other outside 不 没 非 除 无 未
+over_time: by per each every daily weekly monthly quarterly yearly annual trend 按 各 每 逐 走势 趋势
 grouping: by per each every across 按 各 每 分
 
 # Things that data either record or do not. If a request names one (`asked`) and no name in the
@@ -28,7 +31,7 @@ recorded:
   - {asked: salary wage payroll compensation 工资 薪, held: pay income earning sal}
   - {asked: budget quota forecast 预算 配额 预测, held: target plan goal estimate 目标 计划}
   - {asked: inventory stockout backorder 库存 缺货 存货, held: stock hand available warehouse}
-  - {asked: shipping shipment delivery freight courier 运费 物流 配送 发货 快递, held: ship deliver carrier dispatch}
+  - {asked: shipping shipped shipment delivery delivered freight courier 运费 物流 配送 发货 快递, held: ship deliver carrier dispatch}
   - {asked: overdue unpaid arrears receivable 逾期 欠款 应收, held: due paid payment balance status outstanding 状态}
   - {asked: payment 支付 付款, held: pay paid card tender transaction txn}
   - {asked: currency 币种 汇率, held: ccy fx exchange}
@@ -36,7 +39,7 @@ recorded:
   - {asked: subscription subscriber renewal mrr 订阅 续费, held: subscribe plan contract member}
   - {asked: satisfaction nps csat rating sentiment 满意 评分 好评 差评, held: score star review rate feedback survey 评价}
   - {asked: complaint feedback survey 投诉 反馈 问卷, held: ticket case issue review comment 工单}
-  - {asked: campaign advertising ad marketing 广告 营销 投放, held: promotion utm source channel}
+  - {asked: campaign advertising ads marketing 广告 营销 投放, held: promotion utm source channel}
   - {asked: channel referral referrer 渠道, held: source medium platform origin 来源}
   - {asked: click impression pageview traffic visitor 点击 曝光 浏览 流量 访客, held: view visit session hit event 访问}
   - {asked: stream download listen playback 播放 下载 收听, held: plays played view}

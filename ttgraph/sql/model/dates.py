@@ -5,8 +5,10 @@ from datetime import date
 
 from sqlglot import exp
 
+from ttgraph.language.periods import Period
 from ttgraph.sql.definitions import ColumnName
 from ttgraph.sql.model.attempt import Fault
+from ttgraph.sql.model.dialect import TODAY
 from ttgraph.sql.model.ranges import Bound, between, bounds, date_column, normalise_dates
 from ttgraph.sql.model.task import Task, Window
 from ttgraph.sql.model.tree import Tree, conditions, conjuncts
@@ -20,6 +22,11 @@ def hold_to_periods(tree: Tree, task: Task) -> ColumnName | None:
     asked = [window for window in task.windows if window.asked]
     if task.names_no_period and not _event_time(tree, task):
         asked = []
+    if any(parameter.name == TODAY for parameter in tree.root.find_all(exp.Placeholder)):
+        # In "days until today", today is a date to count from, and no period.
+        asked = [
+            w for w in asked if w.period != Period.of("day", task.occasion.as_of) or bounds(tree)
+        ]
     if len(asked) == 1 and not _is_exact(tree, task, asked):
         _impose(tree, task, asked[0])
     _check(tree, task, asked)
@@ -29,8 +36,8 @@ def hold_to_periods(tree: Tree, task: Task) -> ColumnName | None:
 
 
 def _event_time(tree: Tree, task: Task) -> ColumnName | None:
-    times = {task.planner.event_time(table.name) for table in tree.tables()} - {None}
-    return task.event_time if task.event_time in times else min(times, default=None)  # type: ignore[type-var]
+    times = [time for table in tree.tables() if (time := task.planner.event_time(table.name))]
+    return task.event_time if task.event_time in times else next(iter(times), None)
 
 
 def _edges(windows: list[Window]) -> set[date]:
@@ -98,7 +105,7 @@ def _place_for_period(tree: Tree, task: Task) -> tuple[exp.Select, exp.Column] |
     """The one SELECT that reads the events, and their date. With several, the model must say."""
     time = _event_time(tree, task)
     table = tree.catalog.table(time[0]) if time else None
-    if time is None or table is None:
+    if time is None or table is None or not task.date_of(table.name):
         return None
     selects = [
         select
@@ -160,7 +167,8 @@ def _spelt(tree: Tree, window: Window) -> bool:
     numbers = {n.name for n in tree.root.find_all(exp.Literal) if re.fullmatch(r"\d{4}", n.name)}
     years = {str(window.period.start.year), str(window.period.last_day.year)}
     whole = window.period.start.strftime("%m%d") == window.period.end.strftime("%m%d") == "0101"
-    return whole and years <= numbers
+    undated = not any(date_column(tree, column) for column in tree.columns())
+    return (whole or undated) and years <= numbers
 
 
 def condition_for(task: Task, window: Window) -> str:
@@ -189,6 +197,13 @@ def _write_parameters(tree: Tree, task: Task, days: dict[str, date]) -> None:
         if windows and windows[0].phrase is not None:
             bound.node.expression.replace(exp.Placeholder(this=windows[0].parameter(bound.day)))
     for parameter in list(tree.root.find_all(exp.Placeholder)):
+        tested = (
+            tree.stored(parameter.parent.this)
+            if isinstance(parameter.parent, exp.Predicate)
+            else None
+        )
+        if parameter.name in days and tested and tested[1].kind in ("integer", "number"):
+            raise Fault(f"{tested[1].name} holds numbers, and :{parameter.name} is a date.")
         if parameter.name in task.bindings:
             continue
         if parameter.name not in days:

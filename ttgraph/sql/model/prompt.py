@@ -97,10 +97,18 @@ def _notes(task: Task) -> list[str]:
         if window.asked and (task.event_time or not task.names_no_period):
             notes.append(f"{window.period.label()}: {condition_for(task, window)}")
     notes += [f"Write :{name} as it is" for name in task.parameters]
+    notes += [f":{name} is the report's {name}" for name in task.links.params]
+    named = task.columns - {c for formula in task.formulas for c in formula.columns}
+    named -= {(value.table, value.column) for value in task.links.values}
+    notes += [f"Use {column(*each)}" for each in sorted(named)]
+    if any(group.grain == "month" for group in task.plan.groups):
+        notes.append(texts["monthly"])
     if task.plan.share:
         notes.append(texts["share"])
-    if limit := task.request.limit or task.plan.limit:
+    if limit := task.limit:
         notes.append(texts["limit"].format(limit=limit))
+    elif task.plan.limit == 1 and task.plan.order and not task.numbers:
+        notes.append(texts["winner"])
     elif task.kind == "value":
         notes.append(texts["one_value"])
     return [texts["notes"], *(f"- {note}" for note in dict.fromkeys(notes))] if notes else []

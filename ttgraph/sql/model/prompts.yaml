@@ -18,6 +18,8 @@ question: "Question: {question}"
 repair: "This query is wrong:\n{sql}\n{error}\nWrite it again, corrected."
 dialects: {sqlite: SQLite, duckdb: DuckDB, postgres: PostgreSQL, mysql: MySQL, tsql: SQL Server}
 # Notes for the shapes that the planner recognised.
+monthly: Use the form Monthly.
 share: Use the form Share.
+winner: "If just the first is wanted: ORDER BY … LIMIT 1"
 one_value: The answer is one row.
 limit: "The answer is the first {limit}: ORDER BY … LIMIT {limit}"

@@ -26,6 +26,7 @@ _CLAUSE = re.compile(
     r"(?i)\s*(?:[(),]|--|(?:select|from|where|group|order|having|limit|offset|union|except"
     r"|intersect|join|left|right|inner|full|cross|on|and|or|with|case|when|window)\b)"
 )
+_SUM_AS_LIMIT = re.compile(r"(?is)\bLIMIT\s+(\d+\s*[-+][^;']{1,300}?%\s*\d+)\s+OFFSET\b")
 _OTHER_DIALECTS = ("sqlite", "postgres", "tsql")
 
 
@@ -111,6 +112,8 @@ def _statement_end(text: str) -> int:
 
 def _parsed(sql: str, dialect: str) -> exp.Query:
     problem = "it is not a query"
+    # sqlglot takes the % of `LIMIT 2 - n % 2 OFFSET …`, the usual median, for "percent".
+    sql = _SUM_AS_LIMIT.sub(r"LIMIT (\1) OFFSET", sql)
     for read in dict.fromkeys((dialect, *_OTHER_DIALECTS)):
         try:
             tree = sqlglot.parse_one(sql, read=read)

@@ -10,6 +10,7 @@ from ttgraph.sql.model.probe import Probes
 from ttgraph.sql.model.stand_ins import is_asked_for
 from ttgraph.sql.model.task import Task
 from ttgraph.sql.model.tree import Tree, aggregates, grouped_by
+from ttgraph.sql.model.words import name_words, says
 from ttgraph.sql.planner.plan import Filter
 
 _NEGATIONS = (exp.Not, exp.NEQ, exp.Except, exp.Is, exp.Sub, exp.LT, exp.LTE, exp.GT, exp.Case)
@@ -24,7 +25,7 @@ def check_shape(tree: Tree, task: Task, probes: Probes) -> None:
     _check_groups(tree, task)
     _check_arithmetic(tree, task)
     negated = any(each.negated for each in _filters(task.plan.filters))
-    if negated and not _has_negation(tree):
+    if negated and says("negation", name_words(task.text)) and not _has_negation(tree):
         raise Fault("The request leaves something out, and the query does not.")
 
 
@@ -82,13 +83,13 @@ def _count_each_once(tree: Tree, task: Task, probes: Probes, select: exp.Select)
 
 
 def _check_limit(tree: Tree, task: Task) -> None:
-    wanted, root = task.request.limit or task.plan.limit, tree.root
+    wanted, root = task.limit, tree.root
     if wanted and not root.find(*_EXTREMES):
         if not root.args.get("order"):
             raise Fault(f"The request is for the first {wanted}: use ORDER BY and LIMIT {wanted}.")
         root.limit(wanted, copy=False)
     order = root.args.get("order")
-    if wanted and order and len(task.plan.order) == 1 and root.args.get("limit"):
+    if order and len(task.plan.order) == 1 and root.args.get("limit"):
         by_total = order.expressions[0].this.find(exp.AggFunc) or root.args.get("group")
         descending = task.plan.order[0].descending
         if by_total and bool(order.expressions[0].args.get("desc")) != descending:
@@ -100,7 +101,13 @@ def _check_groups(tree: Tree, task: Task) -> None:
     if not isinstance(root, exp.Select):
         return
     keys = grouped_by(root)
-    if any(group.grain for group in task.plan.groups) and not root.find(exp.Group, exp.Window):
+    summed = any(measure.aggregate != "distinct" for measure in task.plan.measures)
+    over_time = summed and any(group.grain for group in task.plan.groups) and not task.unplaced
+    if (
+        over_time
+        and says("over_time", name_words(task.text))
+        and not root.find(exp.Group, exp.Window, exp.Union)
+    ):
         raise Fault("The request is for a figure in each period, and the query gives one in all.")
     stored = [found for key in keys if (found := tree.stored(key))]
     plain = stored and len(stored) == len(keys) and not task.unplaced
@@ -111,10 +118,15 @@ def _check_groups(tree: Tree, task: Task) -> None:
 def _check_arithmetic(tree: Tree, task: Task) -> None:
     plan, root = task.plan, tree.root
     show = plan.comparison.show if plan.comparison else None
-    is_ratio = plan.share is not None or show == "percent"
-    if is_ratio and not root.find(exp.Div, exp.Avg):
+    in_percent = "%" in task.text or says("percent", name_words(task.text))
+    if (plan.share or (show == "percent" and in_percent)) and not root.find(exp.Div, exp.Avg):
         raise Fault("The request is for a percentage, and the query divides nothing.")
-    if show == "amount" and not root.find(exp.Sub, exp.Neg):
+    if (
+        show in ("amount", "percent")
+        and task.windows
+        and not task.unplaced
+        and not root.find(exp.Sub, exp.Neg, exp.Div)
+    ):
         raise Fault("The request is for a difference, and the query subtracts nothing.")
     wanted = {measure.aggregate for measure in plan.measures}
     if "avg" in wanted and not root.find(exp.Avg, exp.Div) and not task.unplaced:

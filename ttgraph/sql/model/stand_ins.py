@@ -5,17 +5,14 @@ from collections.abc import Iterable, Iterator
 
 from sqlglot import exp
 
-from ttgraph.language.text import has_chinese, normalise, stem
+from ttgraph.language.text import has_chinese, normalise
 from ttgraph.language.wordlists import load
 from ttgraph.sql.catalog import Column, Table
 from ttgraph.sql.definitions import Entry
 from ttgraph.sql.model.attempt import Unanswerable
 from ttgraph.sql.model.task import Task
 from ttgraph.sql.model.tree import Tree, grouped_by
-from ttgraph.sql.model.words import among, name_words
-
-_SHORTEST_PART = 4
-"""Letters that a word must share with a name, as `cust` does with `customer`."""
+from ttgraph.sql.model.words import among, name_words, overlap
 
 
 def check_subjects_exist(task: Task) -> None:
@@ -44,12 +41,19 @@ def _require(task: Task, names: Iterable[str]) -> None:
     asked = [
         (words, f"{subject['asked']} {subject['held']}")
         for subject in load("sql_checks")["recorded"]
-        if (words := among(subject["asked"], task.unplaced))
+        if (words := _unplaced_among(subject["asked"], task))
     ]
     held = {word for name in names for word in name_words(name)} if asked else set()
     for words, cues in asked:
-        if not among(cues, held) and not any(_overlap(c, w) for c in cues.split() for w in held):
+        if not among(cues, held) and not any(overlap(c, w) for c in cues.split() for w in held):
             raise Unanswerable(f"The data hold nothing on {_phrase(task, words[0])!r}.")
+
+
+def _unplaced_among(listed: str, task: Task) -> list[str]:
+    # The planner may have taken part of a Chinese word for another, so the whole text is searched.
+    left = set("".join(task.unplaced))
+    chinese = among(listed, [normalise(task.text)]) if has_chinese(task.text) else []
+    return among(listed, task.unplaced) or [word for word in chinese if left & set(word)]
 
 
 def _phrase(task: Task, word: str) -> str:
@@ -107,16 +111,7 @@ def is_asked_for(task: Task, table: Table, column: Column) -> bool:
         if set(owners) & set(task.links.tables):
             return True
         words += [word for owner in owners for word in name_words(owner)]
-    if any(_overlap(word, other) for word in words for other in name_words(task.text)):
+    if any(overlap(word, other) for word in words for other in name_words(task.text)):
         return True
     groups = load("sql_checks")["alike"]
     return any(among(group, task.unplaced) and among(group, words) for group in groups)
-
-
-def _overlap(one: str, other: str) -> bool:
-    """Whether two words are one, allowing for short forms and for names that run together."""
-    short, long = sorted((stem(one), stem(other)), key=len)
-    enough = 2 if has_chinese(short) else _SHORTEST_PART
-    return short == long or (
-        len(short) >= enough and (long.startswith(short) or long.endswith(short))
-    )

@@ -5,11 +5,12 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from ttgraph.language.periods import Period, parse_period
+from ttgraph.language.periods import Period, find_periods, parse_period
 from ttgraph.language.text import stop_words
 from ttgraph.sql.definitions import ColumnName, Definitions, Formula
 from ttgraph.sql.fingerprint import Wording
 from ttgraph.sql.leaning import Resolved
+from ttgraph.sql.model.dialect import TODAY
 from ttgraph.sql.model.keys import Keys
 from ttgraph.sql.planner.plan import Plan, Span
 from ttgraph.sql.query import Binding, Occasion, Request
@@ -90,10 +91,28 @@ class Task:
         """The definitions that the words name."""
         given, links = self.definitions, self.links
         return [
-            *(given.metrics[name] for name in links.metrics),
+            *(given.metrics[name] for name in self._metrics),
             *(given.dimensions[name] for name in links.dimensions),
             *(given.filters[name] for name in links.filters),
         ]
+
+    @cached_property
+    def numbers(self) -> list[float]:
+        """Those of the request that are not a period's year."""
+        years = {w.period.start.year for w in self.windows} if self._spans else set()
+        return [number for number in self.links.numbers if number not in years]
+
+    @property
+    def limit(self) -> int | None:
+        """The number of rows that is asked for in so many words."""
+        return self.request.limit or (self.plan.limit if self.plan.limit in self.numbers else None)
+
+    @cached_property
+    def _metrics(self) -> list[str]:
+        # A plan tells "billed to Norway", where nothing is summed, from "how much did we make".
+        measures = [part for m in self.plan.measures for part in (m, m.per) if part]
+        planned = [measure.of.defined for measure in measures if measure.aggregate == "metric"]
+        return list(dict.fromkeys(planned if measures else self.links.metrics))
 
     @cached_property
     def columns(self) -> set[ColumnName]:
@@ -107,14 +126,22 @@ class Task:
     @cached_property
     def event_time(self) -> ColumnName | None:
         """The date that a period would apply to, judging by the words alone."""
-        measured = [table for name in self.links.metrics for table in self._tables_of(name)]
-        times = (self.planner.event_time(table) for table in (*measured, *self.links.tables))
-        return next(filter(None, times), None)
+        measured = [table for name in self._metrics for table in self._tables_of(name)]
+        related = [each.on.table for each in self.plan.filters if each.op == "exists"]
+        tables = (*measured, *self.links.tables, *related)
+        return next(filter(None, map(self.date_of, tables)), None)
+
+    def date_of(self, table: str) -> ColumnName | None:
+        """The date of a table's events, unless that is a mere year or the like."""
+        time = self.planner.event_time(table)
+        owner = self.source.catalog.table(time[0]) if time else None
+        column = owner.column(time[1]) if owner and time else None
+        return time if column and column.kind in ("date", "timestamp") else None
 
     @cached_property
     def windows(self) -> list[Window]:
         """Each period that the request is about, followed by the earlier ones that go with it."""
-        spans = [*self.links.periods] or [Span()]
+        spans = self._spans or [Span()]
         comparison = self.plan.comparison
         compared = comparison is not None and len(spans) == 1
         wanted = (comparison.shift or "previous") if comparison and compared else ""
@@ -141,16 +168,16 @@ class Task:
     @property
     def parameters(self) -> list[str]:
         """Those that the SQL must use."""
-        return list(dict.fromkeys([*self.resolved.bindings, *self.links.params, *self.scope]))
+        return list(dict.fromkeys([*self.resolved.bindings, *self.scope]))
 
     @property
     def names_no_period(self) -> bool:
-        return not self.links.periods
+        return not self._spans
 
     @cached_property
     def bindings(self) -> dict[str, Binding]:
         """Every parameter that the finished SQL may have."""
-        found = {name: Binding("param", name) for name in (*self.occasion.params, "as_of")}
+        found = {name: Binding("param", name) for name in (*self.occasion.params, TODAY)}
         for window in self.windows:
             if window.phrase is not None:
                 for edge in ("start", "end"):
@@ -158,6 +185,21 @@ class Task:
                         "period", window.phrase, edge, window.shift
                     )
         return {**found, **self.resolved.bindings}
+
+    @cached_property
+    def _spans(self) -> list[Span]:
+        """The periods that the words name. A lone "2024" is one unless it is a filter's number."""
+        spans = list(self.links.periods)
+        tested = {value for each in self.plan.filters for value in each.values}
+        when = self.occasion
+        for found in find_periods(self.resolved.text, when.as_of, when.fiscal_year_start):
+            period, year = found.period, found.period.start.year
+            span = Span(start=period.start, end=period.end, grain=period.grain, bound=found.bound)
+            # A round number is a quantity, unless the planner read it as a year.
+            is_year = span == self.plan.period or (year not in tested and year % 100 != 0)
+            if year in self.links.numbers and is_year and span not in spans:
+                spans.append(span)
+        return spans
 
     def _period(self, span: Span) -> Period | None:
         occasion = self.occasion

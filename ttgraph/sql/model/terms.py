@@ -9,8 +9,10 @@ from ttgraph.sql.model.attempt import Fault
 from ttgraph.sql.model.task import Task
 from ttgraph.sql.model.tree import Tree
 from ttgraph.sql.model.values import compared_texts
-from ttgraph.sql.model.words import name_words
+from ttgraph.sql.model.words import name_words, overlap
+from ttgraph.sql.planner.findings import LinkedValue
 
+_CODE_LENGTH = 3
 _SCALES = (1, 100, 1000, 60, 3600, 60_000, 1024, 1024**2, 10**6, 24, 7, 12)
 """A number may be written in another unit than the request's."""
 
@@ -36,16 +38,38 @@ def _check_values(tree: Tree, task: Task) -> None:
     for value in task.links.values:
         forms = [normalise(str(form)) for form in (value.value, value.words)]
         present = any(form in texts or set(name_words(form)) <= said | named for form in forms)
-        if isinstance(value.value, str) and not present:
+        if isinstance(value.value, str) and not present and _is_meant(tree, task, value):
             raise Fault(
                 f"The query leaves out {value.words!r}: "
                 f"{value.table}.{value.column} = {exp.convert(value.value).sql()}."
             )
 
 
+def _is_meant(tree: Tree, task: Task, value: LinkedValue) -> bool:
+    """Whether words are surely that stored value, and the query has no other way to say it."""
+    # A common word is stored somewhere in any large database.
+    is_common = value.words.islower() and str(value.value) not in _filtered(task)
+    if is_common and value.table not in [table.name for table in tree.tables()]:
+        return False
+    linked = {str(each.value) for each in task.links.values}
+    # "New York" may be stored as NY, and "Chicago (ORD)" says so itself.
+    return f"{value.words} (" not in task.request.text and not any(
+        literal.name.isupper() and len(literal.name) <= _CODE_LENGTH and literal.name not in linked
+        for literal, _, column in compared_texts(tree)
+        if column.name != value.column
+    )
+
+
+def _filtered(task: Task) -> set[object]:
+    return {value for each in task.plan.filters for value in each.values}
+
+
 def _check_parameters(tree: Tree, task: Task) -> None:
     used = {parameter.name for parameter in tree.root.find_all(exp.Placeholder)}
-    for name in task.parameters:
+    read = {word for _, column in tree.read() for word in name_words(column)}
+    # "By region" names the column, and "in the region" the parameter.
+    named = [name for name in task.links.params if not set(name_words(name)) <= read]
+    for name in (*task.parameters, *named):
         if name not in used:
             raise Fault(f"The query leaves out :{name}.")
 
@@ -53,7 +77,7 @@ def _check_parameters(tree: Tree, task: Task) -> None:
 def _check_numbers(tree: Tree, task: Task) -> None:
     written = [float(n.name) for n in tree.root.find_all(exp.Literal) if _is_number(n.name)]
     texts = " ".join(_texts(tree))
-    for number in (*task.links.numbers, *filter(None, [task.request.limit])):
+    for number in (*task.numbers, *filter(None, [task.request.limit])):
         scaled = [number * scale for scale in _SCALES] + [number / scale for scale in _SCALES]
         # "At least one" needs no number, and "the third" is an offset of 2.
         near = [*scaled, number - 1, number + 1, 1 - number / 100, 1 + number / 100]
@@ -67,22 +91,19 @@ def _is_number(text: str) -> bool:
 
 
 def _check_columns(tree: Tree, task: Task) -> None:
-    """Each column that the words name is read, or one of that name in another table."""
+    """Each column that the words test or total is read, or another of a like name."""
     if any(select.is_star for select in tree.selects()):
         return
-    read = tree.read()
-    words = {word for pair in read for name in pair for word in name_words(name)}
-    words |= {word for table in tree.tables() for word in name_words(table.name)}
-    implied = {column for formula in task.formulas for column in formula.columns}
-    implied |= {(value.table, value.column) for value in task.links.values}
-    for column in set(task.links.columns) - implied:
-        said = {word for word in name_words(column[1]) if task.wording.mentions(word)}
-        if (
-            not task.keys.family(column) & read
-            and not said & words
-            and not task.keys.is_key(column)
-        ):
-            raise Fault(f"The query does not use {'.'.join(column)}.")
+    tables = tree.tables()
+    names = [*(column for _, column in tree.read()), *(table.name for table in tree.catalog.tables)]
+    others = [word for name in names for word in name_words(name)]
+    used = [*(each.on for each in task.plan.filters), *(each.of for each in task.plan.measures)]
+    for table, column in ((ref.table, ref.column) for ref in used if ref.column):
+        words = name_words(column)
+        is_plain = task.wording.mentions(" ".join(words)) and not task.keys.is_key((table, column))
+        covered = any(overlap(word, other) for word in words for other in others)
+        if is_plain and not covered and tree.catalog.table(table) in tables:
+            raise Fault(f"The query does not use {table}.{column}.")
 
 
 def _check_nothing_added(tree: Tree, task: Task) -> None:
