@@ -20,7 +20,7 @@ from tests.documents.word_helpers import (
     run,
     table,
 )
-from ttgraph.errors import RunError
+from ttgraph.errors import InputError, RunError
 from ttgraph.sql.query import Query
 from ttgraph.sql.result import Result
 
@@ -111,6 +111,13 @@ def test_each_figure_in_html_links_to_its_source():
 def test_html_can_be_sent_without_its_sql():
     report("out.html", html_sources=False)
     assert "SELECT" not in Path("out.html").read_text() and "412" in page().text_content()
+
+
+def test_a_strangers_template_gets_no_file_from_this_machine():
+    report("out.html", untrusted=Path())
+    assert page().xpath("//img/@src")[0] == "logo.png"
+    with pytest.raises(InputError, match="uploaded Word template"):
+        fill(document("{{ a }}"), ANSWERS, "out.pdf", untrusted=Path())
 
 
 def test_a_click_in_a_browser_shows_the_source():

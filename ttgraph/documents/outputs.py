@@ -31,6 +31,12 @@ def check_outputs(template: Template, outs: Sequence[Path]) -> None:
         if template.package and format_of(out) == ".pdf":
             from ttgraph.documents.word.libreoffice import find_libreoffice
 
+            if not template.is_trusted:
+                # LibreOffice would follow the document's links to files.
+                raise InputError(
+                    "An uploaded Word template cannot be made into a PDF here.",
+                    "Write .docx, and save that as PDF in Word.",
+                )
             find_libreoffice(template.settings)
 
 
@@ -84,7 +90,8 @@ class Outputs:
             return read_filled(template.package, self.filling.stories)
         from ttgraph.documents.markdown.read import read_markdown
 
-        return read_markdown(self.filling.stories[""], template.path.parent)
+        folder = template.path.parent if template.is_trusted else None
+        return read_markdown(self.filling.stories[""], folder)
 
     def _markdown(self, out: Path) -> dict[Path, bytes]:
         from ttgraph.documents.markdown.write import write_markdown

@@ -91,6 +91,12 @@ class Template:
     outlines: list[list[Block]]
     _requests: dict[object, list[Request]] = field(default_factory=dict)
 
+    @property
+    def is_trusted(self) -> bool:
+        """Whether it may bring this machine's files into an output."""
+        folder = self.settings.untrusted
+        return not (folder and self.path.resolve().is_relative_to(folder.resolve()))
+
     def resolve(self, occasion: Occasion) -> list[Request]:
         """What must be answered from the data. Around it, a parameter reads as `{name}`."""
         names = {

@@ -23,6 +23,8 @@ class DocumentSettings(Section):
     """The most placeholders in one template."""
     max_table_rows: int = Field(default=1_000, gt=0)
     """The most rows that a table or an `each` block shows. Excel gets every row fetched."""
+    untrusted: Path | None = None
+    """A folder of strangers' templates. They get no picture from the disk, nor PDF from Word."""
     png_charts: bool = False
     """Whether charts are PNG pictures, in place of native Word charts and SVG."""
     word_comments: bool = False
