@@ -2,6 +2,7 @@
 # Its phrases, English and Chinese, are separated by commas. A phrase may have several tags.
 # No word here may narrow a question by itself: "cancelled" or "net" must come from the data.
 filler: >-
+  've, 'll, 'd, still, on the book, 曲库里, 曲库中, 库里, 库中, 目录中, 目录里, 还, 仍, 仍然,
   all together,
   a, an, please, me, us, we, our, ours, i, my, you, your, can you, could you, would you, i want,
   i need, i would like,
@@ -15,15 +16,16 @@ filler: >-
   particular, certain,
   inclusive, both day included, both date included, both included, included, counted once,
   each counted once,
-  counting each once, one row each, the result, result, can, will, would, exactly how,
+  counting each once, the result, result, can, will, would, exactly how,
   taken together, in question,
   请, 请问, 帮我, 帮忙, 给我, 麻烦, 我们, 我, 咱们, 一下, 看看, 看一下, 了, 吗, 呢, 吧, 啊, 呀,
   过, 都, 所, 所有, 全部, 全体, 一共, 总共, 共, 共计,
-  分别, 各自, 是多少, 为多少, 是什么, 是啥, 是谁, 是哪些, 是哪个, 是哪一个, 是哪位, 有哪些, 如何,
+  各自, 是多少, 为多少, 是什么, 是啥, 是谁, 是哪些, 是哪个, 是哪一个, 是哪位, 有哪些, 如何,
   怎么样, 怎样, 情况, 数据, 整体, 总体, 整个, 整张, 整笔, 全年, 单笔, 单张,
   单个, 只, 仅, 只算一次, 每张只算一次, 每笔只算一次, 每个只算一次, 想知道, 想看, 我想, 期间,
   之间, 内, 以内的时间, 达到了多少, 来, 进行, 汇总, 并, 也, 名下, 含首尾, 系统中, 数据库中
 soft: >-
+  row, money, 行,
   record, entry, item, figure, value, data, member, people, person, one, thing, something,
   anything, kind, type, level, size,
   number, amount, volume, worth, company, business, store, shop, currently, current, now, today's,
@@ -32,6 +34,7 @@ soft: >-
 the: >-
   the
 ask: >-
+  how did, how does, how has, how do, how have,
   what, what's, show, show me, give, give me, tell me, find, find out, get, return, display,
   compute, calculate, provide, retrieve,
   report, identify, fetch, see, select, output, count up, determine, look up, pull, pull up,
@@ -54,6 +57,7 @@ its: >-
   its, their, his, her, his or her, them, they, it, he, she, 其, 它, 他, 她, 它们, 他们, 它的,
   他们的
 is: >-
+  're,
   is, are, was, were, equal, equal to, equals to, is equal to, =, as, being of, exactly, 是, 为,
   等于, 属于
 of: >-
@@ -85,6 +89,7 @@ either: >-
 some: >-
   any, some, at least one, one or more, at least once, at least a, 至少一, 至少有一, 任何, 任意
 not: >-
+  not counting, not including, ignoring, leaving out,
   not, never, n't, cannot, no longer, non, other than, except, except for, excluding, exclude,
   apart from, aside from, outside,
   outside of, besides, but not, neither, !=, <>, 不, 不是, 非, 未, 从未, 从没, 从来没有, 从不,
@@ -99,6 +104,7 @@ named: >-
   named, called, titled, entitled, known as, by the name, by the name of, described as, labelled,
   labeled, marked, marked as, 名为, 叫, 名叫, 叫做, 名称为
 verb: >-
+  carry, stock, come to, came to,
   make, made, place, placed, generate, generated, issue, issued, listed, recorded, exist, come,
   came, bring, brought, bring in, brought in,
   get, got, receive, received, take, took, taken, raise, raised, account for, accounted for,
@@ -107,6 +113,7 @@ verb: >-
   occurred, take place, took place, held, gave, processed,
   开, 开具, 开出, 产生, 贡献, 带来, 实现, 创造, 达到, 发生, 取得, 获得, 收到, 做, 录得, 处理
 rel: >-
+  支付, 付款,
   operate, operating, advise, advised, direct, host, publish, perform, create, build, treat, cover, support,
   belong, located, based, situated, live, lived, living, reside, residing, work, worked, working,
   employed, assigned, associated, related, linked,
@@ -137,6 +144,20 @@ by: >-
 each: >-
   each, every, for each, for every, in each, of each, for different, 各, 各个, 每个, 每位, 每种,
   每类, 每家, 每一个, 每名, 每张, 每笔, 每, 每款, 每条, 每首, 每件, 各类, 各种, 各位, 每一
+apart: >-
+  respectively, separately, side by side, one row each, 分别
+spend: >-
+  spend, spent, spending, 消费额, 消费金额, 消费总额, 花费, 消费
+worth: >-
+  amount, value, charge, cost, fee, figure, 金额, 额
+mean:day: >-
+  日均
+mean:week: >-
+  周均
+mean:month: >-
+  月均
+mean:year: >-
+  年均
 per: >-
   per
 spread: >-
@@ -334,6 +355,7 @@ change: >-
 change:growth: >-
   growth, grow, grew, grown, 增长
 change:amount: >-
+  how much more, how much less, how many more, how many fewer, how much higher, how much lower, 多多少, 少多少, 多了多少, 少了多少,
   absolute change, change in amount, amount of change, amount of the change, 增长额, 增量, 增长量,
   变化量, 变化额, 增加额, 增减额
 change:percent: >-
@@ -372,6 +394,7 @@ now: >-
   the period, this period, reporting period, report period, current period, 本期, 当期, 报告期,
   报告期内, 本周期
 ever: >-
+  all year, across all year,
   all time, of all time, lifetime, to date, so far, in history, since the beginning, 有史以来,
   历史, 迄今, 至今, 历史上
 new: >-

@@ -169,7 +169,7 @@ units: >-
   mile=length|1609.344
 glossary: >-
   客户 顾客=customer, 用户=user|customer, 会员=member|customer, 员工 雇员 职员=employee, 产品 商品 货品=product|item,
-  订单=order, 发票=invoice, 供应商=supplier, 门店 店铺 商店 店=store, 分店 分行 网点=branch, 仓库=warehouse,
+  订单 单=order, 发票=invoice, 供应商=supplier, 门店 店铺 商店 店=store, 分店 分行 网点=branch, 仓库=warehouse,
   部门=department, 科室=department|specialty, 团队=team, 类别 品类 分类 类目=category, 类型 种类=type, 品牌=brand,
   国家 国=country, 城市=city, 地区 区域 大区=region|area, 省份 省=province|state, 州=state, 地址=address,
   渠道=channel, 状态=status, 名称 名字 姓名=name|title, 标题=title, 职位 职务 岗位=title|position|role|job, 编号=id|number,

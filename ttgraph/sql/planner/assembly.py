@@ -23,7 +23,7 @@ RULES = (
 )
 GLUE = frozenset(
     "ask list which who when that its is of poss prep have with and comma stop either some verb "
-    "rel kind spread distinct both named piece takings contains".split()
+    "rel kind apart spread distinct both named piece takings contains".split()
 )
 """Kinds that may be left over, since they only tie the others together."""
 USED = frozenset(
@@ -60,7 +60,7 @@ class Assembly:
         """The words that no rule had a use for."""
         allowed = GLUE | USED
         if self.timing.comparison:
-            allowed |= {"much", "many", "rate", "by", "cmp"}
+            allowed |= {"much", "many", "rate", "by", "cmp", "between"}
         if self.timing.several or self.timing.filters:
             allowed |= {"or"}
         if of_kind(self.items, "share", "makes_up"):
@@ -69,7 +69,7 @@ class Assembly:
             allowed |= {"sum"}
         if any("several" in item.flags for item in self.items) or self.groups or (self.nouns and self.measures):
             allowed |= {"each"}
-        pairs = zip(self.items, [*self.items[1:], None], strict=True)
+        pairs = zip(self.items, [*self.items[1:], None], strict=False)
         return [
             item
             for item, following in pairs
@@ -81,6 +81,10 @@ class Assembly:
     def _before(self, item: Item) -> Item:
         at = next(at for at, each in enumerate(self.items) if each is item)
         return self.items[at - 1] if at else Item("start")
+
+    def _after(self, item: Item) -> Item:
+        at = next(at for at, each in enumerate(self.items) if each is item)
+        return self.items[at + 1] if at + 1 < len(self.items) else Item("end")
 
     def plan(self) -> Plan:
         self._check_nouns()
@@ -110,6 +114,9 @@ class Assembly:
         """A column that is neither asked for nor tested would be a condition that was dropped."""
         for item in of_kind(self.items, "column"):
             before = self._before(item)
+            named = {table.ref.table for table in of_kind(self.items, "table")}
+            if named and item.text.lower().rstrip("s") in ("name", "id", "名称", "名字") and not named & set(item.tables):
+                self.context.cost += 1
             if "verb" in item.flags and not self.context.is_quantity(item.ref):
                 raise Refusal(f'It is not clear what "{item.text}" asks for.')
             if before.kind in _OPENERS or "counted" in item.flags or self.context.partial:
@@ -150,7 +157,11 @@ class Assembly:
         self.listed.sort(key=lambda item: item.start)
         heads = of_kind(self.listed, "table")
         if self.measures and heads and not of_kind(self.items, "rank", "having", "which", "list", "and", "with", "have", "basis"):
-            self.listed = [item for item in self.listed if item not in heads]
+            named = [item for item in heads if item.ref.table not in {t for i in self.items if i is not item for t in i.tables} and not self.schema.times.is_event(item.ref.table)]
+            if named and self.wanted is None and not self.groups and not context.partial and self._after(named[0]).kind == "measure":
+                raise Ambiguity(f'It is not clear whether to give a total, or one for each {named[0].text}. Say "by" or "total".')
+            kept = named if self.wanted not in (None, "value") and not self.groups else []
+            self.listed = [item for item in self.listed if item not in heads or item in kept]
         elif not self.measures and len(self.listed) == 1 and heads and self._is_counted(heads[0]):
             table = heads[0].ref.table
             amount = schema.amount(table) if schema.words(table)[-1] in word_class("sums") else None
@@ -227,6 +238,10 @@ class Assembly:
                 self._by(bases[0], descending=True, subject=self._subject(bases[0], bases[0].measure))
             return
         rank = ranks[0]
+        sorts = [item for item in of_kind(self.items, "order") if item.measure or item.ref.column]
+        if not bases and not rank.measure and rank.ref == Ref() and sorts:
+            bases = sorts[:1]
+            self.items = [item for item in self.items if item is not sorts[0]]
         by = bases[0] if bases else rank
         subject = self._subject(rank, None if "common" in rank.flags else by.measure)
         if "common" in rank.flags and not rank.measure and subject:
@@ -288,7 +303,7 @@ class Assembly:
         if measure is None:
             below = any(not self.context.above(t, subject.tables[0]) for i in self.listed for t in i.tables) if subject.tables else False
             return bool(self.measures) or (below and subject.kind == "table")
-        said = [i for i in of_kind(self.items, "measure") if "said" in i.flags and i.start < subject.start and i.measure != measure]
+        said = [i for i in of_kind(self.items, "measure") if i.start < subject.start and ("said" in i.flags and i.measure != measure or self.limit == 1 and self._after(i).kind == "of")]
         below = subject.kind == "table" and any(not self.context.above(t, subject.ref.table) for i in self.listed for t in i.tables)
         return (bool(said) and not self.context.chinese and subject not in self.listed) or below
 
@@ -409,7 +424,7 @@ class Assembly:
 
     def _side_by_side(self, conds: list[Item], groups: list[Ref]) -> None:
         """Several values or periods that are to be shown one row each."""
-        apart = of_kind(self.items, "each") or any(word in item.text for item in self.items for word in ("分别",))
+        apart = of_kind(self.items, "each", "apart")
         for item in conds:
             if "several" in item.flags and item.filter and (apart or self.wanted in ("table", "chart")) and self.measures and not groups:
                 groups.append(item.filter.on)
@@ -441,6 +456,7 @@ class Assembly:
             return test
         home = self.schema.home(self.measures[0])
         side = self.items[self.items.index(item) :] if self.context.chinese else self.items[: self.items.index(item)][::-1]
+        side = [i.but(kind="table", ref=Ref(table=i.owner)) if i.measure and i.owner else i for i in side]
         owner = next((i for i in side if i.kind == "table" and not i.flags & {"verb", "owner"} and not any(self.context.above(t, i.ref.table) for t in item.tables)), None)
         if not of_kind(self.items, "contains", "have", "that", "who") or owner is None or not self.context.above(owner.ref.table, home):
             return test

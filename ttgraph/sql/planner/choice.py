@@ -1,5 +1,6 @@
 """Reads each likely linking into a plan, and answers only if one of them clearly wins."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -129,7 +130,7 @@ def choose(
         candidate, query = next(iter(queries.values()))
         return replace(query, kind=request.kind or candidate.kind)
     if queries:
-        return _between(schema, request.text, list(queries.values()))
+        return _between([query for _, query in queries.values()][:4])
     first = refusals[0]
     if isinstance(first, _Stray) and (unknown := [i for i in first.items if i.kind in ("text", "unknown")]):
         return unplaced(schema, request.text, unknown)
@@ -155,23 +156,13 @@ def _meaning(schema: Schema, part: object) -> object:
     return tuple(dict.fromkeys(_meaning(schema, each) for each in part)) if isinstance(part, tuple) else part
 
 
-def _between(schema: Schema, text: str, rivals: list[tuple[_Candidate, Query]]) -> Declined:
-    readings = []
-    for candidate, _ in rivals[:4]:
-        worded = text
-        for item in reversed(candidate.linking.items):
-            column = schema.plain(item.ref)
-            if column and any(item not in other.linking.items for other, _ in rivals):
-                own = schema.own_words(*column)
-                name = " ".join((*schema.words(column[0]), *own))
-                name = f"{name} {item.text}" if item.kind == "value" else name
-                worded = f"{worded[: item.start]}{name}{worded[item.end :]}"
-        readings.append(worded)
-    meanings = "; or ".join(query.reading for _, query in rivals[:4])
+def _between(queries: list[Query]) -> Declined:
+    readings = [re.sub(r"\{\w+\}", "…", query.reading) for query in queries]
     return Declined(
-        f"It can be read in several ways: {meanings}. Name the table or the column, or add a "
-        "dimension to the definitions.",
-        readings=tuple(readings) if len(set(readings)) == len(readings) else (),
+        "It can be read in several ways. Name the table or the column, or add a dimension to the "
+        "definitions.",
+        readings=tuple(readings),
+        plans=tuple(query.plan or {} for query in queries),
     )
 
 
@@ -220,7 +211,7 @@ def links(schema: Schema, linking: Linking, text: str, occasion: Occasion) -> Li
         filters=tuple(item.filter.on.defined for item in items if item.filter),
         periods=tuple(item.spans[0] for item in items if item.spans),
         numbers=tuple(item.values[0] for item in items if item.kind == "number"),
-        params=tuple(name for name in occasion.params if spoken(name) in text.lower()),
+        params=tuple(name for name in occasion.params if _points_at(name, text)),
         unplaced=_words(text, [item for item in items if item.kind in ("unknown", "text")]),
     )
 
@@ -232,3 +223,7 @@ def _stored(schema: Schema, item: Item) -> list[tuple[tuple[str, str], Any]]:
         return []
     parts = zip(schema.label(item.ref.table), item.values[0].rsplit(" ", 1), strict=False)
     return [((item.ref.table, name), part) for name, part in parts]
+
+
+def _points_at(param: str, text: str) -> bool:
+    return bool(re.search(rf"(\b(the|this) |[该本此]){re.escape(spoken(param))}(?![a-z])", text.lower()))

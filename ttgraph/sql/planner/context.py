@@ -65,8 +65,7 @@ class Context:
                 own = schema.times.own(table) or ((table, dates[0]) if len(dates) == 1 else None)
                 found = [Ref(table=own[0], column=own[1])] if own else []
             elif name in ("", "many"):
-                amount = schema.amount(table) if schema.times.is_event(table) else None
-                found = [amount] if amount else schema.columns_in(table, "size")
+                found = schema.columns_in(table, "size")
             else:
                 found = schema.columns_in(table, name) or schema.columns_in(table, "height") * (name == "length")
                 found = [ref for ref in found if name in schema.words(table, ref.column)] or found
@@ -98,15 +97,33 @@ class Context:
             raise Refusal("Nothing says what the takings are. Define a metric named revenue.")
         return Measure(aggregate="sum", of=columns[0])
 
+    def worth(self, table: str) -> Measure:
+        """What a row is worth: its own amount, or the takings of its lines."""
+        amount = self.schema.amount(table)
+        if amount and set(self.schema.own_words(table, amount.column)) <= word_class("amount"):
+            return Measure(aggregate="sum", of=amount)
+        measure = self.takings()
+        if not self.above(table, self.schema.home(measure)):
+            raise Refusal(f"Nothing says what a row of {table} is worth. Name the measure.")
+        return measure
+
+    def units(self) -> Measure | None:
+        """What "how many did we sell" asks for."""
+        tables = [table.name for table in self.schema.catalog.tables if self.schema.times.has(table.name)]
+        columns = [ref for table in tables for ref in self.schema.columns_in(table, "units") if self.schema.is_additive(ref) and not self.schema.in_class(ref, "money")]
+        return self.metric_in("units") or (Measure(aggregate="sum", of=columns[0]) if len(columns) == 1 else None)
+
     def trade(self) -> str:
         """The table in which buying and selling are recorded."""
         if metric := self.metric_in("takings"):
-            return self.schema.home(metric)
+            home = self.schema.home(metric)
+            return (self.schema.times.of(home) or (home,))[0]
         tables = [table.name for table in self.schema.catalog.tables]
         found = [table for table in tables if word_class("trade") & set(self.schema.words(table))]
         if not found and len(tables) > 1:
             raise Refusal("No table records buying or selling. Name the table that you mean.")
-        return self.schema.lowest(found or tables)
+        home = self.schema.lowest(found or tables)
+        return (self.schema.times.of(home) or (home,))[0]
 
 
 def cond(item: Item, test: Filter) -> Item:

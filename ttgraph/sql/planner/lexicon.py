@@ -8,7 +8,7 @@ from ttgraph.language.text import has_chinese, stem
 from ttgraph.language.wordlists import load
 from ttgraph.sql.definitions import Entry
 from ttgraph.sql.planner.items import Item
-from ttgraph.sql.planner.names import Words, entries, expanded, groups_of, table_of, word_class
+from ttgraph.sql.planner.names import Words, entries, expanded, groups_of, pieces, table_of, word_class
 from ttgraph.sql.planner.plan import Filter, Measure, Ref
 from ttgraph.sql.planner.schema import Schema
 from ttgraph.sql.planner.terms import unit_of, unit_size
@@ -17,7 +17,8 @@ from ttgraph.sql.planner.tokens import Phrases, Token, key_of
 DEFINED = -0.6
 """A business's own word for a thing beats a column that happens to have that name."""
 STEM, SYNONYM = 0.35, 0.5
-_LINKS = {"of", "the", "in", "per", "for", "to", "by", "at", "on", "'s", "'", "的"}
+_OWNING = {"of", "the", "'s", "'", "的"}
+_LINKS = {"in", "per", "for", "to", "by", "at", "on", *_OWNING}
 _LONGEST_NAME = 7
 
 
@@ -29,6 +30,8 @@ class _Name:
     words: Words
     context: Words = ()
     """Words that may be added: those of a column's table."""
+    links: frozenset[str] = frozenset()
+    """The small words in it, such as "per"."""
 
 
 class Lexicon:
@@ -56,7 +59,7 @@ class Lexicon:
             self._exact.add(key_of(written), item)
         for word in (*words, *context):
             self._having[word].add(len(self._names))
-        self._names.append(_Name(item, words, context))
+        self._names.append(_Name(item, words, context, frozenset(_LINKS & set(pieces(written)))))
 
     def _add_table(self, table: str) -> None:
         schema = self._schema
@@ -119,6 +122,8 @@ class Lexicon:
         if token.chinese:
             for end, (words, cost) in self._translations.at(tokens, at):
                 yield end, words, cost
+                for other in self._stems.get(stem(words[0]), set()) - set(words) if len(words) == 1 else ():
+                    yield end, (other,), cost + 0.1
             return
         words = expanded(token.word) if token.word != "no" else (token.word,)
         yield at + 1, words, 0.0
@@ -163,7 +168,8 @@ class Lexicon:
     def _fitted(self, name: _Name, said: Words, tokens: list[Token]) -> Item | None:
         """The name's item with the cost of what was left unsaid, or None if too much was."""
         item, words = name.item, name.words
-        if not set(said) & set(words):
+        links = {token.word for token in tokens if token.word in _LINKS - _OWNING}
+        if not set(said) & set(words) or not links <= name.links:
             return None
         if said[0] in ("number", "count") and len(said) > 1 and words[0] != said[0]:
             # The number of orders is not the order number.
@@ -192,7 +198,8 @@ class Lexicon:
             return None
         owned = bool(added) or (bool(name.context) and set(name.context) < set(said))
         item = item.but(cost=item.cost + cost, owner=item.tables[0] if owned else "")
-        return item.flagged("verb") if verb or tokens[0].word.endswith(("ed", "born")) else item
+        dated = bool(word_class("time") & set(missing)) and tokens[0].chinese
+        return item.flagged("verb") if verb or dated or tokens[0].word.endswith(("ed", "born")) else item
 
     def _unsaid(
         self, item: Item, words: Words, missing: list[str], said: Words, context: Words
@@ -208,7 +215,7 @@ class Lexicon:
                 cost += 0.15
             elif word in word_class("time") and self._schema.times.form(item.ref.table, item.ref.column):
                 cost += 0.3
-            elif word == core[-1] and not word.endswith("ed"):
+            elif word == core[-1] and not word.endswith(("ed", "sold", "paid")):
                 return None
             else:
                 cost += 0.3

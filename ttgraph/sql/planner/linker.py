@@ -24,11 +24,12 @@ CHOICES = 10
 """The most meanings that are kept for the same words."""
 UNKNOWN = 20.0
 NAMESAKE = 1.2
-_LOOSE = {"soft": 0.9, "rel": 0.7, "verb": 0.6, "trade": 0.3, "takings": 0.3, "filler": 0.3, "piece": 0.2}
+_LOOSE = {"soft": 0.9, "rel": 0.7, "verb": 0.6, "trade": 0.3, "takings": 0.3, "filler": 0.3, "piece": 0.2, "spend": 0.8, "worth": 0.8}
 """What it costs to read a word as one that adds little, when it might name something."""
 _QUOTED = re.compile(r"\"([^\"]+)\"|(?<![a-z0-9])'([^']+)'(?![a-z0-9])")
 _RANGE = re.compile(r" to | and |到|至")
 _LONGEST_SEARCHED = 5
+_SMALL = ("filler", "its", "prep", "is", "or", "and", "no", "soft")
 
 Arc = tuple[int, Item]
 """An item, and the token after it."""
@@ -97,6 +98,9 @@ class _Lattice:
         tokens, token = self._tokens, self._tokens[at]
         yield at + 1, Item("unknown", cost=UNKNOWN)
         tags = grammar().at(tokens, at)
+        if self._is_name(at):
+            tags = [(end, tag) for end, tag in tags if end > at + 1 or tag[0] not in _SMALL]
+        yield from self._opposites(at)
         for end, (tag, *args) in tags:
             yield end, Item(tag, args=tuple(args), cost=_LOOSE.get(tag, 0.0))
         yield from self._units(at)
@@ -110,6 +114,24 @@ class _Lattice:
             if not self._is_literal(tokens[end - 1]) or not at:
                 break
             yield end, Item("text", cost=UNKNOWN / 4, values=(self._text[token.start : tokens[end - 1].end],))
+
+    def _is_name(self, at: int) -> bool:
+        """Whether a small word is a name here, as in "US sales", "the it team" and "grade A"."""
+        token = self._tokens[at]
+        written = self._text[token.start : token.end]
+        if written.isupper() and (not self._text.isupper() or len(self._tokens) == 1):
+            return len(written) > 1 or (at > 0 and written != "I" and self._tokens[at - 1].word.isalpha())
+        before = self._tokens[at - 1].word if at else "the"
+        return token.word == "us" and before in ("in", "the", "of", "non", "and", "or", "outside")
+
+    def _opposites(self, at: int) -> Iterator[Arc]:
+        """A column under a negating prefix: "unshipped", "inactive"."""
+        token = self._tokens[at]
+        if len(token.word) > 5 and token.word.startswith(("un", "in")):
+            rest = Token(token.word[2:], token.key[2:], token.start, token.end)
+            for _, item in self._linker.lexicon.at([rest], 0):
+                if item.kind == "column":
+                    yield at + 1, item.but(kind="opposite", cost=item.cost + 1)
 
     def _is_literal(self, token: Token) -> bool:
         return self._text[token.start].isupper()
@@ -164,6 +186,8 @@ class _Lattice:
         capital = written != written.lower() and (at > 0 or written[1:] != written[1:].lower())
         ordinary = all(grammar().get((token.key,)) for token in tokens if token.word.isalpha())
         ordinary = ordinary or bool(grammar().get(tuple(token.key for token in tokens)))
+        if self._is_name(at) and len(tokens) == 1:
+            return 0.0
         if ordinary or len(written) < 3 - has_chinese(written) * 2:
             if capital:
                 return 0.0
@@ -185,7 +209,7 @@ class _Lattice:
             if len(ends) == 2 and not any(end.yearless for end in ends):
                 spans += [_span(end).but(bound="in") for end in ends]
             flags = {name for name in ("bare", "yearless") if getattr(mention, name)}
-            item = Item("period", spans=tuple(spans), flags=frozenset(flags), cost=0.1 if mention.bare else -0.3)
+            item = Item("period", spans=tuple(spans), flags=frozenset(flags), cost=0.0 if mention.bare else -0.3)
             self._between(mention.start, mention.end, item)
 
     def _periods(self, text: str) -> list[PeriodMention]:

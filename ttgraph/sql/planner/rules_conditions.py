@@ -90,6 +90,11 @@ def _table_in(context: Context, m: Match) -> None:
         context.cost -= FITS
 
 
+@rule(VALUES, "value=value besides poss? column=column")
+def _others(context: Context, m: Match) -> list[Item] | None:
+    return m.items[:2] if context.same(m["column"].ref, m["value"].ref) else None
+
+
 @rule(VALUES, "named? value=value")
 def _value(context: Context, m: Match) -> list[Item]:
     value = m["value"]
@@ -191,8 +196,8 @@ def _column_compared(context: Context, m: Match) -> list[Item] | None:
         return None
     if m.items[0] is bound and not context.is_quantity(column.ref):
         return None
-    if bound.kind == "number" and m.has("prep") and not context.chinese:
-        context.cost += FITS
+    if bound.kind == "number" and any(item.kind == "prep" and item.text not in ("at", "to") for item in m.items):
+        return None
     return _tested(m, column, _compare(context, column.ref, bound, negated=m.has("not")))
 
 
@@ -224,7 +229,10 @@ def _measure_compared(context: Context, m: Match) -> list[Item] | None:
     measure, bound = m["measure"].measure, m["bound"]
     if measure is None or bound.arg(1) or bound.arg(2):
         return None
-    if measure.aggregate == "count" and "money" in bound.flags:
+    if m.items[0] is m["measure"] and m.has("verb") or m.precedes("table") and m.items[0] is m["measure"] and not context.chinese:
+        return None
+    alone = not any(item.kind in NOUNS or item.measure for item in (*m.before, *m.after))
+    if measure.aggregate == "count" and ("money" in bound.flags or (alone and not context.partial)):
         return None
     op: Any = bound.arg()
     test = Filter(op=op, values=bound.values, measure=measure, negated=m.has("not"))
@@ -264,7 +272,7 @@ def _implied_column(context: Context, m: Match) -> list[Item] | None:
             raise Refusal("The data hold a date of birth, and no age. Name the dates that you mean.")
     elif bound.kind == "bound" and m.follows("or", "and") and previous and previous.filter and previous.filter.on.column:
         ref = previous.filter.on
-    elif "money" in bound.flags and tables and (amount := context.schema.amount(tables[0])):
+    elif ("money" in bound.flags or (bound.kind == "bound" and previous and (previous.measure or previous.kind == "table") and context.schema.times.is_event(tables[0]))) and tables and (amount := context.schema.amount(tables[0])):
         ref = amount
     elif bound.kind == "number" and m.follows("table") and not context.chinese and not m.precedes(*NOUNS, "max", "min"):
         key = context.schema.key(m.before[-1].ref.table)

@@ -21,6 +21,26 @@ def _conditions(items: list[Item]) -> tuple[Filter, ...]:
     return tuple(item.filter for item in items if item.filter)
 
 
+@rule(RULES, "(and|with|comma)+ (ask|much) each (verb|takings|measure|table) prep?")
+def _what_each_made(context: Context, m: Match) -> list[Item] | None:
+    """The measure of a ranking is shown anyway."""
+    return [] if any(item.kind in ("max", "top") for item in m.before) else None
+
+
+@rule(RULES, "(and|with|comma)+ many (each (have|verb)?)?")
+def _how_many_each(context: Context, m: Match) -> list[Item] | None:
+    ranked = any(item.kind in ("max", "min") for item in m.before)
+    return [] if ranked and m.precedes("end", "stop") else None
+
+
+@rule(RULES, "word=many conds=cond* verb=table", "verb=table word=many")
+def _how_many_sold(context: Context, m: Match) -> list[Item] | None:
+    units = context.units() if "trade" in m["verb"].flags else None
+    if units is None or (m.precedes(*NOUNS, "measure") and m.items[0] is m["verb"]) or m["verb"].text.startswith("下"):
+        return None
+    return [*m.all("conds"), m.made("measure", measure=units, tables=(context.schema.home(units),))]
+
+
 @rule(RULES, "much between=((table|cond|prep|each|column|have)*) verb=takings")
 def _takings(context: Context, m: Match) -> list[Item]:
     measure = context.takings()
@@ -32,17 +52,6 @@ def _takings(context: Context, m: Match) -> list[Item]:
 def _takings_after(context: Context, m: Match) -> list[Item]:
     measure = context.takings()
     return [m.made("measure", measure=measure, tables=(context.schema.home(measure),))]
-
-
-@rule(RULES, "(and|with) ask each (verb|takings|measure) prep?")
-def _what_each_made(context: Context, m: Match) -> list[Item] | None:
-    """The measure of a ranking is shown anyway."""
-    return [] if any(item.kind in ("max", "top") for item in m.before) else None
-
-
-@rule(RULES, "(and|with|comma)+ many each (have|verb)?")
-def _how_many_each(context: Context, m: Match) -> list[Item] | None:
-    return [] if any(item.kind in ("max", "min") for item in m.before) else None
 
 
 @rule(RULES, "sum (count|many)", "sum? count count")
@@ -65,6 +74,9 @@ def _count_after(context: Context, m: Match) -> list[Item] | None:
         return None
     if m["noun"].kind == "measure":
         return [*m.all("conds"), m["noun"]]
+    if context.chinese and m["noun"].kind == "table" and not m.has("poss"):
+        # 订单数量 is the number of orders, though their lines have a quantity.
+        context.cost -= 3 * FITS
     return [_counted(context, m, m["noun"], _conditions(m.all("conds")))]
 
 
@@ -109,6 +121,13 @@ def _one_aggregate_of_several(context: Context, m: Match) -> list[Item] | None:
 @rule(RULES, "avg=avg each unit=(table|column|grain) poss? (verb|have)? thing=(column|measure)")
 def _average_of_each(context: Context, m: Match) -> list[Item] | None:
     return [m["avg"], m["thing"], Item("per"), m["unit"]] if context.chinese else None
+
+
+@rule(RULES, "(each|per) table=table poss? avg=avg thing=(column|measure)")
+def _each_rows_average(context: Context, m: Match) -> list[Item] | None:
+    if not context.chinese or not (m["thing"].measure or m["table"].ref.table in m["thing"].tables):
+        return None
+    return [m["avg"], m["thing"], Item("per"), m["table"]]
 
 
 @rule(RULES, "avg=avg each thing=column")
@@ -258,7 +277,20 @@ def _count_of_nothing(context: Context, m: Match) -> list[Item] | None:
     if "人" in m["word"].text or "head" in m["word"].text.lower():
         people = [t.name for t in context.schema.catalog.tables if "employee" in context.schema.words(t.name)[-1:]]
         tables = [table for table in named if context.schema.words(table)[-1] in word_class("things") - {"department"}] or people or tables
+    elif named and m.before and m.before[0].kind == "table" and m.follows("comma"):
+        tables = named
     elif len(set(tables)) > 1 or (named and m.before and any(i.kind in ("by", "each", "per") for i in m.before)):
         return None
     context.cost += FITS
     return [m.made("measure", measure=Measure(aggregate="count", of=Ref(table=tables[0])), tables=(tables[0],))]
+
+
+@rule(RULES, "word=(no|have) some? thing=measure")
+def _with_any(context: Context, m: Match) -> list[Item] | None:
+    """Products with no sales have no row that sales are taken over."""
+    measure = m["thing"].measure
+    counted = m.follows("measure") or (context.chinese and m.precedes("poss"))
+    if measure is None or measure.aggregate != "metric" or not (m.has("no") or counted) or m.precedes("cmp", "between", "of", "number"):
+        return None
+    home = context.schema.home(measure)
+    return [m["word"], m["thing"].but(kind="table", measure=None, ref=Ref(table=home)).flagged("verb")]

@@ -31,6 +31,54 @@ def without_fillers(items: Sequence[Item]) -> list[Item]:
     return kept
 
 
+@rule(RULES, "column=opposite")
+def _opposite(context: Context, m: Match) -> list[Item] | None:
+    column = m["column"].but(kind="column")
+    fits = context.truth(column.ref) or ("verb" in column.flags and context.is_date(column.ref))
+    return [Item("not"), column] if fits else None
+
+
+@rule(RULES, "thing=(column|measure) worth", "worth of thing=(column|measure)")
+def _worth(context: Context, m: Match) -> list[Item] | None:
+    """A freight charge is freight."""
+    thing = m["thing"]
+    return [thing] if thing.measure or context.schema.in_class(thing.ref, "money") else None
+
+
+@rule(RULES, "word=worth of (max|min) table")
+def _worth_of_a_row(context: Context, m: Match) -> list[Item] | None:
+    if m["word"].text.lower() not in ("amount", "value"):
+        return None
+    measure = context.worth(m.items[-1].ref.table)
+    return [m["word"].but(kind="measure", measure=measure, tables=m.items[-1].tables), *m.items[1:]]
+
+
+@rule(RULES, "word=spend")
+def _spend(context: Context, m: Match) -> list[Item] | None:
+    """What customers spend is what the business takes."""
+    tables = (table for item in (*m.before, *m.after) for table in item.tables)
+    if not any("customer" in context.schema.words(table) for table in tables):
+        return None
+    measure = context.takings()
+    return [m.made("measure", measure=measure, tables=(context.schema.home(measure),))]
+
+
+@rule(RULES, "comma? count each table comma?", "comma each table count comma?")
+def _each_once(context: Context, m: Match) -> list[Item] | None:
+    """No row is ever counted twice."""
+    return [] if m.precedes("end", "stop") and m.before else None
+
+
+@rule(RULES, "word=mean")
+def _mean(context: Context, m: Match) -> list[Item]:
+    return [m["word"].but(kind="avg", args=()), m["word"].but(kind="every")]
+
+
+@rule(RULES, "word=avg comma", "word=much soft? of", "word=much soft")
+def _lead_in(context: Context, m: Match) -> list[Item] | None:
+    return None if m.has("avg") and not m.follows("start") else [m["word"]]
+
+
 @rule(RULES, "word=soft")
 def _soft(context: Context, m: Match) -> list[Item] | None:
     """A word such as "records" is empty only beside the noun that it leans on."""
@@ -84,7 +132,7 @@ def _pointer(context: Context, m: Match) -> list[Item] | None:
 @rule(RULES, "trade")
 def _trade(context: Context, m: Match) -> list[Item]:
     table = context.trade()
-    return [m.made("table", ref=Ref(table=table), tables=(table,), flags=frozenset({"verb"}))]
+    return [m.made("table", ref=Ref(table=table), tables=(table,), flags=frozenset({"verb", "trade"}))]
 
 
 @rule(RULES, "(rel|verb|table) by")

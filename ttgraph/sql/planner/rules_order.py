@@ -16,7 +16,7 @@ def _limit(number: Item | None) -> int | None:
     if number is None:
         return None
     value = number.values[0]
-    if number.flags & {"percent", "money", "ordinal"} or number.args or not isinstance(value, int) or value < 1:
+    if number.flags & {"percent", "money", "ordinal"} or number.args or not isinstance(value, int) or not 0 < value < 1900:
         raise Refusal(f'"{number.text}" is not a number of rows.')
     return value
 
@@ -44,6 +44,18 @@ def _grain(context: Context, m: Match) -> list[Item]:
 @rule(RULES, "(top|bottom) n=number word=(max|min)", "top word=(max|min)")
 def _top_most(context: Context, m: Match) -> list[Item]:
     return [*m.all("n"), m["word"]]
+
+
+@rule(RULES, "word=(max|min) poss n=number? column=column")
+def _the_highest_one(context: Context, m: Match) -> list[Item] | None:
+    one = not m.get("n") or m["n"].values == (1,)
+    alone = not m.follows("column", "measure") and context.is_quantity(m["column"].ref)
+    return [m["word"], m["column"]] if one and alone else None
+
+
+@rule(RULES, "word=spread prep noun=(table|column)")
+def _spread_across(context: Context, m: Match) -> list[Item]:
+    return [m["word"].but(kind="by"), m["noun"]]
 
 
 @rule(RULES, "word=(max|min) n=number")
@@ -119,9 +131,12 @@ def _superlative(context: Context, m: Match) -> list[Item] | None:
             table = noun.owner or noun.tables[0]
             rank = rank.but(measure=Measure(aggregate="count", of=Ref(table=table))).flagged("common")
     elif name in ("sales", "takings") and not explained:
-        units = context.metric_in("units") if name == "sales" else None
+        units = context.units() if name == "sales" else None
         rank = rank.but(measure=units or context.takings())
-    elif not explained and (name or noun.kind == "table" and context.schema.times.is_event(noun.ref.table) or not any(i.measure for i in (*m.before, *m.after))):
+    elif not explained and not name and noun.kind == "table" and context.schema.times.is_event(noun.ref.table):
+        worth = context.worth(noun.ref.table)
+        rank = rank.but(ref=worth.of, tables=noun.tables) if worth.of.column and worth.of.table == noun.ref.table else rank.but(measure=worth)
+    elif not explained and (name or not any(i.measure for i in (*m.before, *m.after))):
         ref, reverse = context.concept(name, noun.tables[:1])
         rank = rank.but(ref=ref, descending=rank.descending != reverse, tables=(ref.table,))
     return [rank, *conds, noun]
@@ -133,8 +148,8 @@ def _superlative_alone(context: Context, m: Match) -> list[Item] | None:
     word = m["word"]
     tables = tables_named(m.before)
     if word.arg() in _RANKED:
-        if m.follows("table") and "verb" in m.before[-1].flags and context.metric_in("units"):
-            return [_rank(m, word, measure=context.metric_in("units"))]
+        if m.follows("table") and "trade" in m.before[-1].flags:
+            return [_rank(m, word, measure=None if m.precedes("by") else context.units())]
         return [_rank(m, word)] if context.partial else None
     if not tables or word.arg() in ("common", "sales", "takings"):
         return None
@@ -172,6 +187,8 @@ def _sorted_by(context: Context, m: Match) -> list[Item] | None:
 @rule(RULES, "sort? its? prep? way=(asc|desc) sort?", "sort")
 def _sorted(context: Context, m: Match) -> list[Item]:
     way = m.get("way")
+    if way is None and m.items[0].text.lower() == "ordered":
+        raise Refusal('It is not clear what "ordered" means here.')
     if any(item.kind in ("order", "rank") for item in (*m.before, *m.after)):
         return []
     return [m.made("order", descending=way is None or way.kind == "desc", args=way.args if way else ())]

@@ -66,7 +66,7 @@ class Settled:
         if plan.time:
             return plan.time
         found = times.of(base)
-        for table in self._events(asked=asked) if found is None else ():
+        for table in self._events(base, asked=asked) if found is None else ():
             found = found or times.of(table)
         if found:
             return Ref(table=found[0], column=found[1])
@@ -78,13 +78,15 @@ class Settled:
             f"tables: {{{base}: {{time: {dates[0] if dates else 'COLUMN'}}}}} in the definitions."
         )
 
-    def _events(self, *, asked: bool) -> list[str]:
+    def _events(self, base: str, *, asked: bool) -> list[str]:
         """Other tables that the plan reads, whose date can stand for that of a lasting thing."""
         tables = [each.on.table for each in self.plan.filters if each.op == "exists"]
         if asked:
             plain = (each for each in self.plan.filters if not each.measure)
             tables += [table for each in plain for table in tables_tested(self.schema, each)]
             tables += [t for group in self.plan.groups for t in self.schema.tables_of(group)]
+            paths = (self.schema.joins.path(base, table, self.plan.via) for table in tables[:])
+            tables += [step.target for path in paths for step in path]
         return tables
 
     def group(self, group: Ref, base: str) -> Ref:

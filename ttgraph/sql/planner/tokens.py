@@ -10,7 +10,7 @@ from ttgraph.language.wordlists import load
 from ttgraph.sql.planner.names import HAN, Words, entries, singular
 
 _TOKEN = re.compile(
-    rf"[{HAN}]|n't\b|'s\b|(?<=s)'(?!\w)|\d+(?:\.\d+)?(?![^\W_{HAN}])"
+    rf"[{HAN}]|n't\b|'(?:s|ve|re|ll|d)\b|(?<=s)'(?!\w)|\d+(?:\.\d+)?(?![^\W_{HAN}])"
     rf"|[^\W_{HAN}]+?(?=n't\b)|[^\W_{HAN}]+|[<>!]=|<>|[^\s_]"
 )
 _HAN = re.compile(f"[{HAN}]")
