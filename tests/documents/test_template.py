@@ -56,6 +56,7 @@ def test_a_placeholder_has_its_sentence_and_headings(review):
     units, before = around(review)["units"], around(review)["before"]
     assert (units.before, units.after) == ("We sold ", " vs. {{}} in the U.S. market.")
     assert units.headings == ("Review", "Tents")
+    assert (units.following, before.following) == (("before",), ())
     assert units.paragraph == before.paragraph
 
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
 from ttgraph.documents.labels import cell_labels
 from ttgraph.documents.marks import CLOSE, MARK
@@ -14,6 +14,7 @@ from ttgraph.sql.query import Surroundings
 
 # Bounds what each placeholder carries, so that one huge paragraph does not cost its square.
 REACH = 1_000
+FOLLOWING = 4
 LOWEST_LEVEL = 10
 
 _STOP = re.compile(r"[。！？]+[”’）]*|(?<![.!?])[.!?]++[\"'”’)]*+\s+|\n")
@@ -21,14 +22,14 @@ _LAST_WORD = re.compile(r"[A-Za-z.]+\Z")
 
 
 def survey(
-    stories: list[list[Block]], reads_as: Mapping[int, str]
+    stories: list[list[Block]], reads_as: Mapping[int, str], asked: Mapping[int, str]
 ) -> dict[int, tuple[Surroundings, str]]:
     """Each mark's surroundings and paragraph, in reading order.
 
     A story is the body, a header or a footer. `reads_as` has words for the marks that hold no
-    figure; any other mark reads as `{{}}`.
+    figure; any other mark reads as `{{}}`. `asked` has the text of each request.
     """
-    surveyor = _Surveyor(reads_as)
+    surveyor = _Surveyor(reads_as, asked)
     for story in stories:
         surveyor.headings = []
         surveyor.visit(story, None)
@@ -36,8 +37,8 @@ def survey(
 
 
 class _Surveyor:
-    def __init__(self, reads_as: Mapping[int, str]) -> None:
-        self.reads_as = reads_as
+    def __init__(self, reads_as: Mapping[int, str], asked: Mapping[int, str]) -> None:
+        self.reads_as, self.asked = reads_as, asked
         self.found: dict[int, tuple[Surroundings, str]] = {}
         self.headings: list[tuple[int, str]] = []
         self.numbers = count(1)
@@ -105,8 +106,12 @@ class _Surveyor:
             sentence = bisect_right(stops, found.start())
             before = text[max(stops[sentence - 1], found.start() - REACH) : found.start()]
             after = text[found.end() : min(stops[sentence], found.end() + REACH)]
+            later = (self.asked[n] for n in map(int, MARK.findall(after)) if n in self.asked)
             around = replace(
-                base, before=self._plain(before).lstrip(), after=self._plain(after).rstrip()
+                base,
+                following=tuple(islice(later, FOLLOWING)),
+                before=self._plain(before).lstrip(),
+                after=self._plain(after).rstrip(),
             )
             self.found.setdefault(int(found[1]), (around, whole))
 

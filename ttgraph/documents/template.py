@@ -180,7 +180,9 @@ def _marks(
     """The placeholders by number, and their numbers in reading order."""
     silent = {number for number, tag in enumerate(tags.tags) if tag.role != "fill"}
     wordings = {n: wording(tag) for n, tag in enumerate(tags.tags) if tag.parameter}
-    found = survey(outlines, wordings | names | dict.fromkeys(silent, ""))
+    reads_as = wordings | names | dict.fromkeys(silent, "")
+    asked = {n: tag.text for n, tag in enumerate(tags.tags) if tag.text and n not in reads_as}
+    found = survey(outlines, reads_as, asked)
     for number in range(len(tags.tags)):
         found.setdefault(number, (Surroundings(paragraph=-1 - number), ""))
     marks = []

@@ -25,6 +25,8 @@ class Surroundings:
     column_label: str = ""
     paragraph: int = 0
     """A number that the placeholders of one paragraph, or of one table row, share."""
+    following: tuple[str, ...] = ()
+    """The texts of the next few requests in its sentence."""
 
 
 @dataclass(frozen=True)
