@@ -27,6 +27,7 @@ def test_a_draft_has_metrics_and_dates_and_its_template_is_filled(tmp_path):
     definitions, rows = drafted(tmp_path / "books.sqlite", "2024")
     assert definitions["tables"] == {"orders": {"time": "order_date"}}
     assert [metric["sql"] for metric in definitions["metrics"].values()] == [
+        "SUM(order_lines.quantity * order_lines.price)",
         "SUM(order_lines.quantity)",
         "SUM(orders.total)",
     ]

@@ -1,6 +1,7 @@
 """A first definitions file and template for any database, made from its schema and values."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
@@ -20,7 +21,10 @@ from ttgraph.sql.leaning import plan_in_context
 from ttgraph.sql.model.probe import Probes
 from ttgraph.sql.model.tree import identifier
 from ttgraph.sql.model.words import among, name_words
+from ttgraph.sql.planner.labels import Labels
+from ttgraph.sql.planner.names import spoken
 from ttgraph.sql.planner.planner import Planner
+from ttgraph.sql.planner.refusal import Refusal
 from ttgraph.sql.query import Kind, Occasion, Query, Request, Surroundings
 
 if TYPE_CHECKING:
@@ -30,6 +34,8 @@ MOST_TABLES = 40
 """Those with the most keys and dates are drafted. The planner needs no entry for the others."""
 MOST_SECTIONS = 3
 _MOST_COLUMNS = 60
+_NUMBERS = ("integer", "number")
+_PRICE = "price 单价"
 _EACH = 2
 """Measures and breakdowns in one section."""
 
@@ -46,7 +52,7 @@ class _Sketch:
     table: Table
     metrics: dict[str, dict[str, str]]
     categories: list[Column]
-    time: Column | None
+    time: str | None
 
 
 def draft_project(source: "Source") -> tuple[str, str]:
@@ -71,21 +77,19 @@ def draft_project(source: "Source") -> tuple[str, str]:
 
 
 def _by_interest(planner: Planner) -> list[Table]:
-    """Tables of events first: they have dates, and point to other tables."""
-    parents: dict[str, int] = {}
-    for edge in planner.joins.edges:
-        parents[edge.child] = parents.get(edge.child, 0) + 1
+    """Tables of events first: they have amounts and dates, and point to other tables."""
+    parents = Counter(edge.child for edge in planner.joins.edges)
 
-    def interest(table: Table) -> tuple[bool, bool, int]:
-        return not table.is_view, bool(planner.event_time(table.name)), parents.get(table.name, 0)
+    def interest(table: Table) -> tuple[bool, bool, bool, int]:
+        dated = planner.schema.times.has(table.name)
+        return not table.is_view, any(map(_is_amount, table.columns)), dated, parents[table.name]
 
     return sorted(planner.source.catalog.tables, key=interest, reverse=True)
 
 
 def _spoken(name: str) -> str:
     """A name as words that are safe inside a placeholder."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
+    return " ".join(re.findall(r"[^\W_]+", spoken(name)))
 
 
 def _is(kind: str, column: Column) -> bool:
@@ -101,34 +105,55 @@ def _sketch(table: Table, planner: Planner, taken: set[str]) -> _Sketch:
         and _spoken(column.name)
         and not _is("id", column)
     ]
-    metrics = {}
-    for column in plain:
-        if column.kind in ("integer", "number") and _is_amount(column):
-            name = _metric_name(table, column, taken)
-            path = [
-                identifier(part, planner.source.dialect) for part in (table.bare_name, column.name)
-            ]
-            metrics[name] = {"sql": f"SUM({'.'.join(p.sql(planner.source.dialect) for p in path)})"}
-            if _is("money", column):
-                metrics[name]["format"] = "currency"
     probes = Probes(planner.source)
     texts = [column for column in plain if column.kind == "text"]
     categories = [column for column in texts if probes.is_category(table, column.name)]
-    time = planner.event_time(table.name)
-    own = table.column(time[1]) if time and time[0] == table.name else None
-    return _Sketch(table, metrics, categories, own)
+    metrics = _metrics(table, plain, planner.source.dialect, taken)
+    return _Sketch(table, metrics, categories, _time(table, planner))
+
+
+def _metrics(
+    table: Table, columns: list[Column], dialect: str, taken: set[str]
+) -> dict[str, dict[str, str]]:
+    def sql(column: Column) -> str:
+        parts = (table.bare_name, column.name)
+        return ".".join(identifier(part, dialect).sql(dialect) for part in parts)
+
+    metrics = {}
+    amounts = [column for column in columns if _is_amount(column)]
+    counts = [column for column in amounts if _is("count", column)]
+    prices = [c for c in columns if c.kind in _NUMBERS and among(_PRICE, name_words(c.name))]
+    if len(amounts) == len(counts) == len(prices) == 1:
+        name = _unused(["total", "value"], table, taken)
+        metrics[name] = {"sql": f"SUM({sql(counts[0])} * {sql(prices[0])})", "format": "currency"}
+    for column in amounts:
+        # A name unlike the column's own leaves "average quantity" to mean the column.
+        words = [word for word in _spoken(column.name).split() if word != "total"]
+        name = _unused(["total", *(words or ["amount"])], table, taken)
+        metrics[name] = {"sql": f"SUM({sql(column)})"}
+        if _is("money", column):
+            metrics[name]["format"] = "currency"
+    return metrics
+
+
+def _time(table: Table, planner: Planner) -> str | None:
+    """The date of a table's events. Where the planner would ask, the first is a guess to check."""
+    times = planner.schema.times
+    try:
+        own = times.own(table.name)
+    except Refusal:
+        return times.dates(table.name)[0]
+    return own[1] if own else None
 
 
 def _is_amount(column: Column) -> bool:
-    return _is("additive", column) and not _is("not_additive", column)
+    return column.kind in _NUMBERS and _is("additive", column) and not _is("not_additive", column)
 
 
-def _metric_name(table: Table, column: Column, taken: set[str]) -> str:
-    # A name unlike the column's own leaves "average quantity" to mean the column.
-    words = [word for word in _spoken(column.name).split() if word != "total"]
-    plain = " ".join(["total", *words]) if words else ""
-    name = plain if plain and plain not in taken else ""
-    name = name or " ".join(["total", _spoken(table.name), *(words or ["amount"])])
+def _unused(words: list[str], table: Table, taken: set[str]) -> str:
+    name = " ".join(words)
+    if name in taken:
+        name = " ".join([words[0], _spoken(table.name), *words[1:]])
     taken.add(name)
     return name
 
@@ -138,7 +163,7 @@ def _definitions(sketches: list[_Sketch], planner: Planner) -> dict[str, Any]:
     sections = {
         "version": 1,
         "metrics": {name: body for sketch in sketches for name, body in sketch.metrics.items()},
-        "tables": {s.table.name: {"time": s.time.name} for s in sketches if s.time},
+        "tables": {s.table.name: {"time": s.time} for s in sketches if s.time},
         "relationships": [
             f"{edge.child}.{edge.columns[0]} = {edge.parent}.{edge.references[0]}"
             for edge in inferred
@@ -150,14 +175,15 @@ def _definitions(sketches: list[_Sketch], planner: Planner) -> dict[str, Any]:
 
 def _section(sketch: _Sketch, sketches: list[_Sketch], planner: Planner) -> list[str]:
     """One table's part of the template, without whatever the planner would not answer."""
-    title = _spoken(sketch.table.name).capitalize()
+    rows = _spoken(Labels(planner.schema, "en").rows(sketch.table.name))
+    title = rows.capitalize()
     around = Surroundings(headings=("Report", title))
 
     def answered(kind: Kind, text: str) -> bool:
         before = f"{text.capitalize()}: " if kind == "value" else ""
         return _runs(Request("", text, kind, surroundings=replace(around, before=before)), planner)
 
-    measures = [*list(sketch.metrics)[:_EACH], f"number of {_spoken(sketch.table.name)}"]
+    measures = [*list(sketch.metrics)[:_EACH], f"number of {rows}"]
     measures = [measure for measure in measures if answered("value", measure)]
     if not measures:
         return []
@@ -168,20 +194,22 @@ def _section(sketch: _Sketch, sketches: list[_Sketch], planner: Planner) -> list
     if answered("chart", trend := f"{measures[0]} by month"):
         lines.append(f"{{{{ chart: {trend} }}}}")
     kinds: list[Kind] = ["table", "text"]
-    for category in _categories(sketch, sketches, planner):
-        if kinds and answered(kinds[0], text := f"{measures[0]} by {category}"):
+    for names in _categories(sketch, sketches, planner):
+        texts = (f"{measures[0]} by {name}" for name in names)
+        if kinds and (text := next((t for t in texts if answered(kinds[0], t)), None)):
             lines.append(f"{{{{ {kinds.pop(0)}: {text} }}}}")
     return lines
 
 
-def _categories(sketch: _Sketch, sketches: list[_Sketch], planner: Planner) -> Iterator[str]:
-    """What the table's rows can be grouped by: its own categories, then its parents'."""
-    yield from (_spoken(column.name) for column in sketch.categories)
+def _categories(sketch: _Sketch, sketches: list[_Sketch], planner: Planner) -> Iterator[list[str]]:
+    """The names of what the rows can be grouped by: their own categories, then their parents'."""
+    yield from ([_spoken(column.name)] for column in sketch.categories)
     parents = [edge.parent for edge in planner.joins.edges if edge.child == sketch.table.name]
     for other in sketches:
         if other.table.name in parents and other is not sketch:
             for column in other.categories:
-                yield f"{_spoken(other.table.name)} {_spoken(column.name)}"
+                name = _spoken(column.name)
+                yield [name, f"{_spoken(other.table.name)} {name}"]
 
 
 def _runs(request: Request, planner: Planner) -> bool:

@@ -68,7 +68,7 @@ class Probes:
             f"SELECT COUNT(DISTINCT {name}), COUNT({name}), COUNT(*) FROM ({sample}) s"
         )
         different, filled, sampled = rows[0] if rows else (0, 0, 0)
-        return bool(1 < different <= min(_MOST_CATEGORIES, filled / 2) and filled > sampled / 2)
+        return bool(1 < different <= min(_MOST_CATEGORIES, filled / 2) and filled > 0.8 * sampled)
 
     def _name(self, name: str) -> str:
         return exp.to_identifier(name, quoted=True).sql(self._source.dialect)
