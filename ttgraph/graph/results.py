@@ -171,22 +171,25 @@ def _found(item: Item) -> dict[str, Any]:
     return found
 
 
+def trace_of(state: State) -> Trace:
+    return Trace(
+        state["run"]["trace_id"],
+        state["run"]["intent"],
+        state["detection"],
+        list(state["memories"]["recalled"]),
+        state["frames"],
+        state["prompts"],
+    )
+
+
 def _ending(state: State, outcome: Outcome) -> dict[str, Any]:
-    run = state["run"]
     return {
         "status": outcome.status,
         "text": outcome.text,
         "turn": state["turn"],
         "files": tuple(map(Path, outcome.files)),
         "warnings": outcome.warnings,
-        "trace": Trace(
-            run["trace_id"],
-            run["intent"],
-            state["detection"],
-            list(state["memories"]["recalled"]),
-            state["frames"],
-            state["prompts"],
-        ),
+        "trace": trace_of(state),
     }
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ttgraph.graph.results import PlaceholderResult, placeholder_of
+from ttgraph.graph.results import PlaceholderResult, placeholder_of, trace_of
 from ttgraph.nodes.review import approve, give_sql, item_under
 from ttgraph.nodes.sql import failed, try_once
 from ttgraph.nodes.state import Item, Job, State, items_of, typed
@@ -15,6 +15,7 @@ class Review:
 
     def __init__(self, state: State, ladder: Ladder) -> None:
         self._job, self._items, self._ladder = typed(Job, state["job"]), items_of(state), ladder
+        self.trace = trace_of(state)
 
     @property
     def placeholders(self) -> list[PlaceholderResult]:
