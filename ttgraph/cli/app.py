@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ttgraph.cli import ask, batch, chat, detect, doctor, init, memory, report, review, threads
+from ttgraph.cli import ask, batch, chat, detect, doctor, init, memory, report, review, threads, ui
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -38,6 +38,7 @@ app.command()(report.report)
 app.command()(review.review)
 app.command()(ask.ask)
 app.command()(chat.chat)
+app.command()(ui.ui)
 app.command()(batch.batch)
 app.command()(batch.worker)
 app.command()(detect.detect)

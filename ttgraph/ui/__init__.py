@@ -1,0 +1,1 @@
+"""The web page: chat, reports and an inspector in front of one `Agent`."""
