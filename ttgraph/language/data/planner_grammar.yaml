@@ -87,7 +87,7 @@ both: >-
 either: >-
   either, any of
 some: >-
-  any, some, at least one, one or more, at least once, at least a, 至少一, 至少有一, 任何, 任意
+  any, some, at least one, one or more, at least once, 至少一, 至少有一, 任何, 任意
 not: >-
   not counting, not including, ignoring, leaving out,
   not, never, n't, cannot, no longer, non, other than, except, except for, excluding, exclude,
@@ -158,6 +158,9 @@ mean:month: >-
   月均
 mean:year: >-
   年均
+# Phrases that the planner cannot read, though it knows each of their words.
+beyond: >-
+  not only, at least a, more than any, than any, than all, at a time, in a row
 per: >-
   per
 spread: >-

@@ -88,6 +88,8 @@ class Assembly:
 
     def plan(self) -> Plan:
         self._check_nouns()
+        if any(item.ref.grain for item in of_kind(self.items, "order")) and not self.measures:
+            raise Refusal("It does not say which date to sort by.")
         self._choose_outputs()
         self._rank()
         self._sort()
@@ -114,9 +116,8 @@ class Assembly:
         """A column that is neither asked for nor tested would be a condition that was dropped."""
         for item in of_kind(self.items, "column"):
             before = self._before(item)
-            named = {table.ref.table for table in of_kind(self.items, "table")}
-            if named and item.text.lower().rstrip("s") in ("name", "id", "名称", "名字") and not named & set(item.tables):
-                self.context.cost += 1
+            if rules_nouns.is_generic(item) and not item.owner:
+                self._check_whose(item)
             if "verb" in item.flags and not self.context.is_quantity(item.ref):
                 raise Refusal(f'It is not clear what "{item.text}" asks for.')
             if before.kind in _OPENERS or "counted" in item.flags or self.context.partial:
@@ -135,6 +136,19 @@ class Assembly:
             if first.kind == second.kind == "table" and not (first.flags | second.flags) & {"verb", "owner"}:
                 self.context.cost += 1
 
+    def _check_whose(self, column: Item) -> None:
+        """A bare "name" is that of a table that the request is about, most likely the first."""
+        others = [item for item in self.items if item is not column and not rules_nouns.is_generic(item)]
+        named = [item.ref.table if item.kind == "table" else item.owner for item in others if item.kind in NOUNS]
+        named += [item.ref.table for item in self.groups]
+        named = [table for table in named if table]
+        following = [item for item in self.items if item.start > column.start and item.kind not in ("column", "and", "comma")]
+        if not named or (following and following[0].kind == "of"):
+            return
+        if column.tables[0] not in named:
+            raise Refusal(f'It is not clear whose "{column.text}" is meant.')
+        self.context.cost += 0.4 * (column.tables[0] != named[0])
+
     def _choose_outputs(self) -> None:
         context, schema = self.context, self.schema
         columns = of_kind(self.nouns, "column")
@@ -152,7 +166,8 @@ class Assembly:
                 leads = table is tables[-1] and not columns and not self.measures or before.kind == "which"
             elif first and first.kind == "measure" and first.start < table.start:
                 leads = False
-            if leads or (before.kind in ("and", "with") and self.listed and not self.measures and not of_kind(self.items, "cond", "having")):
+            counted = any(measure == Measure(aggregate="count", of=table.ref) for measure in self.measures)
+            if leads and not counted or (before.kind in ("and", "with") and self.listed and not self.measures and not of_kind(self.items, "cond", "having")):
                 self.listed.append(table)
         self.listed.sort(key=lambda item: item.start)
         heads = of_kind(self.listed, "table")
@@ -175,11 +190,11 @@ class Assembly:
     def _is_summed(self, column: Item, tables: list[Item]) -> bool:
         """Whether a bare quantity means its total, as "sales by region" does."""
         schema, items = self.schema, self.items
-        if not schema.is_quantity(column.ref) or any(not r.measure and r.ref == column.ref for r in of_kind(items, "rank")):
+        if not self.context.is_quantity(column.ref) or any(not r.measure and r.ref == column.ref for r in of_kind(items, "rank")):
             return False
         table = column.tables[0]
         own_rows = any(item.ref == Ref(table=table) for item in (*tables, *self.groups))
-        if "counted" in column.flags:
+        if "counted" in column.flags or column.text.lower().startswith("number of") and len(of_kind(self.nouns, "column")) == 1 and not of_kind(items, "rank", "order"):
             single = any("named" in item.flags and table in item.tables for item in items)
             return not single and not (own_rows and of_kind(items, "rank", "group"))
         if not schema.is_additive(column.ref) or of_kind(items, "list", "distinct"):
@@ -246,7 +261,7 @@ class Assembly:
         subject = self._subject(rank, None if "common" in rank.flags else by.measure)
         if "common" in rank.flags and not rank.measure and subject:
             by = rank.but(measure=Measure(aggregate="count", of=Ref(table=self._only_child(subject.ref.table))))
-        if self.groups and subject is not None and subject not in self.groups:
+        if subject is not None and any(group is not subject or group.arg() == "each" and not bases for group in self.groups) and not self.context.partial:
             raise Refusal("A ranking within each group is beyond the planner. Ask for one group.")
         limits = [item.limit for item in of_kind(self.items, "limit")]
         self.limit = rank.limit or next(iter(limits), None)
@@ -379,6 +394,8 @@ class Assembly:
                 continue
             table = item.ref.table
             names = schema.label(table)
+            if item.kind != "column" and not of_kind(self.items, "everything") and any(i.ref.column and i.ref.table == table for i in items) and not names:
+                continue
             if item.kind != "column" and (not names or of_kind(self.items, "everything")):
                 names = tuple(column.name for column in schema.table(table).columns)
             refs += [Ref(table=table, column=name) for name in names]
@@ -402,7 +419,11 @@ class Assembly:
         self._side_by_side(conds, groups)
         is_share = bool(of_kind(self.items, "share", "makes_up", "rate")) and not self.timing.comparison
         part = share_part(self.items, conds, grouped=bool(groups)) if is_share else []
-        tests = [self._scoped(item) for item in conds if item not in part]
+        tests = [test for item in conds if item not in part for test in self._each_of(item, groups)]
+        if of_kind(self.items, "both") and len({test.on for test in tests}) == len(tests):
+            raise Refusal('It is not clear what "both" applies to.')
+        if of_kind(self.items, "both") and any(test.op != "=" for test in tests):
+            raise Refusal("It asks for two different rows at once. Write it in SQL.")
         for test in tests:
             twins = [other for other in tests if other != test and other.on == test.on and other.op == test.op == "=" and not other.negated and not test.negated]
             if twins and all(self.context.above(t, self._base(groups)) for t in self.schema.tables_of(test.on)):
@@ -422,11 +443,22 @@ class Assembly:
             raise Refusal("It does not say which part the share is of.")
         return Share(part=own)
 
+    def _each_of(self, item: Item, groups: list[Ref]) -> list[Filter]:
+        test = self._scoped(item)
+        if "and" not in item.flags or test.negated:
+            return [test]
+        if of_kind(self.items, "both"):
+            return [test.but(values=(value,)) for value in test.values]
+        base = self._base(groups)
+        if not all(self.context.above(table, base) for table in item.tables) and test.on not in groups:
+            raise Ambiguity(f'It is not clear whether "{item.text}" means both or either. Say which.')
+        return [test]
+
     def _side_by_side(self, conds: list[Item], groups: list[Ref]) -> None:
         """Several values or periods that are to be shown one row each."""
         apart = of_kind(self.items, "each", "apart")
         for item in conds:
-            if "several" in item.flags and item.filter and (apart or self.wanted in ("table", "chart")) and self.measures and not groups:
+            if "several" in item.flags and item.filter and (apart or self.wanted in ("table", "chart") or ("and" in item.flags and self.measures and self.measures[0].aggregate == "avg")) and self.measures and not groups:
                 groups.append(item.filter.on)
         if spans := self.timing.several:
             grains = {span.grain for span in spans}
@@ -477,6 +509,8 @@ class Assembly:
         used |= {each.on.table for each in self.filters}
         for item in of_kind(self.items, "table"):
             table = item.ref.table
+            if table == base and item.via:
+                self.filters.append(Filter(on=Ref(table=item.tables[-1]), op="exists"))
             if table == base or item in self.listed or item is self.ranked:
                 continue
             if schema.joins.is_above(table, base, self._via()):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from itertools import pairwise
 from typing import Any
 
 from ttgraph.errors import InputError
@@ -13,7 +14,7 @@ from ttgraph.sql.planner.compiler import compile_plan
 from ttgraph.sql.planner.context import Context
 from ttgraph.sql.planner.findings import Fragment, LinkedValue, Links
 from ttgraph.sql.planner.items import Item
-from ttgraph.sql.planner.joins import UP
+from ttgraph.sql.planner.joins import DOWN, TURN, UP, Path
 from ttgraph.sql.planner.linker import Linking
 from ttgraph.sql.planner.names import spoken
 from ttgraph.sql.planner.plan import Measure, Node, Plan, Ref
@@ -70,8 +71,18 @@ def _spread(schema: Schema, plan: Plan, items: Sequence[Item]) -> float:
         distance = schema.joins.distance(base, table)
         if distance is None and len(plan.measures) < 2:
             schema.joins.path(base, table)
+        if distance and distance > DOWN + TURN and not any(m.aggregate in ("metric", "sum") for m in plan.measures):
+            _check_turns(schema, schema.joins.path(base, table, plan.via), items)
         total += (distance or UP) / UP * HOP
     return total
+
+
+def _check_turns(schema: Schema, path: Path, items: Sequence[Item]) -> None:
+    """Rows that only share a parent are related if the request names that parent."""
+    named = {table for item in items for table in item.tables}
+    for first, second in pairwise(path):
+        if first.up and not second.up and first.target not in named:
+            raise Refusal(f"It does not say how {path[0].source} relates to {path[-1].target}.")
 
 
 def _candidate(schema: Schema, linking: Linking, request: Request, occasion: Occasion) -> _Candidate:

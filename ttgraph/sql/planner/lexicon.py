@@ -199,6 +199,8 @@ class Lexicon:
         owned = bool(added) or (bool(name.context) and set(name.context) < set(said))
         item = item.but(cost=item.cost + cost, owner=item.tables[0] if owned else "")
         dated = bool(word_class("time") & set(missing)) and tokens[0].chinese
+        if word_class("time") & set(said):
+            return item
         return item.flagged("verb") if verb or dated or tokens[0].word.endswith(("ed", "born")) else item
 
     def _unsaid(

@@ -24,7 +24,7 @@ CHOICES = 10
 """The most meanings that are kept for the same words."""
 UNKNOWN = 20.0
 NAMESAKE = 1.2
-_LOOSE = {"soft": 0.9, "rel": 0.7, "verb": 0.6, "trade": 0.3, "takings": 0.3, "filler": 0.3, "piece": 0.2, "spend": 0.8, "worth": 0.8}
+_LOOSE = {"soft": 0.9, "rel": 0.7, "verb": 0.6, "trade": 0.3, "takings": 0.3, "filler": 0.3, "piece": 0.2, "spend": 0.8, "worth": 0.8, "beyond": -5.0}
 """What it costs to read a word as one that adds little, when it might name something."""
 _QUOTED = re.compile(r"\"([^\"]+)\"|(?<![a-z0-9])'([^']+)'(?![a-z0-9])")
 _RANGE = re.compile(r" to | and |到|至")
@@ -102,6 +102,8 @@ class _Lattice:
             tags = [(end, tag) for end, tag in tags if end > at + 1 or tag[0] not in _SMALL]
         yield from self._opposites(at)
         for end, (tag, *args) in tags:
+            if tag in ("sort", "ask", "list") and token.word != token.key and "'" not in token.word:
+                continue
             yield end, Item(tag, args=tuple(args), cost=_LOOSE.get(tag, 0.0))
         yield from self._units(at)
         yield from self._linker.lexicon.at(tokens, at)

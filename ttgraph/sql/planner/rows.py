@@ -128,7 +128,7 @@ class Rows:
         if branch and branch.groups:
             return False
         twins = sum(other.on == each.on and other.op == each.op == "=" for other in filters)
-        return twins > 1 or (each.negated and each.op == "=")
+        return twins > 1 or (each.negated and each.op != "null")
 
     def test(self, each: Filter, *, required: bool = False) -> exp.Expr:
         """One condition as an expression on these rows."""
@@ -160,7 +160,7 @@ class Rows:
     def _related(self, fork: Path, each: Filter, shared: list[Filter]) -> exp.Expr:
         inner, theirs, ours = self._inner(fork)
         own = each.op == "exists" and not self._fork([each.subject or self.base])
-        negated = each.negated and (own or each.op == "=")
+        negated = each.negated and (own or each.op != "null")
         positive = each.but(negated=False) if negated else each
         if own:
             further = [] if each.on.table == inner.base else [Filter(on=each.on, op="exists")]

@@ -192,7 +192,7 @@ def _column_compared(context: Context, m: Match) -> list[Item] | None:
         return None
     if bound.kind == "number" and (m.follows("top", "bottom", "max", "min") or m.precedes("max", "min")):
         return None
-    if m.items[0] is column and m.precedes("table") and not context.chinese and m.has("have"):
+    if m.items[0] is column and m.precedes("table") and not context.chinese and "plural" in m.after[0].flags:
         return None
     if m.items[0] is bound and not context.is_quantity(column.ref):
         return None
@@ -229,6 +229,8 @@ def _measure_compared(context: Context, m: Match) -> list[Item] | None:
     measure, bound = m["measure"].measure, m["bound"]
     if measure is None or bound.arg(1) or bound.arg(2):
         return None
+    if bound.arg() == "between" and all(1900 < value < 2100 for value in bound.values):
+        context.cost += 4 * FITS
     if m.items[0] is m["measure"] and m.has("verb") or m.precedes("table") and m.items[0] is m["measure"] and not context.chinese:
         return None
     alone = not any(item.kind in NOUNS or item.measure for item in (*m.before, *m.after))

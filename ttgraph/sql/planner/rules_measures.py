@@ -54,6 +54,14 @@ def _takings_after(context: Context, m: Match) -> list[Item]:
     return [m.made("measure", measure=measure, tables=(context.schema.home(measure),))]
 
 
+@rule(RULES, "column=column word=count")
+def _number_as_a_noun(context: Context, m: Match) -> list[Item] | None:
+    """The phone number of a customer is not a number of customers."""
+    if m["word"].text.lower().split()[-1] != "of" or not m["word"].text.lower().startswith("number"):
+        return None
+    return [m["column"], Item("of")]
+
+
 @rule(RULES, "sum (count|many)", "sum? count count")
 def _total_number(context: Context, m: Match) -> list[Item]:
     return [m.items[-1]]
@@ -89,7 +97,7 @@ def _counted(context: Context, m: Match, noun: Item, filters: tuple[Filter, ...]
         return measured(m, Measure(aggregate="count", of=noun.ref, filters=filters), noun, "said")
     if context.is_quantity(noun.ref) and not m.has("distinct"):
         # "How many rooms" asks for a column that is itself a count.
-        if not context.chinese and "plural" not in noun.flags:
+        if (not context.chinese and "plural" not in noun.flags) or not (context.schema.is_number(noun.ref) or context.schema.in_class(noun.ref, "additive")):
             raise Refusal(f'"{noun.text}" cannot be counted. Ask for its total or its average.')
         return m.made("column", noun).flagged("counted") if not filters else measured(m, Measure(aggregate="sum", of=noun.ref, filters=filters), noun)
     if "verb" in noun.flags or context.is_date(noun.ref) and not m.has("distinct"):

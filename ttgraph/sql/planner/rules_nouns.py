@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ttgraph.sql.planner.context import NOUNS, Context, cond
 from ttgraph.sql.planner.items import Item, Match, Rule, rule
-from ttgraph.sql.planner.names import name_words
+from ttgraph.sql.planner.names import name_words, word_class
 from ttgraph.sql.planner.plan import Filter, Ref
 from ttgraph.sql.planner.refusal import Refusal
 from ttgraph.sql.planner.terms import unit_of, unit_size
@@ -76,6 +76,8 @@ def _mean(context: Context, m: Match) -> list[Item]:
 
 @rule(RULES, "word=avg comma", "word=much soft? of", "word=much soft")
 def _lead_in(context: Context, m: Match) -> list[Item] | None:
+    if m.has("of") and any(item.kind == "share" for item in m.after):
+        return []
     return None if m.has("avg") and not m.follows("start") else [m["word"]]
 
 
@@ -156,6 +158,7 @@ def _owned(context: Context, m: Match) -> list[Item] | None:
     if owner.ref.table not in column.tables:
         if not context.above(column.tables[0], owner.ref.table):
             return None
+        _check_owner(context, column, owner.ref.table)
         context.cost += FITS
     context.cost -= FITS
     flags = column.flags | (owner.flags & {"definite"})
@@ -167,8 +170,24 @@ def _of_table(context: Context, m: Match) -> None:
     table = m["owner"].ref.table
     if table in m["column"].tables:
         context.cost -= FITS
-    elif m.has("of") and not context.above(m["column"].tables[0], table):
+    elif m.has("of") and not m.has("each"):
+        _check_owner(context, m["column"], table)
+
+
+def _check_owner(context: Context, column: Item, table: str) -> None:
+    """The name of a course is not that of its department, nor that of its students."""
+    schema = context.schema
+    steps = schema.joins.steps(table)
+    same_thing = any(s.target in column.tables and s.source_columns == schema.key(table) and s.up for s in steps)
+    if is_generic(column) and not same_thing:
+        raise Refusal(f'{table} has no "{column.text}".')
+    if not context.above(column.tables[0], table):
         context.cost += FITS
+
+
+def is_generic(column: Item) -> bool:
+    """Whether its words, such as "name", could be said of any table."""
+    return set(name_words(column.text)) <= word_class("anyones")
 
 
 @rule(RULES, "column=column (of|prep)+ owner=column")
@@ -189,12 +208,15 @@ def _elapsed(context: Context, m: Match) -> list[Item] | None:
     return [item]
 
 
-@rule(RULES, "prep? first=column prep second=column poss? avg=avg? unit=unit")
+@rule(RULES, "prep? first=(column|table) prep second=column poss? avg=avg? unit=unit")
 def _elapsed_after(context: Context, m: Match) -> list[Item] | None:
     first, second, unit = m["first"], m["second"], m["unit"].arg()
-    if not (context.is_date(first.ref) and context.is_date(second.ref)):
+    start = first.ref
+    if first.kind == "table" and (own := context.schema.times.own(first.ref.table)):
+        start = Ref(table=own[0], column=own[1])
+    if not (context.is_date(start) and context.is_date(second.ref)):
         return None
-    ref = second.ref.but(since=first.ref, unit="" if unit == "day" else unit)
+    ref = second.ref.but(since=start, unit="" if unit == "day" else unit)
     return [*m.all("avg"), m.made("column", ref=ref, tables=second.tables)]
 
 

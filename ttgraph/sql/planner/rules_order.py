@@ -90,6 +90,11 @@ def _top_after(context: Context, m: Match) -> list[Item] | None:
     return [_rank(m, m["word"], m["by"])] if context.chinese and (m["by"].measure or context.is_quantity(m["by"].ref)) else None
 
 
+@rule(RULES, "word=(top|bottom) n=number by=column")
+def _top_values(context: Context, m: Match) -> list[Item] | None:
+    return [_rank(m, m["word"], m["by"])] if context.is_quantity(m["by"].ref) else None
+
+
 @rule(RULES, "word=(top|bottom) n=number?")
 def _top(context: Context, m: Match) -> list[Item]:
     return [_rank(m, m["word"])]
@@ -106,7 +111,9 @@ def _highest(context: Context, m: Match) -> list[Item] | None:
     if dated and word.arg() == "age":
         word = word.but(kind="min" if word.kind == "max" else "max")
     linked = m.follows("have", "that", "rel", "verb", "is", "prep", "who", "table", "by")
-    named = any(item.kind in (*NOUNS, "who") for item in m.before)
+    pairs = zip((Item("start"), *m.before), m.before, strict=False)
+    named = any(item.kind in (*NOUNS, "who") and before.kind not in ("each", "by", "per") for before, item in pairs)
+    linked = linked and not (m.follows("is") and len(m.before) > 1 and m.before[-2].kind == "ask")
     if by.measure or m.get("n") or (named and linked) or m.precedes("table"):
         buckets = [item.but(kind="column") for item in m.all("every")]
         return [*m.all("conds"), _rank(m, word, by), *buckets]
@@ -151,7 +158,7 @@ def _superlative_alone(context: Context, m: Match) -> list[Item] | None:
         if m.follows("table") and "trade" in m.before[-1].flags:
             return [_rank(m, word, measure=None if m.precedes("by") else context.units())]
         return [_rank(m, word)] if context.partial else None
-    if not tables or word.arg() in ("common", "sales", "takings"):
+    if len(tables) != 1 or word.arg() in ("common", "sales", "takings"):
         return None
     ref, reverse = context.concept(word.arg(), tables[:1])
     return [_rank(m, word, ref=ref, tables=(ref.table,), descending=(word.kind == "max") != reverse)]

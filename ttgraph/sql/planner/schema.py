@@ -1,5 +1,6 @@
 """What the tables and columns mean, as far as their names, values and definitions tell."""
 
+import re
 from collections.abc import Iterable
 from functools import cache, cached_property
 
@@ -63,10 +64,18 @@ class Schema:
 
     def _words(self, table: str, column: str = "") -> Words:
         words = self.split(column or self.table(table).bare_name)
+        if column:
+            words = self._unshortened(words, self.words(table))
         noise = {self._prefix} if column else {self._prefix, *word_class("table_noise")}
         if column and (prefix := self._column_prefix(table)):
             noise.add(prefix)
         return tuple(word for word in words if word not in noise) or words
+
+    def _unshortened(self, words: Words, own: Words) -> Words:
+        """With the table's word in the place of its first letters, as in `bname` of `branch`."""
+        found = re.fullmatch(r"(\w+?) ?(name|id|number|code)", " ".join(words))
+        full = [word for word in own if found and word.startswith(found[1])]
+        return (full[-1], found[2]) if found and full else words
 
     def _column_prefix(self, table: str) -> str:
         names = [pieces(column.name) for column in self.table(table).columns]
