@@ -15,8 +15,8 @@ from ttgraph.nodes.scopes import check_run, next_frame, open_scope, opened, shar
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Pending, Run, State, Status, ending, plain, typed
 from ttgraph.tools import wording
-from ttgraph.tools.arguments import Sources
 from ttgraph.tools.asking import next_question
+from ttgraph.tools.candidates import Sources
 from ttgraph.tools.choosing import Choice, Chooser
 from ttgraph.tools.events import log_call
 from ttgraph.tools.loop import Loop

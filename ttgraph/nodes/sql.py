@@ -88,7 +88,13 @@ def try_once(
         if len(attempts) <= ladder.max_repairs(scope.frame.complexity):
             return item
         return failed(item, say(job.language, "gave_up", tries=len(attempts), error=outcome.error))
-    return failed(item, outcome.reason if isinstance(outcome, Declined) else "")
+    return failed(item, _why(outcome) if isinstance(outcome, Declined) else "")
+
+
+def _why(declined: Declined) -> str:
+    """A report cannot ask which reading is meant, so its gap names them."""
+    unnamed = [reading for reading in declined.readings if reading not in declined.reason]
+    return f"{declined.reason} ({' / '.join(unnamed)})" if unnamed else declined.reason
 
 
 def failed(item: Item, error: str) -> Item:

@@ -16,7 +16,7 @@ from ttgraph.sql.guard import is_sql
 from ttgraph.sql.planner.findings import Links
 from ttgraph.tools.asking import answered
 from ttgraph.tools.loop import FORMAT_VERSION, Loop
-from ttgraph.tools.relevance import is_order, names_a_tool
+from ttgraph.tools.relevance import is_order, names_a_tool, only_states
 
 Route = Callable[[dict[str, str]], Intent]
 """The router's verdict on the message, given the tools' descriptions by name."""
@@ -67,6 +67,8 @@ def routed_with_tools(
     on_data = without.intent in _ON_DATA
     is_plain = on_data and links and not links.unplaced and not commands
     if is_plain or without.intent not in (*_ON_DATA, "chat") or is_small_talk(run.text):
+        return taken(without)
+    if without.intent == "chat" and only_states(run.text):
         return taken(without)
     model = services.model
     tools = services.toolbox.inventory(connect=model is not None).tools
