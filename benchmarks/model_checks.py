@@ -16,7 +16,7 @@ from functools import cache
 from pathlib import Path
 
 import sqlglot
-from gold import holds
+from scoring import is_right
 from sqlglot import exp
 
 from ttgraph.errors import QueryError
@@ -54,7 +54,7 @@ def verdict(planner: Planner, row: dict, reply: str) -> tuple[str, str]:
     except (Fault, QueryError) as fault:
         return "refused", str(fault)
     gold = source.run(row["gold"][0]).rows
-    return "right" if rows == gold or holds(rows, gold) else "wrong", query.sql
+    return "right" if rows == gold or is_right(rows, [gold]) else "wrong", query.sql
 
 
 def without_a_condition(sql: str) -> str | None:

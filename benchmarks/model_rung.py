@@ -16,9 +16,9 @@ from datetime import date
 from pathlib import Path
 
 import plain_prompt
-from gold import holds
 from replies import NotKept, Replies
 from report_case import PLACEHOLDERS
+from scoring import gold_rows, is_right
 
 from ttgraph import Agent
 from ttgraph.context import Scope
@@ -110,7 +110,7 @@ class Bench:
             rows = self.source.run(*outcome).rows
         except QueryError as error:
             return "gap", str(error)
-        right = any(holds(rows, self.source.run(sql).rows) for sql in row["gold"])
+        right = is_right(rows, gold_rows(self.database, row["gold"]))
         return "right" if right else "wrong", " ".join(outcome[0].split())
 
     def first_run(self) -> None:

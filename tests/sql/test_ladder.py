@@ -142,6 +142,15 @@ def test_a_models_query_is_locked_with_parameters_and_stays_unreviewed(shop):
     assert not shop.run(requests, "2024")[0][0].unreviewed
 
 
+def test_a_models_query_refers_to_an_earlier_answer_by_a_parameter(shop):
+    requests = placeholders(WINNER[0], "that country's zorblat")
+    sql = "SELECT MAX(total) FROM orders JOIN customers USING (customer_id) WHERE country = "
+    model = Scripted(replies=[f"{sql}'Norway'", f"{sql}:earlier_1"])
+    assert shop.run(requests, "2024-06", model)[1][1] == [[80]]
+    outcomes, rows = shop.run(requests, "2024-12")
+    assert (outcomes[1].source, rows[1]) == ("locked", [[100]])
+
+
 def test_sql_that_still_holds_the_periods_dates_is_not_locked(shop):
     sql = f"{SPREAD_SQL} WHERE order_date >= '2024-06-10' AND order_date < :period_end"
     requests = placeholders(f"{SPREAD}, leaving out the early days")

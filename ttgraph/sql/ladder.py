@@ -20,7 +20,7 @@ from ttgraph.sql.fingerprint import Fingerprints
 from ttgraph.sql.lock_dates import dates_written_in
 from ttgraph.sql.lock_entry import Author, Entry, antecedents
 from ttgraph.sql.lock_keeper import merged
-from ttgraph.sql.lock_walk import Earlier, Walk
+from ttgraph.sql.lock_walk import Earlier, Walk, settled
 from ttgraph.sql.lockfile import Contents, LockFile
 from ttgraph.sql.model.attempt import Attempt
 from ttgraph.sql.query import Declined, Occasion, Query, Request
@@ -114,6 +114,7 @@ class Ladder:
         attempts: Sequence[Attempt] = (),
     ) -> Query | Declined | Attempt:
         """At most one model call. An `Attempt` failed, and may be sent back in `attempts`."""
+        earlier = [(other, settled(outcome)) for other, outcome in earlier]
         resolved = self._context(request, earlier, occasion)
         if resolved.leans_on and not attempts:
             # What it leans on may have a query by now.

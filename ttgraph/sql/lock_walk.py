@@ -37,6 +37,11 @@ def layout(requests: Sequence[Request]) -> str:
     return digest([(r.text, r.kind, r.hint, r.limit, r.company_wide) for r in requests], around)
 
 
+def settled(outcome: Query | Declined | None) -> Query | Declined | None:
+    """What later placeholders see of an outcome: None while it is left to the model."""
+    return None if isinstance(outcome, Declined) and not outcome.final else outcome
+
+
 class Walk:
     """Call `settle` for each request in order; the other methods are about the next one."""
 
@@ -69,8 +74,7 @@ class Walk:
     def settle(self, request: Request, outcome: Query | Declined | None) -> None:
         if isinstance(outcome, Query):
             self._sums[request.key] = sql_digest(outcome.sql, outcome.bindings)
-        left_to_model = isinstance(outcome, Declined) and not outcome.final
-        self.earlier.append((request, None if left_to_model else outcome))
+        self.earlier.append((request, settled(outcome)))
 
     def id(self, request: Request) -> str:
         """The request's id, from the shortcut if there is one."""
@@ -153,8 +157,8 @@ class Walk:
         names = {*entry.leans_on, *answers}
         if not names:
             return {}
-        settled = {self.id(r): r.key for r, outcome in self.earlier if isinstance(outcome, Query)}
-        return {name: settled[name] for name in names} if names <= settled.keys() else None
+        known = {self.id(r): r.key for r, outcome in self.earlier if isinstance(outcome, Query)}
+        return {name: known[name] for name in names} if names <= known.keys() else None
 
     def _fingerprint(self, entry: Entry, keys: dict[str, str]) -> str:
         before = sorted(self._sums[key] for key in keys.values())

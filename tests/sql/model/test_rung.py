@@ -219,6 +219,10 @@ def test_a_join_that_repeats_nothing_is_accepted(ladder, reply, rows):
     assert answer(ladder, "zorblat", reply) == rows
 
 
+def test_a_reply_that_runs_on_and_on_is_a_gap(ladder):
+    assert "too deeply" in answer(ladder, "zorblat", f"{REVENUE} WHERE {'total > 0 AND ' * 1100} 1")
+
+
 def test_a_real_model_gives_the_right_rows_or_a_gap(ladder, ollama_model):
     outcome = ask(ladder, Request("q", "number of books"), occasion(), ollama_model)
     if isinstance(outcome, Declined):

@@ -27,7 +27,7 @@ def hold_to_periods(tree: Tree, task: Task) -> ColumnName | None:
         asked = [
             w for w in asked if w.period != Period.of("day", task.occasion.as_of) or bounds(tree)
         ]
-    if len(asked) == 1 and not _is_exact(tree, task, asked):
+    if len(asked) == 1 and not _is_exact(tree, task, asked[0]):
         _impose(tree, task, asked[0])
     _check(tree, task, asked)
     times = [tree.stored(bound.node.this) for bound in bounds(tree)] if asked else []
@@ -44,13 +44,16 @@ def _edges(windows: list[Window]) -> set[date]:
     return {day for window in windows for day in (window.period.start, window.period.end)}
 
 
-def _is_exact(tree: Tree, task: Task, asked: list[Window]) -> bool:
-    (window,) = asked
+def _sides(window: Window) -> set[tuple[bool, date]]:
+    """The bounds that a period needs: whether each is the lower, and its day."""
+    return {(lower, day) for lower, day in ((True, window.lower), (False, window.upper)) if day}
+
+
+def _is_exact(tree: Tree, task: Task, window: Window) -> bool:
     found = {(bound.is_lower, bound.day) for bound in bounds(tree)}
-    wanted = {(True, window.lower), (False, window.upper)} - {(True, None), (False, None)}
     # A month or a quarter picked out beside the period is the model's own reading of it.
     loose = any(_tests_a_part(tree, c) for s in tree.selects() for c in conditions(s))
-    return wanted <= found and not loose and not _on_another_date(tree, task)
+    return _sides(window) <= found and not loose and not _on_another_date(tree, task)
 
 
 def _tests_a_part(tree: Tree, condition: exp.Expr) -> bool:
@@ -141,12 +144,14 @@ def _is_named(tree: Tree, window: Window) -> bool:
 
 def _check(tree: Tree, task: Task, asked: list[Window]) -> None:
     found = bounds(tree)
-    days = {bound.day for bound in found}
+    sides = {(bound.is_lower, bound.day) for bound in found}
     loosely = says("time", task.unplaced)
-    shared = {day for w in asked for day in (w.lower, w.upper)} if len(asked) > 1 else set()
-    inner = {day for day in shared if sum(day in (w.lower, w.upper) for w in asked) > 1}
+    if tree.root.find(exp.Group, exp.Case, exp.Window):
+        # Periods that touch may be read as one, and then be told apart.
+        inner = {w.lower for w in asked} & {w.upper for w in asked}
+        sides |= {(is_lower, day) for day in inner if day for is_lower in (True, False)}
     for window in asked:
-        missing = {window.lower, window.upper} - {None} - days - inner
+        missing = _sides(window) - sides
         refined = loosely and any(_is_near(bound, window) for bound in found)
         if missing and not refined and not _is_named(tree, window) and not _spelt(tree, window):
             raise Fault(f"The query does not keep to {window.period.label()}. {_how(task, window)}")

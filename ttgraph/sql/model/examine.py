@@ -23,6 +23,13 @@ from ttgraph.sql.query import Query
 
 def examine(reply: str, task: Task, probes: Probes) -> Query:
     """The reply's query, mended. Raises `Fault` if it cannot be believed."""
+    try:
+        return _examined(reply, task, probes)
+    except RecursionError:
+        raise Fault("The query is nested too deeply.") from None
+
+
+def _examined(reply: str, task: Task, probes: Probes) -> Query:
     source = task.source
     tree = Tree(query_in(reply, source.dialect), source.catalog, source.dialect)
     understand(tree)

@@ -74,9 +74,11 @@ class ModelRung:
                 # A timeout or a server's error says nothing about the next run.
                 name = None
             failed = Attempt(shown(reply), str(fault))
-            # At temperature 0, the same failure would only be repeated.
-            most = self._settings.repairs.at(scope.frame.complexity)
-            if len(attempts) < most and failed not in attempts:
+            # The next prompt would be the last one again, and at temperature 0 so would its reply.
+            stuck = (
+                failed in attempts and scope.model.named and not scope.model.settings.temperature
+            )
+            if len(attempts) < self._settings.repairs.at(scope.frame.complexity) and not stuck:
                 return failed
             reason = f"The model wrote no sound query. {fault} {_FIX}"
         if name and self._approved and scope.records:

@@ -73,9 +73,12 @@ class Task:
         self.source = planner.source
         self.definitions: Definitions = planner.definitions
         self.keys = keys
-        self.links = planner.link(resolved.text, occasion)
+        # What it follows is told to the model, but need not be in its query.
+        own = ", ".join([request.text, *resolved.terms])
+        self.links = planner.link(own, occasion)
+        self._all = self.links if own == resolved.text else planner.link(resolved.text, occasion)
         self.wording = Wording(self.text)
-        fragment = planner.read(resolved.text, occasion)
+        fragment = planner.read(own, occasion)
         self.plan = Plan() if fragment.problem else fragment.plan
         """As much as the planner made of the words."""
         self.kind = request.kind or fragment.kind
@@ -84,7 +87,7 @@ class Task:
     def unplaced(self) -> tuple[str, ...]:
         """The words that carry meaning, and that nothing in the data or the grammar explains."""
         skipped = stop_words() | set(self.resolved.bindings)
-        return tuple(word for word in self.links.unplaced if word not in skipped)
+        return tuple(word for word in self._all.unplaced if word not in skipped)
 
     @cached_property
     def formulas(self) -> list[Formula]:
@@ -189,7 +192,7 @@ class Task:
     @cached_property
     def _spans(self) -> list[Span]:
         """The periods that the words name. A lone "2024" is one unless it is a filter's number."""
-        spans = list(self.links.periods)
+        spans = list(self._all.periods)
         tested = {value for each in self.plan.filters for value in each.values}
         when = self.occasion
         for found in find_periods(self.resolved.text, when.as_of, when.fiscal_year_start):
@@ -197,7 +200,7 @@ class Task:
             span = Span(start=period.start, end=period.end, grain=period.grain, bound=found.bound)
             # A round number is a quantity, unless the planner read it as a year.
             is_year = span == self.plan.period or (year not in tested and year % 100 != 0)
-            if year in self.links.numbers and is_year and span not in spans:
+            if year in self._all.numbers and is_year and span not in spans:
                 spans.append(span)
         return spans
 
