@@ -117,14 +117,15 @@ def test_words_cannot_name_a_template_outside_the_project(store, tmp_path):
 
 
 def test_a_reviewer_gives_sql_and_approves_it(agent):
-    write("t.md", f"{{{{ {HARD} }}}}")
+    write("t.md", f"{{{{ {HARD} }}}}\n\n{{{{ text: revenue by product }}}}")
     review = agent.review("t.md")
-    [gap] = review.placeholders
+    [gap, paragraph] = review.placeholders
+    assert paragraph.status == "answered"
     with pytest.raises(InputError, match="no working query"):
         review.approve(gap.key, by="ana")
     assert review.try_sql(gap.key, HARD_SQL).rows == [[40.5]]
     review.approve(gap.key, by="ana")
-    [filled] = agent.report("t.md", locked=True).placeholders
+    [filled, _] = agent.report("t.md", locked=True).placeholders
     assert (filled.sql, filled.approved_by) == (HARD_SQL, "ana")
 
 

@@ -26,7 +26,7 @@ class Carried:
     conversation: str = ""
     intents: tuple[str, ...] = ()
     topics: tuple[Topic, ...] = ()
-    """Answered questions that a follow-up may build on, oldest first."""
+    """Questions that a follow-up may build on, oldest first."""
     last_result: str = ""
     """The last root's result, folded."""
     report: str = ""
@@ -77,6 +77,9 @@ def reply_message(state: State) -> AIMessage:
                 last_result=folded if len(folded) <= 2 * MAX_CHARACTERS else "",
             )
             about |= {"sql": item.query.sql, "source": item.query.source}
+    elif outcome.status == "failed" and run.intent in ("question", "chart"):
+        topic = Topic(run.text[:MAX_CHARACTERS], None, answered=False)
+        carried = replace(carried, topics=(*carried.topics, topic)[-MAX_TOPICS:])
     metadata = to_jsonable_python(plain(carried) | about, inf_nan_mode="null", fallback=str)
     # A tool's question and the reply that follows share a trace id, and must not share this one.
     message_id = outcome.message_id or f"ttgraph-{uuid.uuid4().hex}"

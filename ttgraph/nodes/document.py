@@ -31,8 +31,7 @@ def document(state: State, services: Services) -> State:
     unsaved = _keep_queries(state, job, items, template, services) if template else ()
     frame = next_frame(state, "document", depth=3)
     update, before = opened(frame), dict(items)
-    if job.outs or not template:
-        _write_paragraphs(items, job, template, frame, update, services)
+    _write_paragraphs(items, job, template, frame, update, services)
     if template:
         update |= _report(items, job, template, unsaved, services)
     else:
@@ -67,6 +66,8 @@ def _write_paragraphs(
     services: Services,
 ) -> None:
     around = {p.key: p.paragraph for p in template.placeholders} if template else {}
+    # A review writes no document, so its paragraphs are not worth a model call.
+    rewords = services.settings.prose.reword and (job.outs or not template)
     for key, item in items.items():
         filled = item.filled
         if (
@@ -76,7 +77,7 @@ def _write_paragraphs(
         ):
             continue
         sql, scope = item.query.sql if item.query else "", None
-        if services.settings.prose.reword and services.model:
+        if rewords and services.model:
             sibling = replace(frame, id=f"{frame.id}:{key}", turn=update["turn"] + 1)
             scope = open_scope(
                 sibling, update, services, journal=ReplyJournal.of(job, services.home)
