@@ -32,7 +32,8 @@ def guess_encoding(sample: bytes, *, whole: bool = False) -> str | None:
             return encoding
     if b"\0" in sample:
         even, odd = sample[::2].count(0), sample[1::2].count(0)
-        if min(even, odd) * 4 > max(even, odd):
+        # UTF-16 has a zero byte in every Latin letter and line end, and always on the same side.
+        if min(even, odd) * 4 > max(even, odd) or max(even, odd) * 20 < len(sample):
             return None
         return "utf-16-be" if even > odd else "utf-16-le"
     texts = {}

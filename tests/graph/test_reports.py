@@ -145,3 +145,15 @@ def test_a_paragraph_over_limited_rows_claims_no_share_of_the_total(agent):
     write("t.md", "{{ text: SELECT region, SUM(amount) FROM sales GROUP BY 1 LIMIT 2 }}")
     [paragraph] = agent.report("t.md").placeholders
     assert "370.5" in paragraph.text and "%" not in paragraph.text
+
+
+@pytest.mark.parametrize(("data", "out"), [("in/a.xlsx", "in/a.xlsx"), ("in", "in/b.xlsx")])
+def test_an_output_never_changes_the_data(agent, store, data, out):
+    write("t.md", "{{ table: SELECT region, amount FROM sales }}")
+    before = agent.report("t.md", "in/a.xlsx").files[0].read_bytes()
+    with (
+        Agent(**store | {"data": data, "semantics": None}) as reader,
+        pytest.raises(InputError, match="would change the data"),
+    ):
+        reader.report("t.md", out)
+    assert [path.read_bytes() for path in Path("in").glob("*.xlsx")] == [before]

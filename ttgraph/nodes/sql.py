@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
+from functools import lru_cache
 from typing import Any
 
 from typing_extensions import TypedDict
@@ -28,6 +29,8 @@ from ttgraph.sql.result import Result
 
 _log = get_logger(__name__)
 
+LastDays = dict[str, date | None]
+
 
 class Branch(TypedDict):
     """What `dispatch` sends to one branch."""
@@ -52,10 +55,17 @@ def sql(branch: Branch, services: Services) -> State:
         scope = open_scope(frame, context, services, shared, journal)
     earlier = [typed(Item, other) for other in branch["earlier"]]
     answers = {key: typed(Result, result) for key, result in branch["answers"].items()}
-    item = try_once(item, job, ladder, scope, earlier, answers)
+    last_days = _last_days(context["run"]["trace_id"])
+    item = try_once(item, job, ladder, scope, earlier, answers, last_days)
     if item.filled:
         report_progress("placeholder", text=item.request.text)
     return {"placeholders": updates(item), "prompts": prompts_of(scope)}
+
+
+@lru_cache(maxsize=64)
+def _last_days(_trace_id: str) -> LastDays:
+    """Where one run's branches note each table's last date, which takes a scan to find."""
+    return {}
 
 
 def try_once(
@@ -65,6 +75,7 @@ def try_once(
     scope: Scope | None,
     earlier: Sequence[Item] = (),
     answers: Mapping[str, Result] = {},
+    last_days: LastDays | None = None,
 ) -> Item:
     """`item` filled, failed, or with one more failed attempt for the model to repair."""
     outcome: Query | Declined | Attempt | None = item.query or item.declined
@@ -75,7 +86,7 @@ def try_once(
         if isinstance(outcome, Query):
             item = replace(item, query=outcome, declined=None if scope is None else item.declined)
             try:
-                return _run(item, outcome, job, ladder, answers)
+                return _run(item, outcome, job, ladder, answers, last_days)
             except QueryError as error:
                 if scope is None or outcome.source != "model":
                     raise
@@ -103,7 +114,14 @@ def failed(item: Item, error: str) -> Item:
     )
 
 
-def _run(item: Item, query: Query, job: Job, ladder: Ladder, answers: Mapping[str, Result]) -> Item:
+def _run(
+    item: Item,
+    query: Query,
+    job: Job,
+    ladder: Ladder,
+    answers: Mapping[str, Result],
+    last_days: LastDays | None,
+) -> Item:
     request = item.request
     referred = [answers.get(b.name) for b in query.bindings.values() if b.kind == "answer"]
     if any(answer is not None and is_empty(answer) for answer in referred):
@@ -122,7 +140,7 @@ def _run(item: Item, query: Query, job: Job, ladder: Ladder, answers: Mapping[st
         result,
         query.fields
         or infer_fields(result, "" if query.source == "explicit" else request.text, query.sql),
-        warnings=tuple(cautions(query, params, result, ladder.source, job.language)),
+        warnings=tuple(cautions(query, params, result, ladder.source, job.language, last_days)),
         ran_at=datetime.now(UTC).isoformat(timespec="seconds"),
     )
     is_paragraph = kind_of(request, query, result) == "text"
