@@ -4,7 +4,21 @@ from typing import Annotated
 
 import typer
 
-from ttgraph.cli import ask, batch, chat, detect, doctor, init, memory, report, review, threads, ui
+from ttgraph.cli import (
+    ask,
+    batch,
+    chat,
+    detect,
+    doctor,
+    init,
+    log,
+    mcp,
+    memory,
+    report,
+    review,
+    threads,
+    ui,
+)
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -43,5 +57,7 @@ app.command()(batch.batch)
 app.command()(batch.worker)
 app.command()(detect.detect)
 app.command()(doctor.doctor)
+app.command()(mcp.mcp)
+app.add_typer(log.app, name="log")
 app.add_typer(threads.app, name="threads")
 app.add_typer(memory.app, name="memory")

@@ -2,46 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ttgraph.language.text import keywords
-from ttgraph.memory.claims import KnownValue, name_words
-from ttgraph.tools.evidence import codes_in, emails_in, labelled_codes, names_in, occurs
-from ttgraph.tools.schemas import choices_of, coerced, fits, is_identifier, is_time, types_of
+from ttgraph.memory.claims import name_words
+from ttgraph.tools.candidates import Candidate, Sources, kind_of, known_for
+from ttgraph.tools.evidence import codes_in, emails_in, names_in, occurs, places_in
+from ttgraph.tools.schemas import choices_of, coerced, fits, is_time
 from ttgraph.tools.tool import Call, Data, Origin, Tool, as_text
-from ttgraph.tools.vocabulary import name_terms, says, word_set
-
-if TYPE_CHECKING:
-    from ttgraph.memory import Memory
+from ttgraph.tools.vocabulary import name_terms, says
 
 MOST_CANDIDATES = 8
-_LOOKED_AT = 30
 _REQUEST, _MODEL = Origin("request"), Origin("model")
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """A value that an argument may have."""
-
-    value: Any
-    origin: Origin
-    is_here: bool = True
-    """Whether it came up in this conversation."""
-    about: str = ""
-    """What was said when it came up."""
-
-
-@dataclass(frozen=True)
-class Sources:
-    """What arguments are drawn from."""
-
-    request: str
-    done: Sequence[Call]
-    """This request's calls so far."""
-    history: Sequence[str]
-    """The latest messages, oldest first."""
-    memory: "Memory"
-    conversation: str
 
 
 def prepared(call: Call, tool: Tool, sources: Sources, *, constrained: bool) -> Call:
@@ -81,14 +53,18 @@ class _Filling:
             return [Candidate(value, origin)]
         if self.constrained and not is_required and not choices_of(schema):
             return [Candidate(value, _MODEL)] * (self._is_worded(value) or isinstance(value, bool))
-        if _is_exact(name) or (self.constrained and not self._is_derived(name, schema, value)):
+        if kind_of(name) or (self.constrained and not self._is_derived(name, schema, value)):
             found = self._looked_up(name, schema, value)
             # A made-up number must not reach a change that no one looks at.
             is_unseen = self.tool.changes and not self.tool.needs_approval
             if found or self.constrained or is_unseen:
                 return found
-        same = (each for each in self._known(name, schema) if _same(each.value, value))
-        return [next(same, None) or Candidate(value, self._in_history(value) or _MODEL)]
+        same = (
+            each
+            for each in known_for(name, schema, self.tool, self.sources)
+            if _same(each.value, value)
+        )
+        return [next(same, None) or Candidate(value, self._in_history(name, value) or _MODEL)]
 
     def _read_from(self, name: str, value: Any) -> Origin | None:
         # A small model copies "that order" where the order's number belongs.
@@ -109,53 +85,53 @@ class _Filling:
         own = set(keywords(as_text(value))) - name_terms(self.tool.name)
         return not own.isdisjoint(keywords(self.sources.request))
 
-    def _in_history(self, value: Any) -> Origin | None:
-        is_telling = isinstance(value, str) and _has_form("", value)
+    def _in_history(self, name: str, value: Any) -> Origin | None:
+        is_telling = isinstance(value, str) and _has_form(name, value)
         said = is_telling and any(occurs(value, text) for text in self.sources.history)
         return Origin("conversation") if said else None
 
     def _looked_up(self, name: str, schema: Data, guess: Any) -> list[Candidate]:
-        request, known = self.sources.request, self._known(name, schema)
+        known = known_for(name, schema, self.tool, self.sources)
         if unused := self._unused(name):
             # The request names something, so an older value would be the wrong one.
             named = [k for k in known if any(occurs(word, as_text(k.value)) for word in unused)]
-            if named or not _is_exact(name):
-                return named or self._told_apart(known)
-            if _kind(name) in ("id", "email") and (self.constrained or guess is None):
-                typed = (Candidate(coerced(word, schema), _REQUEST) for word in unused)
-                return [each for each in typed if fits(each.value, schema)]
-            return []
+            return named or self._typed(name, schema, guess, unused) or self._told_apart(known)
         if described := self._told_apart(known):
             return described
         stated = [each for each in known if each.origin.kind == "memory"]
         others = [each for each in known if each.origin.kind != "memory"]
-        is_pointed = says("pointers", request)
         here = [each for each in others if each.is_here]
-        if here and (is_identifier(name) or (is_pointed and not (stated and _kind(name)))):
+        kind, is_pointed = kind_of(name), says("pointers", self.sources.request)
+        if here and (kind == "id" or (is_pointed and not (stated and kind))):
             return self._in_focus(here)
         if stated:
             return stated
-        if is_identifier(name) or is_pointed:
-            if guess is not None and not others and _has_form(name, guess):
-                return [Candidate(guess, o) for o in [self._in_history(guess)] if o]
+        if (kind or is_pointed) and not others and (origin := self._in_history(name, guess)):
+            return [Candidate(guess, origin)]
+        if kind == "id" or is_pointed:
             return self._in_focus(others)
         # An address that a tool once printed is not the user's wish.
-        return [each for each in others if _kind(name) and each.origin.kind == "call"]
+        return [each for each in others if kind and each.origin.kind == "call"]
 
     def _unused(self, name: str) -> list[str]:
-        """The codes or names in the request that no other argument has taken."""
-        request, kind = self.sources.request, _kind(name)
-        if kind == "email" and emails_in(request):
-            found = emails_in(request)
-        else:
-            found = codes_in(request) if kind in ("id", "phone") else names_in(request)
+        """The codes or names in the request that may be meant, and no other argument has taken."""
+        request = self.sources.request
+        readers = {"id": codes_in, "phone": codes_in, "address": places_in}
+        found = readers.get(kind_of(name), names_in)(request)
+        if kind_of(name) == "email":
+            found = emails_in(request) or ([] if says("pointers", request) else found)
         taken = " ".join(as_text(value) for key, value in self.given.items() if key != name)
-        taken += f" {self.tool.description}"
-        unused = [word for word in found if not occurs(word, taken)]
-        return [w for w in unused if kind != "email" or "@" in w or not self._is_pointed()]
+        return [word for word in found if not occurs(word, f"{taken} {self.tool.description}")]
 
-    def _is_pointed(self) -> bool:
-        return says("pointers", self.sources.request)
+    def _typed(self, name: str, schema: Data, guess: Any, unused: list[str]) -> list[Candidate]:
+        """The request's own words, where the model left them out or copied the last call's."""
+        if guess is not None and not self.constrained:
+            return []
+        is_stale = not kind_of(name) and self._in_history(name, guess)
+        if not (is_stale or kind_of(name) in ("id", "email")):
+            return []
+        values = [coerced(word, schema) for word in unused if _has_form(name, word)]
+        return [Candidate(value, _REQUEST) for value in values if fits(value, schema)]
 
     def _told_apart(self, known: Sequence[Candidate]) -> list[Candidate]:
         """The candidates that the request describes, as in "the teapot order"."""
@@ -171,73 +147,20 @@ class _Filling:
         if self.tool.changes:
             # An order that was cancelled is not the one to cancel.
             found = [each for each in found if each.origin.tool != self.tool.name] or found
-        if says("latest", self.sources.request) or not (self.tool.changes or is_several(found)):
+        was_made = any(each.origin.kind == "result" for each in found[:1])
+        if says("latest", self.sources.request) or not (self.tool.changes or was_made):
             return list(found[:1])
         return [each for each in found if each.origin.tool == found[0].origin.tool]
-
-    def _known(self, name: str, schema: Data) -> list[Candidate]:
-        """What memory and the conversation hold for the argument, newest first."""
-        if types_of(schema) & {"object", "array", "boolean"}:
-            return []
-        newest = sorted(self._remembered(name), key=lambda known: known.at, reverse=True)
-        found = [self._candidate(known) for known in newest[:_LOOKED_AT]]
-        if is_identifier(name):
-            wanted = name_words(name)
-            found += [
-                Candidate(code, Origin("conversation"), about=text)
-                for text in reversed(self.sources.history)
-                for label, code in labelled_codes(text)
-                if name_words(label) == wanted
-            ]
-        distinct: dict[str, Candidate] = {}
-        for each in found:
-            if fits(value := coerced(each.value, schema), schema):
-                distinct.setdefault(as_text(value).lower(), replace(each, value=value))
-        return list(distinct.values())
-
-    def _remembered(self, name: str) -> list[KnownValue]:
-        memory, kind = self.sources.memory, _kind(name)
-        if kind == "id":
-            # `place_order` may call it `id`, and `cancel_order` `order_id`, or the reverse.
-            things = set(name_words(name)) - {"id"} or name_terms(self.tool.name)
-            bare = [k for k in memory.known_values("id") if things & name_terms(k.tool or "")]
-            fuller = [name] if name_words(name) != {"id"} else [f"{t} id" for t in sorted(things)]
-            return [*(k for each in fuller for k in memory.known_values(each)), *bare]
-        return memory.known_values(name) or (memory.known_values(kind) if kind else [])
-
-    def _candidate(self, known: KnownValue) -> Candidate:
-        record = self.sources.memory.get(known.record)
-        is_here = (record.metadata or {}).get("conversation") == self.sources.conversation
-        if known.tool is None:
-            return Candidate(known.value, Origin("memory"), is_here, known.name)
-        origin = Origin("result" if known.origin == "tool" else "call", known.tool)
-        about = " ".join(as_text(claim.value) for claim in record.claims)
-        return Candidate(known.value, origin, is_here, about)
-
-
-def is_several(found: Sequence[Candidate]) -> bool:
-    """Whether the newest came from a tool's output. What was only looked up has no equals."""
-    return any(each.origin.kind == "result" for each in found[:1])
-
-
-def _kind(name: str) -> str:
-    """`id`, `address`, `email` or `phone`, for a value that cannot be worked out; else ""."""
-    contacts = name_words(name) & {w for word in word_set("contacts") for w in name_words(word)}
-    return max(contacts) if contacts else "id" * is_identifier(name)
-
-
-def _is_exact(name: str) -> bool:
-    return bool(_kind(name))
 
 
 def _has_form(name: str, value: Any) -> bool:
     """Whether a value could be what the argument names, and is no word for it."""
     if not isinstance(value, str):
         return True
-    if _kind(name) == "email":
+    if kind_of(name) == "email":
         return "@" in value
     own = set(name_words(value)) - name_words(name)
-    is_phrase = _kind(name) == "id" and not codes_in(value) and (" " in value or value.islower())
+    is_phrase = kind_of(name) == "id" and not codes_in(value) and (" " in value or value.islower())
     return bool(own) and not is_phrase
 
 

@@ -21,9 +21,9 @@ from ttgraph.tools.schemas import choices_of, is_time, types_of
 from ttgraph.tools.tool import Data, Tool, as_text
 from ttgraph.tools.vocabulary import leans_back
 
-RELATED = 0.35
+RELATED = 0.5
 """Below this score of the best tool, the request may need none."""
-MARGIN = 0.2
+MARGIN = 0.3
 """A model without tool calling is offered only the tools that score within this of the best."""
 _SHORT_TEXT = 300
 _GRAMMAR_WORDS = ("type", "enum", "const", "required")

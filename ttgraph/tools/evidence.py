@@ -18,7 +18,7 @@ _CODE = (
     r"(?<!-)(?![A-Za-z0-9]|[.,:]\d)"
 )
 _EMAIL = r"[A-Za-z0-9_.+-]{1,64}@[A-Za-z0-9-]{1,64}(?:\.[A-Za-z0-9-]{1,64}){1,6}"
-_NAME = r"(?<=[a-z,;] )[A-Z][A-Za-z]+"
+_NAME = r"(?<=[a-z,;] )[A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+){0,5}"
 
 
 def occurs(value: Any, text: str) -> bool:
@@ -42,8 +42,16 @@ def emails_in(text: str) -> list[str]:
 
 
 def names_in(text: str) -> list[str]:
-    """The capitalised words inside a sentence."""
+    """The runs of capitalised words inside a sentence."""
     return re.findall(_NAME, text[:_READ_CHARACTERS])
+
+
+def places_in(text: str) -> list[str]:
+    """What follows "to" or "at", if it starts with a number or a capital."""
+    before = pattern("before_places", FILE).pattern
+    return re.findall(
+        rf"{before} ?((?:\d+\w? )?[A-Z]\w+|[\u4e00-\u9fff]{{2,20}})", text[:_READ_CHARACTERS]
+    )
 
 
 def labelled_codes(text: str) -> list[tuple[str, str]]:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pydantic_core import to_jsonable_python
 
 from ttgraph.context.rounds import FETCH_TOOL, fetch_result
-from ttgraph.tools.arguments import Sources, prepared
+from ttgraph.tools.arguments import prepared
+from ttgraph.tools.candidates import Sources
 from ttgraph.tools.choosing import Choice
 from ttgraph.tools.loop import Loop, signature
 from ttgraph.tools.schemas import coerced, problems_with

@@ -1,14 +1,16 @@
 """The tools that a request is about, by its words and its meaning."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ttgraph.conversation.meaning import Meaning
 from ttgraph.language.ranking import BM25
 from ttgraph.language.text import keywords
+from ttgraph.memory.claims import read_claims
 from ttgraph.tools.schemas import choices_of
 from ttgraph.tools.tool import Tool
-from ttgraph.tools.vocabulary import first_word, name_terms, spaced, word_set
+from ttgraph.tools.vocabulary import first_word, name_terms, says, spaced, word_set
 
 WORDS_WEIGHT = 0.5
 """What shared words can add to a closeness of meaning, which is 1 for the same subject."""
@@ -17,6 +19,7 @@ HALF_MATCH = 3.0
 EARLIER_WEIGHT = 0.4
 """How much the message before counts, for a request that leans on it."""
 _READ_CHARACTERS = 1000
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 
 
 class Relevance:
@@ -56,6 +59,12 @@ def _terms(tool: Tool) -> list[str]:
 def is_order(text: str) -> bool:
     """Whether a message opens with a verb of change, as no question about data does."""
     return first_word(text) in word_set("changing_verbs") | word_set("verbs_or_nouns")
+
+
+def only_states(text: str) -> bool:
+    """Whether every sentence tells something about the speaker, as "My address is …" does."""
+    sentences = _SENTENCE_END.split(text[:_READ_CHARACTERS].strip())
+    return all(read_claims(each) and not says("asking", each) for each in sentences if each)
 
 
 def names_a_tool(text: str, tools: Iterable[Tool]) -> bool:

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +73,7 @@ class Toolbox:
     def inventory(self, *, connect: bool = True) -> Inventory:
         """The tools, after connecting to every MCP server. Without `connect`, only the others."""
         names = [name for name in self._providers if connect or name not in self.settings.servers]
-        asked = {name: started(lambda name=name: self._list(name)) for name in names}  # type: ignore[misc]
+        asked = {name: started(partial(self._list, name)) for name in names}
         listed, absent = {}, {}
         for name, answer in asked.items():
             try:
