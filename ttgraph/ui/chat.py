@@ -20,10 +20,10 @@ class ChatTab:
         self._site, self._welcome = site, welcome
         with gr.Column(elem_id="conversation"):
             self.transcript, self._live = panel("transcript"), panel("live")
-        with gr.Row(equal_height=True):
+        with gr.Row():
             self._box = gr.Textbox(
                 label="Message",
-                placeholder="Ask a question, follow one up, or type SQL",
+                placeholder="Ask a question, or type SQL",
                 container=False,
                 max_lines=8,
                 autofocus=True,
@@ -31,7 +31,7 @@ class ChatTab:
                 elem_id="message",
             )
             send = gr.Button("Send", variant="primary", scale=0, min_width=90)
-            restart = gr.Button("New conversation", scale=0, min_width=180)
+            restart = gr.Button("New conversation", scale=0, min_width=200)
         self.outputs = [self.transcript, self._live, self._box]
         shown: Any = {"outputs": self.outputs, "show_progress": "hidden"}
         gr.on([self._box.submit, send.click], self._send, self._box, **shown)

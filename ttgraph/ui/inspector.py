@@ -6,7 +6,7 @@ from typing import Any
 import gradio as gr
 
 from ttgraph.graph.results import Trace
-from ttgraph.logs import ExecutionLog, read_records
+from ttgraph.tools.events import events_of
 from ttgraph.ui.rendering import Updates, panel, render
 from ttgraph.ui.site import Site
 from ttgraph.ui.visit import Visit
@@ -25,8 +25,7 @@ class InspectorTab:
         if not runs:
             return {self._run: gr.update(choices=[]), self._details: render("inspector", "welcome")}
         trace = next((trace for _, trace in runs if trace.id == visit.inspected), runs[0][1])
-        log = ExecutionLog(self._site.agent.settings.home.expanduser())
-        events = [each for each in read_records(log.path) if each.get("trace_id") == trace.id]
+        events = events_of(self._site.agent.settings.home.expanduser(), trace.id)
         return {
             self._run: gr.update(choices=[(title, t.id) for title, t in runs], value=trace.id),
             self._details: render("inspector", "run", trace, _below(trace), events),

@@ -15,7 +15,7 @@ def build_page(site: Site) -> gr.Blocks:
     services = site.agent._services
     ladder = services.ladder(site.source, {}) if services.has_data(site.source) else None
     model = site.agent.model_name
-    with gr.Blocks(title="ttgraph", analytics_enabled=False, fill_width=True) as page:
+    with gr.Blocks(title="ttgraph", analytics_enabled=False) as page:
         header = panel("header")
         with gr.Tabs() as tabs:
             with gr.Tab("Chat", id="chat"):

@@ -21,23 +21,26 @@ from ttgraph.ui.visit import OpenReview, Visit
 _FORMATS = [("Word", ".docx"), ("PDF", ".pdf"), ("Excel", ".xlsx")]
 _UPLOADED = " (uploaded)"
 # Messages name the command line's options, which are fields here.
-_FIELDS = {"as in --period ": "under Period, as in ", "as in --param ": "under Parameters, as in "}
+_FIELDS = {
+    ", as in --period ": " under Period, such as ",
+    ", as in --param ": " under Parameters, as ",
+}
 
 
 class ReportsTab:
     def __init__(self, site: Site) -> None:
         self._site = site
         with gr.Row():
-            with gr.Column(scale=0, min_width=300):
+            with gr.Column(scale=0, min_width=320, elem_id="form"):
                 # Each browser has its own choices, so the choice is checked here and not by Gradio.
                 self._template = gr.Dropdown(label="Template", allow_custom_value=True)
                 upload = panel("upload", render("reports", "upload"))
                 period = gr.Textbox(
-                    label="Period", info="Such as 2025-06, 2025-Q2, 2025 or last month", max_lines=1
+                    label="Period", info="Such as 2025-06, 2025-Q2 or last month", max_lines=1
                 )
                 params = gr.Textbox(
                     label="Parameters",
-                    info="If the template has any: name=value, one a line",
+                    info="If it has any: name=value, one a line",
                     lines=2,
                 )
                 formats = gr.CheckboxGroup(_FORMATS, value=[".docx"], label="Besides HTML, write")

@@ -32,13 +32,13 @@ def serve(
     site: Site, listener: socket.socket, password: str | None, ready: Callable[[], None]
 ) -> None:
     """Serve until a signal comes."""
-    app = _application(site, password, listener.getsockname()[1], ready)
+    app = application(site, password, listener.getsockname()[1], ready)
     # Browsers hold their event streams open, so a stop does not wait for them.
     config = uvicorn.Config(app, log_level="critical", timeout_graceful_shutdown=0)
     uvicorn.Server(config).run([listener])
 
 
-def _application(site: Site, password: str | None, port: int, ready: Callable[[], None]) -> ASGIApp:
+def application(site: Site, password: str | None, port: int, ready: Callable[[], None]) -> ASGIApp:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         ready()
@@ -56,12 +56,21 @@ def _application(site: Site, password: str | None, port: int, ready: Callable[[]
         ssr_mode=False,
         enable_monitoring=False,
         mcp_server=False,
-        theme=gr.themes.Default(
-            primary_hue="blue", font=_FONTS, font_mono=["ui-monospace", "Consolas", "monospace"]
-        ),
+        theme=_theme(),
         css=(Path(__file__).parent / "views" / "page.css").read_text(encoding="utf-8"),
     )
     return Gate(app, password, port)
+
+
+def _theme() -> gr.Theme:
+    """With the machine's own fonts, and hints dark enough to read."""
+    mono = ["ui-monospace", "Consolas", "monospace"]
+    theme = gr.themes.Default(primary_hue="blue", font=_FONTS, font_mono=mono)
+    return theme.set(
+        body_text_color_subdued="*neutral_500",
+        input_placeholder_color="*neutral_500",
+        block_title_text_color="*body_text_color",
+    )
 
 
 def _add_file_routes(app: FastAPI, site: Site) -> None:

@@ -8,10 +8,12 @@ element.addEventListener("click", (event) => {
   trigger(button.dataset.act === "inspect" ? "select" : "submit", { ...button.dataset, sql });
 });
 
-// Gradio reuses elements, so an editor could still hold what was typed for another query.
 element.addEventListener("toggle", (event) => {
-  const editor = event.target.matches(".own[open]") && event.target.querySelector("textarea");
+  if (!event.target.open) return;
+  // Gradio reuses elements, so an editor could still hold what was typed for another query.
+  const editor = event.target.querySelector("textarea");
   if (editor) editor.value = editor.defaultValue;
+  event.target.scrollIntoView({ block: "nearest" });
 }, true);
 
 element.addEventListener("change", async (event) => {
