@@ -11,7 +11,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from gold import Gold, holds
+from gold import Gold
+from scoring import is_right
 from talk import read_lines
 
 from ttgraph import Agent
@@ -21,25 +22,25 @@ CASES = Path(__file__).parent / "cases"
 
 
 def measure(title, agent, dialogues, as_of, verbose):
-    """Each dialogue is a list of (text, right answers); no answer is right for an impossible one."""
+    """Each dialogue is a list of (text, right answers); an impossible turn has none."""
     right = given = alone = total = 0
     for number, turns in enumerate(dialogues):
         for text, answers in turns:
             answer = agent.ask(text, thread=f"{title}-{number}", as_of=as_of)
-            is_right = _is_right(answer, answers)
-            total, right = total + bool(answers), right + is_right
+            holds = _holds(answer, answers)
+            total, right = total + bool(answers), right + holds
             given += answer.status == "answered"
-            alone += _is_right(agent.ask(text, as_of=as_of), answers)
-            if verbose and not is_right and (answers or answer.status == "answered"):
+            alone += _holds(agent.ask(text, as_of=as_of), answers)
+            if verbose and not holds and (answers or answer.status == "answered"):
                 print(f"  {number} {text} [{answer.status}]: {answer.reading or answer.text}")
     print(
-        f"{title}: {right} of {total} right ({right / total:.0%}), precision {right / max(given, 1):.0%}; "
-        f"each turn alone: {alone} right"
+        f"{title}: {right} of {total} right ({right / total:.0%}), "
+        f"precision {right / max(given, 1):.0%}; each turn alone: {alone} right"
     )
 
 
-def _is_right(answer, answers):
-    return answer.status == "answered" and any(holds(answer.rows, rows) for rows in answers)
+def _holds(answer, answers):
+    return answer.status == "answered" and is_right(answer.rows, answers)
 
 
 def on_the_shop(scratch, verbose):

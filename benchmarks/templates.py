@@ -10,7 +10,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from gold import Gold, holds
+from gold import Gold
+from scoring import is_right
 
 from ttgraph import Agent
 from ttgraph.example import write_example
@@ -38,15 +39,14 @@ def measure(title, database, semantics, cases, scratch, verbose):
                 f"{number}-apart", "".join(f"# \n\n{{{{ {p.question} }}}}\n\n-\n\n" for p in found)
             )
             for placeholder, bare, answer in zip(found, apart, case["answers"], strict=True):
-                rows = gold.short(answer)
-                is_right = placeholder.status == "answered" and holds(placeholder.rows, rows)
-                total, right = total + 1, right + is_right
+                golds = [gold.short(answer)]
+                holds = placeholder.status == "answered" and is_right(placeholder.rows, golds)
+                total, right = total + 1, right + holds
                 given += placeholder.status == "answered"
-                alone += bare.status == "answered" and holds(bare.rows, rows)
-                if verbose and not is_right:
-                    print(
-                        f"  {number} {placeholder.question} [{answer}]: {placeholder.error or placeholder.reading}"
-                    )
+                alone += bare.status == "answered" and is_right(bare.rows, golds)
+                if verbose and not holds:
+                    got = placeholder.error or placeholder.reading
+                    print(f"  {number} {placeholder.question} [{answer}]: {got}")
     print(
         f"{title}: {right} of {total} right, {given - right} wrong; own words alone: {alone} right"
     )

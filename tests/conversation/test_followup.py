@@ -6,12 +6,14 @@ import pytest
 from tests.sql.leaning.shop import plain, shop  # noqa: F401
 from ttgraph.conversation import StateDetector
 from ttgraph.conversation.followup import Topic, follow_up
+from ttgraph.sql.planner.plan import Plan
 from ttgraph.sql.query import Declined, Occasion, Query, Request
 
 OCCASION = Occasion(date(2025, 1, 15))
 JAPAN = "Revenue in Japan in 2024"
 PRODUCTS = "Top 3 products by revenue in 2024"
 RANKED = "SELECT product FROM sales WHERE year = '2024' GROUP BY 1 ORDER BY SUM(amount) DESC"
+UNITS = "SELECT product, SUM(units) FROM sales WHERE year = '2024'"
 IN_JAPAN = "country = 'Japan' AND year = '2024'"
 
 
@@ -29,6 +31,8 @@ def talk(shop):  # noqa: F811
             if isinstance(outcome, Query):
                 rows = shop.run(outcome, OCCASION).rows
                 topics.append(Topic(text, outcome.plan, rows[:10], len(rows) <= 10))
+            else:
+                topics.append(Topic(text, None, answered=False))
         return outcome, rows
 
     return say
@@ -48,6 +52,11 @@ def revenue(where, by=""):
         ([JAPAN, "March?", "and 2023?"], revenue("country = 'Japan' AND month = '2023-03'")),
         ([JAPAN, "all time"], revenue("country = 'Japan'")),
         ([JAPAN, "那巴西呢"], revenue("country = 'Brazil' AND year = '2024'")),
+        ([JAPAN, "what about Frnace?", "France"], revenue("country = 'France' AND year = '2024'")),
+        (
+            [JAPAN, "add Brazil", "swap Japan for France"],
+            revenue("country IN ('Brazil', 'France') AND year = '2024'"),
+        ),
         ([JAPAN, "Tents only"], revenue(f"{IN_JAPAN} AND category = 'Tents'")),
         ([JAPAN, "Tents instead of Japan"], revenue("year = '2024' AND category = 'Tents'")),
         ([JAPAN, "without Tents"], revenue(f"{IN_JAPAN} AND category <> 'Tents'")),
@@ -70,7 +79,7 @@ def revenue(where, by=""):
         ([JAPAN, "units instead"], f"SELECT SUM(units) FROM sales WHERE {IN_JAPAN}"),
         (
             [JAPAN, "as a share"],
-            "SELECT 100 * SUM(amount * (country = 'Japan')) / SUM(amount) FROM sales WHERE year = '2024'",
+            f"""SELECT 100 * ({revenue(IN_JAPAN)}) / ({revenue("year = '2024'")})""",
         ),
         (
             [PRODUCTS, "what about the second one, by month?"],
@@ -78,15 +87,25 @@ def revenue(where, by=""):
         ),
         (
             [PRODUCTS, "and their units?"],
-            f"SELECT product, SUM(units) FROM sales WHERE year = '2024' AND product IN ({RANKED} LIMIT 3) GROUP BY 1",
+            f"{UNITS} AND product IN ({RANKED} LIMIT 3) GROUP BY 1",
         ),
         (
             [PRODUCTS, "rank them by units instead"],
-            "SELECT product, SUM(units) FROM sales WHERE year = '2024' GROUP BY 1 ORDER BY 2 DESC LIMIT 3",
+            f"{UNITS} GROUP BY 1 ORDER BY 2 DESC LIMIT 3",
         ),
         (
             ["How many customers are there?", "how many of them are in Japan?"],
             "SELECT COUNT(*) FROM customers WHERE country = 'Japan'",
+        ),
+        ([JAPAN, "And how many products do we have?"], "SELECT COUNT(*) FROM products"),
+        (
+            ["Top 2 products by revenue", "and in 2024?"],
+            revenue("year = '2024'", "product") + " ORDER BY 2 DESC LIMIT 2",
+        ),
+        ([JAPAN, "add 2023"], revenue("country = 'Japan' AND year IN ('2023', '2024')", "year")),
+        (
+            [JAPAN, "Which 2 categories have the most units, and how many each?"],
+            "SELECT category, SUM(units) FROM sales GROUP BY 1 ORDER BY 2 DESC LIMIT 2",
         ),
         ([JAPAN, "How many products do we have?"], "SELECT COUNT(*) FROM products"),
         ([JAPAN, "Revenue by channel in 2023"], revenue("year = '2023'", "channel")),
@@ -108,6 +127,7 @@ def test_a_message_edits_the_plan_that_it_builds_on_and_no_other(shop, talk, tex
     [
         ([JAPAN, "and by loyalty tier?"], "loyalty"),
         ([JAPAN, "what about Atlantis?"], "tlantis"),
+        ([JAPAN, "How many complaints were there?", "and 2023?"], "not answered"),
         ([JAPAN, "only the top 3"], "no rows to rank"),
         ([JAPAN, "the month before"], "not about one month"),
         ([PRODUCTS, "what about the fifth one?"], "row"),
@@ -127,7 +147,9 @@ def test_in_doubt_both_readings_are_offered_and_each_can_be_asked(shop, talk):  
     assert talk(*texts, state="continuation", confidence=0.9)[1] == carried
     assert talk(*texts, state="topic_change", confidence=0.9)[1] == alone
     outcome, _ = talk(*texts, confidence=0.6)
-    assert [talk(reading)[1] for reading in outcome.readings] == [carried, alone]
+    assert ["Japan" in reading for reading in outcome.readings] == [True, False]
+    queries = [shop.planner.compile(Plan.model_validate(plan), OCCASION) for plan in outcome.plans]
+    assert [shop.run(query, OCCASION).rows for query in queries] == [carried, alone]
 
 
 def test_a_follow_up_to_an_answer_with_no_plan_is_left_to_the_model(shop):  # noqa: F811

@@ -16,7 +16,7 @@ LONGEST = 400
 
 @dataclass(frozen=True)
 class Topic:
-    """An answered question that a later message may build on."""
+    """A question that a later message may build on."""
 
     text: str
     """The user's words."""
@@ -26,6 +26,8 @@ class Topic:
     """The first rows of its result."""
     complete: bool = False
     """Whether `head` is the whole result."""
+    answered: bool = True
+    """What follows a question that failed must not be taken to be about the one before."""
 
 
 def follow_up(

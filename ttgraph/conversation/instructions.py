@@ -61,8 +61,7 @@ def _words() -> dict[str, Any]:
 
 @cache
 def _pattern(source: str) -> re.Pattern[str]:
-    # A pattern that is folded over several lines of YAML gains a space before each `|`.
-    return re.compile(source.replace(" |", "|"), re.IGNORECASE)
+    return re.compile(source.replace("\n", ""), re.IGNORECASE)
 
 
 def _after(opening: str, text: str) -> str:

@@ -37,7 +37,7 @@ def blank(found: re.Match[str]) -> str:
 @cache
 def expression(name: str, file: str) -> re.Pattern[str]:
     """A regular expression from a data file. `{list}` in it stands for that list's phrases, and
-    a line may be folded before a `|`."""
-    source = load(file)[name].replace(" |", "|")
+    line breaks are ignored."""
+    source = load(file)[name].replace("\n", "")
     source = re.sub(r"\{([a-z_]+)\}", lambda found: pattern(found[1], file).pattern, source)
     return re.compile(source, re.IGNORECASE)

@@ -14,7 +14,7 @@ from ttgraph.sql.sources import open_source
 
 LINES = """CREATE TEMP TABLE sales AS
 SELECT o.order_date AS day, substr(o.order_date, 1, 7) AS month, substr(o.order_date, 1, 4) AS year,
-    o.order_id, o.channel, c.country, k.name AS category, p.name AS product,
+    o.order_id, o.channel, c.country, c.segment, k.name AS category, p.name AS product,
     i.quantity AS units, i.quantity * i.unit_price AS amount
 FROM order_items i JOIN orders o USING (order_id) JOIN customers c USING (customer_id)
 JOIN products p USING (product_id) JOIN categories k USING (category_id)"""

@@ -64,6 +64,8 @@ def gives(shop, planned):  # noqa: F811
         ("Compared with last year, we sold {{ units }}.", total("units", JUNE)),
         ("We sold {{ units }} versus last year.", total("units", JUNE)),
         ("{{ units }} against {{ previous month }}, or {{ change }}%.", growth("units", MAY)),
+        ("{{ units }}, up {{ change }}% from {{ previous month }}.", total("units", MAY)),
+        ("We sold {{ units }}, against {{ units last year }}.", total("units", LAST_JUNE)),
         ("We sold {{ units }}, up {{ change }}% year on year.", growth("units", LAST_JUNE)),
         (
             "{{ units }} after {{ units in May 2024 }}, a change of {{ change }}.",
@@ -139,6 +141,8 @@ def table(header, *rows):
     ("text", "expected"),
     [
         (table("Market | Units", "Japan"), total("units", JUNE, "country = 'Japan'")),
+        ("Revenue: {{ value }}\n\nUnits: {{ value }}", total("units", JUNE)),
+        (table("Segment | Units", "Business"), total("units", JUNE, "segment = 'Business'")),
         (table("KPI | May 2024", "Revenue ($)"), total("amount", MAY)),
         (table("KPI | This month | Last month | Change %", "Units"), growth("units", MAY)),
         (table("Period | Units", "Current", "Prior year", "Growth"), growth("units", LAST_JUNE)),
@@ -166,6 +170,8 @@ def test_a_cell_is_read_with_its_row_and_column(gives, text, expected):
 @pytest.mark.parametrize(
     ("text", "named"),
     [
+        ("We took {{ revenue }}. Returns were {{ value }}.", "names no measure"),
+        (table("Market | Revenue", "Company shop"), "Company shop"),
         ("We took {{ value }}.", "names no measure"),
         ("We took {{ its revenue }}.", "its"),
         (WINNER + ", and {{ that country's revenue }}.", "that country"),

@@ -11,9 +11,11 @@ from ttgraph.conversation.state import Detection
 from ttgraph.language.phrases import expression, pattern
 from ttgraph.language.text import keywords, language_of
 from ttgraph.language.wordlists import load
+from ttgraph.sql.binding import bind, read_back
 from ttgraph.sql.leaning import edits
 from ttgraph.sql.leaning.findings import Unclear
 from ttgraph.sql.leaning.reader import Reader, is_clean
+from ttgraph.sql.planner.findings import Fragment
 from ttgraph.sql.planner.plan import Node, Plan
 from ttgraph.sql.query import Declined, Occasion, Query, Request
 
@@ -21,6 +23,9 @@ if TYPE_CHECKING:
     from ttgraph.sql.planner.planner import Planner
 
 
+SURE = 0.85
+"""A change of subject this sure outweighs an opening "and" or "what about"."""
+_TYING_FORMS = ("row", "largest_row", "smallest_row", "tie_forms")
 _FORMS = {"share", "comparison"}
 
 
@@ -49,9 +54,9 @@ class Following:
             "greeting",
         ):
             return self._afresh()
-        topic, alone = self._topics[-1], wording.read(None)
+        topic, alone = self._last_topic(), wording.read(None)
         is_whole = is_clean(alone) and bool(alone.plan.measures or self._is_listing(alone.plan))
-        if self._is_tied(alone.plan):
+        if self._is_tied(is_whole):
             return self._edit(topic)
         if is_whole:
             return self._if_in_doubt(topic, alone.plan, ask_below)
@@ -60,24 +65,43 @@ class Following:
         edited = self._edit(topic)
         return None if isinstance(edited, Declined) and self._alone() else edited
 
+    def _last_topic(self) -> Topic:
+        """A follow-up that failed leaves its topic open; a new question that failed closes it."""
+        for topic in reversed(self._topics):
+            wording = Wording(topic.text, self._reader)
+            is_tied = wording.says("ties") or any(map(wording.find, (*_TYING_FORMS, "loose_ties")))
+            if topic.answered or not is_tied:
+                return topic
+        return self._topics[-1]
+
     def _is_listing(self, plan: Plan) -> bool:
         is_asked = pattern("whole_question", FILE).search(self._wording.said)
         return bool(plan.groups and is_asked and self._alone())
 
-    def _is_tied(self, alone: Plan) -> bool:
+    def _is_tied(self, is_whole: bool) -> bool:
+        """Whether some word makes the message depend on the last question."""
         wording = self._wording
-        if any(wording.find(form) for form in ("row", "largest_row", "smallest_row", "tie_forms")):
-            return True
-        if not wording.says("ties"):
+        ties = [pattern("ties", FILE).search(wording.said), *map(wording.find, _TYING_FORMS)]
+        if starts := [tie.start() for tie in ties if tie]:
+            return not (is_whole and self._asks_before(min(starts)))
+        if owner := pattern("possessives", FILE).search(wording.said):
+            # "Top artists, with their units" names what "their" stands for.
+            return not wording.read(None, wording.said[: owner.start()]).plan.groups
+        sure = self._detection.state != "continuation" and self._detection.confidence >= SURE
+        if is_whole and (sure or wording.says("standing")):
             return False
-        # "Top artists, with their units" names what "their" stands for.
-        first = pattern("ties", FILE).search(wording.said)
-        lead = wording.read(None, wording.said[: first.start()]).plan if first else Plan()
-        return (
-            not (lead.groups or lead.measures) or wording.says("instead") or wording.says("of_them")
-        )
+        return wording.find("loose_ties") is not None
+
+    def _asks_before(self, tie: int) -> bool:
+        """Whether an earlier clause is a request of its own, to which the tie then points."""
+        breaks = list(expression("clause_break", FILE).finditer(self._wording.said, 0, tie))
+        query = self._alone(self._wording.said[: breaks[-1].start()] or "?") if breaks else None
+        return query is not None and bool(Plan.model_validate(query.plan).groups)
 
     def _edit(self, topic: Topic) -> Query | Declined:
+        if not topic.answered:
+            reason = "This builds on a question that was not answered. Ask the whole question."
+            return Declined(reason, final=True)
         if topic.plan is None:
             return Declined(
                 "This builds on the last answer, which the planner did not make. "
@@ -88,9 +112,13 @@ class Following:
             plan = editor.edited()
         except Unclear as unclear:
             return unclear.declined
-        if plan == editor.old and not editor.said.kind and not self._wording.says("back"):
-            if editor.said.plan == Plan() and not self._wording.says("repeating"):
-                return Declined("It is not clear what to change. Ask the whole question.")
+        repeats = self._wording.says("back") or self._wording.says("repeating")
+        if (
+            plan == editor.old
+            and editor.said in (Fragment(), Fragment(aggregate="sum"))
+            and not repeats
+        ):
+            return Declined("It is not clear what to change. Ask the whole question.")
         query = self._reader.planner.compile(plan, self._reader.occasion, language_of(self._text))
         return (
             replace(query, kind=editor.said.kind or query.kind)
@@ -132,15 +160,15 @@ class Following:
         if max(scores) == (0, 0):
             if wording.says("first_topic"):
                 return self._edit(self._topics[0])
-            return self._edit(self._topics[-1]) if not self._alone() else None
+            return self._edit(self._last_topic()) if not self._alone() else None
         # A thread's later turns may have lost the words that opened it, but not its plan.
         best = max(
             range(len(scores)),
             key=lambda i: (scores[i][0] or scores[i][1] / 100, not self._has_more(i, parts), i),
         )
-        if named and parts <= _parts(Plan.model_validate(self._topics[best].plan or {})):
-            if is_clean(wording.read(None, naming)) or not parts:
-                wording.rest = named["edit"]
+        only_names = parts <= _parts(Plan.model_validate(self._topics[best].plan or {}))
+        if named and only_names and not wording.read(None, naming).plan.period:
+            wording.rest = named["edit"]
         return self._edit(self._topics[best])
 
     def _has_more(self, index: int, parts: set[Node | str]) -> bool:
@@ -159,28 +187,18 @@ class Following:
             return None
         if self._detection.confidence >= ask_below:
             return edited if self._detection.state == "continuation" else None
-        spelt = self._spelt_out(old)
-        if spelt is None:
-            return None
-        reason = load(FILE)["in_doubt"][language_of(self._text)]
-        return Declined(reason, readings=(spelt, self._text), final=True)
+        occasion = self._reader.occasion
+        return Declined(
+            load(FILE)["in_doubt"][language_of(self._text)],
+            readings=tuple(read_back(query, bind(query, occasion, {})) for query in (edited, own)),
+            plans=(edited.plan or {}, own.plan or {}),
+            final=True,
+        )
 
     def _about_events(self, plan: Plan) -> bool:
         first = plan.measures[0].of
         found = self._reader.planner.event_time(first.table) if first.table else None
         return bool(first.defined or found)
-
-    def _spelt_out(self, old: Plan) -> str | None:
-        """The message with the last question's values and period written in."""
-        language = language_of(self._text)
-        period = edits.period_of(old.period, self._reader.occasion)
-        values = [str(value) for condition in old.filters for value in condition.values]
-        named = [*values, *([period.label(language)] if period else [])]
-        text = self._text.rstrip("?？。. ")
-        spelt = f"{' '.join(named)} {text}" if language == "zh" else " in ".join([text, *named])
-        query = self._alone(spelt)
-        same = query and set(Plan.model_validate(query.plan).filters) == set(old.filters)
-        return spelt if same else None
 
 
 def _parts(plan: Plan) -> set[Node | str]:

@@ -26,11 +26,12 @@ def chosen_row(plan: Plan, topic: Topic, wording: Wording) -> Row | None:
         if found := wording.find(form):
             return _extreme(plan, topic, pick is max) if wording.take(found) else None
     pointer = find_pointer(wording.rest, wording.reader)
-    if pointer and len(topic.head) == 1 and (plan.limit == 1 or not plan.measures):
-        if pointer.noun is None or same_thing(pointer.noun, plan.groups[0]):
-            wording.rest = pointer.rest
-            return topic.head[0]
-    return None
+    if not pointer or len(topic.head) != 1 or (plan.measures and plan.limit != 1):
+        return None
+    if pointer.noun and not same_thing(pointer.noun, plan.groups[0]):
+        return None
+    wording.rest = pointer.rest
+    return topic.head[0]
 
 
 def narrowed_to(plan: Plan, rows: Sequence[Row]) -> Plan:
@@ -78,3 +79,10 @@ def _extreme(plan: Plan, topic: Topic, largest: bool) -> Row:
         if sizes.count(best) == 1:
             return rows[sizes.index(best)]
     raise Unclear("The last answer does not single that row out. Name it.")
+
+
+def ranked_rows(plan: Plan, topic: Topic) -> Sequence[Row]:
+    """All the rows of a ranking."""
+    if not _is_whole(plan, topic):
+        raise Unclear("Not all of those rows were kept. Ask the whole question.")
+    return topic.head

@@ -43,7 +43,7 @@ class Wording:
 
     def read(self, near: Plan | None, text: str | None = None) -> Fragment:
         """What the rest, or `text`, says once the words that only steer are gone."""
-        text = self.rest if text is None else text
+        text = expression("particles", FILE).sub("", self.rest if text is None else text)
         if is_filler(text) and not pattern("counting", FILE).search(text):
             return Fragment()
         first = self._read(pattern("steering", FILE).sub(blank, text), near)

@@ -4,7 +4,8 @@
 steering: >-
   what about, how about, instead, as well, too, also, now, just, only, please, again, make it, make that, switch to,
   change it to, change that to, of them, of those, of these, of that, on that, them, their, its, that, it, those, these,
-  each one, same, the same, alongside, 那么, 换成, 改成, 改为, 改用, 只看, 只要, 只算, 加上, 其中, 这些, 那些, 同样, 一次, 一遍
+  这两个, 这三个, 这四个, 这五个, 这几个, those two, those three, these two, these three, each have,
+  each one, the ones, same, the same, alongside, 那么, 换成, 改成, 改为, 改用, 只看, 只要, 只算, 加上, 其中, 这些, 那些, 同样, 一次, 一遍
 # Words that may be left over without any meaning being lost.
 latin_filler: >-
   and, so, then, ok, okay, thanks, great, good, but, what, what's, about, the, a, an, is, was, were, are, be, that's, this,
@@ -12,26 +13,32 @@ latin_filler: >-
   did, have, has, had, show, give, tell, see, look, get, want, like, make, use, try, switch, change, swap, replace, rather, keep,
   limit, restrict, narrow, filter, down, up, out, split, break, broken, breakdown, one, ones, add, include, plus, further, rank,
   put, run, redo, figure, figures, numbers, result, results, question, actually, sorry, meant, if, based, located, brought,
-  bring, came, come, next, 's, view, version, to, how, compare, vs, versus
+  bring, came, come, next, 's, view, version, to, how, compare, vs, versus, no, drill, into, zoom
 chinese_filler: >-
   那, 呢, 吗, 吧, 啊, 的, 了, 是, 有, 再, 也, 还, 只, 仅, 看, 算, 一下, 请, 帮我, 给我, 我, 想, 要, 换, 改, 用, 来, 呈现, 显示,
   展示, 加, 把, 这, 这个, 那个, 它, 他, 她, 们, 其, 一样, 情况, 怎么样, 如何, 多少, 拆, 开, 细分, 分, 同时, 一起, 现在, 好, 就,
-  如果, 的话, 又, 数据, 结果, 保留, 留, 各自, 分别, 里面, 里, 当中, 成, 为, 都, 个, 位, 跟, 和, 对比, 比较, of, from, much, many
+  如果, 的话, 又, 数据, 结果, 保留, 留, 各自, 分别, 里面, 里, 当中, 成, 为, 都, 个, 位, 各, 跟, 和, 与, 比, 多, 相比, 对比, 比较, of, from, much, many
 counting: how many, 几, 多少个, 多少位, 多少张
 # A message with one of these builds on the last question, even if it could stand alone.
 ties: >-
-  instead, rather than, as well, of them, of those, of these, of that, them, their, its, his, her, those, these,
-  they, he, she, same, make it, make that, switch to, change it, change that, swap, only, again, each one, what about,
-  how about, 其中, 这些, 那些, 它, 他们, 她们, 他的, 她的, 该, 换成, 改成, 改为, 改用, 同样, 只看, 只算, 只要, 加上, 再, 当中, 那位, 这位
-tie_forms: >-
-  ^(?:and|now|then|add|just|那)(?![a-z])|呢\W*$|\b(?:that|it|(?<!are )(?<!is )(?<!were )there)\W*$|\b(?:is|was|of|on|for|to|in|split|break|plot|chart|show|did|does|do|what's) (?:that|it)\b
-  |\bthat (?:year|month|quarter|week|period)\b|当年|当月|同年|那年
+  instead, rather than, as well, of that, them, those, these, they, he, she, him, same thing, the same for, same for,
+  same question, make it, make that, switch to, change it, change that, swap, replace, each one, the ones,
+  其中, 这些, 那些, 它, 他们, 她们, 他的, 她的, 该, 换成, 改成, 改为, 改用, 同样, 加上, 当中, 那位, 这位
+tie_forms: |-
+  \b(?:that|it|(?<!are )(?<!is )(?<!were )there)\W*$
+  |\b(?:is|was|of|on|for|to|in|split|break|plot|chart|show|did|does|do|what's) (?:that|it)\b
+  |\bthat (?:year|month|quarter|week|period)\b|当年|当月|同年|那年|\beach(?:\W*$| (?:have|has)\b)|这[两三四五几]个
+possessives: their, its, his, her
+# These tie it unless it is plainly about something else.
+loose_ties: |-
+  ^\W*(?:(?:ok|okay|thanks|great|so)\W+)?(?:(?:and|add|drop|remove|exclude|excluding|without|just|only|by|per|no|sorry|compared?|versus|vs|what about|how about)\b|那|按.{1,6}$|跟|比|只|再)
+  |呢\W*$|\b(?:too|again)\W*$
 back: >-
   going back to, go back to, back to, back on, returning to, return to, earlier, from before, previously,
   the first question, my first question, 回到, 回头看, 再说回, 说回, 刚才的, 刚才, 之前的, 之前那个, 前面的, 最开始
 adding: >-
   add, include, plus, also, too, as well, alongside, along with, together with, further, each one, each of,
-  within each, split that, split it, split them, split those, break that, break it, break them, break those,
+  within each, split that, split it, split them, split those, split each, each by, break that, break it, break them, break those,
   加上, 加入, 也, 同时, 一起, 再按, 再加, 细分, 还有
 instead: instead, rather, switch, swap, replace, 换, 改
 beside: compare, compared, versus, vs, against, next to, side by side, 对比, 比较, 相比, 比
@@ -40,6 +47,7 @@ dropping: >-
   drop, remove, ignore, forget, lose, clear, without, no, take out, take off, get rid of, leave out, exclude,
   excluding, except, regardless of, not by, don't split by, across all, for all, in all, all, any, every,
   去掉, 去除, 取消, 不限, 不分, 不按, 不要, 不看, 不算, 不含, 删掉, 排除, 除了, 除去, 所有, 全部
+everyone: everyone, everybody, everywhere, worldwide, globally, company-wide, overall, 整体, 全球, 全公司
 lifting: regardless of, across all, for all, in all, all, any, every, 不限, 所有, 全部
 filter_words: filter, filters, condition, conditions, restriction, restrictions, constraint, 筛选, 过滤, 条件, 限制
 grouping_words: breakdown, grouping, split, groups, column, 分组, 拆分
@@ -52,23 +60,24 @@ whole_period: whole, full, entire, all of, 全年, 整年
 plain_numbers: absolute, raw numbers, actual numbers, as amounts, as numbers, 绝对值, 具体数字, 具体金额
 reversing: reverse, reversed, the other way, other way round, other way around, flip, 反过来, 倒过来
 listing: which ones, who are they, what are they, list them, name them, show them, list those, which are they, 哪些, 哪几, 都是谁, 列出来, 名单
+swapped: '(?:\b(?:swap|replace|switch|change)\b(?: out)?|把)(?P<old>.+?)(?: (?:for|with|to) |换成|改成|换为|改为)(?P<new>.+)'
 replaced: '(?:instead of|rather than|, not|而不是|不看|不要)\s*(?P<old>[^,，?？]+)'
 same_period: '(?:(?:in|for|of|during) )?(?:that|the same) (?:year|month|quarter|week|period)(?:''s)?(?! (?:last|a year|the year|before))|当年|当月|当季|同年|那年|那一年'
-earlier_period: >-
+earlier_period: |-
   (?:the )?(?P<a>year|quarter|month|week|day|period) (?:before|earlier|prior)(?: that)?|(?:the )?(?:previous|prior|preceding) (?P<b>year|quarter|month|week|day|period)
   |(?:前一|上一)个?(?P<c>年|季度|月|周|天|期)
-later_period: >-
+later_period: |-
   (?:the )?(?P<a>year|quarter|month|week|day|period) (?:after|later)(?: that)?|the (?:next|following) (?P<b>year|quarter|month|week|day|period)
-  |(?:后一|下一|次)个?(?P<c>年|季度|月|周|天|期)
+  |(?:后一|下一?|次)个?(?P<c>年|季度|月|周|天|期)
 grains: {年: year, 季度: quarter, 月: month, 周: week, 天: day, 期: period}
 # A row of the last result, by its place or by its size.
-row: >-
+row: |-
   (?:the )?(?P<a>first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|last|top|bottom|1st|2nd|3rd|[4-9]th) (?:one|row|of them|of those|place|entry|item)(?:'s)?
-  |the (?P<b>first|second|third|fourth|fifth|last)(?=\W*$| (?:by|in|for|per)\b)|(?:number |no\. ?|#)(?P<c>\d)\b
+  |the (?P<b>first|second|third|fourth|fifth|last)(?=\W*$| (?:by|in|for|per|have|has|had|make|sell|spend|do)\b)|(?<=was )(?P<f>second|third|last)(?=\W*$)|(?:number |no\. ?|#)(?P<c>\d)\b
   |排?第(?P<d>[一二三四五六七八九十\d])[个名位行条款家项](?!月|季)|(?P<e>最后)一[个名位行条款家项](?!月|季)
 places: [first top 1st 1 一, second 2nd 2 二, third 3rd 3 三, fourth 4th 4 四, fifth 5th 5 五, sixth 6th 6 六, seventh 7th 7 七, eighth 8th 8 八, ninth 9th 9 九, tenth 十]
-named_row: '(?:the )?(?P<a>first|second|third|fourth|fifth|last) (?P<noun>[a-z]+)(?:''s)?'
-largest_row: >-
+named_row: '(?:the )?(?P<a>first|second|third|fourth|fifth|last|(?<=the )top) (?P<noun>[a-z]+)(?:''s)?'
+largest_row: |-
   the (?:biggest|largest|highest|best|busiest|leading) one(?:'s)?|the (?:winner|leader)(?:'s)?|the one with the (?:most|highest)(?: \w+)?
   |[^,，]{0,6}最[多高大好]的[那这]一?[个位家款名项]
 smallest_row: >-
@@ -76,7 +85,6 @@ smallest_row: >-
 plural: them, their, those, these, they, each, 他们, 它们, 她们, 这些, 那些, 这几, 各自, 分别
 singular: its, his, her, 它的, 他的, 她的
 each: each, per, 各, 每, 分别
-of_them: of them, of those, of these, of that, 其中
 of_a_whole: share, of all, of total, of the total, of the whole, of our, of overall, proportion, 占, 比重, 份额
 stops: and, but, then, by, in, for, ，, 再, 然后, 重新, 按, 的
 repeating: again, repeat, 再, 重新
@@ -94,3 +102,15 @@ how_much: 多少
 which: which, who, 哪个, 哪一个, 谁
 higher: higher, bigger, larger, better, more, 更高, 更多, 更大, 更好
 lower: lower, smaller, worse, fewer, less, 更低, 更少, 更小, 更差
+alphabetical: alphabetically, alphabetical, by name, a to z, 按名称, 按名字, 按字母
+against: '(?:\b(?:than|against|vs\.?|versus|with|to|on|from|over) (?:in )?|[跟与和比较])\s*$'
+same_stretch: same, ago, earlier, 同
+bounds:
+  ">=": at least, 至少, 不低于, 不少于
+  "<=": at most, 至多, 不超过
+  ">": above, over, more than, greater than, higher than, 超过, 大于, 高于
+  "<": below, under, less than, fewer than, lower than, 低于, 小于, 少于
+how_many_of_them: '\bhow many of (?:them|those|these)\b(?= (?:[a-z]+ed|have|had|has|bought|made|never)\b)'
+for_comparison: for comparison, to compare, 作对比, 做对比, 对比一下
+particles: '[呢吗吧啊呀]\W*$'
+clause_break: '[,，;；?？]|\band\b|以及'

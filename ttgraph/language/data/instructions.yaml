@@ -1,10 +1,10 @@
 # Standing instructions. Patterns are matched against the whole message, in Simplified script and
-# without regard to case.
-polite: >-
+# without regard to case or line breaks.
+polite: |-
   (?:(?:please|ok|okay|also|and|oh|now|btw|by the way|just|can you|could you|would you)\b[\s,]*
   |请你?|麻烦你?|帮我|对了|另外|还有|好的|[,，\s])*
 remember:
-  - >-
+  - |-
     (?:remember|keep in mind|bear in mind|don['’]?t forget|do not forget|make a note
     |for (?:the record|future reference))\b(?:\s+(?:that|this)\b)?[\s:,]*(?P<fact>.+)
   - 'note(?:\s+(?:down\s+)?that\b|\s*:)[\s:,]*(?P<fact>.+)'

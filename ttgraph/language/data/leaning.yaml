@@ -9,7 +9,7 @@ counts: count, number, how many, 数量, 个数, 总数, 笔数, 人数
 # Words that may be left over without any meaning being lost.
 filler: >-
   the, a, an, of, in, for, on, as, at, to, from, with, and, is, was, were, be, 's, s, vs, versus, against,
-  over, compared, value, figure, amount, same, k, pct, 的, 为, 是, 在, 于, 之, 较, 比, 与, 相比, 对比, 数, 值, 额, 情况
+  over, compared, value, figure, amount, same, pct, 的, 为, 是, 在, 于, 之, 较, 比, 与, 相比, 对比, 数, 值, 额, 情况
 this_period: >-
   this period, the period, current period, the current period, reporting period, the reporting period,
   that period, current, 本期, 当期, 报告期内, 报告期, 期内, 该期间, 本期间
@@ -19,7 +19,7 @@ year_before: >-
   same period prior year, same period the year before, same month last year, same quarter last year,
   same week last year, same time last year, same month a year earlier, same quarter a year earlier,
   same month a year ago, same quarter a year ago, this time last year, a year earlier, a year ago,
-  a year before, one year earlier, the year before, year earlier, year ago, year-ago, year-earlier,
+  a year before, one year earlier, twelve months ago, twelve months earlier, 12 months ago, 一年前, the year before, year earlier, year ago, year-ago, year-earlier,
   last year, last year's, previous year, prior year, prior-year, ly, py,
   去年同期, 上年同期, 上一年同期, 去年同月, 上年同月, 去年同季, 同期, 去年, 上年
 period_before: >-
@@ -49,13 +49,23 @@ share: >-
   % of the total, 市场份额, 市场占有率, 所占比例, 所占比重, 占比, 份额, 比重, 贡献率
 whole_of: total, all, overall, 总, 全部, 整体, 占
 pronouns: its, their, his, her, it, them, there, they, 其, 它的, 它, 他的, 她的, 他们的, 他, 她, 当地
-pointers: that, this, the same, said, those, these, 该, 此, 这个, 那个, 这一, 这位, 这款, 这家, 上述
+pointers: >-
+  that, this, the same, said, those, these, those two, those three, these two, these three, 这两个, 这三个, 这几个, 这些,
+  该, 此, 这个, 那个, 这一, 这位, 这款, 这家, 上述
+near_pointers: this, the same, 这个
+no_pronouns: there are, there were, are there, were there, 其他, 其它, 其中, 其余, 其次, 吉他
+grains:
+  day: [day, 日, 天]
+  week: [week, 周]
+  month: [month, 月, 月份]
+  quarter: [quarter, 季, 季度]
+  year: [year, 年, 年度, 年份]
 # Any row of what was just ranked.
 generic_nouns: one, item, winner, leader, 项, 者
 # These lift the conditions that a heading or a sentence would add.
 everything: >-
   overall, altogether, company-wide, companywide, company, worldwide, globally, in all, across all,
-  across the, all, whole, entire, grand total, everyone, 整体, 总体, 全部, 所有, 全公司, 全球, 全店, 全网
+  across the, all, whole, entire, grand total, and the total, and overall, everyone, 整体, 总体, 全部, 所有, 全公司, 全球, 全店, 全网
 total_labels: total, totals, sum, subtotal, combined, together, both, 合计, 总计, 小计, 共计, 汇总
 rest_labels: other, others, all other, all others, rest, the rest, 其他, 其它, 其余
 # Labels of rows and columns that say nothing about the figure.
@@ -79,7 +89,10 @@ turns: >-
 leaving_out: excluding, except, without, outside, apart from, other than, not counting, 除, 除了, 不含, 不包括, 剔除
 comparing: >-
   than, against, vs, versus, compared with, compared to, from, since, over, on, up on, down on, 比, 较, 相比, 相较于, 对比, 与
-links: in, for, from, at, to, of, during, by, via, through, on, were, was, are, is, remain, still, been, have, had, came, sold, the, our, 来自, 为, 是
+links: >-
+  in, for, from, at, to, of, during, by, via, through, on, were, was, are, is, remain, still, been, have, had, came, sold, the, our, it, which, where,
+  we, took, made, brought, contributed, added, generated, delivered, posted, 贡献,
+  reached, totalled, totaled, stood, only, just, about, some, 达到, 达, 实现, 共, 来自, 为, 是
 second: second, 2nd, runner-up, runner up, next, 第二
 third: third, 3rd, 第三
 
@@ -89,3 +102,6 @@ total: '\btotal\b|总'
 share_of: '^\s*(?:%|％|per ?cent)?\s*of\b'
 percent_sign: '^\s*(?:%|％|per ?cent|个?百分点)'
 placing: '\b(?:in|on|via|through|by|from|for|of) (?:the )?$'
+as_amount: '\babsolute\b|\bamount of\b|(?:{change}|growth|同比|环比) ?[(（]?(?:in )?(?:{in_amount}|[$€£¥])'
+second_place: '{second}(?![ -]?(?:quarter|half|month|week|季|个))-?'
+third_place: '{third}(?![ -]?(?:quarter|month|week|季|个))-?'

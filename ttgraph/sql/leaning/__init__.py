@@ -46,8 +46,8 @@ def plan_in_context(
         return planner.plan(request, occasion)
     if not is_clean(meaning.own):
         unknown = ", ".join(f"“{word}”" for word in meaning.own.unplaced)
-        cause = meaning.own.problem or f"Nothing in the data or the definitions matches {unknown}."
-        return Declined(f"{cause} Reword it, or add to the definitions.", meaning.own.unplaced)
+        cause = f"Nothing in the data matches {unknown}. Reword it, or add it to the definitions."
+        return Declined(meaning.own.problem or cause, meaning.own.unplaced)
     plan = plan.but(limit=request.limit or plan.limit)
     query = planner.compile(plan, occasion, _language(request))
     if isinstance(query, Declined):

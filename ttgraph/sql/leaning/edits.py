@@ -91,3 +91,25 @@ def period_of(span: Span | None, occasion: Occasion) -> Period | None:
         )
     except InputError:
         return None
+
+
+def widened(plan: Plan, new: Filter) -> Filter:
+    """`new` with the values that the plan already lists for the same thing."""
+    for old in plan.filters:
+        if rivals(old, new) and old.op == new.op == "=" and old.negated == new.negated:
+            return old.but(values=tuple(dict.fromkeys((*old.values, *new.values))))
+    return new
+
+
+def regrouped(plan: Plan, groups: tuple[Ref, ...]) -> Plan:
+    """`plan` with other groups, less the order, limit and share that needed the old ones."""
+    if not groups:
+        share = plan.share if plan.share and plan.share.part else None
+        return plan.but(groups=(), order=(), limit=None, share=share)
+    order = tuple(o for o in plan.order if not isinstance(o.by, Ref) or o.by in groups)
+    return plan.but(groups=groups, order=order)
+
+
+def other_than(groups: Iterable[Ref], unwanted: Sequence[Ref]) -> tuple[Ref, ...]:
+    """The groups that are none of `unwanted`."""
+    return tuple(g for g in groups if not any(same_thing(g, other) for other in unwanted))

@@ -65,7 +65,7 @@ def same_column(around: Surroundings, earlier: Sequence[Neighbour]) -> list[Neig
 def summed_up(
     label: str, siblings: Sequence[Neighbour], gathered: Gathered, reader: Reader
 ) -> tuple[Filter, ...]:
-    """The condition of a "Total" or "Other" cell: the values that its siblings list, or the rest."""
+    """The condition of a "Total" or "Other" cell: what its siblings list, or the rest."""
     text = tidy(label)
     is_rest = bool(words("rest_labels").match(text)) and not reader.plainly(text).plan.filters
     is_total = bool(words("total_labels").search(text)) and only(text, "total_labels")
@@ -80,7 +80,7 @@ def summed_up(
         or (is_rest and not listed)
     ):
         raise Unclear(
-            f"It is not clear what “{text}” covers here. Say so in the placeholder, with its period."
+            f"It is not clear what “{text}” covers here. Write it out in the placeholder."
         )
     for sibling in siblings if listed else ():
         gathered.lean_on(sibling)

@@ -10,7 +10,7 @@ from ttgraph.sql.leaning.prose import PLACEHOLDER, Prose, Subject, own_clause
 from ttgraph.sql.leaning.reader import Reader, form, is_clean, tidy, without, words
 from ttgraph.sql.leaning.relations import Change
 from ttgraph.sql.planner.findings import Fragment
-from ttgraph.sql.planner.plan import Comparison, Filter, Measure, Plan, Share
+from ttgraph.sql.planner.plan import Comparison, Filter, Measure, Plan, Share, Span
 from ttgraph.sql.query import Declined, Request, Surroundings
 
 REACH = 60
@@ -37,8 +37,8 @@ class Meaning:
         pointer = find_pointer(self._text, self._reader)
         place = self._read_own_words(pointer)
         plan = self._with_labels(self.own.plan)
+        plan, source = self._with_measure(self._last_year_alike(plan), Prose(self._reader, None))
         prose = Prose(self._reader, plan if plan.measures else None)
-        plan, source = self._with_measure(plan, prose)
         own_period = plan.period is not None
         plan = self._with_subject(plan, source, pointer, prose)
         plan = self._with_relations(plan, source, prose, own_period)
@@ -116,6 +116,15 @@ class Meaning:
             fix = "Add it to the definitions, or write the request out in the placeholder."
             raise Unclear(f"{cause} {fix}", found.unplaced, final=False)
 
+    def _last_year_alike(self, plan: Plan) -> Plan:
+        """Beside a month's revenue, "last year's revenue" is that of the same month."""
+        if plan.period != Span(phrase="last year") or plan.groups or plan.comparison or plan.share:
+            return plan
+        source = self._source(plan.measures, plan) if self._reader.occasion.period else None
+        if not source or not source.plan or source.plan.period:
+            return plan
+        return plan.but(period=None, comparison=Comparison(shift="year", show="previous"))
+
     def _with_measure(self, plan: Plan, prose: Prose) -> tuple[Plan, Neighbour | None]:
         """Find what is measured. The neighbour that comes back is the figure this one is about."""
         relates = bool(plan.comparison or plan.share)
@@ -134,7 +143,11 @@ class Meaning:
         if in_a_table and not relates:
             named = named or self._measure_from_afar(prose)
         source = self._source(named, plan)
-        measures = named or self._measures_of(source) or self._measure_from_afar(prose)
+        # "Returns were {{ value }}" is no second helping of the measure before it.
+        borrows = relates or plan.groups or self._follows() or prose.names_no_measure(lead)
+        measures = named
+        if borrows and not measures:
+            measures = self._measures_of(source) or self._measure_from_afar(prose)
         if not measures:
             raise Unclear(
                 f"“{self._text}” names no measure, and neither do the words around it. "
@@ -172,7 +185,7 @@ class Meaning:
                     return labels.same_column(around, self._earlier)
             return labels.same_row(around, self._earlier)
         same = [n for n in self._earlier if n.around.paragraph == around.paragraph]
-        if same or plan.measures:
+        if same or plan.measures or not (plan.comparison or plan.share):
             return same
         last = [n for n in self._earlier[-1:] if n.around.paragraph == around.paragraph - 1]
         return [n for n in last if n.around.headings == around.headings]
@@ -204,7 +217,8 @@ class Meaning:
         for label in (around.row_label, around.column_label):
             wide = labels.lifted_by(label, wide, self._reader)
         layers = [edits.not_on(layer, plan.groups) for layer in (wide, sentence.filters)]
-        periods = [headings.period, sentence.period]
+        # Beside a comparison, the sentence's own period is more likely its base.
+        periods = [headings.period, None if plan.comparison else sentence.period]
         for term in (*(f for layer in layers for f in layer), *periods):
             self.gathered.add(_describe(term) if term else "")
         if source and source.plan and not sentence.lifted:
@@ -240,7 +254,7 @@ class Meaning:
             return False
         lead, _ = own_clause(self._around.before, "")
         out_of_total = form("total").search(f"{lead} {self._text}") and form("out_of").search(
-            lead + " " * lead.isascii()
+            f"{lead} "
         )
         return bool(words("everything").search(self._text) or out_of_total)
 

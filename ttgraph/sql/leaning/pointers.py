@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ttgraph.language.wordlists import load
 from ttgraph.sql.leaning.edits import is_winner, same_thing
 from ttgraph.sql.leaning.findings import Neighbour
-from ttgraph.sql.leaning.reader import Reader, is_clean, without, words
-from ttgraph.sql.planner.plan import Ref
+from ttgraph.sql.leaning.reader import Reader, form, is_clean, without, words
+from ttgraph.sql.planner.plan import Plan, Ref
 
 LONGEST_NOUN = 4
 """In English words, or twice that in Chinese characters."""
-_GRAINS = {"day": "日天", "week": "周", "month": "月", "quarter": "季", "year": "年"}
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,7 @@ def find_pointer(text: str, reader: Reader) -> Pointer | None:
     for found in words("pointers").finditer(text):
         if pointer := _with_noun(text, found, reader):
             return pointer
-    # 其他 and 其中 are not "its", and "there are" points nowhere.
-    plain = re.sub(
-        r"(?i)其[他它中余次]|(?:are|were) there|there (?:are|were)", lambda m: "_" * len(m[0]), text
-    )
+    plain = words("no_pronouns").sub(lambda found: "_" * len(found[0]), text)
     pronoun = words("pronouns").search(plain)
     if pronoun and not pronoun[0].isupper():
         return Pointer(pronoun[0], None, f"{text[: pronoun.start()]} {text[pronoun.end() :]}")
@@ -55,12 +52,10 @@ def _with_noun(text: str, pointer: re.Match[str], reader: Reader) -> Pointer | N
 
 def _bucket(name: str, pointer: str) -> Ref | None:
     # "This month" is the report's own; "that month" is one that was named.
-    if pointer.lower() in ("this", "the same", "这个"):
+    if words("near_pointers").fullmatch(pointer):
         return None
-    for grain, characters in _GRAINS.items():
-        if name.lower() == grain or (name[0] in characters and name[1:] in ("", "度", "份")):
-            return Ref.model_validate({"grain": grain})
-    return None
+    grains = load("leaning")["grains"]
+    return next((Ref(grain=grain) for grain in grains if name.lower() in grains[grain]), None)
 
 
 def _noun(name: str, reader: Reader) -> Ref | None:
@@ -68,7 +63,7 @@ def _noun(name: str, reader: Reader) -> Ref | None:
         return None
     found = reader.planner.read(name, reader.occasion)
     plan = found.plan
-    alone = len(plan.groups) == 1 and plan == type(plan)(
+    alone = len(plan.groups) == 1 and plan == Plan(
         groups=plan.groups, distinct=plan.distinct, via=plan.via
     )
     return plan.groups[0] if is_clean(found) and alone else None
@@ -94,14 +89,8 @@ def last_naming(noun: Ref, earlier: Sequence[Neighbour], reader: Reader) -> Neig
 
 
 def rank_in(text: str) -> tuple[int, str]:
-    """The place that "second largest country" asks for, and the words without it."""
-    for place, name in ((2, "second"), (3, "third")):
-        found = re.search(
-            rf"(?i){words(name).pattern}(?![ -]?(?:quarter|half|month|week|季|个))-?", text
-        )
-        if found:
-            return (
-                place,
-                f"{text[: found.start()]}{'最' if not found[0].isascii() else ''}{text[found.end() :]}",
-            )
+    """The place that "second largest country" asks for, and the words for the first place."""
+    for place, name in ((2, "second_place"), (3, "third_place")):
+        if found := form(name).search(text):
+            return place, text.replace(found[0], "" if found[0].isascii() else "最", 1)
     return 1, text

@@ -62,7 +62,7 @@ class Prose:
             text = without(heading.replace(PLACEHOLDER, " "), "heading_words")
             text = re.sub(r"^(?:\d{1,2}(?:\.\d+)*|[一二三四五六七八九十]+)[.、)）\s]", "", text)
             filters = self._of_clause(text).filters
-            if filters and not depth and not self._is_only_a_link(text):
+            if filters and not depth and not self._is_a_title_about(text):
                 filters = self._reader.parameters_in(text, self._near)  # It may be a firm's name.
             period = self._period(text, alone=True)
             subject = subject.then(Subject(filters, period, lifted=self._lifts(text)))
@@ -96,6 +96,13 @@ class Prose:
         is_table = len(links.tables) == 1 and not links.columns and not links.values
         return (count_of(Ref(table=links.tables[0])),) if is_table and not links.dimensions else ()
 
+    def names_no_measure(self, text: str) -> bool:
+        """Whether `text` has only stored values, periods and the words that join them."""
+        for value in self._reader.planner.link(text, self._reader.occasion).values:
+            text = text.replace(value.words, " ")
+        text = without(PARAMETER.sub(" ", text), *self._reader.earlier_periods(), "this_period")
+        return only(re.sub(r"\d+", " ", text), "links", "everything", "bare", "turns")
+
     def earlier_period(self, before: str, after: str) -> Shift:
         """The shift of "{{ revenue }} a year earlier", or of 上年同期为{{销售额}}."""
         lead, tail = own_clause(before, after)
@@ -105,7 +112,7 @@ class Prose:
             opening = between = tail[: named.start()]
         elif named := re.search(rf"(?i){earlier}", lead):
             opening, between = lead[: named.start()], lead[named.end() :]
-        if not named or words("comparing").search(opening) or not self._is_only_a_link(between):
+        if not named or words("comparing").search(opening) or not self.is_only_a_link(between):
             return ""
         return self._reader.shift_in(named[0])
 
@@ -122,9 +129,10 @@ class Prose:
         """The start of `text` as far as it only qualifies the figure before it: "units in Peru"."""
         end = re.search(rf"(?i)\b(?:and|or)\b|{words('comparing').pattern}(?<!from)|和|及", text)
         text = text[: end.start()] if end else text
-        return text if self._is_only_a_link(text) else ""
+        return text if self.is_only_a_link(text) else ""
 
-    def _is_only_a_link(self, text: str) -> bool:
+    def is_only_a_link(self, text: str) -> bool:
+        """Whether `text` brings in nothing that the data do not know."""
         text = PARAMETER.sub(" ", text)
         if only(text, "links", "everything", "neutral_labels"):
             return True
@@ -156,20 +164,32 @@ class Prose:
     def _is_meant(self, value: LinkedValue, text: str) -> bool:
         """Whether prose means a stored value, for titles and labels are ordinary words too."""
         schema, written = self._reader.planner.schema, value.words
-        if self._near and self._near.measures:
-            home = schema.home(self._near.measures[0])
-            if not schema.joins.is_above(value.table, home):
-                return False
         lead, _, tail = text.partition(written)
         if only(lead + tail) or not written.isascii():
             return True
+        is_a_name = written[0].isupper() and bool(lead.strip())
+        if not is_a_name and " " not in written and not self._describes_the_rows(value):
+            return False
         if len(schema.sample(value.table, value.column).values) > FEW:
-            return " " in written or (written[0].isupper() and bool(lead.strip()))
+            return " " in written or is_a_name
         if written != written.lower() or str(value.value).islower():
             return True
         # "Store" is meant in "store orders" and "in store", but not in "the store did well".
         following = self._reader.planner.link(" ".join(tail.split()[:1]), self._reader.occasion)
         return bool(following.tables or form("placing").search(lead))
+
+    def _describes_the_rows(self, value: LinkedValue) -> bool:
+        """Whether each measured row has one such value, as a sale has a genre but no playlist."""
+        schema = self._reader.planner.schema
+        measures = self._near.measures if self._near else ()
+        return all(schema.joins.is_above(value.table, schema.home(m)) for m in measures[:1])
+
+    def _is_a_title_about(self, text: str) -> bool:
+        values = self._reader.planner.link(text, self._reader.occasion).values
+        is_one_value = any(only(text.replace(value.words, " ")) for value in values)
+        return is_one_value or (
+            self.is_only_a_link(text) and all(map(self._describes_the_rows, values))
+        )
 
     def _period(self, text: str, *, alone: bool = False) -> Span | None:
         occasion = self._reader.occasion
@@ -190,7 +210,9 @@ class Prose:
 
 def own_clause(before: str, after: str) -> tuple[str, str]:
     """The words on each side of a placeholder, up to a punctuation mark or another placeholder."""
-    lead = form("clause_end").split(tidy(before).split(PLACEHOLDER)[-1])[-1]
+    # In "Units: {{ value }}" the colon joins a caption to its figure.
+    piece = tidy(before).split(PLACEHOLDER)[-1].rstrip(":： $€£¥")
+    lead = form("clause_end").split(piece)[-1]
     return lead, form("clause_end").split(tidy(after).split(PLACEHOLDER)[0])[0]
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from ttgraph.language.phrases import blank, expression, pattern
 from ttgraph.language.text import simplified
 from ttgraph.sql.planner.findings import Fragment
-from ttgraph.sql.planner.plan import Comparison, Filter, Plan, Share, Shown
+from ttgraph.sql.planner.plan import Comparison, Filter, Plan, Share, Shown, Span
 from ttgraph.sql.query import Occasion
 
 if TYPE_CHECKING:
@@ -69,11 +69,11 @@ class Reader:
             return Fragment()
         whole = self.plainly(text, near)
         if is_clean(whole) and whole.plan.measures and not self._only_relates(text):
-            return whole
+            return self._as_earlier_period(whole)
         rest, comparison = self._comparison(text)
         share = words("share").search(rest) or (not comparison and only(rest, "in_percent"))
         if not comparison and not share:
-            return whole
+            return self._as_a_value(text, near) if whole == Fragment() else whole
         rest = without(rest, "share", "in_percent", "whole_of") if share else rest
         found = Fragment() if only(rest, "bare") else self.plainly(rest, near)
         plan = found.plan.but(comparison=comparison, share=Share() if share else None)
@@ -108,6 +108,23 @@ class Reader:
         own = [f"{grain}_before"] if grain in ("month", "quarter", "week") else []
         return ["year_before", "period_before", *own]
 
+    def _as_a_value(self, text: str, near: Plan | None) -> Fragment:
+        """Alone, a word that the planner would pass over is a stored value, or it is unknown."""
+        found = self.plainly(f'"{text.strip(" ?？.。")}"', near)
+        if is_clean(found) and found.plan.filters:
+            return found
+        return Fragment(unplaced=tuple(text.lower().split()))
+
+    def _as_earlier_period(self, found: Fragment) -> Fragment:
+        """In a monthly report, "revenue last month" is the base of what follows, not its period."""
+        plan, report = found.plan, self.occasion.period
+        if not report or plan.groups or plan.comparison or plan.share:
+            return found
+        if plan.period != Span(phrase=f"last {report.grain}"):
+            return found
+        earlier = Comparison(shift="previous", show="previous")
+        return replace(found, plan=plan.but(period=None, comparison=earlier))
+
     def _shifts(self) -> list[tuple[Shift, list[str]]]:
         year, *previous = self.earlier_periods()
         return [("year", [year, "year_on_year"]), ("previous", [*previous, "period_on_period"])]
@@ -132,6 +149,8 @@ def shown_in(text: str) -> Shown:
     """How `text` wants a change shown; `all` if it does not say."""
     if words("direction").search(text):
         return "direction"
+    if form("as_amount").search(text):
+        return "amount"
     if words("growth").search(text) or words("in_percent").search(text):
         return "percent"
-    return "amount" if re.search(rf"{words('in_amount').pattern}\W*$|absolute", text) else "all"
+    return "all"

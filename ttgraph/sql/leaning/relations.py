@@ -5,7 +5,7 @@ from datetime import date
 
 from ttgraph.sql.leaning.edits import period_of
 from ttgraph.sql.leaning.findings import Gathered, Neighbour, Unclear
-from ttgraph.sql.leaning.prose import wide_clause
+from ttgraph.sql.leaning.prose import PLACEHOLDER, wide_clause
 from ttgraph.sql.leaning.reader import Reader, form, shown_in, tidy, words
 from ttgraph.sql.planner.plan import Comparison, Plan, Shown, Span
 from ttgraph.sql.query import Request, Surroundings
@@ -30,6 +30,10 @@ class Change:
         if periods and not own_period:
             # After "revenue" and "revenue last month", a change is that of the later one.
             plan = plan.but(period=periods[0])
+        elif not own_period and plan.period and len(self._periods_given()) > 1:
+            raise Unclear(
+                "It is not clear which period's change is meant. Name it in the placeholder."
+            )
         if not comparison.shift and not comparison.base:
             comparison = self._with_base(comparison, alike, periods)
         return plan.but(comparison=comparison)
@@ -40,6 +44,10 @@ class Change:
         around = self._around
         shift = self._reader.shift_in(wide_clause(around.before, around.after))
         made = alike[0].plan.comparison if alike and alike[0].plan else None
+        in_clause = form("clause_end").split(around.after)[0].count(PLACEHOLDER)
+        later = around.following if not (made or periods) else around.following[:in_clause]
+        if not shift and (named := self._base_in(later)):
+            return named.but(show=comparison.show)
         if not shift and made:
             self._gathered.lean_on(alike[0])
             return made.but(show=comparison.show)
@@ -55,13 +63,29 @@ class Change:
         self._gathered.add(f"against the {'year' if shift == 'year' else 'period'} before")
         return comparison.but(shift=shift)
 
+    def _base_in(self, texts: Sequence[str]) -> Comparison | None:
+        """The base that comes afterwards: "up {{ change }} from {{ previous month }}"."""
+        for text in texts:
+            said = self._reader.read(tidy(text)).plan
+            found = said.comparison if said.comparison and said.comparison.shift else None
+            if said.period and not found and not said.groups:
+                last_year = said.period == Span(phrase="last year")
+                found = Comparison(shift="year") if last_year else Comparison(base=said.period)
+            if found:
+                self._gathered.add(f"against {text}")
+                return found
+        return None
+
     def _shown(self) -> Shown:
         request, around = self._request, self._around
         before, after = tidy(around.before), tidy(around.after)
         if form("percent_sign").match(after):
             return "percent"
         for text in (request.hint.replace("_", " "), around.column_label, around.row_label):
-            if (show := shown_in(tidy(text))) != "all":
+            # The 率 of 毛利率 says what is measured, and nothing of how its change is shown.
+            if (show := shown_in(tidy(text))) != "all" and not self._reader.read(
+                tidy(text)
+            ).plan.measures:
                 return show
         said = tidy(f"{request.text} {around.column_label} {around.row_label}")
         is_rate = words("year_on_year").search(said) or words("period_on_period").search(said)
@@ -85,6 +109,9 @@ class Change:
         for neighbour, _ in plain:
             self._gathered.lean_on(neighbour)
         return sorted((span for _, span in plain), key=self._start, reverse=True)
+
+    def _periods_given(self) -> set[Span | None]:
+        return {neighbour.plan.period for neighbour in self._neighbours if neighbour.plan}
 
     def _start(self, span: Span | None) -> date:
         period = period_of(span, self._reader.occasion)
