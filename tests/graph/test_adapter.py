@@ -21,10 +21,10 @@ def test_calls_chain_until_a_reset(store):
     with StageAdapter(**store) as adapter:
         found, drawn, written, deep, fresh = calls = asyncio.run(pipeline(adapter))
     assert [(c["turn"], c["depth"]) for c in calls] == [(1, 1), (2, 2), (3, 3), (4, 4), (5, 1)]
-    assert {row["region"]: row["revenue"] for row in found["data"]} == {"East": 5, "West": 10}
+    assert {row["Region"]: row["Revenue"] for row in found["data"]} == {"East": 5, "West": 10}
     assert Path(drawn["chart"]["path"]).read_bytes().startswith(b"\x89PNG")
     assert "West" in written["text"]
-    assert (deep["data"], fresh["data"]) == ([{"revenue": 15}], [{"revenue": 635.5}])
+    assert (deep["data"], fresh["data"]) == ([{"Revenue": 15}], [{"Revenue": 635.5}])
 
 
 def test_overlapping_calls_are_siblings_with_turns_of_their_own(store):

@@ -178,3 +178,16 @@ def test_a_password_in_a_message_is_stored_nowhere(agent, store):
     agent.close()
     stored = b"".join(path.read_bytes() for path in store["home"].rglob("*") if path.is_file())
     assert b"warehouse" in stored and b"hunter2" not in stored
+
+
+@pytest.mark.parametrize("question", ["What tables are there?", "有哪些數據"])
+def test_a_user_can_ask_what_there_is(agent, question):
+    text = agent.ask(question).text
+    assert "region, product, amount" in text and "revenue" in text
+
+
+def test_a_follow_ups_chart_is_named_for_what_it_shows(agent):
+    agent.ask("revenue by product", thread="t")
+    assert agent.ask("plot it as a pie", thread="t").text.startswith(
+        "Pie chart: Revenue by product"
+    )

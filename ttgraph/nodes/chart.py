@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from ttgraph.charts.choose import choose_chart
+from ttgraph.charts.wording import asked_kind
 from ttgraph.documents.answers import Filled, is_empty, kind_of
 from ttgraph.errors import TTGraphError
 from ttgraph.language.periods import Period
 from ttgraph.nodes.progress import report_progress
 from ttgraph.nodes.scopes import next_frame, opened
 from ttgraph.nodes.services import Services
-from ttgraph.nodes.state import Job, State, items_of, typed, updates
+from ttgraph.nodes.state import Item, Job, State, items_of, typed, updates
 
 
 def chart(state: State, services: Services) -> State:
@@ -23,7 +24,7 @@ def chart(state: State, services: Services) -> State:
         if kind_of(item.request, filled.query, filled.result) == "chart":
             try:
                 spec = choose_chart(
-                    item.request.text,
+                    _wording(item),
                     filled.result,
                     filled.fields,
                     formatter,
@@ -35,6 +36,11 @@ def chart(state: State, services: Services) -> State:
                 filled = replace(filled, status="failed", error=str(error))
             drawn.append(replace(item, filled=filled))
     return opened(next_frame(state, "chart", depth=2)) | {"placeholders": updates(*drawn)}
+
+
+def _wording(item: Item) -> str:
+    text = item.request.text
+    return f"{asked_kind(text) or ''} chart" if item.follows else text
 
 
 def period_covered(filled: Filled) -> Period | None:

@@ -83,7 +83,7 @@ def _write_paragraphs(
                 sibling, update, services, journal=ReplyJournal.of(job, services.home)
             )
         paragraph = describe(
-            "" if sql == item.request.text else item.request.text,
+            "" if item.follows or sql == item.request.text else item.request.text,
             filled.result,
             filled.fields,
             services.formatter(job.language),

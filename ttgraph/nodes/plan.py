@@ -57,14 +57,15 @@ def _question(
     elif topics and not run.resumes and not is_sql(run.text, ladder.source.catalog):
         detection = typed(Detection, state["detection"])
         outcome = follow_up(run.text, detection, topics, ladder.planner, occasion, ask_below)
-    if isinstance(outcome, Query):
+    if follows := isinstance(outcome, Query):
         outcome = ladder.verified(outcome, occasion)
     outcome = outcome or ladder.resolve([request], occasion)[QUESTION]
     if isinstance(outcome, Declined) and outcome.readings:
         return asking(outcome, run.language)
     notes = _instructions_used(state["memories"]["facts"], [run.text], run.language)
     job = Job(occasion, run.language, notes=notes)
-    return {"job": plain(job), "placeholders": updates(item_for(request, outcome))}
+    item = replace(item_for(request, outcome), follows=follows)
+    return {"job": plain(job), "placeholders": updates(item)}
 
 
 def _report(

@@ -2,6 +2,8 @@
 
 from ttgraph.context.components import Component
 from ttgraph.conversation.instructions import Instruction, read_instruction
+from ttgraph.conversation.overview import overview
+from ttgraph.documents.markdown.text import escape
 from ttgraph.errors import TTGraphError
 from ttgraph.language.replies import month_name, say
 from ttgraph.language.text import keywords
@@ -19,6 +21,11 @@ def reply(state: State, services: Services) -> State:
         return opened(frame) | ending(
             "answered", _keep(_instruction(state, run, services), run, services)
         )
+    if run.intent == "overview" and services.has_data(run.source):
+        ladder = services.ladder(run.source, state["memories"]["facts"])
+        lines = overview(ladder.source.catalog, ladder.definitions, run.language)
+        listed = "\n".join(f"- {escape(line, starts_line=True)}" for line in lines)
+        return opened(frame) | ending("answered", listed)
     if services.model is None:
         return opened(frame) | _without_a_model(state, run)
     scope = open_scope(frame, state, services, shared_context(state))

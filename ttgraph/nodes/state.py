@@ -147,6 +147,8 @@ class Item:
     """The id of its latest frame."""
     filled: Filled | None = None
     """Set when the SQL stage is done with it, for better or worse."""
+    follows: bool = False
+    """Whether its words only change an earlier question, and so make no title."""
     given: bool = False
     """Whether a reviewer gave the query."""
     baseline: Data | None = None

@@ -14,6 +14,7 @@ from langgraph.types import Overwrite
 from ttgraph.conversation.choice import chosen
 from ttgraph.conversation.instructions import read_instruction
 from ttgraph.conversation.intents import Intent
+from ttgraph.conversation.overview import asks_for_overview
 from ttgraph.errors import TTGraphError
 from ttgraph.language.replies import say
 from ttgraph.language.text import language_of
@@ -118,6 +119,8 @@ def _by_words(run: Run, carried: Carried, services: Services) -> Run:
         )
         if is_sql(run.text, ladder.source.catalog):
             return replace(run, intent="question")
+        if asks_for_overview(run.text):
+            return replace(run, intent="overview")
         if read_instruction(run.text, term_test(ladder, occasion)):
             return replace(run, intent="remember")
         links = ladder.planner.link(run.text, occasion)
