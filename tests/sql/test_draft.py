@@ -47,6 +47,13 @@ def test_keys_are_inferred_and_odd_names_stay_names(tmp_path):
     assert [[36]] in rows.values()
 
 
+def test_only_money_is_drafted_as_currency(tmp_path):
+    (tmp_path / "jobs.csv").write_text("job,Hours Spent,Cost (EUR)\na,1,20\nb,2,30\n")
+    definitions, _ = drafted(tmp_path / "jobs.csv")
+    formats = {name: body.get("format") for name, body in definitions["metrics"].items()}
+    assert formats == {"total hours spent": None, "total cost": "currency"}
+
+
 @pytest.mark.parametrize("name", ["chinook/chinook.sqlite", "defog/db/broker.sqlite"])
 def test_real_databases_get_a_template_with_breakdowns(shared_data, name):
     _, rows = drafted(shared_data / name)

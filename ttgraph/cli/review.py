@@ -120,10 +120,13 @@ def _apply(
         opened.forget(key)
     # In the template's order, for an entry records the SQL of those that it refers to.
     for each in opened.placeholders:
-        if each.key in (*keys, *own) or (
-            approve_all and _awaits(each) and each.sql and not each.error
-        ):
+        if each.key in (*keys, *own):
             opened.approve(each.key, by=by)
+        elif approve_all and _awaits(each) and each.status == "answered":
+            try:
+                opened.approve(each.key, by=by)
+            except InputError as error:
+                note(f"Not approved: {error}")
 
 
 def _key(found: Sequence["PlaceholderResult"], which: str) -> str:

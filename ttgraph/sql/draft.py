@@ -35,7 +35,6 @@ MOST_TABLES = 40
 MOST_SECTIONS = 3
 _MOST_COLUMNS = 60
 _NUMBERS = ("integer", "number")
-_PRICE = "price 单价"
 _EACH = 2
 """Measures and breakdowns in one section."""
 
@@ -96,6 +95,10 @@ def _is(kind: str, column: Column) -> bool:
     return bool(among(" ".join(load("columns")[kind]), name_words(column.name)))
 
 
+def _says(group: str, name: str) -> bool:
+    return bool(among(load("drafting")[group], name_words(name)))
+
+
 def _sketch(table: Table, planner: Planner, taken: set[str]) -> _Sketch:
     keys = {c for edge in planner.joins.edges if edge.child == table.name for c in edge.columns}
     plain = [
@@ -122,16 +125,18 @@ def _metrics(
     metrics = {}
     amounts = [column for column in columns if _is_amount(column)]
     counts = [column for column in amounts if _is("count", column)]
-    prices = [c for c in columns if c.kind in _NUMBERS and among(_PRICE, name_words(c.name))]
+    prices = [c for c in columns if c.kind in _NUMBERS and _says("price", c.name)]
     if len(amounts) == len(counts) == len(prices) == 1:
         name = _unused(["total", "value"], table, taken)
         metrics[name] = {"sql": f"SUM({sql(counts[0])} * {sql(prices[0])})", "format": "currency"}
     for column in amounts:
         # A name unlike the column's own leaves "average quantity" to mean the column.
         words = [word for word in _spoken(column.name).split() if word != "total"]
+        words = [word for word in words if not (word.isascii() and _says("currencies", word))]
         name = _unused(["total", *(words or ["amount"])], table, taken)
         metrics[name] = {"sql": f"SUM({sql(column)})"}
-        if _is("money", column):
+        is_money = _is("money", column) or _says("currencies", column.name)
+        if is_money and not (_says("units", column.name) or _is("count", column)):
             metrics[name]["format"] = "currency"
     return metrics
 

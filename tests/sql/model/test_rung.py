@@ -78,6 +78,21 @@ def test_the_period_is_the_one_that_code_worked_out(ladder, test):
     assert answer(ladder, "revenue in 2024", f"{REVENUE} WHERE {test}") == [[245]]
 
 
+def test_a_period_with_no_end_gets_one_whatever_else_the_words_say(ladder):
+    reply = f"{REVENUE} WHERE order_date >= '2024'"
+    assert answer(ladder, "the final word on revenue in 2024", reply) == [[245]]
+
+
+def test_a_period_that_applies_to_a_first_date_is_left_where_it_is(ladder):
+    reply = (
+        "SELECT COUNT(*) FROM (SELECT MIN(order_date) AS first FROM orders GROUP BY customer_id) "
+        "WHERE first BETWEEN '2024-01-01' AND '2024-12-31'"
+    )
+    query = ask(ladder, Request("q", "newcomers"), occasion("2024"), Scripted(replies=[reply]))
+    for period, count in (("2024", 2), ("2025", 0)):
+        assert ladder.source.run(query.sql, bind(query, occasion(period), {})).rows == [[count]]
+
+
 def test_a_relative_period_becomes_parameters(ladder):
     reply = f"{REVENUE} WHERE YEAR(order_date) = 2025 AND MONTH(order_date) = 1"
     query = ask(ladder, Request("q", "revenue last month"), occasion(), Scripted(replies=[reply]))

@@ -9,7 +9,14 @@ from ttgraph.language.periods import Period
 from ttgraph.sql.definitions import ColumnName
 from ttgraph.sql.model.attempt import Fault
 from ttgraph.sql.model.dialect import TODAY
-from ttgraph.sql.model.ranges import Bound, between, bounds, date_column, normalise_dates
+from ttgraph.sql.model.ranges import (
+    Bound,
+    between,
+    bounds,
+    date_column,
+    has_other_dates,
+    normalise_dates,
+)
 from ttgraph.sql.model.task import Task, Window
 from ttgraph.sql.model.tree import Tree, conditions, conjuncts
 from ttgraph.sql.model.words import says
@@ -87,7 +94,10 @@ def _impose(tree: Tree, task: Task, window: Window) -> None:
         if condition.meta.get("bound") or _tests_a_part(tree, condition)
     ]
     elsewhere = len(bounds(tree)) > sum(bool(c.meta.get("bound")) for _, c in tests)
-    if tests and (says("time", task.unplaced) or says("comparison", task.unplaced)):
+    refined = says("time", task.unplaced) or says("comparison", task.unplaced)
+    if (tests and refined and not _is_sloppy(tree, window)) or (
+        not tests and has_other_dates(tree)
+    ):
         return
     places = {(id(select), tree.columns(condition)[0].sql()) for select, condition in tests}
     if elsewhere or len(places) > 1:
@@ -102,6 +112,16 @@ def _impose(tree: Tree, task: Task, window: Window) -> None:
         rest = [c for c in conjuncts(select.args["where"]) if not any(c is t for _, t in tests)]
         select.set("where", exp.Where(this=exp.and_(*rest, copy=False)) if rest else None)
     place[0].where(between(place[1], window.lower, window.upper), copy=False)
+
+
+def _is_sloppy(tree: Tree, window: Window) -> bool:
+    """Whether the query means just this period, but gives it no end or one that is a day out."""
+    found = bounds(tree)
+    if any(_tests_a_part(tree, c) for select in tree.selects() for c in conditions(select)):
+        return False
+    ends = [bound.day for bound in found if not bound.is_lower]
+    starts = [bound.day for bound in found if bound.is_lower]
+    return starts == [window.lower] and all(abs(end - window.period.end).days <= 1 for end in ends)
 
 
 def _place_for_period(tree: Tree, task: Task) -> tuple[exp.Select, exp.Column] | None:

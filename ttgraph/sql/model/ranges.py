@@ -13,7 +13,7 @@ from sqlglot import exp
 
 from ttgraph.language.periods import Period
 from ttgraph.sql.model.dialect import date_part
-from ttgraph.sql.model.tree import Tree
+from ttgraph.sql.model.tree import Tree, projection
 
 _DATE = re.compile(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?)(?:[ T](?:00:00|23:59)[:.\d]*)?)?)?")
 _FORMATS = {"%Y": "year", "%Y-%m": "month", "%Y-%m-%d": "day"}
@@ -68,12 +68,27 @@ def normalise_dates(tree: Tree, parameters: Mapping[str, date]) -> None:
             node.replace(made if plain or not isinstance(made, exp.And) else exp.paren(made, False))
 
 
-def date_column(tree: Tree, node: exp.Expr) -> exp.Column | None:
-    """The date column that `node` is, apart from casts."""
+def date_column(tree: Tree, node: exp.Expr, depth: int = 8) -> exp.Expr | None:
+    """`node` without its casts, if it is a date column or the first or last date of one."""
     node = _unwrapped(node)
-    stored = tree.stored(node)
-    is_date = stored and stored[1].kind in ("date", "timestamp")
-    return node if is_date and isinstance(node, exp.Column) else None
+    behind: exp.Expr | None = None
+    if isinstance(node, exp.Min | exp.Max) and not node.expressions:
+        behind = node.this
+    elif isinstance(node, exp.Column) and (origin := tree.origin(node)):
+        stored = origin.table.column(node.name) if origin.table else None
+        if stored:
+            return node if stored.kind in ("date", "timestamp") else None
+        behind = projection(origin, node.name)
+    return node if behind and depth and date_column(tree, behind, depth - 1) else None
+
+
+def has_other_dates(tree: Tree) -> bool:
+    """Whether a date is written in some form that is not a bound."""
+    return any(
+        literal.is_string and _DATE.match(literal.name) and not literal.parent.meta.get("bound")
+        for literal in tree.root.find_all(exp.Literal)
+        if literal.parent
+    )
 
 
 def _as_bounds(tree: Tree, node: exp.Expr, parameters: Mapping[str, date]) -> exp.Expr | None:
@@ -108,7 +123,7 @@ def _is_exclusive_end(value: exp.Expr) -> bool:
     return isinstance(value, exp.Placeholder) and value.name.endswith("_end")
 
 
-def _cut(tree: Tree, node: exp.Expr) -> tuple[exp.Column, str] | None:
+def _cut(tree: Tree, node: exp.Expr) -> tuple[exp.Expr, str] | None:
     """The date column that `node` reads, and the grain that it cuts it to, if any."""
     node = _unwrapped(node)
     inner, grain = node, ""
