@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from structlog.contextvars import get_contextvars
+
 from ttgraph.conversation import shift
 from ttgraph.conversation.cues import Cues, greeting
 from ttgraph.conversation.features import WINDOW, Message, adds_to, overlap, parse, refers_back
@@ -94,6 +96,9 @@ class StateDetector:
         if self._log:
             now = datetime.now(UTC).isoformat(timespec="seconds")
             head = {"version": LOG_VERSION, "time": now, "userInput": text[:LOGGED_CHARACTERS]}
+            # The trace ties the line to its user, whose lines can then be removed.
+            if trace := get_contextvars().get("trace_id"):
+                head["trace_id"] = trace
             append_record(self._log, {**head, **found.to_json(), "budget": found.budget})
         return found
 

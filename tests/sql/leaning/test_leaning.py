@@ -114,6 +114,7 @@ def test_a_winner_carries_over_only_where_the_text_goes_on_about_it(gives, text,
         ("Despite Japan, we took {{ revenue }}.", []),
         ("The team took {{ revenue }} and asked us for more.", []),
         ("## 日本市場\n\n銷售額為{{統計：銷售額}}元", ["country = 'Japan'"]),
+        ("## Japan\n\nJapan took {{ revenue }} of {{ revenue | company-wide }}.", []),
         ("{{ japan: revenue }}", ["country = 'Japan'"]),
         ("{{ headline_figure: revenue }}", []),
     ],
@@ -172,6 +173,9 @@ def test_a_cell_is_read_with_its_row_and_column(gives, text, expected):
     [
         ("We took {{ revenue }}. Returns were {{ value }}.", "names no measure"),
         (table("Market | Revenue", "Company shop"), "Company shop"),
+        ("In Atlantis, we took {{ revenue }}.", "Atlantis"),
+        ("## Japan\n\nWe took {{ revenue }}.\n\n## Atlantis\n\nWe took {{ revenue }}.", "Atlantis"),
+        (table("Market | Value", "Japan", "Atlantis").replace("{{ value", "{{ units"), "Atlantis"),
         ("We took {{ value }}.", "names no measure"),
         ("We took {{ its revenue }}.", "its"),
         (WINNER + ", and {{ that country's revenue }}.", "that country"),
@@ -196,6 +200,23 @@ def test_that_product_stays_a_reference_and_the_sql_holds_for_any_month(planned)
     assert Binding("answer", first.key) in june.bindings.values()
     assert june.leans_on == (first.key,)
     assert planned(text, "2024-11")[0][-1][1].sql == june.sql
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "the country with the wildest swing",
+        "波动最离谱的国家",
+        "SELECT country FROM customers LIMIT 1",
+    ],
+)
+@pytest.mark.parametrize("second", ["that country's revenue", "revenue"])
+def test_a_name_that_the_planner_did_not_find_can_be_referred_to(shop, planned, first, second):  # noqa: F811
+    ((named, _), (request, _)), occasion = planned(
+        f"It was {{{{ {first} }}}}, with {{{{ {second} }}}}."
+    )
+    query = plan_in_context(request, [(named, None)], shop.planner, occasion)
+    assert Binding("answer", named.key) in query.bindings.values()
 
 
 def test_only_surroundings_that_change_the_meaning_are_terms(shop, planned):  # noqa: F811

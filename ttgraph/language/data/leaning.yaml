@@ -103,5 +103,13 @@ share_of: '^\s*(?:%|％|per ?cent)?\s*of\b'
 percent_sign: '^\s*(?:%|％|per ?cent|个?百分点)'
 placing: '\b(?:in|on|via|through|by|from|for|of) (?:the )?$'
 as_amount: '\babsolute\b|\bamount of\b|(?:{change}|growth|同比|环比) ?[(（]?(?:in )?(?:{in_amount}|[$€£¥])'
+in_place: '(?:排名|位居|位列|排)(?P<place>第[一二三])[名位]?'
+first_place: '第一(?=高)'
 second_place: '{second}(?![ -]?(?:quarter|half|month|week|季|个))-?'
 third_place: '{third}(?![ -]?(?:quarter|month|week|季|个))-?'
+in_a_place: '\bin (?:the )?(?P<name>(?-i:[A-Z][a-z]+))\b'
+# In a request for one name that has no plan, the words that end with the kind of thing.
+head_noun: |-
+  ^select (?:distinct )?(?:\w+\.)?(\w+)|的([^的]+)$
+  |^([a-z -]+?)(?= (?:with|by|that|who|whose|which|where|having|in|of|for)\b|$)
+picks_one: '\b(?:top|best|worst|most|least|leading|which|\w{2,}est|limit 1)\b|最|第一'

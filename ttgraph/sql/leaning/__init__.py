@@ -5,13 +5,17 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from ttgraph.language.text import language_of
-from ttgraph.sql.leaning.findings import Gathered, Neighbour, Unclear
-from ttgraph.sql.leaning.meaning import REACH, Meaning
+from ttgraph.sql.leaning.findings import Neighbour, Unclear
+from ttgraph.sql.leaning.meaning import Meaning
+from ttgraph.sql.leaning.place import Place
 from ttgraph.sql.leaning.reader import Reader, is_clean
 from ttgraph.sql.query import Binding, Declined, Occasion, Query, Request
 
 if TYPE_CHECKING:
     from ttgraph.sql.planner.planner import Planner
+
+REACH = 60
+"""How many earlier placeholders are looked at, which keeps a long template linear."""
 
 Earlier = Sequence[tuple[Request, Query | Declined | None]]
 
@@ -37,7 +41,8 @@ def plan_in_context(
 
     `earlier` is in template order; None stands for a placeholder that is left to the model.
     """
-    meaning = _meaning(request, earlier, planner, occasion)
+    place = _place(request, earlier, planner, occasion)
+    meaning = Meaning(place)
     try:
         plan = meaning.plan()
     except Unclear as unclear:
@@ -53,35 +58,35 @@ def plan_in_context(
     if isinstance(query, Declined):
         return query
     kind = request.kind or meaning.own.kind or query.kind
-    return replace(query, kind=kind, leans_on=tuple(meaning.gathered.leans_on))
+    return replace(query, kind=kind, leans_on=tuple(place.gathered.leans_on))
 
 
 def resolve_context(
     request: Request, earlier: Earlier, planner: "Planner", occasion: Occasion
 ) -> Resolved:
     """What the surroundings add to a placeholder, whether or not the planner can answer it."""
-    meaning = _meaning(request, earlier, planner, occasion)
+    place = _place(request, earlier, planner, occasion)
     try:
-        meaning.plan()
+        Meaning(place).plan()
     except Unclear:
-        _add_all_around(request, meaning.gathered)
-    found = meaning.gathered
+        _add_all_around(place)
+    found = place.gathered
     added = "; ".join([*found.terms, *found.notes])
     text = f"{request.text} ({added})" if added else request.text
     return Resolved(text, tuple(found.terms), found.bindings, tuple(found.leans_on))
 
 
-def _meaning(request: Request, earlier: Earlier, planner: "Planner", occasion: Occasion) -> Meaning:
+def _place(request: Request, earlier: Earlier, planner: "Planner", occasion: Occasion) -> Place:
     neighbours = [Neighbour(*entry) for entry in earlier[-REACH:]]
-    return Meaning(request, neighbours, Reader(planner, occasion))
+    return Place(request, neighbours, Reader(planner, occasion))
 
 
-def _add_all_around(request: Request, gathered: Gathered) -> None:
+def _add_all_around(place: Place) -> None:
     """When code cannot tell which of the surroundings matter, all of them do."""
-    if around := request.surroundings:
-        sentence = f"{around.before}___{around.after}" if around.before or around.after else ""
-        for term in (*around.headings[-1:], around.row_label, around.column_label, sentence):
-            gathered.add(term)
+    around = place.around
+    sentence = f"{around.before}___{around.after}" if around.before or around.after else ""
+    for term in (*around.headings[-1:], around.row_label, around.column_label, sentence):
+        place.gathered.add(term)
 
 
 def _language(request: Request) -> str:

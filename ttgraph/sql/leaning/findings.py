@@ -1,8 +1,9 @@
 """What a placeholder has gathered from its surroundings so far."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from ttgraph.sql.planner.plan import Plan
+from ttgraph.sql.planner.plan import Filter, Measure, Plan, Span
 from ttgraph.sql.query import Binding, Declined, Query, Request, Surroundings
 
 
@@ -18,7 +19,7 @@ class Neighbour:
     def around(self) -> Surroundings:
         return self.request.surroundings or Surroundings()
 
-    @property
+    @cached_property
     def plan(self) -> Plan | None:
         known = isinstance(self.outcome, Query) and self.outcome.plan
         return Plan.model_validate(known) if known else None
@@ -61,3 +62,16 @@ class Gathered:
             self.bindings[name] = binding
             self.notes.append(f"whose answer is :{name}")
         return binding
+
+
+def described(part: Filter | Measure | Span) -> str:
+    """A part of a plan in few words, the same in every run."""
+    if isinstance(part, Span):
+        dates = part.phrase or f"{part.start} up to {part.end}"
+        return dates if part.bound == "in" else f"{part.bound} {dates}"
+    if isinstance(part, Measure):
+        return part.of.defined or f"{part.aggregate} of {part.of.column or part.of.table}"
+    name = part.on.defined or ".".join(filter(None, (part.on.table, part.on.column)))
+    values = " or ".join(f":{v.name}" if isinstance(v, Binding) else str(v) for v in part.values)
+    negation = "not " if part.negated else ""
+    return f"{name} is {negation}{values}" if values else f"{negation}{name}"

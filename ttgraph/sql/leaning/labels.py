@@ -5,12 +5,45 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ttgraph.sql.leaning.edits import conditions, count_of, not_on, rivals
-from ttgraph.sql.leaning.findings import Gathered, Neighbour, Unclear
-from ttgraph.sql.leaning.prose import PLACEHOLDER
-from ttgraph.sql.leaning.reader import Reader, is_clean, only, tidy, without, words
+from ttgraph.sql.leaning.findings import Neighbour, Unclear
+from ttgraph.sql.leaning.own import filled
+from ttgraph.sql.leaning.place import Place
+from ttgraph.sql.leaning.reader import PLACEHOLDER, Reader, is_clean, only, tidy, without, words
 from ttgraph.sql.planner.findings import Fragment
 from ttgraph.sql.planner.plan import Filter, Plan
-from ttgraph.sql.query import Surroundings
+
+
+def with_labels(own: Plan, place: Place) -> tuple[Plan, tuple[Filter, ...]]:
+    """`own` with what the labels add to it, and apart from that, their conditions."""
+    labels = (place.around.column_label, place.around.row_label)
+    plans = (own, *(read_label(label, place.reader, None).plan for label in labels))
+    near = next((plan for plan in plans if plan.measures), None)
+    read = [read_label(label, place.reader, near) for label in labels]
+    plan, filters = own, list[Filter]()
+    sides = zip(labels, (place.in_row(), place.in_column()), read, read[::-1], strict=True)
+    for label, siblings, found, other in sides:
+        if not is_clean(found):
+            if _is_all_that_differs(own, other.plan, siblings, place):
+                place.gathered.add(tidy(label))
+                fix = "Add it to the definitions, or write the request out in the placeholder."
+                reason = f"The label “{tidy(label)}” is not clear from the data. {fix}"
+                raise Unclear(reason, found.unplaced, final=False)
+            continue
+        filters += [*_summed_up(tidy(label), siblings, place), *found.plan.filters]
+        before, plan = plan, filled(plan, found.plan)
+        if found.plan.filters or plan != before:
+            place.gathered.add(tidy(label))
+    return plan, tuple(filters)
+
+
+def _is_all_that_differs(
+    own: Plan, other: Plan, siblings: Sequence[Neighbour], place: Place
+) -> bool:
+    """Whether only its label tells the cell from the next. If not, the label is a caption."""
+    if not own.measures and not own.groups:
+        return True
+    repeats_the_other_label = own == Plan(measures=other.measures)
+    return repeats_the_other_label or any(n.request.text == place.request.text for n in siblings)
 
 
 def read_label(label: str, reader: Reader, near: Plan | None) -> Fragment:
@@ -19,19 +52,34 @@ def read_label(label: str, reader: Reader, near: Plan | None) -> Fragment:
     # A unit in brackets is no part of the meaning: "Revenue ($)", 销量（件）.
     text = re.sub(r"[(（]([^)）]*)[)）]", lambda m: "" if _is_unit(m[1]) else f" {m[1]} ", text)
     if only(text, "neutral_labels", "total_labels", "everything") and not _is_metric(text, reader):
-        return Fragment(plan=reader.read(text).plan) if "%" in text else Fragment()
-    if words("rest_labels").match(text) and not is_clean(reader.plainly(text, near)):
+        return reader.read("%") if "%" in text else Fragment()
+    if _is_the_rest(text, reader):
         return Fragment()
     if words("everything").match(text):
         found = reader.read(without(text, "everything"), near)
         return replace(found, plan=found.plan.but(groups=()), nouns=())
     found = reader.read(text, near)
     plan = found.plan
-    if len(found.nouns) == 1 and not plan.measures and not plan.order and not plan.filters:
+    if len(found.nouns) == 1 and not plan.measures and not plan.order:
         [noun] = found.nouns
-        measures = (count_of(noun),) if noun.table and not noun.column else ()
-        return replace(found, plan=plan.but(groups=(), measures=measures))
+        counts = (
+            noun.table
+            and not noun.column
+            and not any(f.on.table == noun.table and f.op == "=" for f in plan.filters)
+        )
+        return replace(
+            found, plan=plan.but(groups=(), measures=(count_of(noun),) if counts else ())
+        )
     return found
+
+
+def lifted_by(label: str, filters: Sequence[Filter], reader: Reader) -> tuple[Filter, ...]:
+    """`filters` less those that a label such as "All countries" or "Overall" lifts."""
+    text = tidy(label)
+    if not words("everything").match(text):
+        return tuple(filters)
+    rest = without(text, "everything")
+    return () if only(rest, "total_labels") else not_on(filters, reader.plainly(rest).nouns)
 
 
 def _is_unit(text: str) -> bool:
@@ -42,51 +90,31 @@ def _is_metric(text: str, reader: Reader) -> bool:
     return bool(text.strip() and reader.planner.link(text, reader.occasion).metrics)
 
 
-def same_row(around: Surroundings, earlier: Sequence[Neighbour]) -> list[Neighbour]:
-    """The earlier cells that share this one's row label."""
-    mine = (around.paragraph, around.row_label)
-    return [n for n in earlier if (n.around.paragraph, n.around.row_label) == mine]
+def _is_the_rest(text: str, reader: Reader) -> bool:
+    """Whether the label is "Other" or "Rest of the world", and no stored value of that name."""
+    if not words("rest_labels").match(text):
+        return False
+    links = reader.planner.link(text, reader.occasion)
+    return not links.metrics and not any(value.words == text for value in links.values)
 
 
-def same_column(around: Surroundings, earlier: Sequence[Neighbour]) -> list[Neighbour]:
-    """The cells above this one, top first. Rows of one table are numbered without a gap."""
-    found: list[Neighbour] = []
-    row = around.paragraph
-    for neighbour in reversed(earlier):
-        other = neighbour.around
-        if other.paragraph < row - 1 or not (other.row_label or other.column_label):
-            break
-        row = other.paragraph
-        if row != around.paragraph and other.column_label == around.column_label:
-            found.append(neighbour)
-    return found[::-1]
-
-
-def summed_up(
-    label: str, siblings: Sequence[Neighbour], gathered: Gathered, reader: Reader
-) -> tuple[Filter, ...]:
+def _summed_up(label: str, siblings: Sequence[Neighbour], place: Place) -> tuple[Filter, ...]:
     """The condition of a "Total" or "Other" cell: what its siblings list, or the rest."""
-    text = tidy(label)
-    is_rest = bool(words("rest_labels").match(text)) and not reader.plainly(text).plan.filters
-    is_total = bool(words("total_labels").search(text)) and only(text, "total_labels")
-    if not is_rest and not is_total:
+    is_rest = _is_the_rest(label, place.reader)
+    if not is_rest and not (words("total_labels").search(label) and only(label, "total_labels")):
         return ()
-    plans = [sibling.plan for sibling in siblings]
-    known = [plan for plan in plans if plan]
-    listed = _listed(known)
-    if (
-        len({plan.period for plan in known}) > 1
-        or len(known) < len(plans)
-        or (is_rest and not listed)
-    ):
-        raise Unclear(
-            f"It is not clear what “{text}” covers here. Write it out in the placeholder."
-        )
-    for sibling in siblings if listed else ():
-        gathered.lean_on(sibling)
-    gathered.add(text)
-    if not listed or (is_total and any(f.negated for f in listed)):
+    plans = [plan for sibling in siblings if (plan := sibling.plan)]
+    listed = _listed(plans)
+    unread = any(not n.plan and n.request.text == place.request.text for n in siblings)
+    is_mixed = unread or len({plan.period for plan in plans}) > 1
+    if is_mixed or (is_rest and not listed):
+        raise Unclear(f"It is not clear what “{label}” covers. Write it out in the placeholder.")
+    place.gathered.add(label)
+    is_overall = words("everything").search(place.text) or len(plans) < len(siblings)
+    if not listed or (not is_rest and (is_overall or any(f.negated for f in listed))):
         return ()
+    for sibling in siblings:
+        place.gathered.lean_on(sibling)
     values = dict.fromkeys(value for condition in listed for value in condition.values)
     return (listed[0].but(values=tuple(values), negated=is_rest),)
 
@@ -98,12 +126,3 @@ def _listed(plans: Sequence[Plan]) -> list[Filter]:
     found = [filters[0] for filters in own if len(filters) == 1 and filters[0].op == "="]
     alike = all(rivals(found[0], condition) for condition in found)
     return found if alike and len(found) == len(plans) else []
-
-
-def lifted_by(label: str, filters: Sequence[Filter], reader: Reader) -> tuple[Filter, ...]:
-    """`filters` less those that a label such as "All countries" or "Overall" lifts."""
-    text = tidy(label)
-    if not words("everything").match(text):
-        return tuple(filters)
-    rest = without(text, "everything")
-    return () if only(rest, "total_labels") else not_on(filters, reader.plainly(rest).nouns)

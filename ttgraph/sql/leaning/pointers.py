@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ttgraph.language.wordlists import load
 from ttgraph.sql.leaning.edits import is_winner, same_thing
 from ttgraph.sql.leaning.findings import Neighbour
-from ttgraph.sql.leaning.reader import Reader, form, is_clean, without, words
+from ttgraph.sql.leaning.reader import Reader, form, is_clean, tidy, without, words
 from ttgraph.sql.planner.plan import Plan, Ref
 
 LONGEST_NOUN = 4
@@ -75,22 +75,28 @@ def named_by(neighbour: Neighbour, reader: Reader) -> Ref | None:
         return None
     if plan := neighbour.plan:
         return plan.groups[0] if is_winner(plan) else None
-    plan = reader.plainly(neighbour.request.text).plan
-    return plan.groups[0] if len(plan.groups) == 1 and (plan.limit == 1 or plan.order) else None
+    # With no plan, its words must tell: "the country with the wildest swing", 波动最大的国家.
+    text = tidy(neighbour.request.text)
+    parts = form("head_noun").search(text)
+    if parts is None or not form("picks_one").search(text):
+        return None
+    head = next(filter(None, parts.groups())).split()
+    return next(filter(None, (_noun(" ".join(head[-n:]), reader) for n in (2, 1))), None)
 
 
-def last_naming(noun: Ref, earlier: Sequence[Neighbour], reader: Reader) -> Neighbour | None:
-    """The nearest neighbour whose answer is one `noun`."""
+def last_naming(noun: Ref | None, earlier: Sequence[Neighbour], reader: Reader) -> Neighbour | None:
+    """The nearest neighbour whose answer is one `noun`, or with None, one of anything."""
     for neighbour in reversed(earlier):
         named = named_by(neighbour, reader)
-        if named and same_thing(named, noun) and named.grain == noun.grain:
+        if named and (noun is None or (same_thing(named, noun) and named.grain == noun.grain)):
             return neighbour
     return None
 
 
 def rank_in(text: str) -> tuple[int, str]:
     """The place that "second largest country" asks for, and the words for the first place."""
-    for place, name in ((2, "second_place"), (3, "third_place")):
+    text = form("in_place").sub(r"\g<place>高", text)
+    for place, name in enumerate(("first_place", "second_place", "third_place"), 1):
         if found := form(name).search(text):
             return place, text.replace(found[0], "" if found[0].isascii() else "最", 1)
     return 1, text

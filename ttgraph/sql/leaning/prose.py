@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ttgraph.language.periods import find_periods
-from ttgraph.sql.leaning.edits import count_of, is_winner, overlaid, rivals
+from ttgraph.sql.leaning.edits import count_of, overlaid, rivals
 from ttgraph.sql.leaning.findings import Neighbour
+from ttgraph.sql.leaning.pointers import named_by
 from ttgraph.sql.leaning.reader import (
     PARAMETER,
+    PLACEHOLDER,
     Reader,
     Shift,
     form,
@@ -22,8 +24,6 @@ from ttgraph.sql.planner.findings import LinkedValue
 from ttgraph.sql.planner.plan import Filter, Measure, Plan, Ref, Span
 from ttgraph.sql.planner.values import FEW
 
-PLACEHOLDER = "{{}}"
-
 
 @dataclass(frozen=True)
 class Subject:
@@ -35,6 +35,8 @@ class Subject:
     """The placeholder whose answer the sentence goes on about."""
     lifted: bool = False
     """Whether it speaks of everything, so that no heading narrows it."""
+    unknown: str = ""
+    """A place that it names and that the data do not have."""
 
     def then(self, later: "Subject") -> "Subject":
         """This, with what a later stretch changes."""
@@ -45,7 +47,8 @@ class Subject:
         if group and not later.winner and any(rivals(Filter(on=group), f) for f in later.filters):
             winner = None
         filters = overlaid(self.filters, later.filters)
-        return Subject(filters, later.period or self.period, winner, self.lifted)
+        unknown = later.unknown or ("" if later.filters or later.winner else self.unknown)
+        return Subject(filters, later.period or self.period, winner, self.lifted, unknown)
 
 
 class Prose:
@@ -81,7 +84,7 @@ class Prose:
                     subject = Subject(period=subject.period)
                 subject = subject.then(self._of_clause(clause))
             other = others.get(position)
-            if other and other.plan and is_winner(other.plan):
+            if other and named_by(other, self._reader):
                 subject = subject.then(Subject(winner=other))
         trailing = self._trailing(own_clause(before, after)[1])
         return subject.then(self._of_clause(trailing))
@@ -103,6 +106,12 @@ class Prose:
         text = without(PARAMETER.sub(" ", text), *self._reader.earlier_periods(), "this_period")
         return only(re.sub(r"\d+", " ", text), "links", "everything", "bare", "turns")
 
+    def is_unknown(self, name: str) -> bool:
+        """Whether `name` is a word that neither the data nor the grammar have."""
+        name = without(tidy(name), "heading_words", "neutral_labels")
+        links = self._reader.planner.link(name, self._reader.occasion)
+        return bool(links.unplaced) and not (links.tables or links.periods) and "{" not in name
+
     def earlier_period(self, before: str, after: str) -> Shift:
         """The shift of "{{ revenue }} a year earlier", or of 上年同期为{{销售额}}."""
         lead, tail = own_clause(before, after)
@@ -120,7 +129,9 @@ class Prose:
         if aside := words("asides").search(clause):
             # In Chinese the verb of an aside may follow what it is about.
             clause = clause[: aside.start()] if aside[0].isascii() else ""
-        return Subject(self._filters(clause), self._period(clause), lifted=self._lifts(clause))
+        filters, placed = self._filters(clause), form("in_a_place").search(clause)
+        unknown = placed["name"] if placed and self.is_unknown(placed["name"]) else ""
+        return Subject(filters, self._period(clause), None, self._lifts(clause), unknown)
 
     def _lifts(self, text: str) -> bool:
         return bool(words("everything").search(text)) and not self._filters(text)

@@ -14,8 +14,10 @@ if TYPE_CHECKING:
     from ttgraph.sql.planner.planner import Planner
 
 Shift = Literal["", "year", "previous"]
+PLACEHOLDER = "{{}}"
+"""How another placeholder stands in a placeholder's surroundings."""
 PARAMETER = re.compile(r"\{([^{}]+)\}")
-"""How a parameter stands in a placeholder's surroundings."""
+"""How a parameter stands there."""
 _FILE = "leaning"
 _CHANGE_WORDS = ("year_on_year", "period_on_period", "direction", "growth", "change")
 

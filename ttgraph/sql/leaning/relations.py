@@ -4,21 +4,19 @@ from collections.abc import Sequence
 from datetime import date
 
 from ttgraph.sql.leaning.edits import period_of
-from ttgraph.sql.leaning.findings import Gathered, Neighbour, Unclear
-from ttgraph.sql.leaning.prose import PLACEHOLDER, wide_clause
-from ttgraph.sql.leaning.reader import Reader, form, shown_in, tidy, words
+from ttgraph.sql.leaning.findings import Neighbour, Unclear
+from ttgraph.sql.leaning.place import Place
+from ttgraph.sql.leaning.prose import wide_clause
+from ttgraph.sql.leaning.reader import PLACEHOLDER, form, shown_in, tidy, words
 from ttgraph.sql.planner.plan import Comparison, Plan, Shown, Span
-from ttgraph.sql.query import Request, Surroundings
 
 
 class Change:
     """Completes a comparison from the sentence and from the figures given before it."""
 
-    def __init__(
-        self, request: Request, neighbours: Sequence[Neighbour], reader: Reader, gathered: Gathered
-    ) -> None:
-        self._request, self._around = request, request.surroundings or Surroundings()
-        self._neighbours, self._reader, self._gathered = neighbours, reader, gathered
+    def __init__(self, place: Place, neighbours: Sequence[Neighbour]) -> None:
+        self._request, self._around = place.request, place.around
+        self._neighbours, self._reader, self._gathered = neighbours, place.reader, place.gathered
 
     def complete(self, plan: Plan, comparison: Comparison, *, own_period: bool) -> Plan:
         """`plan` with all that its comparison left unsaid."""
