@@ -19,6 +19,7 @@ from ttgraph.tools.asking import next_question
 from ttgraph.tools.candidates import Sources
 from ttgraph.tools.choosing import Choice, Chooser
 from ttgraph.tools.events import log_call
+from ttgraph.tools.evidence import has_other_figures
 from ttgraph.tools.loop import Loop
 from ttgraph.tools.proposing import proposed, repeated
 from ttgraph.tools.relevance import Relevance
@@ -101,13 +102,16 @@ def _go_on(loop: Loop, inventory: Inventory) -> State:
     text = "\n\n".join([*wording.failures(loop), question.text])
     return {"loop": plain(loop)} | ending(
         "clarify", text, pending=pending, tool_calls=loop.for_memory()
-    )  # type: ignore[return-value]
+    )
 
 
 def _answer(choice: Choice, loop: Loop, inventory: Inventory) -> State:
     worked = any(call.result and call.result.ok for call in loop.done)
     if choice.text:
         status: Status = "answered" if worked or not loop.done else "failed"
+        outputs = [call.result.text for call in loop.done if call.result]
+        if worked and has_other_figures(choice.text, " ".join([loop.request, *outputs])):
+            return _end(status, [choice.text, *wording.results(loop)], loop, inventory)
         return _end(status, [choice.text], loop, inventory, choice.message_id)
     lines = wording.results(loop) or [wording.say(loop.language, "silent")]
     return _end("answered" if worked else "failed", lines, loop, inventory)

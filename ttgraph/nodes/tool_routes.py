@@ -64,8 +64,10 @@ def routed_with_tools(
         )
 
     without, commands = route({}), is_order(run.text)
-    on_data = without.intent in _ON_DATA
-    is_plain = on_data and links and not links.unplaced and not commands
+    on_data, unplaced = without.intent in _ON_DATA, " ".join(links.unplaced if links else ())
+    is_linked, last = bool(links and links.tables), recent[-1] if recent else None
+    follows_data = on_data and last in _ON_DATA
+    is_plain = on_data and (is_linked or follows_data) and not (commands or unplaced)
     if is_plain or without.intent not in (*_ON_DATA, "chat") or is_small_talk(run.text):
         return taken(without)
     if without.intent == "chat" and only_states(run.text):
@@ -73,15 +75,12 @@ def routed_with_tools(
     model = services.model
     tools = services.toolbox.inventory(connect=model is not None).tools
     found = route({name: tool.description or name for name, tool in tools.items()})
-    is_linked = bool(links and links.tables)
     # "Order two teas" and "the weather in Paris" have words that the data hold too.
-    rest = run.text if commands or not is_linked or not links else " ".join(links.unplaced)
-    follows_data = on_data and bool(recent) and recent[-1] in _ON_DATA
-    follows_tool = not is_linked and bool(recent) and recent[-1] == "tool"
+    rest = unplaced if is_linked and not commands else run.text
     if found.intent != "tool" and not names_a_tool(rest, tools.values()):
         # A model that calls tools by itself is the best judge of whether it needs one.
         judges = model is not None and (model.supports_tools or not model.constrains)
-        if is_linked or follows_data or not (judges or (follows_tool and on_data)):
+        if is_linked or follows_data or not (judges or (last == "tool" and on_data)):
             return taken(found)
     if not tools and on_data:
         return taken(without)

@@ -102,3 +102,10 @@ class ToolSettings(Section):
     """How often one request may make the same call and get the same result."""
     max_result_characters: int = Field(default=200_000, ge=100)
     """A longer result is cut, and says so."""
+
+    @model_validator(mode="after")
+    def _has_distinct_names(self) -> Self:
+        names = ["", *self.servers, *self.gateways]
+        if len(set(names)) < len(names):
+            raise ValueError("each server and gateway needs a name of its own")
+        return self

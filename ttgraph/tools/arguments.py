@@ -29,7 +29,7 @@ def prepared(call: Call, tool: Tool, sources: Sources, *, constrained: bool) -> 
         found = filling.candidates(name, schemas.get(name, {}))
         if len(found) == 1:
             args[name], origins[name] = found[0].value, found[0].origin
-        elif name in tool.required:
+        elif name in tool.required or (given[name] is not None and not constrained):
             values = [each.value for each in found] or choices_of(schemas.get(name))
             lacks[name] = tuple(values[:MOST_CANDIDATES])
     return replace(call, args=args, origins=origins, lacks=lacks, provider=tool.provider)
@@ -53,17 +53,15 @@ class _Filling:
             return [Candidate(value, origin)]
         if self.constrained and not is_required and not choices_of(schema):
             return [Candidate(value, _MODEL)] * (self._is_worded(value) or isinstance(value, bool))
-        if kind_of(name) or (self.constrained and not self._is_derived(name, schema, value)):
+        if self.constrained and (kind_of(name) or not self._is_derived(name, schema, value)):
+            return self._looked_up(name, schema, value)
+        if kind_of(name) and self.tool.changes:
             found = self._looked_up(name, schema, value)
             # A made-up number must not reach a change that no one looks at.
-            is_unseen = self.tool.changes and not self.tool.needs_approval
-            if found or self.constrained or is_unseen:
+            if found or not self.tool.needs_approval:
                 return found
-        same = (
-            each
-            for each in known_for(name, schema, self.tool, self.sources)
-            if _same(each.value, value)
-        )
+        known = known_for(name, schema, self.tool, self.sources)
+        same = (each for each in known if _same(each.value, value))
         return [next(same, None) or Candidate(value, self._in_history(name, value) or _MODEL)]
 
     def _read_from(self, name: str, value: Any) -> Origin | None:
@@ -94,7 +92,9 @@ class _Filling:
         known = known_for(name, schema, self.tool, self.sources)
         if unused := self._unused(name):
             # The request names something, so an older value would be the wrong one.
-            named = [k for k in known if any(occurs(word, as_text(k.value)) for word in unused)]
+            named = [
+                k for k in known if any(occurs(word, f"{k.value} {k.about}") for word in unused)
+            ]
             return named or self._typed(name, schema, guess, unused) or self._told_apart(known)
         if described := self._told_apart(known):
             return described
@@ -116,10 +116,11 @@ class _Filling:
     def _unused(self, name: str) -> list[str]:
         """The codes or names in the request that may be meant, and no other argument has taken."""
         request = self.sources.request
-        readers = {"id": codes_in, "phone": codes_in, "address": places_in}
+        readers = {"id": codes_in, "phone": codes_in, "email": emails_in, "address": places_in}
         found = readers.get(kind_of(name), names_in)(request)
-        if kind_of(name) == "email":
-            found = emails_in(request) or ([] if says("pointers", request) else found)
+        if kind_of(name) in ("id", "email", "phone"):
+            # "Bob's order" is not the last order, though "that Acme order" may be.
+            found = found or ([] if says("pointers", request) else names_in(request))
         taken = " ".join(as_text(value) for key, value in self.given.items() if key != name)
         return [word for word in found if not occurs(word, f"{taken} {self.tool.description}")]
 
@@ -130,7 +131,8 @@ class _Filling:
         is_stale = not kind_of(name) and self._in_history(name, guess)
         if not (is_stale or kind_of(name) in ("id", "email")):
             return []
-        values = [coerced(word, schema) for word in unused if _has_form(name, word)]
+        words = [word for word in unused if is_stale or codes_in(word) or emails_in(word)]
+        values = [coerced(word, schema) for word in words]
         return [Candidate(value, _REQUEST) for value in values if fits(value, schema)]
 
     def _told_apart(self, known: Sequence[Candidate]) -> list[Candidate]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from langchain_core.messages import BaseMessage
+from langchain_core.messages import BaseMessage, ToolMessage
 
 from ttgraph.context.components import Component, Place
 from ttgraph.context.frames import Priority
@@ -19,7 +19,7 @@ from ttgraph.models.base import Reply
 from ttgraph.tools.relevance import Relevance
 from ttgraph.tools.schemas import choices_of, is_time, types_of
 from ttgraph.tools.tool import Data, Tool, as_text
-from ttgraph.tools.vocabulary import leans_back
+from ttgraph.tools.vocabulary import leans_back, says
 
 RELATED = 0.5
 """Below this score of the best tool, the request may need none."""
@@ -77,20 +77,28 @@ class Chooser:
         margin = MARGIN * (1 + len(rounds) // 2)
         near = [tool for tool, score in ranked[: self.limit] if score >= best - margin]
         offered = self._in_order(near, rounds)
+        # Left free, a small model goes on calling tools that no one asked for.
+        callable_now = [] if is_small and self._is_met(ranked[0][0], rounds) else list(offered)
         if self._may_shorten(rounds):
             offered.append(_fetching_tool())
+            callable_now.append(_fetching_tool())
         is_clear, prompts = best >= RELATED and is_small, _prompts()
         may_answer = bool(rounds) or not is_clear
         parts = [
             Component.instructions(prompts["constrained"]),
-            *([Component.instructions(prompts["may_answer"], "answering")] * may_answer),
             _described(offered),
+            *([Component.instructions(prompts["may_answer"], "answering")] * may_answer),
             *(self._last_exchange() if is_clear else ()),
             *self._task(offered),
         ]
         # A small model is misled by what the request does not need, and code fills in the rest.
-        schema = _reply_schema(offered, may_answer)
+        schema = _reply_schema(callable_now, may_answer)
         return _read(self.scope.ask(parts, schema=schema, rounds=rounds, shared=not is_clear))
+
+    def _is_met(self, best: Tool, rounds: Sequence[BaseMessage]) -> bool:
+        """Whether the request is for one thing, and the tool that is nearest to it has done it."""
+        worked = {m.name for m in rounds if isinstance(m, ToolMessage) and m.status == "success"}
+        return best.name in worked and not says("steps", self.request)
 
     def _ranked(self) -> list[tuple[Tool, float]]:
         asked = [str(m.text) for m in self.scope.shared.history[-2:] if m.type == "human"]

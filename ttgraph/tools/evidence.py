@@ -18,6 +18,7 @@ _CODE = (
     r"(?<!-)(?![A-Za-z0-9]|[.,:]\d)"
 )
 _EMAIL = r"[A-Za-z0-9_.+-]{1,64}@[A-Za-z0-9-]{1,64}(?:\.[A-Za-z0-9-]{1,64}){1,6}"
+_FIGURE = r"[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?"
 _NAME = r"(?<=[a-z,;] )[A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+){0,5}"
 
 
@@ -30,6 +31,15 @@ def occurs(value: Any, text: str) -> bool:
         return True
     is_number = isinstance(value, int | float) and not isinstance(value, bool)
     return is_number and any(n.value == value for n in find_numbers(plain[:_READ_CHARACTERS]))
+
+
+def has_other_figures(answer: str, sources: str) -> bool:
+    """Whether `answer` has a figure that `sources` lack."""
+
+    def figures(text: str) -> set[float]:
+        return {float(figure.replace(",", "")) for figure in re.findall(_FIGURE, text)}
+
+    return not figures(answer) <= figures(sources)
 
 
 def codes_in(text: str) -> list[str]:

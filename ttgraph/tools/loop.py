@@ -44,7 +44,10 @@ class Loop:
         """The rounds so far, as a model is shown them."""
         messages: list[BaseMessage] = []
         for calls in self.rounds:
-            asked = [{"id": call.id, "name": call.name, "args": call.args} for call in calls]
+            asked = [
+                {"id": call.id, "name": call.name, "args": without_secrets(call.args)}
+                for call in calls
+            ]
             messages.append(AIMessage("", tool_calls=asked))
             messages += [
                 ToolMessage(

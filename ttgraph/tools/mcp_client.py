@@ -60,7 +60,8 @@ class McpTools:
     def call(self, tool: Tool, call: Call, caller: Caller, timeout: float) -> str:
         connection = self._checked() if tool.changes else self._connected()
         client = connection.ready.result()[0]
-        request = client.call_tool(tool.own_name, call.args, meta={"trace_id": caller.trace_id})
+        meta: Any = {"trace_id": caller.trace_id}
+        request = client.call_tool(tool.own_name, call.args, meta=meta)
         result = self._await(request, connection, timeout)
         if result.is_error:
             raise ToolFailed(

@@ -50,7 +50,9 @@ def choices_of(schema: Any) -> list[Any]:
 
 def is_identifier(name: str) -> bool:
     """Whether an argument names a record, as `order_id` and `ticketNumber` do."""
-    return "id" in name_words(name) and not name.lower().startswith(("num", "code"))
+    parts = spaced(name).split()
+    is_other = not word_set("no_records").isdisjoint(parts) or name.lower().startswith("num")
+    return "id" in name_words(name) and (not is_other or "id" in parts)
 
 
 def is_time(name: str, schema: Any) -> bool:

@@ -24,6 +24,8 @@ joining: and, or, then, 并
 sums: add, two, number, numbers, integers, ints, floats, values, tool, async, slow, up, 2
 
 # In an argument's name.
+# `page_number` and `country_code` name no record.
+no_records: code, page, line, row, step, week, month, day, year, version
 contacts: address, email, phone
 times: date, time, day, when, deadline, due, start, end, since, until, at, 日期, 时间
 free_texts: text, body, message, content, note, comment, summary, description, subject, title, reason
@@ -37,6 +39,7 @@ pointers: >-
   previous, last one, just, 它, 他, 她, 那, 这, 刚才, 刚刚, 同样, 上一
 before_places: to, at, from, 寄到, 送到, 寄往
 asking: please, can you, could you, so, and, what, where, how, 请, 帮我, 查
+steps: and, then, also, after, both, each, all, twice, times, if, 和, 并, 然后, 再, 都, 两次
 continuing: and, what about, how about, also, now, then, 还有, 那
 latest: last, latest, newest, most recent, just, 最近, 最新, 最后, 刚才, 刚刚
 agreeing: >-
