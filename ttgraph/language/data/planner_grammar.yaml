@@ -109,7 +109,7 @@ verb: >-
   came, bring, brought, bring in, brought in,
   get, got, receive, received, take, took, taken, raise, raised, account for, accounted for,
   contribute, contributed, achieve, achieved, reach,
-  reached, see, saw, done, logged, stored, offer, offered, go, went, happen, happened, occur,
+  reached, see, saw, done, stored, offer, offered, go, went, happen, happened, occur,
   occurred, take place, took place, held, gave, processed,
   开, 开具, 开出, 产生, 贡献, 带来, 实现, 创造, 达到, 发生, 取得, 获得, 收到, 做, 录得, 处理
 rel: >-

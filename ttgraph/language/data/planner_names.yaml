@@ -34,7 +34,8 @@ classes:
   generic: >-
     name code description value amount number count total flag text detail level usd eur yuan cny rmb yn
     information label percent size status type million billion thousand dollar feet f c
-  anyones: name id code description detail title number
+  counting: number count total quantity
+  anyones: type name id code description detail title number
   time: date time timestamp datetime day month year period when
   # Dates in the life of a lasting thing, which a report's period does not apply to.
   life: >-

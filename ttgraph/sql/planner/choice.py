@@ -5,20 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import pairwise
-from typing import Any
 
 from ttgraph.errors import InputError
 from ttgraph.language.text import has_chinese, language_of
-from ttgraph.sql.planner.assembly import Assembly, parsed
+from ttgraph.sql.planner.assembly import assembled, parsed, stray
 from ttgraph.sql.planner.compiler import compile_plan
 from ttgraph.sql.planner.context import Context
-from ttgraph.sql.planner.findings import Fragment, LinkedValue, Links
+from ttgraph.sql.planner.draft import Draft
 from ttgraph.sql.planner.items import Item
 from ttgraph.sql.planner.joins import DOWN, TURN, UP, Path
 from ttgraph.sql.planner.linker import Linking
 from ttgraph.sql.planner.names import spoken
 from ttgraph.sql.planner.plan import Measure, Node, Plan, Ref
-from ttgraph.sql.planner.refusal import Ambiguity, Refusal
+from ttgraph.sql.planner.refusal import Ambiguity, Refusal, Ungrammatical
 from ttgraph.sql.planner.schema import Schema
 from ttgraph.sql.query import Declined, Kind, Occasion, Query, Request
 
@@ -26,6 +25,9 @@ CLOSE = 0.09
 """Two readings whose costs differ by less than this are equally likely."""
 FAR = 2.6
 """A linking that costs so much more than the best one is not what the words mean."""
+BEHIND = 0.75
+"""A reading may not stand in for a failed one that fits the words better by this much."""
+UNGRAMMATICAL = 0.7
 HOP = 0.3
 
 
@@ -37,7 +39,7 @@ class _Candidate:
     kind: Kind | None = None
 
 
-def _words(text: str, items: Sequence[Item]) -> tuple[str, ...]:
+def words_of(text: str, items: Sequence[Item]) -> tuple[str, ...]:
     """English words singly and Chinese ones in runs."""
     spans: list[list[int]] = []
     for item in items:
@@ -49,7 +51,7 @@ def _words(text: str, items: Sequence[Item]) -> tuple[str, ...]:
 
 
 def unplaced(schema: Schema, text: str, items: Sequence[Item]) -> Declined:
-    words = _words(text, items)
+    words = words_of(text, items)
     names = [*schema.definitions.metrics, *schema.definitions.dimensions]
     names += [spoken(c.name) for table in schema.catalog.tables[:100] for c in table.columns]
     close = [name for word in words for name in get_close_matches(word, names, n=1, cutoff=0.8)]
@@ -71,7 +73,11 @@ def _spread(schema: Schema, plan: Plan, items: Sequence[Item]) -> float:
         distance = schema.joins.distance(base, table)
         if distance is None and len(plan.measures) < 2:
             schema.joins.path(base, table)
-        if distance and distance > DOWN + TURN and not any(m.aggregate in ("metric", "sum") for m in plan.measures):
+        if (
+            distance
+            and distance > DOWN + TURN
+            and not any(m.aggregate in ("metric", "sum") for m in plan.measures)
+        ):
             _check_turns(schema, schema.joins.path(base, table, plan.via), items)
         total += (distance or UP) / UP * HOP
     return total
@@ -85,28 +91,33 @@ def _check_turns(schema: Schema, path: Path, items: Sequence[Item]) -> None:
             raise Refusal(f"It does not say how {path[0].source} relates to {path[-1].target}.")
 
 
-def _candidate(schema: Schema, linking: Linking, request: Request, occasion: Occasion) -> _Candidate:
-    context = Context(schema, occasion, language_of(request.text) == "zh" or _is_chinese(linking))
+def _candidate(
+    schema: Schema, linking: Linking, request: Request, occasion: Occasion
+) -> _Candidate:
+    context = Context(schema, occasion, language_of(request.text) == "zh" or is_chinese(linking))
+    items: list[Item] = []
     try:
         items = parsed(context, linking.items)
-        assembly = Assembly(context, items, request.kind)
-        if stray := assembly.stray():
-            raise _Stray(stray)
-        plan = assembly.plan()
+        draft = Draft(context, items, request.kind)
+        if left := stray(draft):
+            raise _Stray(left)
+        plan = assembled(draft)
         cost = linking.cost + context.cost + _spread(schema, plan, linking.items)
-        return _Candidate(cost, linking, plan.but(limit=request.limit or plan.limit), assembly.kind)
+        return _Candidate(cost, linking, plan.but(limit=request.limit or plan.limit), draft.kind)
     except Refusal as refusal:
-        return _Candidate(linking.cost + context.cost + linking.spread, linking, refusal)
+        # A linking that is not even grammatical says little about what the words mean.
+        doubt = UNGRAMMATICAL * (isinstance(refusal, Ungrammatical) or not items)
+        return _Candidate(linking.cost + context.cost + linking.spread + doubt, linking, refusal)
     except InputError as error:
         return _Candidate(linking.cost + linking.spread, linking, Refusal(str(error)))
 
 
-def _is_chinese(linking: Linking) -> bool:
+def is_chinese(linking: Linking) -> bool:
     """Whether the grammar is, though long English names may outnumber its words."""
     return any(has_chinese(item.text) and not item.tables for item in linking.items)
 
 
-class _Stray(Refusal):
+class _Stray(Ungrammatical):
     def __init__(self, items: list[Item]) -> None:
         words = ", ".join(f'"{item.text}"' for item in items)
         super().__init__(f"The planner cannot tell what {words} applies to. Reword it more simply.")
@@ -118,13 +129,15 @@ def choose(
 ) -> Query | Declined:
     least = min(linking.cost for linking in linkings)
     likely = [linking for linking in linkings if linking.cost <= least + FAR or _has_text(linking)]
-    candidates = sorted((_candidate(schema, each, request, occasion) for each in likely), key=lambda c: c.cost)
+    candidates = sorted(
+        (_candidate(schema, each, request, occasion) for each in likely), key=lambda c: c.cost
+    )
     queries: dict[object, tuple[_Candidate, Query]] = {}
     refusals: list[Refusal] = []
     seen: set[Plan] = set()
     for candidate in candidates:
         best = next(iter(queries.values()), None)
-        if best and candidate.cost > best[0].cost + CLOSE:
+        if candidate.cost > (best[0].cost + CLOSE if best else candidates[0].cost + BEHIND):
             break
         try:
             if isinstance(candidate.plan, Refusal):
@@ -132,7 +145,8 @@ def choose(
             if candidate.plan not in seen:
                 seen.add(candidate.plan)
                 query = compile_plan(schema, candidate.plan, occasion, language)
-                queries.setdefault(_meaning(schema, candidate.plan), (candidate, query))
+                if all(query.reading != other.reading for _, other in queries.values()):
+                    queries.setdefault(_meaning(schema, candidate.plan), (candidate, query))
         except Refusal as refusal:
             if isinstance(refusal, Ambiguity) and not queries:
                 return refusal.declined()
@@ -143,7 +157,9 @@ def choose(
     if queries:
         return _between([query for _, query in queries.values()][:4])
     first = refusals[0]
-    if isinstance(first, _Stray) and (unknown := [i for i in first.items if i.kind in ("text", "unknown")]):
+    if isinstance(first, _Stray) and (
+        unknown := [i for i in first.items if i.kind in ("text", "unknown")]
+    ):
         return unplaced(schema, request.text, unknown)
     return first.declined()
 
@@ -157,14 +173,20 @@ def _meaning(schema: Schema, part: object) -> object:
     if isinstance(part, Ref) and (column := schema.plain(part)):
         edge = schema.joins.key(*column)
         table, name = (edge.parent, edge.references[0]) if edge else column
-        return part.but(table=table, column="" if schema.key(table) == (name,) else name, defined="")
+        return part.but(
+            table=table, column="" if schema.key(table) == (name,) else name, defined=""
+        )
     if isinstance(part, Ref):
         return part
     if isinstance(part, Measure) and part.aggregate == "distinct":
         part = part.but(over=schema.home(part))
     if isinstance(part, Node):
         return tuple(_meaning(schema, value) for name, value in part if name != "via")
-    return tuple(dict.fromkeys(_meaning(schema, each) for each in part)) if isinstance(part, tuple) else part
+    return (
+        tuple(dict.fromkeys(_meaning(schema, each) for each in part))
+        if isinstance(part, tuple)
+        else part
+    )
 
 
 def _between(queries: list[Query]) -> Declined:
@@ -175,66 +197,3 @@ def _between(queries: list[Query]) -> Declined:
         readings=tuple(readings),
         plans=tuple(query.plan or {} for query in queries),
     )
-
-
-def fragment(schema: Schema, linkings: list[Linking], text: str, occasion: Occasion) -> Fragment:
-    least = min(linking.cost for linking in linkings)
-    found = []
-    for linking in linkings:
-        if linking.cost <= least + FAR:
-            context = Context(schema, occasion, _is_chinese(linking) or language_of(text) == "zh", partial=True)
-            part = _fragment(context, linking, text)
-            lost = 10 * bool(part.problem) + len(part.unplaced)
-            found.append((linking.cost + linking.spread + context.cost + lost, len(found), part))
-    return min(found)[2]
-
-
-def _fragment(context: Context, linking: Linking, text: str) -> Fragment:
-    items = list(linking.items)
-    try:
-        items = parsed(context, items)
-        bare = [item for item in items if item.kind in ("count", "many", "sum", "avg")]
-        assembly = Assembly(context, items, None)
-        stray = [item for item in assembly.stray() if item not in bare]
-        plan = assembly.plan()
-    except (Refusal, InputError) as refusal:
-        return Fragment(unplaced=_words(text, [i for i in items if i.kind == "unknown"]), problem=str(refusal))
-    aggregate: Any = bare[0].kind.replace("many", "count") if bare and not plan.comparison and not plan.share else None
-    nouns = tuple(item.ref for item in assembly.listed if item.ref in plan.groups)
-    return Fragment(plan, nouns, None if plan.measures and aggregate == "sum" else aggregate, assembly.kind, _words(text, stray))
-
-
-def links(schema: Schema, linking: Linking, text: str, occasion: Occasion) -> Links:
-    items = linking.items
-    columns = [column for item in items if (column := schema.plain(item.ref))]
-    values = [
-        LinkedValue(item.text, *column, value)
-        for item in items
-        if item.kind == "value"
-        for column, value in _stored(schema, item)
-    ]
-    return Links(
-        tables=tuple(dict.fromkeys(table for item in items for table in item.tables)),
-        columns=tuple(dict.fromkeys(columns)),
-        values=tuple(values),
-        metrics=tuple(item.measure.of.defined for item in items if item.measure),
-        dimensions=tuple(item.ref.defined for item in items if item.kind == "column" and item.ref.defined),
-        filters=tuple(item.filter.on.defined for item in items if item.filter),
-        periods=tuple(item.spans[0] for item in items if item.spans),
-        numbers=tuple(item.values[0] for item in items if item.kind == "number"),
-        params=tuple(name for name in occasion.params if _points_at(name, text)),
-        unplaced=_words(text, [item for item in items if item.kind in ("unknown", "text")]),
-    )
-
-
-def _stored(schema: Schema, item: Item) -> list[tuple[tuple[str, str], Any]]:
-    if column := schema.plain(item.ref):
-        return [(column, value) for value in item.values]
-    if item.ref.defined:
-        return []
-    parts = zip(schema.label(item.ref.table), item.values[0].rsplit(" ", 1), strict=False)
-    return [((item.ref.table, name), part) for name, part in parts]
-
-
-def _points_at(param: str, text: str) -> bool:
-    return bool(re.search(rf"(\b(the|this) |[该本此]){re.escape(spoken(param))}(?![a-z])", text.lower()))

@@ -1,5 +1,6 @@
 """Reads the parts of a request that hold for all of it: its period, comparison and share."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -29,11 +30,18 @@ class Timing:
 def timing(context: Context, items: Sequence[Item]) -> Timing:
     periods = of_kind(items, "period")
     found = Timing()
-    dates = list(dict.fromkeys(item.ref for item in of_kind(items, "time", "period") if item.tables))
+    dates = list(
+        dict.fromkeys(item.ref for item in of_kind(items, "time", "period") if item.tables)
+    )
     if len(periods) > 1 and dates and not of_kind(items, "change", "versus"):
         extra = [item for item in periods[len(dates) == len(periods) :] if item.tables]
         if any(item.kind == "or" for item in items) and len(dates) == 1:
-            return Timing(Span(bound="ever"), filters=[Filter(on=dates[0], op="during", values=tuple(p.spans[0] for p in periods))])
+            return Timing(
+                Span(bound="ever"),
+                filters=[
+                    Filter(on=dates[0], op="during", values=tuple(p.spans[0] for p in periods))
+                ],
+            )
         found.filters = [Filter(on=item.ref, op="during", values=item.spans[:1]) for item in extra]
         periods = [item for item in periods if item not in extra]
         dates = [item.ref for item in periods if item.tables]
@@ -54,7 +62,7 @@ def timing(context: Context, items: Sequence[Item]) -> Timing:
 
 
 def _over(items: Sequence[Item]) -> bool:
-    return any(a.kind == "cmp" and b.kind == "period" for a, b in zip(items, items[1:], strict=False))
+    return any(a.kind == "cmp" and b.kind == "period" for a, b in itertools.pairwise(items))
 
 
 def _compare(context: Context, items: Sequence[Item], periods: list[Item], found: Timing) -> None:
@@ -71,8 +79,13 @@ def _compare(context: Context, items: Sequence[Item], periods: list[Item], found
     base = None
     if len(spans) > 2 or len({item.arg() for item in shifts}) > 1:
         raise Refusal("It compares more than two periods. Ask for each comparison apart.")
-    relative = [span for span in spans if span.phrase.startswith("last ") and span.phrase.count(" ") == 1]
-    against = bool(periods) and any(i.kind in ("versus", "cmp") or i.text.lower() in ("from", "over", "on") for i in items[max(0, items.index(periods[-1]) - 2) : items.index(periods[-1])])
+    relative = [
+        span for span in spans if span.phrase.startswith("last ") and span.phrase.count(" ") == 1
+    ]
+    against = bool(periods) and any(
+        i.kind in ("versus", "cmp") or i.text.lower() in ("from", "over", "on")
+        for i in items[max(0, items.index(periods[-1]) - 2) : items.index(periods[-1])]
+    )
     if relative and not shifts and spans[-1] == relative[-1] and against:
         grain = spans.pop().phrase.removeprefix("last ")
         shift, grain = ("year", "") if grain == "year" else ("previous", grain)
@@ -87,7 +100,9 @@ def _compare(context: Context, items: Sequence[Item], periods: list[Item], found
     if grain and not bucketed and (found.period or context.occasion.period):
         current = terms.period(found.period or Span())
         if current.grain != grain:
-            raise Ambiguity(f"{current.label()} is not one {grain}. Name a {grain}, or ask by {grain}.")
+            raise Ambiguity(
+                f"{current.label()} is not one {grain}. Name a {grain}, or ask by {grain}."
+            )
     found.comparison = Comparison(shift=shift, base=base, show=_shown(items, changes))
 
 
@@ -103,7 +118,9 @@ def _shown(items: Sequence[Item], changes: list[Item]) -> Any:
         much = any(item.kind in ("much", "many") for item in items)
         return "amount" if much else "percent"
     if changes:
-        return "amount" if not of_kind(items, "shift") or of_kind(items, "much", "many") else "percent"
+        return (
+            "amount" if not of_kind(items, "shift") or of_kind(items, "much", "many") else "percent"
+        )
     if of_kind(items, "versus"):
         return "all"
     return "previous" if of_kind(items, "earlier") else "percent"
@@ -114,10 +131,16 @@ def share_part(items: Sequence[Item], conds: list[Item], *, grouped: bool) -> li
     marker = next(iter(of_kind(items, "makes_up")), None) or of_kind(items, "share", "rate")[0]
     before = [item for item in conds if item.start < marker.start]
     after = [item for item in conds if item.start > marker.start]
-    verbs = [i for i in of_kind(items, "verb", "rel", "is", "have", "that") if i.start > marker.start]
+    verbs = [
+        i for i in of_kind(items, "verb", "rel", "is", "have", "that") if i.start > marker.start
+    ]
     following = [item for item in items if item.start > marker.start]
     if before:
-        within = [i for i in of_kind(items, "prep", "that") if i.text in ("中", "里", "其中") and i.start < marker.start]
+        within = [
+            i
+            for i in of_kind(items, "prep", "that")
+            if i.text in ("中", "里", "其中") and i.start < marker.start
+        ]
         part = [item for item in before if not within or item.start > within[-1].start]
         if len(part) > 1 and marker.kind != "makes_up" and not of_kind(items, "poss"):
             raise _unclear()
@@ -134,4 +157,6 @@ def share_part(items: Sequence[Item], conds: list[Item], *, grouped: bool) -> li
 
 
 def _unclear() -> Refusal:
-    return Ambiguity('It is not clear which condition is the part. Write "A\'s share of revenue in B".')
+    return Ambiguity(
+        'It is not clear which condition is the part. Write "A\'s share of revenue in B".'
+    )

@@ -93,7 +93,9 @@ class _Compiler:
             select.group_by(*(node.copy() for node, _ in outputs), copy=False)
             picks = (exp.Max if order.descending else exp.Min for order in plan.order)
             sorts = [pick(this=node) for pick, node in zip(picks, sorts, strict=True)]
-        order = [ordered(n, descending=o.descending) for n, o in zip(sorts, plan.order, strict=True)]
+        order = [
+            ordered(n, descending=o.descending) for n, o in zip(sorts, plan.order, strict=True)
+        ]
         if plan.limit is not None and not plan.distinct:
             ties = self.schema.key(base)
             order += [ordered(terms.column(base, name), descending=False) for name in ties]
@@ -101,7 +103,11 @@ class _Compiler:
 
     def _sort_key(self, ref: Ref) -> exp.Expr:
         if is_time(self.schema, ref) and not ref.grain:
-            return self.terms.moment(ref) if self.terms.form(ref) in ("dmy", "mdy") else self.terms.shown(ref)
+            return (
+                self.terms.moment(ref)
+                if self.terms.form(ref) in ("dmy", "mdy")
+                else self.terms.shown(ref)
+            )
         return self.terms.number(ref) if holds_numbers(self.schema, ref) else self.terms.shown(ref)
 
     def aggregated(self) -> tuple[exp.Select, list[Output]]:
@@ -124,7 +130,7 @@ class _Compiler:
         keys = [(shown[by] if isinstance(by, int) else blocks.resolved(by), d) for by, d in sorts]
         keys += [(node, False) for nodes in blocks.groups for node in nodes]
         if shown:
-            first = {node: descending for node, descending in reversed(keys)}
+            first = dict(reversed(keys))
             nodes = dict.fromkeys(node for node, _ in keys)
             select.order_by(*(ordered(node, descending=first[node]) for node in nodes), copy=False)
         groups = [(n.copy(), self.labels.field(g)) for n, g in zip(shown, plan.groups, strict=True)]
@@ -140,7 +146,9 @@ class _Compiler:
         """An expression, or the position of a group."""
         if isinstance(by, Ref):
             if by not in self.plan.groups:
-                raise Refusal(f"It is sorted by {self.labels.name(by)}, which it is not grouped by.")
+                raise Refusal(
+                    f"It is sorted by {self.labels.name(by)}, which it is not grouped by."
+                )
             return self.plan.groups.index(by)
         if by is not None:
             return self._value(by)
@@ -192,7 +200,10 @@ class _Compiler:
                 raise Refusal(f"{field.label} does not add up, so nothing has a share of it.")
             part = self._value(measure, *plan.share.part)
             whole = self._value(measure, grouped=bool(plan.share.part))
-            share = divided(or_zero(part.copy()), whole, 100.0), Field(say("share"), "share", "percent")
+            share = (
+                divided(or_zero(part.copy()), whole, 100.0),
+                Field(say("share"), "share", "percent"),
+            )
             return [(part, field), share] if plan.groups else [share]
         current = self._value(measure, *(plan.share.part if plan.share else ()))
         if plan.comparison is None:
@@ -212,8 +223,13 @@ class _Compiler:
         direction = exp.case()
         for test, word in ((exp.GT, "up"), (exp.LT, "down"), (exp.EQ, "flat")):
             # Sums of floats that are equal on paper differ in their last digits.
-            change = exp.Anonymous(this="ROUND", expressions=[exp.Mul(this=exp.paren(amount), expression=exp.convert(10**6))])
-            direction = direction.when(test(this=change, expression=exp.convert(0)), exp.convert(word))
+            change = exp.Anonymous(
+                this="ROUND",
+                expressions=[exp.Mul(this=exp.paren(amount), expression=exp.convert(10**6))],
+            )
+            direction = direction.when(
+                test(this=change, expression=exp.convert(0)), exp.convert(word)
+            )
         changes: dict[str, Output] = {
             "previous": both[1],
             "amount": (amount, replace(field, label=say("change"), role="change")),

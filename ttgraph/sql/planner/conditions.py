@@ -16,7 +16,13 @@ if TYPE_CHECKING:
     from ttgraph.sql.planner.rows import Rows
 
 _COMPARISONS = {"<": exp.LT, "<=": exp.LTE, ">": exp.GT, ">=": exp.GTE, "=": exp.EQ}
-_HOLDS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
+_HOLDS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "=": operator.eq,
+}
 _PATTERNS = {"contains": "%{}%", "starts": "{}%", "ends": "%{}"}
 
 
@@ -34,7 +40,9 @@ def condition(rows: "Rows", each: Filter) -> exp.Expr:
         return _by_measure(rows, each, each.measure)
     if each.op == "defined":
         test = exp.paren(terms.formula(each.on.defined, "filters"))
-        return exp.not_(exp.Coalesce(this=test, expressions=[exp.false()])) if each.negated else test
+        return (
+            exp.not_(exp.Coalesce(this=test, expressions=[exp.false()])) if each.negated else test
+        )
     if each.op == "null":
         return _missing(rows, each)
     if each.op == "during":
@@ -106,7 +114,9 @@ def _measured(rows: "Rows", measure: Measure, groups: tuple[Ref, ...]) -> tuple[
 
     node = expression(rows.terms, measure, place)
     if len({(leaf.base, leaf.filters) for leaf in leaves}) > 1:
-        raise Refusal("A condition on a ratio of two tables is beyond the planner. Write it in SQL.")
+        raise Refusal(
+            "A condition on a ratio of two tables is beyond the planner. Write it in SQL."
+        )
     inner = rows.fresh(leaves[0].base)
     inner.add(leaves[0].filters, groups)
     for leaf in leaves:

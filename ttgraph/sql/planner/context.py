@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ttgraph.language.wordlists import load
 from ttgraph.sql.planner.items import Item
-from ttgraph.sql.planner.names import word_class
+from ttgraph.sql.planner.names import singular, word_class
 from ttgraph.sql.planner.plan import Filter, Measure, Ref
 from ttgraph.sql.planner.refusal import Refusal
 from ttgraph.sql.planner.schema import Schema
@@ -50,6 +51,9 @@ class Context:
             return None
         if schema.column(*column).kind == "boolean":
             return True, False
+        if singular(column[1].lower()) != column[1].lower() and "has" not in column[1].lower():
+            # `stops` is a count, even if no row has more than one.
+            return None
         values = schema.sample(*column).values
         yes = [value for value in values if str(value).lower() in word_class("affirming")]
         no = [value for value in values if str(value).lower() in word_class("denying")]
@@ -67,7 +71,9 @@ class Context:
             elif name in ("", "many"):
                 found = schema.columns_in(table, "size")
             else:
-                found = schema.columns_in(table, name) or schema.columns_in(table, "height") * (name == "length")
+                found = schema.columns_in(table, name) or schema.columns_in(table, "height") * (
+                    name == "length"
+                )
                 found = [ref for ref in found if name in schema.words(table, ref.column)] or found
             if len(found) == 1:
                 return found[0], False
@@ -85,7 +91,9 @@ class Context:
             for title in (metric.name, *metric.aliases)
             if title.isascii() and set(self.schema.split(title)) - {"sold"} <= word_class(name)
         ]
-        return Measure(aggregate="metric", of=Ref(defined=found[0])) if len(set(found)) == 1 else None
+        return (
+            Measure(aggregate="metric", of=Ref(defined=found[0])) if len(set(found)) == 1 else None
+        )
 
     def takings(self) -> Measure:
         """What "how much did we make" asks for."""
@@ -109,9 +117,18 @@ class Context:
 
     def units(self) -> Measure | None:
         """What "how many did we sell" asks for."""
-        tables = [table.name for table in self.schema.catalog.tables if self.schema.times.has(table.name)]
-        columns = [ref for table in tables for ref in self.schema.columns_in(table, "units") if self.schema.is_additive(ref) and not self.schema.in_class(ref, "money")]
-        return self.metric_in("units") or (Measure(aggregate="sum", of=columns[0]) if len(columns) == 1 else None)
+        tables = [
+            table.name for table in self.schema.catalog.tables if self.schema.times.has(table.name)
+        ]
+        columns = [
+            ref
+            for table in tables
+            for ref in self.schema.columns_in(table, "units")
+            if self.schema.is_additive(ref) and not self.schema.in_class(ref, "money")
+        ]
+        return self.metric_in("units") or (
+            Measure(aggregate="sum", of=columns[0]) if len(columns) == 1 else None
+        )
 
     def trade(self) -> str:
         """The table in which buying and selling are recorded."""
@@ -119,11 +136,11 @@ class Context:
             home = self.schema.home(metric)
             return (self.schema.times.of(home) or (home,))[0]
         tables = [table.name for table in self.schema.catalog.tables]
-        found = [table for table in tables if word_class("trade") & set(self.schema.words(table))]
-        if not found and len(tables) > 1:
-            raise Refusal("No table records buying or selling. Name the table that you mean.")
-        home = self.schema.lowest(found or tables)
-        return (self.schema.times.of(home) or (home,))[0]
+        for word in load("planner_names")["classes"]["trade"].split():
+            found = [table for table in tables if self.schema.words(table)[-1:] == (word,)]
+            if len(found or tables) == 1:
+                return (found or tables)[0]
+        raise Refusal("No one table records buying or selling. Name the table that you mean.")
 
 
 def cond(item: Item, test: Filter) -> Item:

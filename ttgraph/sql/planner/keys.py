@@ -27,7 +27,9 @@ def find_edges(schema: "Schema") -> list[Edge]:
                 edges.append(Edge(table.name, columns, parent.name, references, many=many))
     unique: dict[frozenset[tuple[str, tuple[str, ...]]], Edge] = {}
     for edge in edges:
-        unique.setdefault(frozenset([(edge.child, edge.columns), (edge.parent, edge.references)]), edge)
+        unique.setdefault(
+            frozenset([(edge.child, edge.columns), (edge.parent, edge.references)]), edge
+        )
     return [*unique.values(), *_inferred(schema, edges)]
 
 
@@ -37,7 +39,9 @@ def _spelt(table: Table, names: tuple[str, ...]) -> tuple[str, ...]:
 
 def _defined(schema: "Schema", relationship: Relationship) -> Edge:
     child, parent = relationship.left, relationship.right
-    ranks = [(schema.is_unique(*side), schema.key(side[0]) == (side[1],)) for side in (child, parent)]
+    ranks = [
+        (schema.is_unique(*side), schema.key(side[0]) == (side[1],)) for side in (child, parent)
+    ]
     if ranks[0] > ranks[1]:
         child, parent = parent, child
     many = not schema.is_unique(*parent)

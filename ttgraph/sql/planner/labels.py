@@ -33,7 +33,9 @@ class Labels:
     def name(self, ref: Ref, kind: str = "") -> str:
         if ref.since:
             plain = ref.but(since=None, unit="")
-            return self.say("elapsed", self._unit(ref.unit or "day"), self.name(ref.since), self.name(plain))
+            return self.say(
+                "elapsed", self._unit(ref.unit or "day"), self.name(ref.since), self.name(plain)
+            )
         if ref.grain:
             return self.say(ref.grain)
         if ref.unit:
@@ -112,7 +114,9 @@ class Labels:
         top = measure.but(per=None)
         additive = top.aggregate in ("sum", "count")
         if top.aggregate == "metric":
-            metric = self.schema.definitions.metrics[self.schema.formula(top.of.defined, "metrics").name]
+            metric = self.schema.definitions.metrics[
+                self.schema.formula(top.of.defined, "metrics").name
+            ]
             form = metric.format or ("integer" if self.counts(top) else None)
             additive = self.is_sum(top) or self.counts(top)
             additive = additive and "DISTINCT" not in metric.sql.upper()

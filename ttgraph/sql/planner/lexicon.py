@@ -8,7 +8,15 @@ from ttgraph.language.text import has_chinese, stem
 from ttgraph.language.wordlists import load
 from ttgraph.sql.definitions import Entry
 from ttgraph.sql.planner.items import Item
-from ttgraph.sql.planner.names import Words, entries, expanded, groups_of, pieces, table_of, word_class
+from ttgraph.sql.planner.names import (
+    Words,
+    entries,
+    expanded,
+    groups_of,
+    pieces,
+    table_of,
+    word_class,
+)
 from ttgraph.sql.planner.plan import Filter, Measure, Ref
 from ttgraph.sql.planner.schema import Schema
 from ttgraph.sql.planner.terms import unit_of, unit_size
@@ -75,14 +83,34 @@ class Lexicon:
                 if role and role != schema.words(edge.parent) and edge.parent != table:
                     parent = Item("table", ref=Ref(table=edge.parent), tables=(edge.parent, table))
                     parent = parent.but(via=(edge.name,), cost=0.2)
+                    if set(role) <= set(schema.words(edge.parent)):
+                        parent = parent.but(via=(), tables=(edge.parent,))
                     self._add(parent, " ".join(role), role, schema.words(edge.parent))
             self._add(item, column.name, words, own)
+            if schema.label(table) == (column.name,):
+                self._add(item.but(cost=0.25), "name", ("name",), own)
             if schema.key(table) == (column.name,) and column.name.lower().endswith("id"):
                 self._add(item.but(cost=0.2), "id", ("id",), own)
             size = unit_size(unit_of(schema, ref)) if column.kind in ("integer", "number") else None
             if size and size[0] == "time" and len(schema.own_words(table, column.name)) == 1:
                 for name in entries(load("planner_names")["durations"]):
                     self._add(item.but(cost=0.4), name, ())
+        if len(schema.catalog.tables) == 1 and (date := schema.times.dates(table)):
+            # The rows of a sheet with an order date are orders, if no order has several rows.
+            events = word_class("events") & set(schema.words(table, date[0]))
+            ids = [
+                c.name
+                for c in schema.table(table).columns
+                if events & set(schema.words(table, c.name)) and schema.is_identifier(table, c.name)
+            ]
+            if events and all(schema.is_unique(table, name) for name in ids):
+                self._add(rows.but(cost=0.3), min(events), (min(events),))
+            elif events:
+                self._add(
+                    Item("column", ref=Ref(table=table, column=ids[0]), tables=(table,), cost=0.3),
+                    min(events),
+                    (min(events),),
+                )
         if len(schema.label(table)) == 2:
             whole = Item("column", ref=Ref(table=table), tables=(table,), cost=0.1)
             self._add(whole, "full name", ("name",), own)
@@ -122,19 +150,24 @@ class Lexicon:
         if token.chinese:
             for end, (words, cost) in self._translations.at(tokens, at):
                 yield end, words, cost
-                for other in self._stems.get(stem(words[0]), set()) - set(words) if len(words) == 1 else ():
+                for other in (
+                    self._stems.get(stem(words[0]), set()) - set(words) if len(words) == 1 else ()
+                ):
                     yield end, (other,), cost + 0.1
             return
         words = expanded(token.word) if token.word != "no" else (token.word,)
         yield at + 1, words, 0.0
-        if len(words) == 1:
+        if len(words) == 1 and not any(item.measure for item in self._exact.get((token.key,))):
             for other in self._stems.get(stem(token.word), set()) - {words[0]}:
                 if token.word.endswith(("ed", "ing")) or other.endswith(("ed", "ing")):
                     yield at + 1, (other,), STEM
             for other in groups_of("synonyms").get(words[0], ()):
                 yield at + 1, (other,), SYNONYM
         if at + 1 < len(tokens):
-            joined = (token.word + tokens[at + 1].key, token.word.removesuffix("ed") + tokens[at + 1].key)
+            joined = (
+                token.word + tokens[at + 1].key,
+                token.word.removesuffix("ed") + tokens[at + 1].key,
+            )
             for word in dict.fromkeys(joined):
                 yield at + 2, expanded(word), 0.1
 
@@ -173,11 +206,22 @@ class Lexicon:
             return None
         if said[0] in ("number", "count") and len(said) > 1 and words[0] != said[0]:
             # The number of orders is not the order number.
-            if words[-1] != "count" or "defined" not in item.flags and said[-1] in name.context:
+            if words[-1] != "count" or ("defined" not in item.flags and said[-1] in name.context):
                 return None
         missing = [word for word in words if word not in said and word not in name.context]
         added = [word for word in said if word not in words]
         verb = tokens[0].word.endswith(("ed", "ing", "born")) and tokens[0].key not in words
+        if (
+            len(said) > 1
+            and tokens[0].word != tokens[0].key
+            and len(tokens) > 1
+            and said[0] in (*name.context, *words[:-1] * (item.kind == "table"))
+            and tokens[1].word not in _OWNING
+        ):
+            # In "rooms cost" and "students enrolled", a plural ends its phrase.
+            return None
+        if added and said[0] not in added and not _after_of(tokens):
+            return None
         if item.kind == "table":
             if len(missing) > 2 or (words[-1] in missing and not item.via):
                 return None
@@ -188,8 +232,10 @@ class Lexicon:
         if item.kind != "column":
             return None
         said_after_of = {w for t in _after_of(tokens) for w in expanded(t.word)} - _LINKS
-        if said_after_of and said_after_of <= set(name.context):
+        if said_after_of and (missing or said_after_of <= set(name.context)):
             # The grammar reads "the name of the customer", and keeps the customer in sight.
+            return None
+        if word_class("time") & set(missing) and tokens[-1].word != tokens[-1].key:
             return None
         if item.via and words[-1] in missing and words[-1] in word_class("identifiers"):
             return None
@@ -201,7 +247,11 @@ class Lexicon:
         dated = bool(word_class("time") & set(missing)) and tokens[0].chinese
         if word_class("time") & set(said):
             return item
-        return item.flagged("verb") if verb or dated or tokens[0].word.endswith(("ed", "born")) else item
+        return (
+            item.flagged("verb")
+            if verb or dated or tokens[0].word.endswith(("ed", "born"))
+            else item
+        )
 
     def _unsaid(
         self, item: Item, words: Words, missing: list[str], said: Words, context: Words
@@ -215,7 +265,9 @@ class Lexicon:
         for word in missing:
             if word not in core or word == own[0] in word_class("generic"):
                 cost += 0.15
-            elif word in word_class("time") and self._schema.times.form(item.ref.table, item.ref.column):
+            elif word in word_class("time") and self._schema.times.form(
+                item.ref.table, item.ref.column
+            ):
                 cost += 0.3
             elif word == core[-1] and not word.endswith(("ed", "sold", "paid")):
                 return None

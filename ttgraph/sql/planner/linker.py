@@ -24,7 +24,18 @@ CHOICES = 10
 """The most meanings that are kept for the same words."""
 UNKNOWN = 20.0
 NAMESAKE = 1.2
-_LOOSE = {"soft": 0.9, "rel": 0.7, "verb": 0.6, "trade": 0.3, "takings": 0.3, "filler": 0.3, "piece": 0.2, "spend": 0.8, "worth": 0.8, "beyond": -5.0}
+_LOOSE = {
+    "soft": 0.9,
+    "rel": 0.7,
+    "verb": 0.6,
+    "trade": 0.3,
+    "takings": 0.3,
+    "filler": 0.3,
+    "piece": 0.2,
+    "spend": 0.8,
+    "worth": 0.8,
+    "beyond": -5.0,
+}
 """What it costs to read a word as one that adds little, when it might name something."""
 _QUOTED = re.compile(r"\"([^\"]+)\"|(?<![a-z0-9])'([^']+)'(?![a-z0-9])")
 _RANGE = re.compile(r" to | and |到|至")
@@ -102,7 +113,9 @@ class _Lattice:
             tags = [(end, tag) for end, tag in tags if end > at + 1 or tag[0] not in _SMALL]
         yield from self._opposites(at)
         for end, (tag, *args) in tags:
-            if tag in ("sort", "ask", "list") and token.word != token.key and "'" not in token.word:
+            if tag in ("sort", "ask", "list") and any(
+                t.word != t.key for t in tokens[at:end] if t.key in ("order", token.key)
+            ):
                 continue
             yield end, Item(tag, args=tuple(args), cost=_LOOSE.get(tag, 0.0))
         yield from self._units(at)
@@ -111,18 +124,29 @@ class _Lattice:
         if not tags:
             stems = self._linker.values.stems.get(stem(token.word), [])
             loose = [(at + 1, Stored(s.ref, s.value, s.category, 0.6)) for s in stems]
-            yield from self._values(at, [(e, s) for e, s in loose if key_of(s.value) != (token.key,)])
+            yield from self._values(
+                at, [(e, s) for e, s in loose if key_of(s.value) != (token.key,)]
+            )
         for end in range(at + 1, len(tokens) + 1):
             if not self._is_literal(tokens[end - 1]) or not at:
                 break
-            yield end, Item("text", cost=UNKNOWN / 4, values=(self._text[token.start : tokens[end - 1].end],))
+            yield (
+                end,
+                Item(
+                    "text",
+                    cost=UNKNOWN / 4,
+                    values=(self._text[token.start : tokens[end - 1].end],),
+                ),
+            )
 
     def _is_name(self, at: int) -> bool:
         """Whether a small word is a name here, as in "US sales", "the it team" and "grade A"."""
         token = self._tokens[at]
         written = self._text[token.start : token.end]
         if written.isupper() and (not self._text.isupper() or len(self._tokens) == 1):
-            return len(written) > 1 or (at > 0 and written != "I" and self._tokens[at - 1].word.isalpha())
+            return len(written) > 1 or (
+                at > 0 and written != "I" and self._tokens[at - 1].word.isalpha()
+            )
         before = self._tokens[at - 1].word if at else "the"
         return token.word == "us" and before in ("in", "the", "of", "non", "and", "or", "outside")
 
@@ -144,9 +168,13 @@ class _Lattice:
         for end in range(at + 1, min(at + 2, len(tokens)) + 1) if tokens[at].chinese else ():
             meanings = table_of("glossary").get("".join(token.word for token in tokens[at:end]))
             words += [(end, meanings[0])] if meanings else []
-        return ((end, Item("unit", args=(word,), cost=0.05)) for end, word in words if unit_size(word))
+        return (
+            (end, Item("unit", args=(word,), cost=0.05)) for end, word in words if unit_size(word)
+        )
 
-    def _values(self, at: int, found: list[tuple[int, Stored]], *, quoted: bool = False) -> Iterator[Arc]:
+    def _values(
+        self, at: int, found: list[tuple[int, Stored]], *, quoted: bool = False
+    ) -> Iterator[Arc]:
         by_place: dict[tuple[int, Ref], list[Stored]] = {}
         for end, stored in found:
             by_place.setdefault((end, stored.ref), []).append(stored)
@@ -157,7 +185,9 @@ class _Lattice:
             doubt = 0.0 if quoted else self._doubt(at, end, matches[0], written)
             if doubt is not None:
                 values = tuple(dict.fromkeys(stored.value for stored in matches))
-                doubt += NAMESAKE * any(self._is_named_after(ref, o) for e, o in by_place if e == end)
+                doubt += NAMESAKE * any(
+                    self._is_named_after(ref, o) for e, o in by_place if e == end
+                )
                 yield end, self._value(ref, values, min(s.cost for s in matches) + doubt)
 
     def _is_named_after(self, ref: Ref, other: Ref) -> bool:
@@ -173,7 +203,13 @@ class _Lattice:
         column = (ref.table, ref.column)
         for name in schema.definitions.dimensions:
             if schema.plain(Ref(defined=name)) == column:
-                return Item("value", ref=Ref(defined=name), values=values, tables=column[:1], cost=cost - 0.3)
+                return Item(
+                    "value",
+                    ref=Ref(defined=name),
+                    values=values,
+                    tables=column[:1],
+                    cost=cost - 0.3,
+                )
         named = ref.column in schema.label(ref.table) if ref.column else True
         edge = schema.joins.key(*column)
         cost += 0.1 if named else 0.25
@@ -203,20 +239,38 @@ class _Lattice:
             flags = {"percent"} if number.percent else {"ordinal"} if number.ordinal else set()
             item = Item("number", values=(number.value,), flags=frozenset(flags), cost=0.05)
             self._between(number.start, number.end, item)
+            if re.fullmatch(r"(19|20)\d\d", self._text[number.start : number.end]):
+                years = tuple(map(_span, self._periods(f"in {number.value}")))
+                self._between(number.start, number.end, Item("period", spans=years, cost=0.1))
         for mention in self._periods(self._text):
             spans = [_span(mention)]
             written = self._text[mention.start : mention.end]
             halves = _RANGE.split(written) if mention.period.grain == "range" else []
-            ends = [found[0] for half in halves if (found := self._periods(half.split(" ", 1)[-1] if half[:4].lower() in ("from", "betw") else half))]
+            ends = [
+                found[0]
+                for half in halves
+                if (
+                    found := self._periods(
+                        half.split(" ", 1)[-1] if half[:4].lower() in ("from", "betw") else half
+                    )
+                )
+            ]
             if len(ends) == 2 and not any(end.yearless for end in ends):
                 spans += [_span(end).but(bound="in") for end in ends]
             flags = {name for name in ("bare", "yearless") if getattr(mention, name)}
-            item = Item("period", spans=tuple(spans), flags=frozenset(flags), cost=0.0 if mention.bare else -0.3)
+            item = Item(
+                "period",
+                spans=tuple(spans),
+                flags=frozenset(flags),
+                cost=0.0 if mention.bare else -0.3,
+            )
             self._between(mention.start, mention.end, item)
 
     def _periods(self, text: str) -> list[PeriodMention]:
         occasion = self._occasion
-        return find_periods(text, occasion.as_of, occasion.fiscal_year_start, within=occasion.period)
+        return find_periods(
+            text, occasion.as_of, occasion.fiscal_year_start, within=occasion.period
+        )
 
     def _quotes(self) -> None:
         """What is in quotes is a value or a piece of text, and never grammar."""
@@ -227,7 +281,11 @@ class _Lattice:
             inner = self._text[found.start() + 1 : found.end() - 1].strip()
             stored = [(end - 1, each) for each in self._linker.values.phrases.get(key_of(inner))]
             items = [item for _, item in self._values(at + 1, stored, quoted=True)]
-            others = [i for e, i in self._arcs[at + 1] if e == end - 1 and i.kind in ("number", "period", "cond")]
+            others = [
+                i
+                for e, i in self._arcs[at + 1]
+                if e == end - 1 and i.kind in ("number", "period", "cond")
+            ]
             self._arcs[at] = []
             for item in (*items, *others, Item("text", values=(inner,), cost=1.5)):
                 self._put(at, end, item.flagged("quoted"))
@@ -252,14 +310,34 @@ class _Lattice:
         if not tables or table in tables:
             return 0.0
         distance = self._schema.joins.distance
-        steps = [d for other in tables for d in (distance(other, table), distance(table, other)) if d]
+        steps = [
+            d for other in tables for d in (distance(other, table), distance(table, other)) if d
+        ]
         return min(steps, default=8 * UP) / UP * 0.3
 
     def _pruned(self, arcs: list[Arc], anchors: tuple[str, ...]) -> list[Arc]:
         best: dict[tuple[object, ...], Arc] = {}
-        for end, item in sorted(arcs, key=lambda arc: (arc[1].cost, arc[1].tables, arc[1].ref.column)):
+        for end, item in sorted(
+            arcs, key=lambda arc: (arc[1].cost, arc[1].tables, arc[1].ref.column)
+        ):
             key = end, item.kind, item.ref, item.args, item.via, item.measure, item.filter
             best.setdefault(key, (end, item))
+        metrics = {end for end, item in best.values() if item.measure and item.cost < 0}
+        # A word that names a metric means nothing else, but for a table of that very name.
+        best = {
+            key: (end, item)
+            for key, (end, item) in best.items()
+            if end not in metrics
+            or item.measure
+            or not item.tables
+            or (item.kind == "table" and item.cost <= 0)
+        }
+        tables = {end for end, item in best.values() if item.kind == "table" and item.cost <= 0}
+        best = {
+            key: (end, item)
+            for key, (end, item) in best.items()
+            if end not in tables or item.kind not in ("column", "value") or item.cost < 0.2
+        }
         kept = [arc for arc in best.values() if not arc[1].tables]
         for end in {end for end, _ in best.values()}:
             rivals = [arc for arc in best.values() if arc[0] == end and arc[1].tables]
@@ -274,8 +352,13 @@ class _Lattice:
 
     def best(self, near: tuple[str, ...]) -> list[Linking]:
         named = [[item for _, item in arcs if item.tables] for arcs in self._arcs]
-        sure = [item for items in named for item in items if len(items) <= 3 or item.kind != "column"]
-        anchors = (*near, *dict.fromkeys(item.tables[0] for item in sorted(sure, key=lambda i: i.cost)))[:8]
+        sure = [
+            item for items in named for item in items if len(items) <= 3 or item.kind != "column"
+        ]
+        anchors = (
+            *near,
+            *dict.fromkeys(item.tables[0] for item in sorted(sure, key=lambda i: i.cost)),
+        )[:8]
         beams: list[list[Linking]] = [[Linking(tables=near)], *([] for _ in self._tokens)]
         for at, arcs in enumerate(self._arcs):
             beam = _narrowed(beams[at])
@@ -284,7 +367,9 @@ class _Lattice:
                     new = tuple(table for table in item.tables if table not in so_far.tables)
                     spread = so_far.spread + sum(self._apart(table, so_far.tables) for table in new)
                     cost = so_far.cost + 1 + item.cost
-                    beams[end].append(Linking((*so_far.items, item), cost, spread, so_far.tables + new))
+                    beams[end].append(
+                        Linking((*so_far.items, item), cost, spread, so_far.tables + new)
+                    )
         return _narrowed(beams[-1])
 
 

@@ -79,7 +79,9 @@ def _metric(terms: Terms, measure: Measure, place: Place) -> exp.Expr:
     for division in reversed(list(root.find_all(exp.Div))):
         division.replace(divided(division.this, division.expression))
     for node in _outermost_aggregates(root):
-        own = (column for column in node.find_all(exp.Column) if not column.find_ancestor(exp.Select))
+        own = (
+            column for column in node.find_all(exp.Column) if not column.find_ancestor(exp.Select)
+        )
         tables = tuple(dict.fromkeys(names[column.table] for column in own)) or metric.tables
         node.replace(place(Leaf(_portable(node), schema.lowest(tables), tables, measure.filters)))
     whole: exp.Expr = root.this

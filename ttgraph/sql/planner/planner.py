@@ -8,11 +8,12 @@ from dataclasses import replace
 from ttgraph.errors import InputError
 from ttgraph.language.text import has_chinese, language_of
 from ttgraph.sql.definitions import ColumnName, Definitions
-from ttgraph.sql.planner.choice import choose, fragment, links, unplaced
+from ttgraph.sql.planner.choice import choose, unplaced
 from ttgraph.sql.planner.compiler import compile_plan
 from ttgraph.sql.planner.findings import Fragment, Links
 from ttgraph.sql.planner.joins import Joins
 from ttgraph.sql.planner.linker import Linker, Linking
+from ttgraph.sql.planner.partial import fragment, links
 from ttgraph.sql.planner.plan import Filter, Plan
 from ttgraph.sql.planner.refusal import Refusal
 from ttgraph.sql.planner.schema import Schema
@@ -55,12 +56,16 @@ class Planner:
     def plan(self, request: Request, occasion: Occasion) -> Query | Declined:
         """The query for one request that stands alone."""
         if len(request.text) > LONGEST_REQUEST:
-            return Declined(f"It is over {LONGEST_REQUEST} characters long. Ask one thing at a time.")
+            return Declined(
+                f"It is over {LONGEST_REQUEST} characters long. Ask one thing at a time."
+            )
         text = self._worded(request.text)
         linkings = self._linkings(text, occasion)
         if linkings[0].unknown:
             return unplaced(self.schema, text, linkings[0].unknown)
-        return choose(self.schema, linkings, replace(request, text=text), occasion, language_of(request.text))
+        return choose(
+            self.schema, linkings, replace(request, text=text), occasion, language_of(request.text)
+        )
 
     def read(self, text: str, occasion: Occasion, near: Plan | None = None) -> Fragment:
         """As much of a plan as the words give. `near` is the plan that they would change."""
@@ -98,12 +103,16 @@ class Planner:
 
     def _worded(self, text: str) -> str:
         """With each name that a user taught replaced by what it stands for."""
-        taught = {name.casefold(): words for name, words in self.definitions.remembered.items() if name}
+        taught = {
+            name.casefold(): words for name, words in self.definitions.remembered.items() if name
+        }
         if not taught:
             return text
         names = "|".join(map(re.escape, sorted(taught, key=len, reverse=True)))
         pattern = rf"(?<![a-z0-9])({names})s?(?![a-z0-9])"
-        return re.sub(pattern, lambda m: taught.get(m[1].casefold(), m[0]), text, flags=re.IGNORECASE)
+        return re.sub(
+            pattern, lambda m: taught.get(m[1].casefold(), m[0]), text, flags=re.IGNORECASE
+        )
 
     def _linker(self, chinese: bool) -> Linker:
         with self._lock:

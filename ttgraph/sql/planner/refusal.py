@@ -20,3 +20,7 @@ class Refusal(Exception):
 
 class Ambiguity(Refusal):
     """The words were understood, and allow several answers. No poorer reading may stand in."""
+
+
+class Ungrammatical(Refusal):
+    """The words do not fit together under one linking, which says little about the others."""

@@ -77,7 +77,9 @@ class Rows:
                 raise Refusal(f"It would join {step.target} in two ways. Write it in SQL.")
             self._joined[step] = required or self._joined.get(step, False)
 
-    def add(self, filters: Sequence[Filter], groups: Sequence[Ref] = (), *, whole: bool = False) -> None:
+    def add(
+        self, filters: Sequence[Filter], groups: Sequence[Ref] = (), *, whole: bool = False
+    ) -> None:
         """Apply conditions and reach groupings. With `whole`, rows that have no group stay."""
         branches: dict[Path, _Branch] = {}
         apart: list[tuple[Path, Filter]] = []
@@ -121,7 +123,9 @@ class Rows:
         down = next((at for at, step in enumerate(onward) if not step.up), 0)
         return (*self.path(subject), *onward[: 1 if each.negated else down + 1])
 
-    def _stands_apart(self, each: Filter, filters: Sequence[Filter], branch: _Branch | None) -> bool:
+    def _stands_apart(
+        self, each: Filter, filters: Sequence[Filter], branch: _Branch | None
+    ) -> bool:
         """Whether it needs a related row of its own, as "both A and B" and "none" do."""
         if each.op == "exists":
             return not self._fork([each.subject or self.base])
@@ -183,7 +187,9 @@ class Rows:
             self._groups[group] = [exp.column(f"c{at}", table=name, quoted=True) for at in places]
             columns += nodes
         named = [exp.alias_(node, f"c{at}", quoted=True) for at, node in enumerate(columns)]
-        keys = [key.eq(exp.column(f"c{at}", table=name, quoted=True)) for at, key in enumerate(ours)]
+        keys = [
+            key.eq(exp.column(f"c{at}", table=name, quoted=True)) for at, key in enumerate(ours)
+        ]
         derived = inner.select(named).distinct().subquery(exp.to_identifier(name, quoted=True))
         self._derived.append(exp.Join(this=derived, on=exp.and_(*keys)))
 
@@ -206,5 +212,9 @@ class Rows:
         for join in self._derived:
             query.append("joins", join.copy())
         tests = [test for test in dict.fromkeys(self._where) if test != exp.true()]
-        flat = [part for t in tests for part in (t.flatten(unnest=False) if isinstance(t, exp.And) else [t])]
+        flat = [
+            part
+            for t in tests
+            for part in (t.flatten(unnest=False) if isinstance(t, exp.And) else [t])
+        ]
         return query.where(*(part.copy() for part in flat), copy=False)

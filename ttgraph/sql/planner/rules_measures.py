@@ -4,7 +4,7 @@ from typing import Any
 
 from ttgraph.sql.planner.context import NOUNS, Context, tables_named
 from ttgraph.sql.planner.items import Item, Match, Rule, rule
-from ttgraph.sql.planner.names import word_class
+from ttgraph.sql.planner.names import pieces, singular, word_class
 from ttgraph.sql.planner.plan import Filter, Measure, Ref
 from ttgraph.sql.planner.refusal import Refusal
 from ttgraph.sql.planner.rules_nouns import FITS
@@ -36,7 +36,11 @@ def _how_many_each(context: Context, m: Match) -> list[Item] | None:
 @rule(RULES, "word=many conds=cond* verb=table", "verb=table word=many")
 def _how_many_sold(context: Context, m: Match) -> list[Item] | None:
     units = context.units() if "trade" in m["verb"].flags else None
-    if units is None or (m.precedes(*NOUNS, "measure") and m.items[0] is m["verb"]) or m["verb"].text.startswith("下"):
+    if (
+        units is None
+        or (m.precedes(*NOUNS, "measure") and m.items[0] is m["verb"])
+        or m["verb"].text.startswith("下")
+    ):
         return None
     return [*m.all("conds"), m.made("measure", measure=units, tables=(context.schema.home(units),))]
 
@@ -57,17 +61,22 @@ def _takings_after(context: Context, m: Match) -> list[Item]:
 @rule(RULES, "column=column word=count")
 def _number_as_a_noun(context: Context, m: Match) -> list[Item] | None:
     """The phone number of a customer is not a number of customers."""
-    if m["word"].text.lower().split()[-1] != "of" or not m["word"].text.lower().startswith("number"):
+    if m["word"].text.lower().split()[-1] != "of" or not m["word"].text.lower().startswith(
+        "number"
+    ):
         return None
     return [m["column"], Item("of")]
 
 
 @rule(RULES, "sum (count|many)", "sum? count count")
 def _total_number(context: Context, m: Match) -> list[Item]:
-    return [m.items[-1]]
+    return [m.items[-1].flagged("total")]
 
 
-@rule(RULES, "word=(count|many) (of|have|is)? distinct? conds=((cond|period|new)*) poss? noun=(table|column|measure)")
+@rule(
+    RULES,
+    "word=(count|many) (of|have|is)? distinct? conds=((cond|period|new)*) poss? noun=(table|column|measure)",
+)
 def _count(context: Context, m: Match) -> list[Item] | None:
     noun, inner = m["noun"], m.all("conds")
     if context.chinese and m["word"].kind == "count" and m.follows(*NOUNS):
@@ -84,28 +93,50 @@ def _count_after(context: Context, m: Match) -> list[Item] | None:
         return [*m.all("conds"), m["noun"]]
     if context.chinese and m["noun"].kind == "table" and not m.has("poss"):
         # 订单数量 is the number of orders, though their lines have a quantity.
-        context.cost -= 3 * FITS
+        context.cost -= 2.4 * FITS
     return [_counted(context, m, m["noun"], _conditions(m.all("conds")))]
 
 
 def _counted(context: Context, m: Match, noun: Item, filters: tuple[Filter, ...]) -> Item:
     if noun.measure:
+        if noun.measure == context.metric_in("takings"):
+            raise Refusal(f'"{noun.text}" is an amount, and cannot be counted.')
         return measured(m, noun.measure.but(filters=filters), noun)
     if noun.kind == "table":
         if noun.via:
-            return measured(m, Measure(aggregate="distinct", of=noun.ref, over=noun.tables[-1], filters=filters), noun)
+            return measured(
+                m,
+                Measure(aggregate="distinct", of=noun.ref, over=noun.tables[-1], filters=filters),
+                noun,
+            )
         return measured(m, Measure(aggregate="count", of=noun.ref, filters=filters), noun, "said")
     if context.is_quantity(noun.ref) and not m.has("distinct"):
         # "How many rooms" asks for a column that is itself a count.
-        if (not context.chinese and "plural" not in noun.flags) or not (context.schema.is_number(noun.ref) or context.schema.in_class(noun.ref, "additive")):
+        if (not context.chinese and "plural" not in noun.flags) or not (
+            context.schema.is_number(noun.ref) or context.schema.in_class(noun.ref, "additive")
+        ):
             raise Refusal(f'"{noun.text}" cannot be counted. Ask for its total or its average.')
-        return m.made("column", noun).flagged("counted") if not filters else measured(m, Measure(aggregate="sum", of=noun.ref, filters=filters), noun)
-    if "verb" in noun.flags or context.is_date(noun.ref) and not m.has("distinct"):
+        name = noun.ref.column or noun.ref.defined
+        if not (
+            context.chinese
+            or context.schema.in_class(noun.ref, "counting")
+            or any(singular(piece) != piece for piece in pieces(name))
+        ):
+            raise Refusal(f'It is not clear whether {name} holds a number of "{noun.text}".')
+        return (
+            m.made("column", noun).flagged("counted")
+            if not filters and "total" not in m.items[0].flags
+            else measured(m, Measure(aggregate="sum", of=noun.ref, filters=filters), noun)
+        )
+    if "verb" in noun.flags or (context.is_date(noun.ref) and not m.has("distinct")):
         raise Refusal(f'"{noun.text}" cannot be counted.')
     return measured(m, Measure(aggregate="distinct", of=noun.ref, filters=filters), noun, "said")
 
 
-@rule(RULES, f"first={_AGGREGATES} (comma|and)+ rest=(({_AGGREGATES} (comma|and)*)+) of? column=column")
+@rule(
+    RULES,
+    f"first={_AGGREGATES} (comma|and)+ rest=(({_AGGREGATES} (comma|and)*)+) of? column=column",
+)
 def _several_aggregates(context: Context, m: Match) -> list[Item]:
     words = [item for item in (m["first"], *m.all("rest")) if item.kind not in ("comma", "and")]
     made = []
@@ -143,10 +174,18 @@ def _average_of_each_row(context: Context, m: Match) -> list[Item] | None:
     return [m["avg"], m["thing"]] if m["thing"].owner else None
 
 
-@rule(RULES, "avg every=every thing=(column|measure)", "every=(every|grain) avg thing=(column|measure)")
+@rule(
+    RULES,
+    "avg every=every thing=(column|measure)",
+    "every=(every|grain) avg thing=(column|measure)",
+)
 def _average_by_time(context: Context, m: Match) -> list[Item] | None:
     thing = m["thing"]
-    if m.items[0].kind == "every" or m.follows("each", "by") or not (thing.measure or context.schema.is_additive(thing.ref)):
+    if (
+        m.items[0].kind == "every"
+        or m.follows("each", "by")
+        or not (thing.measure or context.schema.is_additive(thing.ref))
+    ):
         return None
     return [Item("avg"), thing, Item("per"), m["every"].but(kind="grain")]
 
@@ -163,7 +202,12 @@ def _average_per(context: Context, m: Match) -> list[Item] | None:
     if thing.kind == "column" and unit.kind == "table" and unit.ref.table in thing.tables:
         return [Item("avg"), thing, *rest]
     top = thing.measure
-    if top is None and schema.is_additive(thing.ref) and schema.times.has(thing.tables[0]) and unit.kind != "column":
+    if (
+        top is None
+        and schema.is_additive(thing.ref)
+        and schema.times.has(thing.tables[0])
+        and unit.kind != "column"
+    ):
         top = Measure(aggregate="sum", of=thing.ref)
     if top is None:
         return None
@@ -183,12 +227,20 @@ def _sum_or_average(context: Context, m: Match) -> list[Item] | None:
             return None
         if not context.is_quantity(thing.ref) and not thing.ref.defined:
             raise Refusal(f'"{thing.text}" is a key, and has no total or average.')
-        return [*rest, measured(m, Measure(aggregate=_aggregate(word), of=thing.ref), thing, "said")]
+        return [
+            *rest,
+            measured(m, Measure(aggregate=_aggregate(word), of=thing.ref), thing, "said"),
+        ]
     if word.kind == "sum":
         return [*rest, m.made("measure", thing).flagged("said")]
-    if thing.measure.aggregate == "metric" and "AVG(" in context.schema.formula(thing.measure.of.defined, "metrics").sql:
+    if (
+        thing.measure.aggregate == "metric"
+        and "AVG(" in context.schema.formula(thing.measure.of.defined, "metrics").sql
+    ):
         return [*rest, thing]
-    raise Refusal(f'It does not say what "{thing.text}" is averaged over. Add "per month" or "per customer".')
+    raise Refusal(
+        f'It does not say what "{thing.text}" is averaged over. Add "per month" or "per customer".'
+    )
 
 
 @rule(RULES, "thing=(column|measure) poss? word=(sum|avg)")
@@ -232,7 +284,9 @@ def _how_much_later(context: Context, m: Match) -> list[Item]:
 @rule(RULES, "thing=(measure|column) (is|have|verb)? (many|much) (money|unit)?")
 def _is_how_much(context: Context, m: Match) -> list[Item] | None:
     thing = m["thing"]
-    return [thing] if context.chinese and (thing.measure or context.is_quantity(thing.ref)) else None
+    return (
+        [thing] if context.chinese and (thing.measure or context.is_quantity(thing.ref)) else None
+    )
 
 
 @rule(RULES, "first=measure second=measure")
@@ -259,7 +313,9 @@ def _as_measure(context: Context, item: Item, conds: list[Item]) -> Measure:
     "a=cond* top=(measure|table|column) divided b=cond* bottom=(measure|table|column)",
 )
 def _ratio(context: Context, m: Match) -> list[Item] | None:
-    if any(item.kind in ("cond", "bound", "cmp") for item in m.after) or m.has("column") and any(i.kind == "each" for i in m.after):
+    if any(item.kind in ("cond", "bound", "cmp") for item in m.after) or (
+        m.has("column") and any(i.kind == "each" for i in m.after)
+    ):
         return None
     top = _as_measure(context, m["top"], m.all("a"))
     bottom = _as_measure(context, m["bottom"], m.all("b"))
@@ -270,7 +326,9 @@ def _ratio(context: Context, m: Match) -> list[Item] | None:
 def _per(context: Context, m: Match) -> list[Item] | None:
     """Revenue per unit, or per order, is a ratio. Revenue per customer is a grouping."""
     top, bottom = m["top"].measure, m["bottom"]
-    if top is None or (bottom.kind == "table" and not context.schema.times.is_event(bottom.ref.table)):
+    if top is None or (
+        bottom.kind == "table" and not context.schema.times.is_event(bottom.ref.table)
+    ):
         return None
     return [measured(m, top.but(per=_as_measure(context, bottom, [])), m["top"], "said")]
 
@@ -283,14 +341,34 @@ def _count_of_nothing(context: Context, m: Match) -> list[Item] | None:
     if context.partial or not tables:
         return None
     if "人" in m["word"].text or "head" in m["word"].text.lower():
-        people = [t.name for t in context.schema.catalog.tables if "employee" in context.schema.words(t.name)[-1:]]
-        tables = [table for table in named if context.schema.words(table)[-1] in word_class("things") - {"department"}] or people or tables
+        people = [
+            t.name
+            for t in context.schema.catalog.tables
+            if "employee" in context.schema.words(t.name)[-1:]
+        ]
+        tables = (
+            [
+                table
+                for table in named
+                if context.schema.words(table)[-1] in word_class("things") - {"department"}
+            ]
+            or people
+            or tables
+        )
     elif named and m.before and m.before[0].kind == "table" and m.follows("comma"):
         tables = named
-    elif len(set(tables)) > 1 or (named and m.before and any(i.kind in ("by", "each", "per") for i in m.before)):
+    elif len(set(tables)) > 1 or (
+        named and m.before and any(i.kind in ("by", "each", "per") for i in m.before)
+    ):
         return None
     context.cost += FITS
-    return [m.made("measure", measure=Measure(aggregate="count", of=Ref(table=tables[0])), tables=(tables[0],))]
+    return [
+        m.made(
+            "measure",
+            measure=Measure(aggregate="count", of=Ref(table=tables[0])),
+            tables=(tables[0],),
+        )
+    ]
 
 
 @rule(RULES, "word=(no|have) some? thing=measure")
@@ -298,7 +376,15 @@ def _with_any(context: Context, m: Match) -> list[Item] | None:
     """Products with no sales have no row that sales are taken over."""
     measure = m["thing"].measure
     counted = m.follows("measure") or (context.chinese and m.precedes("poss"))
-    if measure is None or measure.aggregate != "metric" or not (m.has("no") or counted) or m.precedes("cmp", "between", "of", "number"):
+    if (
+        measure is None
+        or measure.aggregate != "metric"
+        or not (m.has("no") or counted)
+        or m.precedes("cmp", "between", "of", "number")
+    ):
         return None
     home = context.schema.home(measure)
-    return [m["word"], m["thing"].but(kind="table", measure=None, ref=Ref(table=home)).flagged("verb")]
+    return [
+        m["word"],
+        m["thing"].but(kind="table", measure=None, ref=Ref(table=home)).flagged("verb"),
+    ]

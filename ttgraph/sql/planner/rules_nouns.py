@@ -84,18 +84,37 @@ def _lead_in(context: Context, m: Match) -> list[Item] | None:
 @rule(RULES, "word=soft")
 def _soft(context: Context, m: Match) -> list[Item] | None:
     """A word such as "records" is empty only beside the noun that it leans on."""
-    if m.follows("by", "each", "per", "sort", "which", "count", "many", "distinct") and not m.precedes(*NOUNS, "of", "value"):
+    if m.follows(
+        "by", "each", "per", "sort", "which", "count", "many", "distinct"
+    ) and not m.precedes(*NOUNS, "of", "value"):
         tables = [table.name for table in context.schema.catalog.tables]
         if len(tables) == 1 and m.follows("count", "many"):
             return [m.made("table", ref=Ref(table=tables[0]), tables=(tables[0],))]
         raise Refusal(f'Nothing in the data matches "{m["word"].text}".')
-    if m.follows("ask", "list", "and", "comma", "avg", "sum", "max", "min", "start") and not m.precedes(*_CONTENT):
-        quantity = m.precedes("of") and len(m.after) > 1 and m.after[1].kind in ("measure", "column")
+    if m.follows(
+        "ask", "list", "and", "comma", "avg", "sum", "max", "min", "start"
+    ) and not m.precedes(*_CONTENT):
+        quantity = (
+            m.precedes("of") and len(m.after) > 1 and m.after[1].kind in ("measure", "column")
+        )
         if not quantity and not context.partial:
             raise Refusal(f'Nothing in the data matches "{m["word"].text}".')
-    if m.follows("table") and m["word"].text.lower().rstrip("s") in ("type", "kind", "level", "size", "value", "amount", "number", "company"):
+    if m.follows("table") and m["word"].text.lower().rstrip("s") in (
+        "type",
+        "kind",
+        "level",
+        "size",
+        "value",
+        "amount",
+        "number",
+        "company",
+    ):
         raise Refusal(f'Nothing in the data matches "{m["word"].text}".')
-    return [m["word"].but(kind="unknown")] if context.partial and m["word"].text.lower() in ("one", "ones") else []
+    return (
+        [m["word"].but(kind="unknown")]
+        if context.partial and m["word"].text.lower() in ("one", "ones")
+        else []
+    )
 
 
 @rule(RULES, "word=(this|that|prep|of) noun=(column|table)")
@@ -104,7 +123,10 @@ def _parameter(context: Context, m: Match) -> list[Item] | None:
     pointed = m["word"].kind == "this" or ("definite" in noun.flags and m["word"].kind != "that")
     if not pointed or "plural" in noun.flags or m.precedes("value", "named", "column"):
         return None
-    words = {name_words(noun.text), name_words(noun.ref.defined or noun.ref.column or noun.ref.table)}
+    words = {
+        name_words(noun.text),
+        name_words(noun.ref.defined or noun.ref.column or noun.ref.table),
+    }
     for name in context.occasion.params:
         if name_words(name) in words:
             test = Filter(on=noun.ref, values=(Binding("param", name),))
@@ -117,7 +139,11 @@ def _pointer(context: Context, m: Match) -> list[Item] | None:
     """A pointing word needs something earlier in the request to point at."""
     word, noun = m["word"], m.get("noun")
     earlier = [item for item in m.before if item.kind in _CONTENT]
-    if word.kind == "that" and (m.follows(*_CONTENT, "comma", "and") or word.text.lower() != "that"):
+    if word.text.lower() == "where" and m.follows("start", "stop"):
+        return [word.but(kind="unknown"), *m.all("noun")]
+    if word.kind == "that" and (
+        m.follows(*_CONTENT, "comma", "and") or word.text.lower() != "that"
+    ):
         return None
     if word.kind == "its":
         known = any(item.kind in NOUNS for item in earlier)
@@ -134,18 +160,34 @@ def _pointer(context: Context, m: Match) -> list[Item] | None:
 @rule(RULES, "trade")
 def _trade(context: Context, m: Match) -> list[Item]:
     table = context.trade()
-    return [m.made("table", ref=Ref(table=table), tables=(table,), flags=frozenset({"verb", "trade"}))]
+    return [
+        m.made("table", ref=Ref(table=table), tables=(table,), flags=frozenset({"verb", "trade"}))
+    ]
 
 
-@rule(RULES, "(rel|verb|table) by")
+@rule(RULES, "(rel|verb|table|column) by")
 def _agent(context: Context, m: Match) -> list[Item] | None:
     """In "sold by Ann", and "placed by customers", the word "by" does not group."""
     first = m.items[0]
     following = m.after[0] if m.after else None
-    if following is None or context.chinese or (first.kind == "table" and "verb" not in first.flags):
+    if (
+        following is None
+        or context.chinese
+        or (first.kind == "table" and "verb" not in first.flags)
+    ):
         return None
+    if first.kind == "column" and not first.text.endswith("ed"):
+        return None
+    if following.kind == "table" and (
+        first.kind == "rel" or any(i.kind in ("have", "that", "who") for i in m.after[1:2])
+    ):
+        return [first, m.items[1].but(kind="prep")]
     groups = following.kind in ("column", "grain", "measure") or following.kind == "table"
-    if groups and not following.flags & {"plural", "definite", "indefinite"} and not any(i.kind == "value" for i in m.after[1:3]):
+    if (
+        groups
+        and not following.flags & {"plural", "definite", "indefinite"}
+        and not any(i.kind == "value" for i in m.after[1:3])
+    ):
         return None
     return [first, m.items[1].but(kind="prep")]
 
@@ -153,7 +195,12 @@ def _agent(context: Context, m: Match) -> list[Item] | None:
 @rule(RULES, "owner=table poss? column=column")
 def _owned(context: Context, m: Match) -> list[Item] | None:
     owner, column = m["owner"], m["column"]
-    if "verb" in owner.flags or "verb" in column.flags or column.owner:
+    if (
+        "verb" in owner.flags
+        or "verb" in column.flags
+        or column.owner
+        or ("plural" in owner.flags and not m.has("poss") and m.precedes("cmp", "prep", "is"))
+    ):
         return None
     if owner.ref.table not in column.tables:
         if not context.above(column.tables[0], owner.ref.table):
@@ -165,7 +212,10 @@ def _owned(context: Context, m: Match) -> list[Item] | None:
     return [m.made("column", column, owner=owner.ref.table, flags=flags)]
 
 
-@rule(RULES, "column=column (comma|and|column)* (of|prep|each)+ (distinct|value|cond|max|min|number|top)* owner=table")
+@rule(
+    RULES,
+    "column=column (comma|and|column)* (of|prep|each)+ (distinct|value|cond|max|min|number|top)* owner=table",
+)
 def _of_table(context: Context, m: Match) -> None:
     table = m["owner"].ref.table
     if table in m["column"].tables:
@@ -178,7 +228,9 @@ def _check_owner(context: Context, column: Item, table: str) -> None:
     """The name of a course is not that of its department, nor that of its students."""
     schema = context.schema
     steps = schema.joins.steps(table)
-    same_thing = any(s.target in column.tables and s.source_columns == schema.key(table) and s.up for s in steps)
+    same_thing = any(
+        s.target in column.tables and s.source_columns == schema.key(table) and s.up for s in steps
+    )
     if is_generic(column) and not same_thing:
         raise Refusal(f'{table} has no "{column.text}".')
     if not context.above(column.tables[0], table):
@@ -188,6 +240,14 @@ def _check_owner(context: Context, column: Item, table: str) -> None:
 def is_generic(column: Item) -> bool:
     """Whether its words, such as "name", could be said of any table."""
     return set(name_words(column.text)) <= word_class("anyones")
+
+
+@rule(RULES, "owner=table (have|that|who)+ column=column")
+def _whose(context: Context, m: Match) -> None:
+    if m["owner"].ref.table in m["column"].tables:
+        context.cost -= FITS / 2
+    elif is_generic(m["column"]) and "verb" not in m["owner"].flags:
+        _check_owner(context, m["column"], m["owner"].ref.table)
 
 
 @rule(RULES, "column=column (of|prep)+ owner=column")
@@ -224,7 +284,11 @@ def _elapsed_after(context: Context, m: Match) -> list[Item] | None:
 def _in_unit(context: Context, m: Match) -> list[Item] | None:
     """Marks "in minutes", which the assembly applies to the column that has such a unit."""
     size = unit_size(m["unit"].arg())
-    stored = (unit_size(unit_of(context.schema, item.ref)) for item in (*m.before, *m.after) if item.kind == "column")
+    stored = (
+        unit_size(unit_of(context.schema, item.ref))
+        for item in (*m.before, *m.after)
+        if item.kind == "column"
+    )
     if size is None or not any(other and other[0] == size[0] for other in stored):
         return None
     return [m.made("in_unit", args=m["unit"].args)]
@@ -238,6 +302,12 @@ def _money(context: Context, m: Match) -> list[Item]:
 @rule(RULES, "(prep|comma) money")
 def _in_money(context: Context, m: Match) -> list[Item]:
     return []
+
+
+@rule(RULES, "poss number=number piece column=column")
+def _one_of(context: Context, m: Match) -> list[Item] | None:
+    """最高的一笔运费 is the highest freight."""
+    return [m["column"]] if m["number"].values == (1,) and m.follows("max", "min") else None
 
 
 @rule(RULES, "word=(number|many|which|each|some|top|avg) piece")
@@ -255,4 +325,4 @@ def _with_unit(context: Context, m: Match) -> list[Item]:
 def _not_a_limit(context: Context, m: Match) -> None:
     """Before a number, "over" and "under" compare."""
     if any(tag[0] == "cmp" for tag in grammar().get(key_of(m["word"].text))):
-        raise Refusal(f'It is not clear what is {m["word"].text} {m.items[-1].text}.')
+        raise Refusal(f"It is not clear what is {m['word'].text} {m.items[-1].text}.")

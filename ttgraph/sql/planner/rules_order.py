@@ -16,16 +16,25 @@ def _limit(number: Item | None) -> int | None:
     if number is None:
         return None
     value = number.values[0]
-    if number.flags & {"percent", "money", "ordinal"} or number.args or not isinstance(value, int) or not 0 < value < 1900:
+    if (
+        number.flags & {"percent", "money", "ordinal"}
+        or number.args
+        or not isinstance(value, int)
+        or not 0 < value < 1900
+    ):
         raise Refusal(f'"{number.text}" is not a number of rows.')
     return value
 
 
 def _rank(m: Match, word: Item, by: Item | None = None, **fields: Any) -> Item:
     """A `rank` has what it ranks by as its `measure` or `ref`, unless that is said elsewhere."""
-    known = {"ref": by.ref, "measure": by.measure, "tables": by.tables, "owner": by.owner} if by else {}
+    known = (
+        {"ref": by.ref, "measure": by.measure, "tables": by.tables, "owner": by.owner} if by else {}
+    )
     descending = word.kind in ("max", "top")
-    return m.made("rank", **{"descending": descending, "limit": _limit(m.get("n")), **known, **fields})
+    return m.made(
+        "rank", **{"descending": descending, "limit": _limit(m.get("n")), **known, **fields}
+    )
 
 
 @rule(RULES, "grain=every", "(by|each|per) grain=grain", "(which|ask) grain=grain")
@@ -46,13 +55,6 @@ def _top_most(context: Context, m: Match) -> list[Item]:
     return [*m.all("n"), m["word"]]
 
 
-@rule(RULES, "word=(max|min) poss n=number? column=column")
-def _the_highest_one(context: Context, m: Match) -> list[Item] | None:
-    one = not m.get("n") or m["n"].values == (1,)
-    alone = not m.follows("column", "measure") and context.is_quantity(m["column"].ref)
-    return [m["word"], m["column"]] if one and alone else None
-
-
 @rule(RULES, "word=spread prep noun=(table|column)")
 def _spread_across(context: Context, m: Match) -> list[Item]:
     return [m["word"].but(kind="by"), m["noun"]]
@@ -63,7 +65,9 @@ def _number_first(context: Context, m: Match) -> list[Item] | None:
     return None if context.chinese else [m["n"], m["word"]]
 
 
-@rule(RULES, "by=(measure|column|table) (is|poss|have)? word=(max|min) poss? (top|bottom)? n=number?")
+@rule(
+    RULES, "by=(measure|column|table) (is|poss|have)? word=(max|min) poss? (top|bottom)? n=number?"
+)
 def _highest_after(context: Context, m: Match) -> list[Item] | None:
     by, word = m["by"], m["word"]
     if not context.chinese and not (m.has("is") and m.precedes("end", "stop")):
@@ -87,7 +91,11 @@ def _highest_after(context: Context, m: Match) -> list[Item] | None:
 
 @rule(RULES, "by=(measure|column) sort? word=(top|bottom) n=number")
 def _top_after(context: Context, m: Match) -> list[Item] | None:
-    return [_rank(m, m["word"], m["by"])] if context.chinese and (m["by"].measure or context.is_quantity(m["by"].ref)) else None
+    return (
+        [_rank(m, m["word"], m["by"])]
+        if context.chinese and (m["by"].measure or context.is_quantity(m["by"].ref))
+        else None
+    )
 
 
 @rule(RULES, "word=(top|bottom) n=number by=column")
@@ -104,21 +112,32 @@ def _top(context: Context, m: Match) -> list[Item]:
 def _highest(context: Context, m: Match) -> list[Item] | None:
     word, by = m["word"], m["by"]
     dated = by.kind == "column" and context.is_date(by.ref)
-    if by.kind == "column" and not (context.is_quantity(by.ref) or dated or (context.is_numeric(by.ref) and word.arg() == "")):
+    if by.kind == "column" and not (
+        context.is_quantity(by.ref) or dated or (context.is_numeric(by.ref) and word.arg() == "")
+    ):
         return None
-    if word.arg() not in (*_RANKED, "length", "age", "price") and not (dated and word.arg() == "date"):
+    if word.arg() not in (*_RANKED, "length", "age", "price") and not (
+        dated and word.arg() == "date"
+    ):
         return None
     if dated and word.arg() == "age":
         word = word.but(kind="min" if word.kind == "max" else "max")
     linked = m.follows("have", "that", "rel", "verb", "is", "prep", "who", "table", "by")
     pairs = zip((Item("start"), *m.before), m.before, strict=False)
-    named = any(item.kind in (*NOUNS, "who") and before.kind not in ("each", "by", "per") for before, item in pairs)
+    named = any(
+        item.kind in (*NOUNS, "who") and before.kind not in ("each", "by", "per")
+        for before, item in pairs
+    )
     linked = linked and not (m.follows("is") and len(m.before) > 1 and m.before[-2].kind == "ask")
     if by.measure or m.get("n") or (named and linked) or m.precedes("table"):
         buckets = [item.but(kind="column") for item in m.all("every")]
         return [*m.all("conds"), _rank(m, word, by), *buckets]
     aggregate: Any = word.kind
-    return [*m.all("conds"), *m.all("every"), measured(m, Measure(aggregate=aggregate, of=by.ref), by, "said")]
+    return [
+        *m.all("conds"),
+        *m.all("every"),
+        measured(m, Measure(aggregate=aggregate, of=by.ref), by, "said"),
+    ]
 
 
 @rule(RULES, "n=number? word=(max|min) poss? m=number? distinct? conds=cond* noun=(table|column)")
@@ -128,21 +147,39 @@ def _superlative(context: Context, m: Match) -> list[Item] | None:
     rank = _rank(m, word, limit=limit)
     if name == "many" and not context.chinese:
         filters = tuple(item.filter for item in conds if item.filter)
-        counted = Measure(aggregate="count" if noun.kind == "table" else "distinct", of=noun.ref, filters=filters)
+        counted = Measure(
+            aggregate="count" if noun.kind == "table" else "distinct", of=noun.ref, filters=filters
+        )
         return [rank.but(measure=counted, tables=noun.tables)]
-    explained = any(item.kind in ("by", "sort") for item in m.after) and name in ("", "sales", "takings", "common")
+    explained = any(item.kind in ("by", "sort") for item in m.after) and name in (
+        "",
+        "sales",
+        "takings",
+        "common",
+    )
     if name == "common" and not explained:
         if noun.kind == "table":
             rank = rank.flagged("common")
         else:
             table = noun.owner or noun.tables[0]
-            rank = rank.but(measure=Measure(aggregate="count", of=Ref(table=table))).flagged("common")
+            rank = rank.but(measure=Measure(aggregate="count", of=Ref(table=table))).flagged(
+                "common"
+            )
     elif name in ("sales", "takings") and not explained:
         units = context.units() if name == "sales" else None
         rank = rank.but(measure=units or context.takings())
-    elif not explained and not name and noun.kind == "table" and context.schema.times.is_event(noun.ref.table):
+    elif (
+        not explained
+        and not name
+        and noun.kind == "table"
+        and context.schema.times.is_event(noun.ref.table)
+    ):
         worth = context.worth(noun.ref.table)
-        rank = rank.but(ref=worth.of, tables=noun.tables) if worth.of.column and worth.of.table == noun.ref.table else rank.but(measure=worth)
+        rank = (
+            rank.but(ref=worth.of, tables=noun.tables)
+            if worth.of.column and worth.of.table == noun.ref.table
+            else rank.but(measure=worth)
+        )
     elif not explained and (name or not any(i.measure for i in (*m.before, *m.after))):
         ref, reverse = context.concept(name, noun.tables[:1])
         rank = rank.but(ref=ref, descending=rank.descending != reverse, tables=(ref.table,))
@@ -161,7 +198,9 @@ def _superlative_alone(context: Context, m: Match) -> list[Item] | None:
     if len(tables) != 1 or word.arg() in ("common", "sales", "takings"):
         return None
     ref, reverse = context.concept(word.arg(), tables[:1])
-    return [_rank(m, word, ref=ref, tables=(ref.table,), descending=(word.kind == "max") != reverse)]
+    return [
+        _rank(m, word, ref=ref, tables=(ref.table,), descending=(word.kind == "max") != reverse)
+    ]
 
 
 @rule(RULES, "n=number conds=cond* noun=(table|column)")
@@ -181,10 +220,19 @@ def _so_many_rows(context: Context, m: Match) -> list[Item] | None:
 )
 def _sorted_by(context: Context, m: Match) -> list[Item] | None:
     by, way = m["by"], m.get("way")
-    ranking = any(item.kind == "sort" and item.text.lower().startswith(("rank", "排名", "排行")) for item in m.items)
+    ranking = any(
+        item.kind == "sort" and item.text.lower().startswith(("rank", "排名", "排行"))
+        for item in m.items
+    )
     if way is None and len(m.after) < 6 and any(item.kind in ("asc", "desc") for item in m.after):
         way = next(item for item in m.after if item.kind in ("asc", "desc"))
-    if by.kind == "column" and not context.is_quantity(by.ref) and m.items[0].kind == "by" and any(item.measure for item in m.before) and not (way and way.arg()):
+    if (
+        by.kind == "column"
+        and not context.is_quantity(by.ref)
+        and m.items[0].kind == "by"
+        and any(item.measure for item in m.before)
+        and not (way and way.arg())
+    ):
         return None
     descending = way.kind == "desc" if way else ranking
     order = m.made("order", by, descending=descending)
@@ -198,14 +246,18 @@ def _sorted(context: Context, m: Match) -> list[Item]:
         raise Refusal('It is not clear what "ordered" means here.')
     if any(item.kind in ("order", "rank") for item in (*m.before, *m.after)):
         return []
-    return [m.made("order", descending=way is None or way.kind == "desc", args=way.args if way else ())]
+    return [
+        m.made("order", descending=way is None or way.kind == "desc", args=way.args if way else ())
+    ]
 
 
 @rule(RULES, "(by|prep) its? by=(measure|column|table)")
 def _ranked_by(context: Context, m: Match) -> list[Item] | None:
     by = m["by"]
     others = [*m.before, *m.after]
-    if not m.has("by") or not any(item.kind in ("rank", "order") and not item.measure and item.ref == Ref() for item in others):
+    if not m.has("by") or not any(
+        item.kind in ("rank", "order") and not item.measure and item.ref == Ref() for item in others
+    ):
         return [m.made("basis", by)] if by.measure and m.has("by") else None
     if by.kind == "table" and "plural" in by.flags:
         return [m.made("basis", by, measure=Measure(aggregate="count", of=by.ref), ref=Ref())]
@@ -225,6 +277,8 @@ def _group(context: Context, m: Match) -> list[Item] | None:
 @rule(RULES, "group=group (and|comma)+ noun=(column|table)", "group=group and noun=group")
 def _more_groups(context: Context, m: Match) -> list[Item] | None:
     noun = m["noun"]
-    if context.is_quantity(noun.ref) or (m.has("comma") and not m.precedes("and", "comma", "end", "stop")):
+    if context.is_quantity(noun.ref) or (
+        m.has("comma") and not m.precedes("and", "comma", "end", "stop")
+    ):
         return None
     return [m["group"], noun.but(kind="group", args=m["group"].args)]

@@ -3,7 +3,7 @@
 from ttgraph.sql.planner.context import NOUNS, Context, cond, tables_named
 from ttgraph.sql.planner.items import Item, Match, Rule, rule
 from ttgraph.sql.planner.plan import Filter, Ref
-from ttgraph.sql.planner.refusal import Refusal
+from ttgraph.sql.planner.refusal import Ambiguity, Refusal
 
 RULES: list[Rule] = []
 _TIES = "(have|rel|verb|prep|is|some|by|of|contains|either)"
@@ -18,7 +18,9 @@ def _subject(context: Context, m: Match) -> str:
                 return item.ref.table
             if item.measure and item.measure.aggregate == "count":
                 return item.measure.of.table
-    return next(iter(tables_named(item for item in (*m.before, *m.after) if item.kind in NOUNS)), "")
+    return next(
+        iter(tables_named(item for item in (*m.before, *m.after) if item.kind in NOUNS)), ""
+    )
 
 
 @rule(RULES, "word=rel")
@@ -27,7 +29,9 @@ def _tie(context: Context, m: Match) -> list[Item] | None:
     things = (*NOUNS, "cond", "measure", "having", "rank", "group", "period", "each")
     before = sum(item.kind in (*things, "who") for item in m.before)
     after = any(item.kind in things for item in m.after)
-    adjective = m.precedes(*NOUNS) and m.follows("start", "ask", "list", "of", "prep", "many", "count")
+    adjective = m.precedes(*NOUNS) and m.follows(
+        "start", "ask", "list", "of", "prep", "many", "count"
+    )
     asked = before > 1 and not (m.follows("is") and m["word"].text.endswith("ed"))
     if adjective or not before or not (after or asked):
         raise Refusal(f'Nothing in the data says what "{m["word"].text}" means.')
@@ -40,19 +44,33 @@ def _either(context: Context, m: Match) -> list[Item] | None:
     named = {item.ref.table for item in m.items if item.kind == "table"}
     if not first.filter or not second.filter or not named <= {*first.tables, *second.tables}:
         return None
+    if (
+        m.precedes("cond")
+        or [i.kind for i in m.after[:2]] == ["and", "cond"]
+        or [i.kind for i in m.before[-2:]] == ["cond", "and"]
+    ):
+        raise Ambiguity('It is not clear whether "and" or "or" comes first. Ask for each apart.')
     choices = first.filter.where if first.filter.op == "any" else (first.filter,)
     test = Filter(op="any", where=(*choices, second.filter))
     return [m.made("cond", filter=test, tables=first.tables + second.tables)]
 
 
-@rule(RULES, f"(not|no) {_TIES}* inside=((cond|period)* table ({_TIES}|cond|table|named|that|period)*)")
+@rule(
+    RULES,
+    f"(not|no) {_TIES}* inside=((cond|period)* table ({_TIES}|cond|table|named|that|period)*)",
+)
 def _none(context: Context, m: Match) -> list[Item] | None:
     inside = m.all("inside")
     table = next(item for item in inside if item.kind == "table")
     subject = _subject(context, m)
     conds = [item for item in inside if item.filter]
     direct = m.items[0].kind == "not" and m.items[1].kind == "cond"
-    if not subject or subject == table.ref.table or direct or ("owner" in table.flags and context.above(table.ref.table, subject)):
+    if (
+        not subject
+        or subject == table.ref.table
+        or direct
+        or ("owner" in table.flags and context.above(table.ref.table, subject))
+    ):
         return None
     if context.above(table.ref.table, subject) and conds:
         return None
@@ -70,16 +88,32 @@ def _not(context: Context, m: Match) -> list[Item] | None:
     item = m["cond"]
     if item.filter is None:
         return None
-    return [*m.all("table"), cond(m.made("cond", item), item.filter.but(negated=not item.filter.negated))]
+    subject = _subject(context, m)
+    if m.items[0].text.lower() == "never" and all(
+        context.above(table, subject) for table in item.tables
+    ):
+        raise Refusal('It is not clear which rows "never" is about. Name them.')
+    return [
+        *m.all("table"),
+        cond(m.made("cond", item), item.filter.but(negated=not item.filter.negated)),
+    ]
 
 
 @rule(RULES, "(have|some)+ column=column")
 def _has_a(context: Context, m: Match) -> list[Item] | None:
     """Customers with a fax. Those "with their fax" are all customers."""
     column = m["column"]
-    if column.flags & {"plural", "definite"} or not m.follows("table", "that", "who", "measure", "start") or not m.precedes("end", "stop", "poss"):
+    if (
+        column.flags & {"plural", "definite"}
+        or not m.follows("table", "that", "who", "measure", "start")
+        or not m.precedes("end", "stop", "poss")
+    ):
         return None
-    if context.is_quantity(column.ref) or not column.ref.column or any(item.kind == "rank" for item in m.before):
+    if (
+        context.is_quantity(column.ref)
+        or not column.ref.column
+        or any(item.kind == "rank" for item in m.before)
+    ):
         return None
     return [m.made("cond", column, filter=Filter(on=column.ref, op="null", negated=True))]
 
@@ -92,10 +126,16 @@ def _happened(context: Context, m: Match) -> list[Item] | None:
         return None
     if any(item.kind == "when" for item in m.before):
         return [column.but(flags=frozenset())] if not m.has("not") else None
-    others = [item for item in (*m.before, *m.after) if item.kind in ("period", "group") and not item.tables]
+    others = [
+        item
+        for item in (*m.before, *m.after)
+        if item.kind in ("period", "group") and not item.tables
+    ]
     if others and not m.has("not"):
         return [m.made("time", column)]
-    return [m.made("cond", column, filter=Filter(on=column.ref, op="null", negated=not m.has("not")))]
+    return [
+        m.made("cond", column, filter=Filter(on=column.ref, op="null", negated=not m.has("not")))
+    ]
 
 
 @rule(RULES, "new")
@@ -103,7 +143,9 @@ def _new(context: Context, m: Match) -> list[Item] | None:
     """New customers are those whose first date is in the period."""
     tables = tables_named(m.after[:2])
     date = context.schema.times.beginning(tables[0]) if tables else None
-    dated = context.occasion.period or any(item.kind == "period" or item.ref.grain for item in (*m.before, *m.after))
+    dated = context.occasion.period or any(
+        item.kind == "period" or item.ref.grain for item in (*m.before, *m.after)
+    )
     if date is None or not dated:
         return None
     return [m.made("time", ref=Ref(table=date[0], column=date[1]), tables=(date[0],))]

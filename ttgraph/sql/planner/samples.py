@@ -54,7 +54,9 @@ class Samples:
         dialect = self._source.dialect
         names = [exp.to_identifier(c.name, quoted=True).sql(dialect) for c in columns]
         cut = [
-            f"SUBSTR({_as_text(name, dialect)}, 1, {LONGEST_VALUE + 1})" if c.kind == "text" else name
+            f"SUBSTR({_as_text(name, dialect)}, 1, {LONGEST_VALUE + 1})"
+            if c.kind == "text"
+            else name
             for c, name in zip(columns, names, strict=True)
         ]
         sql = f"SELECT {', '.join(cut)} FROM {table_node(table).sql(dialect)} LIMIT {SAMPLE_ROWS}"

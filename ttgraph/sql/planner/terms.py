@@ -150,7 +150,11 @@ class Terms:
             if known == binding:
                 return name
         if binding.kind == "period":
-            shifts = {"year": "last_year", "previous": "previous", "": "" if binding.name else "period"}
+            shifts = {
+                "year": "last_year",
+                "previous": "previous",
+                "": "" if binding.name else "period",
+            }
             words = [binding.name, "before" * bool(binding.name and binding.shift)]
             stem = "_".join([*words, shifts[binding.shift], binding.edge])
         else:
@@ -207,7 +211,9 @@ class Terms:
             if form == "year" and ref.ahead is None:
                 tests.append(self._year_test(ref, limit, lower=test is exp.GTE))
             else:
-                node = self.dialect.day(str(limit)) if isinstance(limit, date) else self.value(limit)
+                node = (
+                    self.dialect.day(str(limit)) if isinstance(limit, date) else self.value(limit)
+                )
                 tests.append(test(this=self.moment(ref), expression=node))
         return exp.and_(*tests, copy=False)
 

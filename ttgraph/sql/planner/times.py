@@ -81,7 +81,9 @@ class Times:
         own = {stem(word) for word in schema.words(table)}
 
         def rest(date: str) -> set[str]:
-            return {stem(word) for word in schema.words(table, date) if word not in word_class("time")}
+            return {
+                stem(word) for word in schema.words(table, date) if word not in word_class("time")
+            }
 
         named = [date for date in dates if rest(date) and rest(date) <= own]
         choices = named or [date for date in dates if not rest(date)] or dates

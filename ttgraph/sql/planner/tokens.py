@@ -14,7 +14,7 @@ _TOKEN = re.compile(
     rf"|[^\W_{HAN}]+?(?=n't\b)|[^\W_{HAN}]+|[<>!]=|<>|[^\s_]"
 )
 _HAN = re.compile(f"[{HAN}]")
-_QUOTES = str.maketrans("‘’“”「」『』《》`，", "''\"\"\"\"\"\"\"\"',")
+_QUOTES = str.maketrans("‘’“”「」『』《》`，", '\'\'""""""""\',')
 _T = TypeVar("_T")
 
 

@@ -37,7 +37,9 @@ def _countries(chinese: bool) -> dict[str, tuple[str, ...]]:
 
     english = Locale("en").territories
     local = Locale("zh").territories if chinese else {}
-    names = {code: (name, local.get(code, name)) for code, name in english.items() if code.isalpha()}
+    names = {
+        code: (name, local.get(code, name)) for code, name in english.items() if code.isalpha()
+    }
     by_name = {name.lower(): (*others, code) for code, others in names.items() for name in others}
     return by_name | {code.lower(): others for code, others in names.items()}
 
@@ -62,7 +64,9 @@ class Values:
             column = schema.plain(ref)
             if column is None:
                 self._add_outcomes(ref, dimension.sql)
-            self._add_aliases(Ref(table=column[0], column=column[1]) if column else ref, dimension.values)
+            self._add_aliases(
+                Ref(table=column[0], column=column[1]) if column else ref, dimension.values
+            )
         for entry in schema.definitions.columns.values():
             self._add_aliases(Ref(table=entry.table, column=entry.column), entry.values)
 
@@ -109,13 +113,18 @@ class Values:
     def _add_outcomes(self, ref: Ref, sql: str) -> None:
         """The texts that a dimension made with CASE can be."""
         for case in parse_one(sql, read=self._schema.dialect).find_all(exp.Case):
-            for node in (*(branch.args["true"] for branch in case.args["ifs"]), case.args.get("default")):
+            for node in (
+                *(branch.args["true"] for branch in case.args["ifs"]),
+                case.args.get("default"),
+            ):
                 if node and node.is_string and node.name:
                     self.add(Stored(ref, node.name, category=True))
 
     def _add_aliases(self, ref: Ref, aliases: Mapping[Any, tuple[str, ...]]) -> None:
         for written, names in aliases.items():
-            values = [s.value for s in self.phrases.get(key_of(written)) if s.ref == ref and not s.cost]
+            values = [
+                s.value for s in self.phrases.get(key_of(written)) if s.ref == ref and not s.cost
+            ]
             for value in values or [self._typed(ref, written)]:
                 for name in names if values or not isinstance(value, str) else (written, *names):
                     if self._chinese or not has_chinese(name):
@@ -125,7 +134,11 @@ class Values:
         kind = self._schema.column(ref.table, ref.column).kind if ref.column else "text"
         if kind == "boolean":
             return written.lower() in ("true", "1", "yes")
-        return int(written) if kind in ("integer", "number") and written.lstrip("-").isdigit() else written
+        return (
+            int(written)
+            if kind in ("integer", "number") and written.lstrip("-").isdigit()
+            else written
+        )
 
     def spellings(self, ref: Ref, key: Words) -> list[Any]:
         """The values of one column that are written so."""

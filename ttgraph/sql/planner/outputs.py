@@ -1,0 +1,347 @@
+"""Decides what a request asks to see: its measures, groups and listed columns."""
+
+from ttgraph.sql.planner import rules_nouns
+from ttgraph.sql.planner.clauses import of_kind
+from ttgraph.sql.planner.context import NOUNS
+from ttgraph.sql.planner.draft import OPENERS, Draft
+from ttgraph.sql.planner.items import Item
+from ttgraph.sql.planner.names import word_class
+from ttgraph.sql.planner.plan import Measure, Plan, Ref
+from ttgraph.sql.planner.refusal import Ambiguity, Refusal, Ungrammatical
+from ttgraph.sql.planner.terms import unit_of, unit_size
+
+
+def check_nouns(draft: Draft) -> None:
+    """A column that is neither asked for nor tested would be a condition that was dropped."""
+    for item in draft.find("column"):
+        before = draft.before(item)
+        if rules_nouns.is_generic(item) and not item.owner:
+            _check_whose(draft, item)
+        if "verb" in item.flags and not draft.context.is_quantity(item.ref):
+            raise Refusal(f'It is not clear what "{item.text}" asks for.')
+        if before.kind in OPENERS or "counted" in item.flags or draft.context.partial:
+            continue
+        earlier = of_kind(draft.items[: draft.items.index(item)], *NOUNS, "measure", "having")
+        asked = (
+            before.kind in ("is", "of", "prep", "cond", "period", "table", "time", "now")
+            and not earlier
+        )
+        shown = before.kind == "have" and draft.find("rank", "group") and before.text == "with"
+        around = draft.context.chinese and before.kind in (
+            "cond",
+            "period",
+            "prep",
+            "is",
+            "have",
+            "verb",
+            "rank",
+        )
+        if not (asked or shown or around):
+            raise Ungrammatical(f'It is not clear what to do with "{item.text}".')
+    for first, second in zip(draft.items, draft.items[1:], strict=False):
+        if (
+            first.kind == "column"
+            and second.kind in (*NOUNS, "measure")
+            and "verb" not in second.flags
+            and not draft.context.chinese
+            and not draft.find("rank")
+        ):
+            raise Refusal(f'Nothing in the data matches "{first.text} {second.text}".')
+        if first.kind == second.kind == "measure" or (
+            first.kind in ("measure", "group")
+            and second.kind == "column"
+            and not draft.context.is_quantity(second.ref)
+            and not draft.find("rank")
+        ):
+            raise Refusal(f'Nothing in the data matches "{first.text} {second.text}".')
+        if first.kind == second.kind == "table" and not (first.flags | second.flags) & {
+            "verb",
+            "owner",
+        }:
+            draft.context.cost += 1
+
+
+def _check_whose(draft: Draft, column: Item) -> None:
+    """A bare "name" is that of a table that the request is about, most likely the first."""
+    others = [
+        item for item in draft.items if item is not column and not rules_nouns.is_generic(item)
+    ]
+    named = [
+        item.ref.table if item.kind == "table" else item.owner
+        for item in others
+        if item.kind in NOUNS
+    ]
+    named += [item.ref.table for item in draft.groups]
+    named = [table for table in named if table]
+    following = [
+        item
+        for item in draft.items
+        if item.start > column.start and item.kind not in ("column", "and", "comma")
+    ]
+    if not named or (following and following[0].kind == "of"):
+        return
+    if column.tables[0] not in named:
+        raise Refusal(f'It is not clear whose "{column.text}" is meant.')
+    draft.context.cost += 0.4 * (column.tables[0] != named[0])
+
+
+def choose_outputs(draft: Draft) -> None:
+    context, schema = draft.context, draft.schema
+    columns = of_kind(draft.nouns, "column")
+    tables = of_kind(draft.nouns, "table")
+    summed = [item for item in columns if _is_summed(draft, item, tables)]
+    draft.measures += [Measure(aggregate="sum", of=item.ref) for item in summed]
+    draft.listed = [item for item in columns if item not in summed]
+    first = next(iter(draft.find("measure", "having")), None)
+    for table in tables:
+        before = draft.before(table)
+        while before.kind in ("cond", "period", "distinct", "time"):
+            before = draft.before(before)
+        leads = (
+            before.kind in (*OPENERS, "is")
+            and not any(i.start < table.start for i in (*columns, *summed))
+            and table is tables[0]
+        )
+        if context.chinese:
+            leads = (
+                table is tables[-1] and not columns and not draft.measures
+            ) or before.kind == "which"
+        elif first and first.kind == "measure" and first.start < table.start:
+            leads = False
+        counted = any(
+            measure == Measure(aggregate="count", of=table.ref) for measure in draft.measures
+        )
+        if (leads and not counted) or (
+            before.kind in ("and", "with", "its")
+            and draft.listed
+            and not draft.measures
+            and not draft.find("cond", "having")
+        ):
+            draft.listed.append(table)
+    draft.listed.sort(key=lambda item: item.start)
+    heads = of_kind(draft.listed, "table")
+    if (
+        draft.measures
+        and heads
+        and not draft.find("rank", "having", "which", "list", "and", "with", "have", "basis")
+    ):
+        named = [
+            item
+            for item in heads
+            if item.ref.table not in {t for i in draft.items if i is not item for t in i.tables}
+            and not draft.schema.times.is_event(item.ref.table)
+        ]
+        if (
+            named
+            and draft.wanted is None
+            and not draft.groups
+            and not context.partial
+            and draft.after(named[0]).kind == "measure"
+        ):
+            raise Ambiguity(
+                f'It is not clear whether to give a total, or one for each {named[0].text}. Say "by" or "total".'
+            )
+        kept = named if draft.wanted not in (None, "value") and not draft.groups else []
+        draft.listed = [item for item in draft.listed if item not in heads or item in kept]
+    elif not draft.measures and len(draft.listed) == 1 and heads and _is_counted(draft, heads[0]):
+        table = heads[0].ref.table
+        amount = schema.amount(table) if schema.words(table)[-1] in word_class("sums") else None
+        draft.measures = [
+            Measure(aggregate="sum", of=amount)
+            if amount
+            else Measure(aggregate="count", of=heads[0].ref)
+        ]
+        draft.listed = []
+    elif not draft.measures and not draft.listed and tables and draft.find("share", "rate"):
+        draft.measures = [Measure(aggregate="count", of=tables[0].ref)]
+    elif not draft.measures and draft.find("rate") and (conds := draft.find("cond")):
+        draft.measures = [Measure(aggregate="count", of=Ref(table=conds[0].tables[0]))]
+
+
+def _is_summed(draft: Draft, column: Item, tables: list[Item]) -> bool:
+    """Whether a bare quantity means its total, as "sales by region" does."""
+    schema, items = draft.schema, draft.items
+    if not draft.context.is_quantity(column.ref) or any(
+        not r.measure and r.ref == column.ref for r in of_kind(items, "rank")
+    ):
+        return False
+    table = column.tables[0]
+    own_rows = any(item.ref == Ref(table=table) for item in (*tables, *draft.groups))
+    if "counted" in column.flags or (
+        column.text.lower().startswith("number of")
+        and len(of_kind(draft.nouns, "column")) == 1
+        and not of_kind(items, "rank", "order")
+    ):
+        single = any("named" in item.flags and table in item.tables for item in items)
+        return not single and not (own_rows and of_kind(items, "rank", "group"))
+    if not schema.is_additive(column.ref) or of_kind(items, "list", "distinct"):
+        return False
+    if draft.groups or draft.timing.comparison or of_kind(items, "share", "makes_up", "trend"):
+        return not any(item.ref == Ref(table=table) for item in draft.groups)
+    if draft.measures or (
+        "total" in column.text.lower() and not column.owner and len(draft.nouns) == 1
+    ):
+        return True
+    others = [
+        item for item in draft.nouns if item is not column and not schema.is_additive(item.ref)
+    ]
+    facts = bool(schema.times.has(table)) or len(schema.catalog.tables) == 1
+    if of_kind(items, "rank"):
+        return facts and not own_rows
+    return facts and not of_kind(others, "column") and not (own_rows and of_kind(items, "ask"))
+
+
+def _is_counted(draft: Draft, table: Item) -> bool:
+    """Whether a bare table means the number of its rows, as "orders by month" does."""
+    items = draft.items
+    if (
+        of_kind(items, "rank", "having", "list", "which", "everything", "basis")
+        or draft.context.partial
+    ):
+        return False
+    if (
+        draft.groups
+        or draft.timing.comparison
+        or of_kind(items, "share", "rate", "makes_up", "trend")
+    ):
+        return True
+    if draft.wanted in ("value", "text"):
+        return True
+    event = draft.schema.times.is_event(table.ref.table) or draft.timing.time
+    return bool(event) and draft.wanted is None and not of_kind(items, "ask", "order")
+
+
+def choose_groups(draft: Draft) -> list[Ref]:
+    schema = draft.schema
+    items = sorted((*draft.listed, *draft.groups), key=lambda item: item.start)
+    if draft.find("trend") and not any(item.ref.grain for item in items):
+        items.insert(0, Item("group", ref=Ref(grain="month")))
+    if draft.context.partial:
+        return [item.ref for item in items]
+    if not draft.measures:
+        if draft.find("spread") and len(items) == 1 and items[0].tables:
+            draft.measures = [Measure(aggregate="count", of=Ref(table=items[0].tables[0]))]
+            return [items[0].ref]
+        return _columns(draft, items)
+    _check_beside_measures(draft)
+    refs = [item.ref for item in items]
+    homes = {schema.home(measure) for measure in draft.measures}
+    for item in items:
+        if (
+            item.kind == "column"
+            and schema.is_quantity(item.ref)
+            and item.tables[0] in homes
+            and not draft.find("rank", "having")
+            and item.start > draft.find("measure", "column")[0].start
+        ):
+            raise Refusal(f'It does not say whether to add up or to average "{item.text}".')
+    # A customer's name stands for the customer, of whom two may share it.
+    for table in dict.fromkeys(t for item in items for t in item.tables[:1] if t not in homes):
+        label = [Ref(table=table, column=name) for name in schema.label(table)]
+        named = any(item.ref == Ref(table=table) for item in (*draft.nouns, *draft.groups))
+        if len(label) == 1 and label[0] in refs and (named or Ref(table=table) in refs):
+            refs = [Ref(table=table) if ref == label[0] else ref for ref in refs]
+        key = [Ref(table=table, column=name) for name in schema.key(table)]
+        if label and Ref(table=table) in refs and draft.wanted is None and not draft.limit:
+            # People know some things by their code as well as by their name.
+            refs += [ref for ref in key if schema.words(table, ref.column)[-1:] == ("code",)]
+    return refs
+
+
+def _check_beside_measures(draft: Draft) -> None:
+    """A column beside a measure groups it only if the two are asked for side by side."""
+    measures = draft.find("measure")
+    if draft.context.chinese or not measures or draft.find("rank", "having", "basis", "share"):
+        return
+    for column in of_kind(draft.listed, "column"):
+        before = draft.before(measures[0])
+        apart = column.start < measures[0].start and before.kind not in (*OPENERS, "have", "is")
+        twin = (
+            column.start > measures[0].start
+            and measures[0].measure
+            and measures[0].measure.aggregate == "distinct"
+            and draft.before(column).kind == "and"
+        )
+        if apart or twin:
+            raise Refusal(
+                f'It is not clear how "{column.text}" and "{measures[0].text}" go together.'
+            )
+
+
+def _columns(draft: Draft, items: list[Item]) -> list[Ref]:
+    """The columns of a listing."""
+    schema = draft.schema
+    if not items and draft.find("everything", "who") and (tables := of_kind(draft.nouns, "table")):
+        items = tables[:1]
+    if any(item.ref.grain for item in draft.groups) or (
+        any(schema.is_quantity(i.ref) for i in draft.listed)
+        and any(
+            g.kind == "group"
+            and g.ref.column
+            and g.arg() != "each"
+            and not schema.is_unique(g.ref.table, g.ref.column)
+            for g in draft.groups
+        )
+    ):
+        raise Refusal("It does not say whether to add up or to average. Name the measure.")
+    refs: list[Ref] = []
+    for item in items:
+        if item.ref.column or item.ref.defined or item.ref.grain:
+            refs.append(item.ref)
+            continue
+        table = item.ref.table
+        names = schema.label(table)
+        if (
+            item.kind != "column"
+            and not draft.find("everything")
+            and any(i.ref.column for i in items)
+            and not names
+        ):
+            continue
+        if item.kind != "column" and (not names or draft.find("everything")):
+            names = tuple(column.name for column in schema.table(table).columns)
+        refs += [Ref(table=table, column=name) for name in names]
+    if draft.find("everything") and not of_kind(items, "table"):
+        raise Refusal("It does not say whose details to show.")
+    shown = [order.by for order in draft.order if draft.limit and isinstance(order.by, Ref)]
+    return refs if is_distinct(draft) else refs + shown
+
+
+def is_distinct(draft: Draft) -> bool:
+    if draft.find("distinct"):
+        return True
+    # "Which cities" and "list all categories" ask for each one once.
+    only = draft.listed[0] if len(draft.listed) == 1 and not draft.groups else None
+    if (
+        only is None
+        or only.kind != "column"
+        or draft.order
+        or only.owner
+        or (of_kind(draft.nouns, "table") and draft.before(only).kind != "which")
+    ):
+        return False
+    column = draft.schema.plain(only.ref)
+    return not draft.schema.is_quantity(only.ref) and not (
+        column and column[1] in draft.schema.label(column[0])
+    )
+
+
+def in_unit(draft: Draft, plan: Plan) -> Plan:
+    for item in draft.find("in_unit"):
+        size = unit_size(item.arg())
+
+        def converted(ref: Ref, unit: str = item.arg(), size: object = size and size[0]) -> Ref:
+            stored = unit_size(unit_of(draft.schema, ref))
+            return ref.but(unit=unit) if stored and stored[0] == size else ref
+
+        measures = {measure: measure.but(of=converted(measure.of)) for measure in plan.measures}
+        order = tuple(
+            o.but(by=measures.get(o.by, o.by)) if isinstance(o.by, Measure) else o
+            for o in plan.order
+        )
+        plan = plan.but(
+            measures=tuple(measures.values()),
+            groups=tuple(map(converted, plan.groups)),
+            order=order,
+        )
+    return plan
