@@ -125,6 +125,20 @@ def test_memory_does_not_overrule_a_place_that_the_request_names(agent, model, m
     assert asked.status == "clarify" and not made
 
 
+def test_the_users_own_email_does_not_replace_the_recipients(model, made):
+    @tool
+    def send_email(email: str):
+        """Send an email."""
+        made.append(email)
+
+    with agent_with(model, [send_email], allow=["*"]) as agent:
+        ask(agent, model, "My email is me@example.com.")
+        ask(agent, model, "The landlord uses flat@example.com")
+        ask(agent, model, "Email the landlord", call("send_email", email="flat@example.com"))
+        ask(agent, model, "Send an email to me", call("send_email"))
+    assert made == ["flat@example.com", "me@example.com"]
+
+
 def test_a_tools_output_never_becomes_the_users_address(agent, model, made):
     ask(agent, model, "Track order A-7", call("track_order", order_id="A-7"))
     asked = ask(agent, model, "Order a mug", call("place_order", product="mug"))

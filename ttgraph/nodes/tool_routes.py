@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
 
 from ttgraph.conversation.instructions import read_instruction
 from ttgraph.conversation.intents import Intent
@@ -57,36 +56,35 @@ def routed_with_tools(
     run: Run, links: Links | None, recent: Sequence[str], route: Route, services: Services
 ) -> Run:
     """`run` with its intent. Servers are started only for a message that may need them."""
-
-    def taken(found: Intent, **more: Any) -> Run:
-        return replace(
-            run, intent=found.intent or "chat", intent_confidence=found.confidence, **more
-        )
-
-    without, commands = route({}), is_order(run.text)
-    on_data, unplaced = without.intent in _ON_DATA, " ".join(links.unplaced if links else ())
-    is_linked, last = bool(links and links.tables), recent[-1] if recent else None
-    follows_data = on_data and last in _ON_DATA
-    is_plain = on_data and (is_linked or follows_data) and not (commands or unplaced)
-    if is_plain or without.intent not in (*_ON_DATA, "chat") or is_small_talk(run.text):
-        return taken(without)
-    if without.intent == "chat" and only_states(run.text):
-        return taken(without)
+    without, links = route({}), links or Links()
+    on_data, last = without.intent in _ON_DATA, recent[-1] if recent else None
+    seems_data = on_data and (bool(links.tables) or last in _ON_DATA)
+    # "Order two teas" and "the weather in Paris" have words that the data hold too.
+    rest = " ".join(links.unplaced) if seems_data and not is_order(run.text) else run.text
+    if not rest or _needs_no_tool(run.text, without):
+        return _with(run, without)
     model = services.model
     tools = services.toolbox.inventory(connect=model is not None).tools
     found = route({name: tool.description or name for name, tool in tools.items()})
-    # "Order two teas" and "the weather in Paris" have words that the data hold too.
-    rest = unplaced if is_linked and not commands else run.text
-    if found.intent != "tool" and not names_a_tool(rest, tools.values()):
-        # A model that calls tools by itself is the best judge of whether it needs one.
-        judges = model is not None and (model.supports_tools or not model.constrains)
-        if is_linked or follows_data or not (judges or (last == "tool" and on_data)):
-            return taken(found)
-    if not tools and on_data:
-        return taken(without)
-    if on_data and model is None and found.intent != "tool":
-        return taken(found)
-    is_data_if_not = on_data and (is_linked or found.intent in _ON_DATA)
-    return taken(
-        Intent("tool", found.confidence), otherwise=without.intent if is_data_if_not else None
-    )
+    if found.intent not in ("tool", "chat", *_ON_DATA):
+        return _with(run, found)
+    # A model that calls tools by itself is the best judge of whether it needs one.
+    judges = model is not None and (model.supports_tools or not model.constrains)
+    is_open = not seems_data and (judges or (on_data and last == "tool"))
+    if found.intent != "tool" and not (is_open or names_a_tool(rest, tools.values())):
+        return _with(run, found)
+    may_be_data = on_data and (seems_data or found.intent in _ON_DATA)
+    if may_be_data and not (model and tools) and found.intent != "tool":
+        return _with(run, without)
+    run = _with(run, Intent("tool", found.confidence))
+    return replace(run, otherwise=without.intent if may_be_data else None)
+
+
+def _needs_no_tool(text: str, found: Intent) -> bool:
+    if found.intent == "chat":
+        return is_small_talk(text) or only_states(text)
+    return found.intent not in _ON_DATA
+
+
+def _with(run: Run, found: Intent) -> Run:
+    return replace(run, intent=found.intent or "chat", intent_confidence=found.confidence)

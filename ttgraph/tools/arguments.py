@@ -102,8 +102,12 @@ class _Filling:
         others = [each for each in known if each.origin.kind != "memory"]
         here = [each for each in others if each.is_here]
         kind, is_pointed = kind_of(name), says("pointers", self.sources.request)
-        if here and (kind == "id" or (is_pointed and not (stated and kind))):
+        is_for_self = kind == "address" or says("oneself", self.sources.request)
+        if here and (kind == "id" or (is_pointed and not (stated and is_for_self))):
             return self._in_focus(here)
+        # Someone else's email address, read in the conversation, is not to give way to the user's.
+        if kind and kind != "id" and not is_for_self and (origin := self._in_history(name, guess)):
+            return [Candidate(guess, origin)]
         if stated:
             return stated
         if (kind or is_pointed) and not others and (origin := self._in_history(name, guess)):

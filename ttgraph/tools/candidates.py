@@ -8,7 +8,7 @@ from ttgraph.memory.claims import KnownValue, name_words
 from ttgraph.tools.evidence import labelled_codes
 from ttgraph.tools.schemas import coerced, fits, is_identifier, types_of
 from ttgraph.tools.tool import Call, Data, Origin, Tool, as_text
-from ttgraph.tools.vocabulary import name_terms, word_set
+from ttgraph.tools.vocabulary import name_terms, spaced, word_set
 
 if TYPE_CHECKING:
     from ttgraph.memory import Memory
@@ -69,7 +69,8 @@ def known_for(name: str, schema: Data, tool: Tool, sources: Sources) -> list[Can
 def _remembered(name: str, tool: Tool, memory: "Memory") -> list[KnownValue]:
     kind = kind_of(name)
     if kind != "id":
-        return memory.known_values(name) or (memory.known_values(kind) if kind else [])
+        may_be_own = kind and word_set("other_people").isdisjoint(spaced(name).split())
+        return memory.known_values(name) or (memory.known_values(kind) if may_be_own else [])
     # `place_order` may call it `id`, and `cancel_order` `order_id`, or the reverse.
     own = set(name_words(name)) - {"id"}
     things = own or name_terms(tool.name) - word_set("reading_verbs") - word_set("changing_verbs")

@@ -26,6 +26,7 @@ sums: add, two, number, numbers, integers, ints, floats, values, tool, async, sl
 # In an argument's name.
 # `page_number` and `country_code` name no record.
 no_records: code, page, line, row, step, week, month, day, year, version
+other_people: to, recipient, receiver, cc, bcc, guest, friend
 contacts: address, email, phone
 times: date, time, day, when, deadline, due, start, end, since, until, at, 日期, 时间
 free_texts: text, body, message, content, note, comment, summary, description, subject, title, reason
@@ -40,6 +41,7 @@ pointers: >-
 before_places: to, at, from, 寄到, 送到, 寄往
 asking: please, can you, could you, so, and, what, where, how, 请, 帮我, 查
 steps: and, then, also, after, both, each, all, twice, times, if, 和, 并, 然后, 再, 都, 两次
+oneself: me, my, myself, mine, 给我, 我的
 continuing: and, what about, how about, also, now, then, 还有, 那
 latest: last, latest, newest, most recent, just, 最近, 最新, 最后, 刚才, 刚刚
 agreeing: >-
