@@ -5,6 +5,7 @@ import pytest
 
 from tests.sql.leaning.shop import plain, shop  # noqa: F401
 from ttgraph.conversation import StateDetector
+from ttgraph.conversation.cues import without_preamble
 from ttgraph.conversation.followup import Topic, follow_up
 from ttgraph.sql.planner.plan import Plan
 from ttgraph.sql.query import Declined, Occasion, Query, Request
@@ -27,7 +28,10 @@ def talk(shop):  # noqa: F811
             outcome = follow_up(
                 text, replace(detection, **detected), topics, shop.planner, OCCASION
             )
-            outcome, rows = outcome or shop.planner.plan(Request("q", text), OCCASION), None
+            outcome, rows = (
+                outcome or shop.planner.plan(Request("q", without_preamble(text)), OCCASION),
+                None,
+            )
             if isinstance(outcome, Query):
                 rows = shop.run(outcome, OCCASION).rows
                 topics.append(Topic(text, outcome.plan, rows[:10], len(rows) <= 10))
@@ -57,6 +61,16 @@ def revenue(where, by=""):
             [JAPAN, "add Brazil", "swap Japan for France"],
             revenue("country IN ('Brazil', 'France') AND year = '2024'"),
         ),
+        (
+            [PRODUCTS, "cut it to two"],
+            revenue("year = '2024'", "product") + " ORDER BY 2 DESC LIMIT 2",
+        ),
+        ([PRODUCTS, "只要最低的两个"], revenue("year = '2024'", "product") + " ORDER BY 2 LIMIT 2"),
+        (
+            [PRODUCTS, "star ratings", "排第一的按月展开"],
+            revenue(f"year = '2024' AND product = ({RANKED} LIMIT 1)", "month"),
+        ),
+        (["Hi there, what was revenue in Japan in 2024?"], revenue(IN_JAPAN)),
         ([JAPAN, "Tents only"], revenue(f"{IN_JAPAN} AND category = 'Tents'")),
         ([JAPAN, "Tents instead of Japan"], revenue("year = '2024' AND category = 'Tents'")),
         ([JAPAN, "without Tents"], revenue(f"{IN_JAPAN} AND category <> 'Tents'")),
@@ -128,6 +142,9 @@ def test_a_message_edits_the_plan_that_it_builds_on_and_no_other(shop, talk, tex
         ([JAPAN, "and by loyalty tier?"], "loyalty"),
         ([JAPAN, "what about Atlantis?"], "tlantis"),
         ([JAPAN, "How many complaints were there?", "and 2023?"], "not answered"),
+        ([JAPAN, "How many complaints were there?", "in units please"], "not answered"),
+        ([JAPAN, "customer satisfaction in 2024"], "Nothing in the data"),
+        ([JAPAN, "What tables are there?"], ""),
         ([JAPAN, "only the top 3"], "no rows to rank"),
         ([JAPAN, "the month before"], "not about one month"),
         ([PRODUCTS, "what about the fifth one?"], "row"),

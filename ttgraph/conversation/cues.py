@@ -3,11 +3,12 @@
 import re
 from functools import cached_property
 
-from ttgraph.language.phrases import any_of, listed, pattern
-from ttgraph.language.text import normalise
+from ttgraph.language.phrases import any_of, expression, listed, pattern
+from ttgraph.language.text import normalise, simplified
 from ttgraph.language.wordlists import load
 from ttgraph.settings.conversation import ConversationSettings
 
+PREAMBLE = 200
 _CLAUSE_START = r"(?:^|(?<=[,.;:!?。、…~—])|(?<=[^\x00-\x7f] ))\W*"
 
 
@@ -80,6 +81,14 @@ def greeting(text: str) -> tuple[str, str] | None:
         return None
     rest = pattern("pleasantries").sub(" ", pattern("greetings").sub(" ", rest))
     return found[0], rest.strip() if re.search(r"\w", rest) else ""
+
+
+def without_preamble(text: str) -> str:
+    """`text` without the greeting, thanks or cue that opens it: those are no part of a query."""
+    found = expression("preamble", "conversation").match(
+        simplified(text[:PREAMBLE]).replace("’", "'")
+    )
+    return text[found.end() :] if found and re.search(r"\w", text[found.end() :]) else text
 
 
 def _without_filler(text: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from ttgraph.conversation.cues import without_preamble
 from ttgraph.conversation.state import Detection
 from ttgraph.sql.query import Declined, Occasion, Query
 
@@ -43,7 +44,9 @@ def follow_up(
     If it may do either, and `detection` is less sure than `ask_below`, the readings come back.
     """
     from ttgraph.conversation.following.decision import Following
+    from ttgraph.sql.leaning.reader import Reader
 
     if not topics or len(text) > LONGEST:
         return None
-    return Following(text, detection, topics, planner, occasion).outcome(ask_below)
+    reader = Reader(planner, occasion)
+    return Following(without_preamble(text), detection, topics, reader).outcome(ask_below)

@@ -86,6 +86,8 @@ def test_a_comparison_takes_its_measure_and_base_from_the_text(gives, text, expe
             WINNER + ". We sold {{ that product's units }}.",
             total("units", JUNE, f"product = {TOP}"),
         ),
+        (WINNER + ". {{ units sold of that product }}.", total("units", JUNE, f"product = {TOP}")),
+        ("{{统计：销售额第一的产品}}，{{统计：其销售额}}", revenue(f"product = {TOP}")),
         (WINNER + ", with {{ revenue }}.", revenue(f"product = {TOP}")),
         (WINNER + ", at {{ its share }}%.", f"100 * {revenue(f'product = {TOP}')} / {revenue()}"),
         (WINNER + ", out of a total of {{ revenue }}.", revenue()),

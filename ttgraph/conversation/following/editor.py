@@ -9,6 +9,8 @@ from ttgraph.conversation.following.switches import switched
 from ttgraph.conversation.following.wording import FILE, Wording
 from ttgraph.conversation.followup import Topic
 from ttgraph.language.phrases import expression
+from ttgraph.language.text import language_of
+from ttgraph.language.wordlists import load
 from ttgraph.sql.leaning import edits
 from ttgraph.sql.leaning.findings import Unclear
 from ttgraph.sql.leaning.pointers import find_pointer
@@ -49,8 +51,8 @@ class Editor:
             named = self._wording.read(plan, f"{rows} {self._wording.rest}")
             said = named if is_clean(named) and named.plan.filters else said
         if not is_clean(said):
-            unknown = ", ".join(f"“{word}”" for word in said.unplaced)
-            cause = f"It is not clear how {unknown} changes the last question. Ask it whole."
+            reason = load(FILE)["reasons"]["unplaced"][language_of(self._wording.said)]
+            cause = reason.format(" ".join(said.unplaced))
             raise Unclear(said.problem or cause, said.unplaced, final=False)
         return said
 

@@ -91,7 +91,8 @@ def _beside(old: Period, mention: PeriodMention, whole: bool, is_base: bool) -> 
     """After Q2 2024, "March" is March 2024, "2023" is Q2 2023, and so is "last year"."""
     new, year = mention.period, _year_of(old)
     if mention.yearless:
-        return _years_on(new, year.start.year - _year_of(new).start.year)
+        placed = _years_on(new, year.start.year - new.start.year)
+        return placed if placed.start >= year.start else _years_on(placed, 1)
     if mention.phrase == f"last {old.grain}" and (is_base or new == old):
         return old.moved(-1)
     if new.grain == "year" and old.grain in ("month", "quarter", "half") and not whole:

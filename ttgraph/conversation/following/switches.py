@@ -60,9 +60,14 @@ def _with_a_number(plan: Plan, wording: Wording) -> Plan:
         return plan
     [number] = numbers
     around = f"{wording.rest[: number.start]} {wording.rest[number.end :]}"
-    if plan.limit and is_filler(around) and number.value == int(number.value) > 0:
+    is_count = plan.groups and number.value == int(number.value) > 0
+    if is_count and (plan.limit or plan.order) and is_filler(around):
         wording.rest = ""
         return plan.but(limit=int(number.value))
+    ranks = wording.read(plan, around).plan if is_count and wording.find("superlative") else Plan()
+    if ranks.order and ranks == Plan(order=ranks.order, limit=ranks.limit):
+        wording.rest = ""
+        return plan.but(order=ranks.order, limit=int(number.value))
     for operator, phrases in load(FILE)["bounds"].items():
         left, count = re.subn(any_of(phrases.split(", ")), " ", around, flags=re.IGNORECASE)
         if count and is_filler(left) and (bounded := _bounded(plan)):

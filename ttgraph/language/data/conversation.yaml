@@ -60,6 +60,10 @@ greetings: >-
   hi, hello, hey, hiya, howdy, greetings, good morning, good afternoon, good evening, morning,
   你好, 您好, 你们好, 大家好, 嗨, 哈喽, 哈啰, 哈罗, 早上好, 好久不见, long time no see, 早安, 早啊, 早呀, 早, 上午好, 中午好, 午安, 下午好, 晚上好,
   在吗, 在不在, 有人吗, 有人在吗, 喂
+# Clauses of nothing but a greeting, thanks or a cue; "also" is left, for it may add to a plan.
+preamble: |-
+  \s*(?:(?:{lead_in} ?){0,3}(?!also|还有)(?:{greetings}(?: there| again)?|{acknowledgements}|{strong_cues}|{soft_cues}|{restart_cues}){filler}?
+  \s*[,，:：.。!！—–]+\s*(?:but\b\s*)?){1,4}
 # What a greeting may come with and still be only a greeting.
 pleasantries: >-
   there, again, everyone, all, assistant, bot, friend, how are you, how are you doing, how's it going, how have you been, how are things, it's been a while,

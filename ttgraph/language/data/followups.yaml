@@ -5,7 +5,7 @@ steering: >-
   what about, how about, instead, as well, too, also, now, just, only, please, again, make it, make that, switch to,
   change it to, change that to, of them, of those, of these, of that, on that, them, their, its, that, it, those, these,
   这两个, 这三个, 这四个, 这五个, 这几个, those two, those three, these two, these three, each have,
-  each one, the ones, same, the same, alongside, 那么, 换成, 改成, 改为, 改用, 只看, 只要, 只算, 加上, 其中, 这些, 那些, 同样, 一次, 一遍
+  each one, the ones, same, the same, alongside, 展开, 那么, 换成, 改成, 改为, 改用, 只看, 只要, 只算, 加上, 其中, 这些, 那些, 同样, 一次, 一遍
 # Words that may be left over without any meaning being lost.
 latin_filler: >-
   and, so, then, ok, okay, thanks, great, good, but, what, what's, about, the, a, an, is, was, were, are, be, that's, this,
@@ -13,7 +13,7 @@ latin_filler: >-
   did, have, has, had, show, give, tell, see, look, get, want, like, make, use, try, switch, change, swap, replace, rather, keep,
   limit, restrict, narrow, filter, down, up, out, split, break, broken, breakdown, one, ones, add, include, plus, further, rank,
   put, run, redo, figure, figures, numbers, result, results, question, actually, sorry, meant, if, based, located, brought,
-  bring, came, come, next, 's, view, version, to, how, compare, vs, versus, no, drill, into, zoom
+  bring, came, come, next, 's, view, version, to, how, compare, vs, versus, no, cut, trim, reduce, shorten, expand, extend, drill, into, zoom
 chinese_filler: >-
   那, 呢, 吗, 吧, 啊, 的, 了, 是, 有, 再, 也, 还, 只, 仅, 看, 算, 一下, 请, 帮我, 给我, 我, 想, 要, 换, 改, 用, 来, 呈现, 显示,
   展示, 加, 把, 这, 这个, 那个, 它, 他, 她, 们, 其, 一样, 情况, 怎么样, 如何, 多少, 拆, 开, 细分, 分, 同时, 一起, 现在, 好, 就,
@@ -29,13 +29,18 @@ tie_forms: |-
   |\b(?:is|was|of|on|for|to|in|split|break|plot|chart|show|did|does|do|what's) (?:that|it)\b
   |\bthat (?:year|month|quarter|week|period)\b|当年|当月|同年|那年|\beach(?:\W*$| (?:have|has)\b)|这[两三四五几]个
 possessives: their, its, his, her
+# These tie it if it says little else.
+elliptic: '^\W*(?:(?:show|now|make it|it) )?(?:in|as|for|with|top|bottom|cut|trim|sort|rank|split|break|limit|narrow)\b'
+present_tense: what's, what is, how much is, what are
 # These tie it unless it is plainly about something else.
 loose_ties: |-
   ^\W*(?:(?:ok|okay|thanks|great|so)\W+)?(?:(?:and|add|drop|remove|exclude|excluding|without|just|only|by|per|no|sorry|compared?|versus|vs|what about|how about)\b|那|按.{1,6}$|跟|比|只|再)
   |呢\W*$|\b(?:too|again)\W*$
-back: >-
-  going back to, go back to, back to, back on, returning to, return to, earlier, from before, previously,
-  the first question, my first question, 回到, 回头看, 再说回, 说回, 刚才的, 刚才, 之前的, 之前那个, 前面的, 最开始
+back: |-
+  \b(?:(?:going|go|getting|coming) )?back (?:to|on)\b|\breturn(?:ing)? to\b|\bfrom (?:before|earlier)\b
+  |\b(?:earlier|previously|before),? (?:you|we|i) (?:said|showed|asked(?: about)?|looked at|had|gave me)\b
+  |\bearlier(?=\W*$|,| question)|(?=(?:the|my) first question|最开始)
+  |(?:回到|回头看|再?说回)(?:刚才|之前|前面)?(?:那个|的)?|(?:刚才|之前|前面)(?:那个|说的|问的|的)|^刚才
 adding: >-
   add, include, plus, also, too, as well, alongside, along with, together with, further, each one, each of,
   within each, split that, split it, split them, split those, split each, each by, break that, break it, break them, break those,
@@ -74,7 +79,7 @@ grains: {年: year, 季度: quarter, 月: month, 周: week, 天: day, 期: perio
 row: |-
   (?:the )?(?P<a>first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|last|top|bottom|1st|2nd|3rd|[4-9]th) (?:one|row|of them|of those|place|entry|item)(?:'s)?
   |the (?P<b>first|second|third|fourth|fifth|last)(?=\W*$| (?:by|in|for|per|have|has|had|make|sell|spend|do)\b)|(?<=was )(?P<f>second|third|last)(?=\W*$)|(?:number |no\. ?|#)(?P<c>\d)\b
-  |排?第(?P<d>[一二三四五六七八九十\d])[个名位行条款家项](?!月|季)|(?P<e>最后)一[个名位行条款家项](?!月|季)
+  |(?:排名?)?第(?P<d>[一二三四五六七八九十\d])(?:[个名位行条款家项](?!月|季)|(?<=排第.)的?|(?<=排名第.)的(?=[按在呢的]))|(?P<e>最后)一[个名位行条款家项](?!月|季)
 places: [first top 1st 1 一, second 2nd 2 二, third 3rd 3 三, fourth 4th 4 四, fifth 5th 5 五, sixth 6th 6 六, seventh 7th 7 七, eighth 8th 8 八, ninth 9th 9 九, tenth 十]
 named_row: '(?:the )?(?P<a>first|second|third|fourth|fifth|last|(?<=the )top) (?P<noun>[a-z]+)(?:''s)?'
 largest_row: |-
@@ -92,12 +97,25 @@ comparing: '\b(?:than|against|vs|versus|compared?|change|growth|grow|up|down|(?:
 # These make a message a question of its own, though it names no measure.
 whole_question: list, which, who, show, what are, name, 列出, 哪些, 哪个, 有哪, 谁
 # These ask about things as they stand, and so not about the last question's period.
-standing: do we have, are there, on file, in total, altogether, overall, ever, all time, 一共, 总共, 共有, 累计
+standing: our total, do we have, are there, on file, in total, altogether, overall, ever, all time, 一共, 总共, 共有, 累计
 first_topic: the first question, my first question, 最开始
 topic_named: '(?P<topic>[^,，:：;；]+)[,，:：;；](?P<edit>.+)'
-in_doubt:
-  en: This could go on from the last question, or stand alone.
-  zh: 这句话可能接着上一个问题，也可能是新问题。
+reasons:
+  in_doubt:
+    en: This could go on from the last question, or stand alone.
+    zh: 这句话可能接着上一个问题，也可能是新问题。
+  unanswered:
+    en: This builds on a question that was not answered. Ask the whole question.
+    zh: 这句话接着一个没有得到回答的问题。请把问题说完整。
+  no_plan:
+    en: This builds on the last answer, which the planner did not make. Ask the whole question.
+    zh: 上一个回答不是由规划器生成的，无法在它的基础上修改。请把问题说完整。
+  no_change:
+    en: It is not clear what to change. Ask the whole question.
+    zh: 不清楚要改动什么。请把问题说完整。
+  unplaced:
+    en: It is not clear how “{}” changes the last question. Ask the whole question.
+    zh: 不清楚“{}”要怎样改动上一个问题。请把问题说完整。
 how_much: 多少
 which: which, who, 哪个, 哪一个, 谁
 higher: higher, bigger, larger, better, more, 更高, 更多, 更大, 更好
@@ -114,3 +132,4 @@ how_many_of_them: '\bhow many of (?:them|those|these)\b(?= (?:[a-z]+ed|have|had|
 for_comparison: for comparison, to compare, 作对比, 做对比, 对比一下
 particles: '[呢吗吧啊呀]\W*$'
 clause_break: '[,，;；?？]|\band\b|以及'
+superlative: '最[高低多少大小好差]的?\s*[\d一二两三四五六七八九十]+\s*[个位名家款条]?\W*[呢吧]?\W*$'

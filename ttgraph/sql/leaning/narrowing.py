@@ -59,8 +59,8 @@ class Narrowing:
         self._layers = [edits.not_on(layer, plan.groups) for layer in (wide, sentence.filters)]
         # Beside a comparison, the sentence's own period is more likely its base.
         self._periods = [headings.period, None if plan.comparison else sentence.period]
-        for term in (*(f for layer in self._layers for f in layer), *filter(None, self._periods)):
-            place.gathered.add(described(term))
+        for part in (*self._layers[0], *self._layers[1], *self._periods):
+            place.gathered.add(described(part) if part else "")
         if not sentence.lifted and not plan.filters:
             self._refuse_an_unknown_name(prose, sentence)
         if source and source.plan and not sentence.lifted:

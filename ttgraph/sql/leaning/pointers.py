@@ -34,7 +34,9 @@ def find_pointer(text: str, reader: Reader) -> Pointer | None:
     plain = words("no_pronouns").sub(lambda found: "_" * len(found[0]), text)
     pronoun = words("pronouns").search(plain)
     if pronoun and not pronoun[0].isupper():
-        return Pointer(pronoun[0], None, f"{text[: pronoun.start()]} {text[pronoun.end() :]}")
+        lead = text[: pronoun.start()]
+        lead = lead if text[pronoun.end() :].strip() else form("dangling").sub("", lead)
+        return Pointer(pronoun[0], None, f"{lead} {text[pronoun.end() :]}")
     return None
 
 
@@ -45,7 +47,11 @@ def _with_noun(text: str, pointer: re.Match[str], reader: Reader) -> Pointer | N
         name = tail[:end].strip()
         noun = _bucket(name, pointer[0]) or _noun(name, reader)
         if noun or words("generic_nouns").fullmatch(name):
-            rest = text[: pointer.start()] + " " + re.sub(r"^(?:'s|'|的)", "", tail[end:])
+            rest = (
+                form("dangling").sub("", text[: pointer.start()])
+                + " "
+                + re.sub(r"^(?:'s|'|的)", "", tail[end:])
+            )
             return Pointer(text[pointer.start() : pointer.end() + end], noun, rest.strip())
     return None
 
