@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
+from ttgraph.conversation.cues import without_preamble
 from ttgraph.conversation.followup import follow_up
 from ttgraph.conversation.state import Detection
 from ttgraph.language.periods import find_periods
@@ -47,7 +48,7 @@ def plan(state: State, services: Services) -> State:
 def _question(
     state: State, run: Run, occasion: Occasion, ladder: Ladder, ask_below: float
 ) -> State:
-    request = Request(QUESTION, run.text, kind="chart" if run.intent == "chart" else None)
+    request = Request(QUESTION, without_preamble(run.text), kind="chart" if run.intent == "chart" else None)
     topics = typed(Carried, state["carried"]).topics
     outcome = None
     if run.resumes and (picked := run.resumes.data.get(run.text)):
