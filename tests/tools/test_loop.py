@@ -291,6 +291,6 @@ def test_a_real_small_model_orders_and_cancels_in_the_example_shop(ollama_model)
         agent.memory().add("My address is 12 Elm Street.")
         asked = agent.ask("Place an order for a teapot", "t")
         assert "place_order" in asked.text and "`12 Elm Street` (from memory" in asked.text
-        agent.ask("yes", "t")
+        assert agent.ask("yes", "t").status == "answered"
         asked = agent.ask("Cancel that order", "t")
     assert asked.status == "clarify" and "cancel_order" in asked.text and "A-1001" in asked.text

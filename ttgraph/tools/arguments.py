@@ -68,7 +68,9 @@ class _Filling:
         # A small model copies "that order" where the order's number belongs.
         if self.constrained and not _has_form(name, value):
             return None
-        if occurs(value, self.sources.request):
+        own = set(keywords(value)) if isinstance(value, str) and not kind_of(name) else set()
+        is_inflected = len(own) == 1 and own <= set(keywords(self.sources.request))
+        if is_inflected or occurs(value, self.sources.request):
             return _REQUEST
         results = (c for c in reversed(self.sources.done) if c.result and c.result.ok)
         source = next((c for c in results if c.result and occurs(value, c.result.text)), None)

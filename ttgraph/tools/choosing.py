@@ -96,9 +96,10 @@ class Chooser:
         return _read(self.scope.ask(parts, schema=schema, rounds=rounds, shared=not is_clear))
 
     def _is_met(self, best: Tool, rounds: Sequence[BaseMessage]) -> bool:
-        """Whether the request is for one thing, and the tool that is nearest to it has done it."""
+        """Whether the request is for one thing, and a change or the nearest tool has done it."""
         worked = {m.name for m in rounds if isinstance(m, ToolMessage) and m.status == "success"}
-        return best.name in worked and not says("steps", self.request)
+        ends = {best.name, *(tool.name for tool in self.tools if tool.changes)}
+        return bool(worked & ends) and not says("steps", self.request)
 
     def _ranked(self) -> list[tuple[Tool, float]]:
         asked = [str(m.text) for m in self.scope.shared.history[-2:] if m.type == "human"]

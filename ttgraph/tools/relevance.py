@@ -43,7 +43,7 @@ class Relevance:
         about = [f"{spaced(t.name)}: {t.description[:_READ_CHARACTERS]}" for t in tools]
         close = self._meaning.closeness(text, about)
         if close is None:
-            return shared
+            return [(1 + WORDS_WEIGHT) * same for same in shared]
         return [near + WORDS_WEIGHT * same for near, same in zip(close, shared, strict=True)]
 
 
