@@ -6,6 +6,7 @@ begin with `== KIND NAME`:
     views        `name => query`: gold queries may select from these
     terms        `NAME => SQL`: abbreviations in gold queries
     questions    `words => gold`, under a tag; no gold means that the data cannot answer
+    traps        the same, chosen because they once gave a wrong number; to decline is fine
     dialogue     the same, turn by turn; a leading `!` marks a change of topic
     template     Markdown with `{{ words => gold }}`, under a file name and a period
 
@@ -70,32 +71,37 @@ class Cases:
 
 
 def _write_cases(cases, folder):
-    questions = [
-        {"lang": _language(words), "question": words, "gold": cases.gold(short), "tags": [tag]}
-        for tag, body in cases.sections("questions")
-        for words, short in _pairs(body)
-    ]
-    dialogues = [
-        {
-            "lang": _language(body),
-            "turns": [_turn(cases, n, *pair) for n, pair in enumerate(_pairs(body))],
-        }
-        for _, body in cases.sections("dialogue")
-    ]
-    templates = []
+    files = {
+        "questions": _questions(cases, "questions"),
+        "traps": _questions(cases, "traps"),
+        "dialogues": _dialogues(cases),
+        "answers": _templates(cases, folder),
+    }
+    for kind, items in files.items():
+        lines = [{"id": f"{cases.name}-{kind[0]}{n:02}"} | item for n, item in enumerate(items, 1)]
+        text = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
+        (folder / f"{kind}.jsonl").write_text(text, "utf-8")
+
+
+def _questions(cases, kind):
+    for tag, body in cases.sections(kind):
+        for words, short in _pairs(body):
+            gold = cases.gold(short)
+            yield {"lang": _language(words), "question": words, "gold": gold, "tags": [tag]}
+
+
+def _dialogues(cases):
+    for _, body in cases.sections("dialogue"):
+        turns = [_turn(cases, number, *pair) for number, pair in enumerate(_pairs(body))]
+        yield {"lang": _language(body), "turns": turns}
+
+
+def _templates(cases, folder):
     for title, body in cases.sections("template"):
         file, period = title.split()
         (folder / "templates" / file).write_text(PLACEHOLDER.sub(r"\1\3", body), "utf-8")
         gold = [cases.gold(short) for _, short, _ in PLACEHOLDER.findall(body)]
-        templates.append({"file": file, "period": period, "gold": gold})
-    for kind, items in {
-        "questions": questions,
-        "dialogues": dialogues,
-        "answers": templates,
-    }.items():
-        lines = [{"id": f"{cases.name}-{kind[0]}{n:02}"} | item for n, item in enumerate(items, 1)]
-        text = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
-        (folder / f"{kind}.jsonl").write_text(text, "utf-8")
+        yield {"file": file, "period": period, "gold": gold}
 
 
 def _turn(cases, number, words, short):

@@ -29,10 +29,14 @@ def read(path):
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 
 
-def questions(agent, folder):
-    for case in read(folder / "questions.jsonl"):
+def questions(agent, folder, file="questions.jsonl"):
+    for case in read(folder / file):
         answer = agent.ask(case["question"], as_of=AS_OF)
         yield f"[{case['tags'][0]}] {case['question']}", answer, answer.text, case["gold"]
+
+
+def traps(agent, folder):
+    return questions(agent, folder, "traps.jsonl")
 
 
 def dialogues(agent, folder):
@@ -72,6 +76,8 @@ def measure(title, results, database, show):
             print(f"    gold: {golds[0][:2] if golds else 'cannot be answered'}")
         elif result in show and gold:
             print(f"{result}: {request}\n    {answer.reading or reason}")
+    if not counts:
+        return
     right, given = counts["right"], counts["right"] + counts["wrong"]
     refused = counts["unanswerable declined"]
     print(
@@ -82,7 +88,7 @@ def measure(title, results, database, show):
 
 
 def main():
-    parts = {part.__name__: part for part in (questions, dialogues, templates)}
+    parts = {part.__name__: part for part in (questions, dialogues, templates, traps)}
     businesses = sorted(path.parent.name for path in HERE.glob("*/cases.txt"))
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("businesses", nargs="*", default=businesses)
