@@ -15,7 +15,6 @@ from datetime import date
 from functools import cache
 from pathlib import Path
 
-import sqlglot
 from scoring import is_right
 from sqlglot import exp
 
@@ -28,6 +27,7 @@ from ttgraph.sql.model.attempt import Fault
 from ttgraph.sql.model.examine import examine
 from ttgraph.sql.model.keys import Keys
 from ttgraph.sql.model.probe import Probes
+from ttgraph.sql.model.reply import query_in
 from ttgraph.sql.model.stand_ins import check_subjects_exist
 from ttgraph.sql.model.task import Task
 from ttgraph.sql.model.tree import conjuncts
@@ -58,7 +58,7 @@ def verdict(planner: Planner, row: dict, reply: str) -> tuple[str, str]:
 
 
 def without_a_condition(sql: str) -> str | None:
-    tree = sqlglot.parse_one(sql, read="sqlite")
+    tree = query_in(sql, "sqlite")
     where = tree.find(exp.Where)
     tests = [test for test in conjuncts(where) if test.find(exp.Literal)]
     if not tests:

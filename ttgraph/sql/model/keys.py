@@ -88,7 +88,10 @@ class Keys:
             if len(columns := tree.columns(condition)) > 1
             for column in columns
         }
-        if len(origins) > 1 and all(o.table for o in origins):
+        # Distinct counts of unrelated tables come out right with no key at all.
+        folds = aggregates(select)
+        harmless = folds and not conditions(select) and all(f.find(exp.Distinct) for f in folds)
+        if len(origins) > 1 and all(o.table for o in origins) and not harmless:
             for join, origin in zip(joins, origins[1:], strict=True):
                 deliberate = join.args.get("using") or join.method
                 if not deliberate and origin.alias.casefold() not in tied:

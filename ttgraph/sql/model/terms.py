@@ -7,7 +7,7 @@ from sqlglot import exp
 from ttgraph.language.text import normalise
 from ttgraph.sql.model.attempt import Fault
 from ttgraph.sql.model.task import Task
-from ttgraph.sql.model.tree import Tree
+from ttgraph.sql.model.tree import Tree, grouped_by
 from ttgraph.sql.model.values import compared_texts
 from ttgraph.sql.model.words import name_words, overlap
 from ttgraph.sql.planner.findings import LinkedValue
@@ -47,6 +47,12 @@ def _check_values(tree: Tree, task: Task) -> None:
 
 def _is_meant(tree: Tree, task: Task, value: LinkedValue) -> bool:
     """Whether words are surely that stored value, and the query has no other way to say it."""
+    keys = [tree.stored(key) for select in tree.selects() for key in grouped_by(select)]
+    rivals = [v for v in task.links.values if (v.table, v.column) == (value.table, value.column)]
+    grouped = any(key and key[1].name == value.column for key in keys)
+    if grouped and len(rivals) > 1 and value.words.islower():
+        # "Male and female" may name the groups, and pick none.
+        return False
     # A common word is stored somewhere in any large database.
     is_common = value.words.islower() and str(value.value) not in _filtered(task)
     if is_common and value.table not in [table.name for table in tree.tables()]:
@@ -82,8 +88,8 @@ def _check_numbers(tree: Tree, task: Task) -> None:
         # "At least one" needs no number, and "the third" is an offset of 2.
         near = [*scaled, number - 1, number + 1, 1 - number / 100, 1 + number / 100]
         found = any(math.isclose(one, other) for one in near for other in written)
-        if number > 2 and not found and f"{number:g}" not in texts:
-            raise Fault(f"The query leaves out the number {number:g}.")
+        if number > 2 and not found and f"{number:.12g}" not in texts:
+            raise Fault(f"The query leaves out the number {number:.12g}.")
 
 
 def _is_number(text: str) -> bool:
