@@ -2,7 +2,7 @@
 
     python benchmarks/fit_states.py CROSSWOZ_FOLDER TIAGE_FOLDER
 
-It fits on the talk in cases/ (model-written), the first half of CrossWOZ's dev dialogues and a
+It fits on the talk in cases/ (model-written), the first 70% of CrossWOZ's dev dialogues and a
 part of TIAGE's training set. states.py measures on the rest.
 """
 
@@ -13,7 +13,7 @@ from pathlib import Path
 
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
-from talk import assistant_talk, crosswoz_halves, joined_tasks, labelled, read_lines, segments
+from talk import assistant_talk, crosswoz_parts, joined_tasks, labelled, read_lines, segments
 
 from ttgraph.conversation import shift
 from ttgraph.conversation.cues import Cues
@@ -35,7 +35,7 @@ def kinds_of_talk(crosswoz, tiage):
     yield assistant_talk(segments("talk.en.txt"), "en"), 1.0
     yield assistant_talk(segments("talk.zh.txt"), "zh"), 1.0
     yield labelled(joined_tasks(segments("tasks.en.txt"), 60)), 0.4
-    yield labelled(crosswoz_halves(crosswoz)[0], ["user"]), 0.5
+    yield labelled(crosswoz_parts(crosswoz)[0], ["user"]), 0.5
     yield labelled(read_lines(tiage / "train.jsonl")[:100]), 0.1
 
 

@@ -11,7 +11,7 @@ import statistics
 import time
 from pathlib import Path
 
-from talk import crosswoz_halves, f1, joined_tasks, labelled, read_lines, segments
+from talk import crosswoz_parts, f1, joined_tasks, labelled, read_lines, segments
 
 from ttgraph.conversation import StateDetector
 from ttgraph.conversation.cues import Cues
@@ -83,7 +83,7 @@ def main():
         "cues and overlap": by_cues_and_overlap,
     }
     report_states(cases, detectors)
-    unseen = crosswoz_halves(arguments.data / "crosswoz")[1]
+    unseen = crosswoz_parts(arguments.data / "crosswoz")[1]
     report_shifts("CrossWOZ, not fitted on", labelled(unseen, ["user"]), detectors)
     tasks = joined_tasks(segments("tasks.unseen.en.txt"), 40)
     report_shifts("English tasks, not fitted on", labelled(tasks), detectors)

@@ -56,7 +56,7 @@ def assistant_talk(lines, language, seed=0, changes=6):
     for subject, turns in lines:
         for index in range(1, len(turns)):
             history = [turn[0] for turn in turns[:index]]
-            for text in turns[index] if index % 2 == 0 else turns[index][:1]:
+            for text in turns[index]:
                 yield history, opened(text, 0.1 if index % 2 == 0 else 0), False
         others = [other for name, other in lines if name != subject and len(other) > 1]
         count = changes if len(turns) > 1 else 3 * len(turns[0])
@@ -88,7 +88,8 @@ def f1(truths, guesses):
     return 2 * hits / max(sum(truths) + sum(guesses), 1)
 
 
-def crosswoz_halves(folder):
+def crosswoz_parts(folder):
     """The dialogues that the weights are fitted on, and those that they are not."""
     dialogues = read_lines(folder / "dev.jsonl")
-    return dialogues[: len(dialogues) // 2], dialogues[len(dialogues) // 2 :]
+    cut = len(dialogues) * 7 // 10
+    return dialogues[:cut], dialogues[cut:]

@@ -30,6 +30,7 @@ def detector(**settings):
         (BIKES, "Hello again!", "new_conversation", "greeting"),
         (BIKES, "Hi! How do I poach an egg?", "new_conversation", "greeting"),
         (BIKES, "OK, let's start over.", "new_conversation", "keyword_high"),
+        (BIKES, "Pretend we never spoke.", "new_conversation", "keyword_high"),
         (TEA, "前面說的全部忘掉吧", "new_conversation", "keyword_high"),
         (BIKES, "Oh, by the way, who won the election?", "topic_change", "keyword_high"),
         (TEA, "話說，明天的會幾點開", "topic_change", "keyword_high"),
@@ -49,6 +50,23 @@ def detector(**settings):
 def test_each_layer_decides_its_own_cases(history, text, state, layer):
     found = detector().detect(text, history)
     assert (found.state, found.detected_by) == (state, layer)
+
+
+@pytest.mark.parametrize(
+    ("history", "text", "state"),
+    [
+        (["你好，今天天氣怎麼樣？", "我在香港，今天有點冷"], "今天天氣怎麼樣？", "continuation"),
+        (
+            ["這是一個關於 Python 的示例", "你覺得這個代碼怎麼樣？"],
+            "順便問一下，這個項目進度如何？",
+            "topic_change",
+        ),
+        (["今天天氣不錯"], "需要我幫你查一下嗎？", "continuation"),
+    ],
+)
+def test_a_repeat_and_an_offer_go_on_and_a_cue_outweighs_a_pointer(history, text, state):
+    found = detector().detect(text, history)
+    assert (found.state, found.confidence >= 0.7) == (state, True)
 
 
 def test_a_restart_phrase_inside_a_question_restarts_nothing():

@@ -35,12 +35,14 @@ def parse(text: str) -> Message:
     """Take `text` apart. History is read again at every turn, hence the cache."""
     plain = " ".join(normalise(text).split())
     tokens = tuple(words(plain))
-    keywords = frozenset(
-        stem(word) for word in tokens if word not in stop_words() and not word.isdigit()
-    )
+    keywords = frozenset(stem(word) for word in tokens if _is_about_something(word))
     characters = frozenset(c for word in keywords if not word.isascii() for c in word)
     asks = re.search(load("conversation")["question"], plain) is not None
     return Message(plain, tokens, keywords, characters, subjects_of(plain, keywords), asks)
+
+
+def _is_about_something(word: str) -> bool:
+    return not (word in stop_words() or word.isdigit() or pattern("light_words").fullmatch(word))
 
 
 def refers_back(message: Message) -> bool:
@@ -82,8 +84,9 @@ def measures(
     }
 
 
-def grams(message: Message, last: Message) -> set[str]:
+def grams(message: Message, history: Sequence[Message]) -> set[str]:
     """The wording of the message and of the one before it."""
+    last, before = history[-1], history[-2:][0]
     said = words(pattern("empty_pronouns").sub(" ", message.text))
     tokens = ["^", *(("0" if word.isdigit() else word) for word in said), "$"]
     # With its subject words blanked, a sentence's frame carries over to other subjects.
@@ -93,6 +96,10 @@ def grams(message: Message, last: Message) -> set[str]:
         found.update(map(" ".join, pairwise(sequence)))
     found.add(" ".join(frame[:3]))
     found.update(f"<{word}" for word in last.words[-12:] if word in stop_words())
+    # Turns between particular subjects differ: a meal follows an outing more often than a visa.
+    own = message.subjects - before.subjects
+    found.update(f"+{subject}" for subject in own)
+    found.update(f"{old}>{new}" for old in before.subjects - message.subjects for new in own)
     return found
 
 
@@ -113,6 +120,7 @@ def _form(message: Message) -> dict[str, float]:
         "requests": pattern("requests").search(body) is not None,
         "opens_with_request": pattern("requests").match(body) is not None,
         "opens_midway": pattern("openings").match(body) is not None,
+        "volunteers": pattern("volunteers").search(body) is not None,
         "replies": pattern("replies").match(body) is not None,
         "closes": pattern("closings").search(message.text) is not None,
         "elliptic": body.rstrip("?。 ").endswith("呢"),
@@ -152,6 +160,8 @@ def _shared_subjects(message: Message, history: Sequence[Message]) -> dict[str, 
         "has_subject": bool(own),
         "same_subject": _share(own, [recent]),
         "known_subject": bool(own & known),
+        "speakers_subject": _share(own, [history[-2:][0].subjects]),
+        "subject_left": bool(own and history[-2:][0].subjects - own),
         "new_subject": bool(own - known),
         "other_subject": bool(own and known and not own & known),
         "other_class": bool(own and recent and not classes_of(own) & classes_of(recent)),

@@ -156,7 +156,7 @@ def _ends_the_request(text: str, name: re.Match[str]) -> bool:
 def _names_a_tool(message: Message, tools: Mapping[str, str]) -> bool:
     for name in tools:
         parts = set(keywords(name.replace("_", " ")))
-        if len(parts) > 1 and parts <= message.keywords:
+        if len(parts) > 1 and parts <= set(keywords(message.text)):
             return True
         if re.search(rf"\b(?:use|call|run) (?:the )?{re.escape(name.lower())}\b", message.text):
             return True

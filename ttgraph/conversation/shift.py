@@ -9,7 +9,7 @@ from pathlib import Path
 from ttgraph.conversation.features import Message, grams, measures
 
 WEIGHTS = Path(__file__).with_name("shift_weights.json")
-GRAM_VALUE = 0.2
+GRAM_VALUE = 0.22
 """A phrase counts for less than a measure, so that fitting does not learn one corpus's wording."""
 
 
@@ -23,7 +23,7 @@ def evidence(
     if closeness is None:
         # With no embedder to lean on, the same evidence may deserve another weight.
         found.update({f"blind:{name}": value / 2 for name, value in found.items()})
-    found.update({f"gram:{gram}": GRAM_VALUE for gram in sorted(grams(message, history[-1]))})
+    found.update({f"gram:{gram}": GRAM_VALUE for gram in sorted(grams(message, history))})
     return found
 
 

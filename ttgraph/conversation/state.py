@@ -180,8 +180,8 @@ def _is_fresh(rest: Message, earlier: Sequence[Message]) -> bool:
     """Whether what follows a greeting has no tie to the talk so far."""
     if len(earlier) == 1 and greeting(earlier[0].text):
         return False  # It only returns that greeting.
-    if earlier[-1].asks and rest.words and not rest.asks and not rest.subjects:
-        return False
+    if earlier[-1].asks and 0 < len(rest.words) <= 2 and not rest.asks:
+        return False  # It answers the last question.
     same_subject = any(rest.subjects & message.subjects for message in earlier)
     points = pattern("pointers").search(pattern("empty_pronouns").sub(" ", rest.text))
     return not (same_subject or points or refers_back(rest) or overlap(rest, earlier) > 0.25)

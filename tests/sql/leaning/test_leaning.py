@@ -7,6 +7,7 @@ from tests.sql.leaning.shop import plain, shop  # noqa: F401
 from ttgraph.documents.template import load_template
 from ttgraph.language.periods import parse_period
 from ttgraph.settings.documents import DocumentSettings
+from ttgraph.sql import leaning
 from ttgraph.sql.leaning import plan_in_context, resolve_context
 from ttgraph.sql.query import Binding, Declined, Occasion, Query
 
@@ -194,6 +195,12 @@ def test_what_the_surroundings_leave_open_is_declined(planned, text, named):
     outcome = planned(text)[0][-1][1]
     assert isinstance(outcome, Declined)
     assert named in outcome.reason
+
+
+def test_a_total_covers_rows_beyond_the_reach_of_references(gives, monkeypatch):
+    monkeypatch.setattr(leaning, "REACH", 2)
+    text = table("Market | Revenue", "Japan", "France", "Brazil", "Total")
+    gives(text, revenue("country IN ('Japan', 'France', 'Brazil')"))
 
 
 def test_that_product_stays_a_reference_and_the_sql_holds_for_any_month(planned):

@@ -6,7 +6,7 @@ strong_cues: >-
   by the way, btw, incidentally, on another note, on a different note, on a separate note,
   on an unrelated note, unrelated, off topic, off-topic, changing the subject, change of subject,
   change the subject, changing topic, change of topic, change topic, change the topic, new topic,
-  new subject, another topic, different topic, different subject, different question, separately,
+  new subject, new question, another topic, different topic, different subject, different question, separately,
   separate question, separate issue, separate matter, separate thing, switching gears, switch gears,
   switching topics, switch topics, something else entirely, something different,
   something completely different, talk about something else, in other news, moving on, next topic,
@@ -21,10 +21,10 @@ lead_in: >-
   oh, ok, okay, and, so, but, well, now, let's, lets, let us, can we, totally, completely, quick, a,
   an, this is, for, 哦, 噢, 啊, 嗯, 那, 那么, 好, 好了, 好的, 我们, 咱们, 我想, 我, 想, 先, 再, 来, 对了, 说个, 问个
 # After these the cue is an ordinary word: 另外两个 is "the other two", 说起来容易 "easily said".
-not_a_cue: '(?:另外[的那这几一二两三四五六七八九十\d](?!件事|个问题|个话题|个事)|说起来(?:容易|简单)|话说[得的回到]|separately\W*$|separately (?:for|by|per))'
+not_a_cue: '(?:另外[那这]?[的些几一二两三四五六七八九十\d](?!件事|个问题|个话题|个事)|说起来(?:容易|简单)|话说[得的回到]|separately\W*$|separately (?:for|by|per))'
 soft_cues: >-
   but, however, also, anyway, anyhow, besides, one more thing, another thing, another question,
-  next question, new question, quick question, actually, never mind, forget that, forget it,
+  next question, quick question, actually, never mind, forget that, forget it,
   但是, 不过, 还有, 可是, 对了, 此外, 再问, 接下来, 算了, 突然想起, 先这样, 先放
 go_on_cues: >-
   go on, keep going, carry on, continue, and then, then what, tell me more, what happened next,
@@ -44,8 +44,12 @@ restart_patterns:
     \b(?:forget|ignore|disregard|clear|wipe|erase|scrap|reset) (?:about )?(?:everything|all|our|the|this|what)
     (?:\w+ ){0,3}(?:conversation|chat|so far|said|discussed|talked about|above)\b(?! (?:about|in|on|from))
   - '(?:之前|前面|刚才|以前|上面|先前)[^,。?]{0,6}(?:都|全|统统|通通)[^,。?]{0,3}(?:忘|不算|清|作废|不用管|别管)'
-  - '(?:忘掉|忘记|忘了|清空|清除|清掉|重置)[^,。?]{0,6}(?:对话|上下文|聊过的|说过的|聊的)(?![^,。]*(?:[吗?]|怎么))'
+  - '(?:忘掉|忘记|忘了|清空|清除|清掉|重置)[^,。?]{0,6}(?:对话|会话|聊天|上下文|聊过的|说过的|聊的)(?![^,。]*(?:[吗?]|怎么))'
   - '(?:我们|咱们)[^,。?]{0,2}(?:重新|从头|从零|重头)(?:开始|来过|聊|再来|来)'
+  - '(?:一切|全部|统统|通通)[^,。?]{0,2}(?:归零|清零|重来|从头|重新开始|重新来)(?![^,。]*[吗?])'
+  - '(?:就当|当作|当做|假装)[^,。?]{0,4}(?:刚认识|没聊过|没说过|没问过|第一次(?:聊|见))'
+  - '\bwipe the slate\b|\bback to square one\b|\bpretend (?:that )?(?:we|this)\b.{0,20}\b(?:never|just met)\b'
+  - '^(?:reset|restart|clear)\W*$|\b(?:let''s|can we|could we) (?:start|begin)\b.{0,20}\b(?:anew|afresh|from the (?:top|beginning)|all over)\b'
   - '(?:开|起|开始|开启)[^,。?]{0,3}新的?(?:对话|会话|聊天)'
 restart_lead_in: >-
   please, just, i want to, i'd like to, i would like to, could we, shall we, start, open, begin, this is a,
@@ -73,6 +77,14 @@ pleasantries: >-
   今天, 最近, 过得, 怎么样, 新的一天
 
 # The rest count anywhere in a message.
+# Words of asking and helping, which fit any subject.
+light_words: >-
+  need, want, like, help, check, look, see, tell, show, give, get, make, know, think, try, let, go, many, much, thing,
+  something, anything, really, ok, okay, yes, thanks, thank, sure,
+  需要, 想, 想要, 帮, 帮忙, 帮我, 查, 查查, 查询, 看, 看看, 告诉, 知道, 觉得, 试试, 要不要, 能不能, 可不可以, 会不会, 好, 好的, 说, 问, 做, 弄,
+  东西, 事, 谢谢, 麻烦
+# An offer to act on what was just said.
+volunteers: shall i, should i, want me to, like me to, need me to, 需要我, 要我, 要不要我, 我帮你, 我帮您, 我来
 # Words that stand for something said before, and for nothing new.
 pronouns: >-
   it, its, it's, they, them, their, they're, those, these, either, neither, both, he, she, him, her,
@@ -87,7 +99,8 @@ pointers: >-
 empty_pronouns: >-
   is it going to, will it rain, will it snow, will it be, is it raining, time is it, day is it,
   is it possible, is it safe to, is it ok to, is it okay to, is it true, is it worth, is it too late,
-  does it take to, does it cost to, it's time, 其他, 其它, 吉他, this morning, this afternoon,
+  does it take to, does it cost to, it's time, it's raining, it's snowing, it's cold, it's hot,
+  其他, 其它, 吉他, this morning, this afternoon,
   this evening, this week, this weekend, this month, this year, this quarter, is there, are there,
   这周, 这个月, 这个季度, 这个周末, 这星期, 这礼拜, 应该
 edits: >-

@@ -8,7 +8,7 @@ from ttgraph.language.text import language_of
 from ttgraph.sql.leaning.findings import Neighbour, Unclear
 from ttgraph.sql.leaning.meaning import Meaning
 from ttgraph.sql.leaning.place import Place
-from ttgraph.sql.leaning.reader import Reader, is_clean
+from ttgraph.sql.leaning.reader import Reader, is_clean, tidy, words
 from ttgraph.sql.query import Binding, Declined, Occasion, Query, Request
 
 if TYPE_CHECKING:
@@ -77,7 +77,10 @@ def resolve_context(
 
 
 def _place(request: Request, earlier: Earlier, planner: "Planner", occasion: Occasion) -> Place:
-    neighbours = [Neighbour(*entry) for entry in earlier[-REACH:]]
+    label = tidy(request.surroundings.row_label) if request.surroundings else ""
+    # A total must see every row of its table, however long.
+    sums_up = words("total_labels").search(label) or words("rest_labels").match(label)
+    neighbours = [Neighbour(*entry) for entry in (earlier if sums_up else earlier[-REACH:])]
     return Place(request, neighbours, Reader(planner, occasion))
 
 
