@@ -40,6 +40,7 @@ def served(chromium, tmp_path_factory):
     (project / "ttgraph.yaml").write_text("data: store.sqlite\nsemantics: store.yaml\n")
     (project / "sales.md").write_text(
         "# Sales, {{ period }}\n\nRevenue was {{ revenue }}.\n\nLuck was {{ value: our luck }}.\n"
+        "\n{{ table: revenue by region }}\n\n{{ table: revenue by product }}\n"
     )
     Image.new("RGB", (3, 2), "red").save(project / "private.png")
     calls, program = scratch / "calls", [sys.executable, "-c", WATCHED]
@@ -116,6 +117,7 @@ def test_queries_are_reviewed_and_the_report_is_downloaded(browse, served):
     ana = browse()
     page, status = ana.page, ana.page.locator("#status")
     ana.open("Reports")
+    expect(page.get_by_label("Template", exact=True)).to_have_value("sales.md")
     ana.press("Write the report")
     expect(status).to_contain_text("under Period")
     page.get_by_label("Period").fill("2025-02")
@@ -124,6 +126,8 @@ def test_queries_are_reviewed_and_the_report_is_downloaded(browse, served):
     expect(revenue.locator("td")).to_have_text("240")
     ana.press("Approve", revenue)
     expect(revenue).to_contain_text("Approved by ana")
+    ana.press("Approve all 2 as ana")
+    expect(page.locator("#work")).to_contain_text("Approved: 3.")
 
     luck.get_by_text("Give your own SQL").click()
     luck.get_by_label("Your SQL").fill("DELETE FROM sales")
@@ -139,14 +143,15 @@ def test_queries_are_reviewed_and_the_report_is_downloaded(browse, served):
     other = page.context.new_page()
     other.goto(served.url)
     other.get_by_role("tab", name="Reports").click()
-    other.get_by_text("Give your own SQL").last.click()
-    other.get_by_label("Your SQL").last.fill("SELECT COUNT(*) * 13 FROM sales")
-    other.get_by_role("button", name="Run this SQL").last.click()
-    expect(other.locator(".query td").last).to_have_text("91")
+    same = other.locator(".query").nth(1)
+    same.get_by_text("Give your own SQL").click()
+    same.get_by_label("Your SQL").fill("SELECT COUNT(*) * 13 FROM sales")
+    ana.press("Run this SQL", same)
+    expect(same.locator("td")).to_have_text("91")
     other.close()
     ana.press("Approve", luck)
     expect(status).to_contain_text("have changed")
-    ana.press("Approve all 1 as ana")
+    ana.press("Approve", luck)
     expect(luck).to_contain_text("Approved by ana")
     [lock] = served.project.glob("sales*lock*")
     assert "* 13" in lock.read_text() and "* 11" not in lock.read_text()

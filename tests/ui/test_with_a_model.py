@@ -61,6 +61,8 @@ def test_a_reply_streams_and_its_prompt_and_memories_can_be_inspected(served, an
     ana.ask("Remember that my favourite colour is teal")
     ana.send("What is my favourite colour?")
     expect(ana.page.locator("#live")).to_contain_text("First words")
+    ana.page.reload()
+    expect(ana.page.locator("#live")).to_contain_text("First words")
     (served.folder / "go-on").touch()
     answer = ana.page.locator("#transcript .answer").nth(1)
     expect(answer.locator(".text")).to_have_text("First words, then ![a](/b) <b>the rest</b>.")

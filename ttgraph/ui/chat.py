@@ -38,7 +38,15 @@ class ChatTab:
         self.transcript.submit(self._act, trigger_mode="multiple", **shown)
         restart.click(self._restart, **shown)
 
-    def show(self, visit: Visit) -> Updates:
+    def load(self, request: gr.Request) -> Iterator[Updates]:
+        """The conversation as it stands. An answer that is under way is followed to its end."""
+        visit = self._site.visit(request)
+        asking = visit.asking if visit.asking and visit.asking[1].is_under_way else None
+        yield self._show(visit)
+        if asking:
+            yield from self._watch(visit, *asking)
+
+    def _show(self, visit: Visit) -> Updates:
         exchanges = [(each, _text(each.answer)) for each in list(visit.exchanges)]
         html = render("chat", "transcript", exchanges, visit.name) if exchanges else self._welcome
         return {self.transcript: html, self._live: ""}
@@ -49,7 +57,7 @@ class ChatTab:
             yield {self._box: ""}
             yield from self._ask(visit, message.strip())
         else:
-            yield self.show(visit)
+            yield self._show(visit)
 
     def _ask(self, visit: Visit, message: str) -> Iterator[Updates]:
         site, thread, exchanges = self._site, visit.thread, visit.exchanges
@@ -62,11 +70,17 @@ class ChatTab:
             visit.record(question, answer.trace, answer.files)
             exchanges.append(Exchange(question, answer, answer.approved_by))
 
-        running = Running(ask)
+        visit.asking = asking = (question, Running(ask))
+        yield from self._watch(visit, *asking)
+
+    def _watch(self, visit: Visit, question: str, running: Running) -> Iterator[Updates]:
+        thread = visit.thread
         for _ in running.updates():
+            if visit.thread != thread:
+                break
             yield {self._live: render("chat", "live", question, running)}
-        failure = {self._live: problem(running.error), self._box: message} if running.error else {}
-        yield self.show(visit) | failure
+        failure = {self._live: problem(running.error), self._box: question} if running.error else {}
+        yield self._show(visit) | failure
 
     def _act(self, event: gr.EventData, request: gr.Request) -> Iterator[Updates]:
         visit, sent = self._site.visit(request), action(event)
@@ -77,10 +91,10 @@ class ChatTab:
         elif exchange and exchange is exchanges[-1] and sent["value"] in exchange.answer.options:
             # A second click, or one in another tab, must not answer the question that comes next.
             if exchange.replied.acquire(blocking=False):
-                yield self.show(visit)
+                yield self._show(visit)
                 yield from self._ask(visit, sent["value"])
         else:
-            yield self.show(visit) | {self._live: problem("The conversation has moved on.")}
+            yield self._show(visit) | {self._live: problem("The conversation has moved on.")}
 
     def _approve(self, visit: Visit, exchange: Exchange) -> Updates:
         try:
@@ -88,12 +102,12 @@ class ChatTab:
         except TTGraphError as error:
             return {self._live: problem(error)}
         exchange.approved_by = visit.name
-        return self.show(visit)
+        return self._show(visit)
 
     def _restart(self, request: gr.Request) -> Updates:
         visit = self._site.visit(request)
         visit.start_conversation()
-        return self.show(visit)
+        return self._show(visit)
 
 
 def _text(answer: Answer) -> str:

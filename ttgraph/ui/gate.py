@@ -5,6 +5,8 @@ import base64
 import json
 import re
 import secrets
+from collections import deque
+from contextlib import nullcontext
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -16,6 +18,7 @@ from ttgraph.ui.address import is_loopback
 
 MAX_EVENT_BYTES = 2_000_000
 MAX_NAME_CHARACTERS = 100
+_BROWSERS_REMEMBERED = 1000
 _SECONDS_AFTER_A_WRONG_PASSWORD = 1.0
 
 # Gradio has many more. Its file, upload and proxy routes share one cache among all browsers, and
@@ -47,6 +50,7 @@ class Gate:
         # A browser sends a host's cookies to all of its ports.
         self._cookie = f"ttgraph-{port}"
         self._guessing = asyncio.Lock()
+        self._admitted: deque[str] = deque(maxlen=_BROWSERS_REMEMBERED)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -100,11 +104,16 @@ class Gate:
             return False
         if scheme.lower() != "basic":
             return False
-        # A right password waits its turn too, or a guesser would not wait for the refusals.
-        async with self._guessing:
+        # A new browser waits its turn even with the right password, or a guesser would not wait
+        # for the refusals. One that is in already is not held up by them.
+        browser = request.cookies.get(self._cookie)
+        is_in = browser in self._admitted
+        async with nullcontext() if is_in else self._guessing:
             if not secrets.compare_digest(given.encode(), password.encode(errors="replace")):
                 await asyncio.sleep(_SECONDS_AFTER_A_WRONG_PASSWORD)
                 return False
+        if browser and not is_in:
+            self._admitted.append(browser)
         request.state.name = name = name.strip()
         return 0 < len(name) <= MAX_NAME_CHARACTERS and name.isprintable()
 

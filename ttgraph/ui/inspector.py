@@ -5,9 +5,10 @@ from typing import Any
 
 import gradio as gr
 
+from ttgraph.errors import TTGraphError
 from ttgraph.graph.results import Trace
 from ttgraph.tools.events import events_of
-from ttgraph.ui.rendering import Updates, panel, render
+from ttgraph.ui.rendering import Updates, panel, problem, render
 from ttgraph.ui.site import Site
 from ttgraph.ui.visit import Visit
 
@@ -25,10 +26,13 @@ class InspectorTab:
         if not runs:
             return {self._run: gr.update(choices=[]), self._details: render("inspector", "welcome")}
         trace = next((trace for _, trace in runs if trace.id == visit.inspected), runs[0][1])
-        events = events_of(self._site.agent.settings.home.expanduser(), trace.id)
+        try:
+            events, error = events_of(self._site.agent.settings.home.expanduser(), trace.id), ""
+        except (TTGraphError, OSError) as unreadable:
+            events, error = [], problem(unreadable)
         return {
             self._run: gr.update(choices=[(title, t.id) for title, t in runs], value=trace.id),
-            self._details: render("inspector", "run", trace, _below(trace), events),
+            self._details: render("inspector", "run", trace, _below(trace), events) + error,
         }
 
     def _chosen(self, trace_id: str | None, request: gr.Request) -> Updates:

@@ -25,10 +25,9 @@ def build_page(site: Site) -> gr.Blocks:
             with gr.Tab("Inspector", id="inspector", render_children=True) as inspector_tab:
                 inspector = InspectorTab(site)
 
-        def load(request: gr.Request) -> Updates:
+        def heading(request: gr.Request) -> str:
             visit, data = site.visit(request), ladder.source.label if ladder else None
-            heading = render("parts", "header", data, model, visit.name, site.as_of)
-            return {header: heading} | chat.show(visit) | reports.show(visit)
+            return render("parts", "header", data, model, visit.name, site.as_of)
 
         def inspect(event: gr.EventData, request: gr.Request) -> Updates:
             site.visit(request).inspected = action(event)["on"]
@@ -38,7 +37,9 @@ def build_page(site: Site) -> gr.Blocks:
             return inspector.show(site.visit(request))
 
         quietly: Any = {"show_progress": "hidden"}
-        page.load(load, outputs=[header, *chat.outputs, *reports.outputs], **quietly)
+        page.load(heading, outputs=header, **quietly)
+        page.load(chat.load, outputs=chat.outputs, **quietly)
+        page.load(reports.load, outputs=reports.outputs, **quietly)
         links = [chat.transcript.select, reports.work.select]
         gr.on(links, inspect, outputs=[tabs, *inspector.outputs], **quietly)
         inspector_tab.select(opened, outputs=inspector.outputs, **quietly)

@@ -56,7 +56,15 @@ class ReportsTab:
         upload.submit(self._uploaded, **shown)
         self.work.submit(self._act, trigger_mode="multiple", **shown)
 
-    def show(self, visit: Visit) -> Updates:
+    def load(self, request: gr.Request) -> Iterator[Updates]:
+        """The last review or report. One that is under way is followed to its end."""
+        visit = self._site.visit(request)
+        running = visit.filling if visit.filling and visit.filling.is_under_way else None
+        yield self._show(visit)
+        if running:
+            yield from self._watch(visit, running)
+
+    def _show(self, visit: Visit) -> Updates:
         names = list(self._templates(visit))
         return self._work(visit) | {
             self._template: gr.update(choices=names, value=next(iter(names), None))
@@ -80,13 +88,13 @@ class ReportsTab:
 
     def _uploaded(self, event: gr.EventData, request: gr.Request) -> Updates:
         visit, refusal = self._site.visit(request), action(event)["value"]
-        return self._work(visit, refusal) if refusal else self.show(visit)
+        return self._work(visit, refusal) if refusal else self._show(visit)
 
     def _review(
         self, name: str | None, period: str | None, params: str | None, request: gr.Request
     ) -> Iterator[Updates]:
         visit = self._site.visit(request)
-        yield from self._watch(visit, partial(self._open_review, visit, name, period, params))
+        yield from self._start(visit, partial(self._open_review, visit, name, period, params))
 
     def _write(
         self,
@@ -97,16 +105,19 @@ class ReportsTab:
         request: gr.Request,
     ) -> Iterator[Updates]:
         visit = self._site.visit(request)
-        yield from self._watch(visit, partial(self._fill, visit, name, period, params, formats))
+        yield from self._start(visit, partial(self._fill, visit, name, period, params, formats))
 
-    def _watch(
+    def _start(
         self, visit: Visit, work: Callable[[Callable[[Progress], None]], None]
     ) -> Iterator[Updates]:
         def alone(progress: Callable[[Progress], None]) -> None:
             with visit.working:
                 work(progress)
 
-        running = Running(alone)
+        visit.filling = running = Running(alone)
+        return self._watch(visit, running)
+
+    def _watch(self, visit: Visit, running: Running) -> Iterator[Updates]:
         for _ in running.updates():
             yield {self._status: render("parts", "progress", running), self.work: ""}
         yield self._work(visit, running.error)

@@ -24,15 +24,20 @@ class Running:
         self.text = ""
         """The reply so far."""
         self.error = ""
-        self._changed = True
+        self._steps_taken = 0
         self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
         self._thread.start()
 
+    @property
+    def is_under_way(self) -> bool:
+        return self._thread.is_alive()
+
     def updates(self) -> Iterator[None]:
         """Yields at the start and whenever there is more to show, until the work has ended."""
-        while self._thread.is_alive():
-            if self._changed:
-                self._changed = False
+        shown = None
+        while self.is_under_way:
+            if shown != self._steps_taken:
+                shown = self._steps_taken
                 yield
             self._thread.join(_SECONDS_BETWEEN_UPDATES)
 
@@ -55,4 +60,4 @@ class Running:
         elif step.total is not None:
             self.done, self.total = step.done or 0, step.total
         self.stage = _STAGES.get(step.stage, self.stage)
-        self._changed = True
+        self._steps_taken += 1

@@ -14,6 +14,7 @@ from ttgraph.errors import InputError
 from ttgraph.graph.results import Answer, Report, Trace
 from ttgraph.graph.reviewing import Review
 from ttgraph.storage import write_atomically
+from ttgraph.ui.running import Running
 
 MAX_RUNS = 50
 MAX_UPLOADS = 20
@@ -52,6 +53,8 @@ class Visit:
         """The id of the run that the Inspector tab shows."""
         self.work: OpenReview | Report | None = None
         """What the Reports tab shows."""
+        self.filling: Running | None = None
+        """The latest review or report to be started."""
         self.working = threading.Lock()
         """Held while `work` is made or changed."""
         self.outputs: dict[str, Path] = {}
@@ -61,6 +64,8 @@ class Visit:
     def start_conversation(self) -> None:
         self.thread = f"page-{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(6)}"
         self.exchanges: deque[Exchange] = deque(maxlen=MAX_RUNS)
+        self.asking: tuple[str, Running] | None = None
+        """The latest message to be sent."""
 
     def record(self, title: str, trace: Trace, files: tuple[Path, ...] = ()) -> None:
         """Open a run to the inspector, and its files to this browser."""

@@ -1,6 +1,10 @@
 // Gradio runs this for each panel, with the panel's `element` and a `trigger` for its events.
 
 element.addEventListener("click", (event) => {
+  // Gradio reuses elements, so an editor could still hold what was typed for another query.
+  const editor = event.target.closest(".own:not([open])")?.querySelector("textarea");
+  if (editor) editor.value = editor.defaultValue;
+
   const button = event.target.closest("button[data-act]");
   if (!button) return;
   if (button.dataset.act === "upload") return element.querySelector("input").click();
@@ -9,11 +13,7 @@ element.addEventListener("click", (event) => {
 });
 
 element.addEventListener("toggle", (event) => {
-  if (!event.target.open) return;
-  // Gradio reuses elements, so an editor could still hold what was typed for another query.
-  const editor = event.target.querySelector("textarea");
-  if (editor) editor.value = editor.defaultValue;
-  event.target.scrollIntoView({ block: "nearest" });
+  if (event.target.open) event.target.scrollIntoView({ block: "nearest" });
 }, true);
 
 element.addEventListener("change", async (event) => {
