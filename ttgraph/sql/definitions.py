@@ -84,7 +84,7 @@ class Definitions:
 
 
 def load_definitions(path: Path | None, catalog: Catalog, dialect: str = "") -> Definitions:
-    """Read and check a definitions file, whose SQL is in `dialect`. The error lists every mistake."""
+    """Read a definitions file, whose SQL is in `dialect`. The error lists every mistake."""
     if path is None:
         return Definitions()
     from ttgraph.sql.planner.definitions_file import read_definitions

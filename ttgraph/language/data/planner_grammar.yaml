@@ -2,6 +2,7 @@
 # Its phrases, English and Chinese, are separated by commas. A phrase may have several tags.
 # No word here may narrow a question by itself: "cancelled" or "net" must come from the data.
 filler: >-
+  yet, in fact,
   've, 'll, 'd, still, on the book, 曲库里, 曲库中, 库里, 库中, 目录中, 目录里, 还, 仍, 仍然,
   all together,
   a, an, please, me, us, we, our, ours, i, my, you, your, can you, could you, would you, i want,
@@ -29,11 +30,12 @@ soft: >-
   record, entry, item, figure, value, data, member, people, person, one, thing, something,
   anything, kind, type, level, size,
   number, amount, volume, worth, company, business, store, shop, currently, current, now, today's,
-  info, report, summary, overview,
+  info, summary, overview,
   记录, 公司, 目前, 现在, 当前, 总量, 值
 the: >-
   the
 ask: >-
+  how were, how was, how are, how is, how about, keep, keep only, i need to know, break out,
   how did, how does, how has, how do, how have,
   what, what's, show, show me, give, give me, tell me, find, find out, get, return, display,
   compute, calculate, provide, retrieve,
@@ -104,6 +106,7 @@ named: >-
   named, called, titled, entitled, known as, by the name, by the name of, described as, labelled,
   labeled, marked, marked as, 名为, 叫, 名叫, 叫做, 名称为
 verb: >-
+  charge, charged, develop, developed, evolve, evolved, perform, performed, look like, stand at, amount to, amounted to, total up to, add up to, came in, come in, log, booked in, 接, 接到, 签, 成交, 完成了,
   carry, stock, come to, came to,
   make, made, place, placed, generate, generated, issue, issued, listed, recorded, exist, come,
   came, bring, brought, bring in, brought in,
@@ -136,6 +139,7 @@ trade: >-
   made a sale, make a purchase, made a purchase,
   购买, 买, 卖, 卖出, 售出, 销售, 下单, 下过单, 消费, 卖掉
 takings: >-
+  收,
   make, made, earn, earned, take in, took in, bring in, brought in, sell, sold, gross, grossed,
   赚, 挣, 卖
 by: >-
@@ -161,6 +165,12 @@ mean:year: >-
 # Phrases that the planner cannot read, though it knows each of their words.
 beyond: >-
   not only, at least a, more than any, than any, than all, at a time, in a row
+"later:>": >-
+  after, later than, past, 晚于
+"later:<": >-
+  before, earlier than, ahead of, prior to, 早于
+boss: >-
+  report to, reporting to, report directly to, direct report of, managed by, supervised by
 per: >-
   per
 spread: >-
@@ -264,6 +274,7 @@ max:date: >-
 min:date: >-
   earliest, first, 最早
 top: >-
+  the first,
   top, 前, 排名前, 排前, 头
 bottom: >-
   bottom, 后, 倒数, 排名后
@@ -294,8 +305,10 @@ bottom: >-
 "cmp:<:weight": >-
   lighter than
 "cmp:>:price": >-
+  cost more than, costing more than, cost over, costing over,
   more expensive than, pricier than
 "cmp:<:price": >-
+  cost less than, costing less than, cost under, costing under,
   cheaper than, less expensive than
 "after:>=": >-
   or more, or higher, or above, or greater, or over, and above, and over, and up, or older, +,
@@ -342,6 +355,7 @@ every:year: >-
 trend: >-
   trend, over time, evolution, 趋势, 走势, 变化趋势
 share: >-
+  contribution, 贡献率, 贡献度,
   share, percentage, percent, proportion, fraction, %, pct, per cent, portion, 占比, 比例, 比重,
   份额, 百分比, 百分之几, 百分之多少, 几成
 makes_up: >-

@@ -97,7 +97,7 @@ synonyms:
   - doctor, physician
   - movie, film
   - song, track
-  - price, cost
+  - line, item, detail
   - zip, postal
   - quantity, unit
   - birth, born

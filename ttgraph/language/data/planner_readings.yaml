@@ -82,7 +82,19 @@ en:
   descending: highest {} first
   ascending: lowest {} first
   limit: the first {}
+  quoted: '"{}"'
+  did_you_mean: ' Did you mean "{}"?'
+  unplaced: >-
+    Nothing in the data or the definitions matches {}.{} Reword it, or add it to the definitions
+    as a metric, a dimension, a filter or an alias.
+  several_readings: >-
+    It can be read in several ways. Name the table or the column, or add a dimension to the
+    definitions.
 zh:
+  quoted: “{}”
+  did_you_mean: 是否指“{}”？
+  unplaced: 数据和定义中都没有{}。{}请换一种说法，或在定义文件中把它加为指标、维度、筛选条件或别名。
+  several_readings: 这句话有几种理解。请指明表或列，或在定义文件中添加维度。
   list: 、
   comma: ，
   and: 且

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from ttgraph.sql.planner import (
-    rules_conditions,
     rules_measures,
     rules_nouns,
+    rules_numbers,
     rules_order,
+    rules_ratios,
     rules_relations,
+    rules_values,
 )
 from ttgraph.sql.planner.context import Context
 from ttgraph.sql.planner.draft import Draft
@@ -26,73 +28,23 @@ from ttgraph.sql.planner.refusal import Refusal
 
 RULES = (
     *rules_nouns.RULES,
-    *rules_conditions.VALUES,
+    *rules_values.RULES,
     *rules_measures.RULES,
-    *rules_conditions.NUMBERS,
+    *rules_ratios.RULES,
+    *rules_numbers.RULES,
     *rules_order.RULES,
     *rules_relations.RULES,
 )
-GLUE = frozenset(
-    [
-        "ask",
-        "list",
-        "which",
-        "who",
-        "when",
-        "that",
-        "its",
-        "is",
-        "of",
-        "poss",
-        "prep",
-        "have",
-        "with",
-        "and",
-        "comma",
-        "stop",
-        "either",
-        "some",
-        "verb",
-        "rel",
-        "kind",
-        "apart",
-        "spread",
-        "distinct",
-        "both",
-        "named",
-        "piece",
-        "takings",
-        "contains",
-    ]
+_GLUE = (
+    "ask list which who when that its is of poss prep have with and comma stop either some verb "
+    "rel kind apart spread distinct both named piece takings contains"
 )
 """Kinds that may be left over, since they only tie the others together."""
-USED = frozenset(
-    [
-        "table",
-        "column",
-        "measure",
-        "cond",
-        "having",
-        "rank",
-        "order",
-        "limit",
-        "basis",
-        "group",
-        "period",
-        "time",
-        "ever",
-        "now",
-        "change",
-        "versus",
-        "shift",
-        "earlier",
-        "share",
-        "makes_up",
-        "in_unit",
-        "everything",
-        "trend",
-    ]
+_USED = (
+    "table column measure cond having rank order limit basis group period time ever now change "
+    "versus shift earlier share makes_up in_unit everything trend"
 )
+"""Kinds that the plan is made of."""
 
 
 def parsed(context: Context, items: Sequence[Item]) -> list[Item]:
@@ -101,7 +53,7 @@ def parsed(context: Context, items: Sequence[Item]) -> list[Item]:
 
 def stray(draft: Draft) -> list[Item]:
     """The words that no rule had a use for."""
-    allowed = GLUE | USED
+    allowed = {*_GLUE.split(), *_USED.split()}
     if draft.timing.comparison:
         allowed |= {"much", "many", "rate", "by", "cmp", "between"}
     if draft.timing.several or draft.timing.filters:

@@ -88,8 +88,8 @@ class Blocks:
         groups = [rows.group(group) for group in block.groups]
         columns: list[exp.Expr] = []
         self.groups = []
-        for at, nodes in enumerate(groups):
-            distinct = list(dict.fromkeys(nodes))
+        for at, (group, nodes) in enumerate(zip(block.groups, groups, strict=True)):
+            distinct = nodes[:1] if group.column or group.defined else nodes
             names = [f"g{at}_{position}" for position in range(len(distinct))]
             columns += [exp.alias_(node, name) for node, name in zip(distinct, names, strict=True)]
             self.groups.append([exp.column(name) for name in names])

@@ -14,6 +14,7 @@ from ttgraph.sql.planner.context import Context
 from ttgraph.sql.planner.draft import Draft
 from ttgraph.sql.planner.items import Item
 from ttgraph.sql.planner.joins import DOWN, TURN, UP, Path
+from ttgraph.sql.planner.labels import Labels
 from ttgraph.sql.planner.linker import Linking
 from ttgraph.sql.planner.names import spoken
 from ttgraph.sql.planner.plan import Measure, Node, Plan, Ref
@@ -55,13 +56,10 @@ def unplaced(schema: Schema, text: str, items: Sequence[Item]) -> Declined:
     names = [*schema.definitions.metrics, *schema.definitions.dimensions]
     names += [spoken(c.name) for table in schema.catalog.tables[:100] for c in table.columns]
     close = [name for word in words for name in get_close_matches(word, names, n=1, cutoff=0.8)]
-    hint = f' Did you mean "{close[0]}"?' if close and close[0] not in words else ""
-    listed = ", ".join(f'"{word}"' for word in words)
-    return Declined(
-        f"Nothing in the data or the definitions matches {listed}.{hint} Reword it, or add it to "
-        "the definitions as a metric, a dimension, a filter or an alias.",
-        unplaced=words,
-    )
+    say = Labels(schema, language_of(text)).say
+    hint = say("did_you_mean", close[0]) if close and close[0] not in words else ""
+    listed = say("list").join(say("quoted", word) for word in words)
+    return Declined(say("unplaced", listed, hint), unplaced=words)
 
 
 def _spread(schema: Schema, plan: Plan, items: Sequence[Item]) -> float:
@@ -155,7 +153,7 @@ def choose(
         candidate, query = next(iter(queries.values()))
         return replace(query, kind=request.kind or candidate.kind)
     if queries:
-        return _between([query for _, query in queries.values()][:4])
+        return _between(schema, language, [query for _, query in queries.values()][:4])
     first = refusals[0]
     if isinstance(first, _Stray) and (
         unknown := [i for i in first.items if i.kind in ("text", "unknown")]
@@ -169,7 +167,7 @@ def _has_text(linking: Linking) -> bool:
 
 
 def _meaning(schema: Schema, part: object) -> object:
-    """The same for plans that differ only in which end of a key, or which name of a column, they use."""
+    """The same for plans that differ only in the end of a key, or the name of a column."""
     if isinstance(part, Ref) and (column := schema.plain(part)):
         edge = schema.joins.key(*column)
         table, name = (edge.parent, edge.references[0]) if edge else column
@@ -189,11 +187,10 @@ def _meaning(schema: Schema, part: object) -> object:
     )
 
 
-def _between(queries: list[Query]) -> Declined:
+def _between(schema: Schema, language: str, queries: list[Query]) -> Declined:
     readings = [re.sub(r"\{\w+\}", "…", query.reading) for query in queries]
     return Declined(
-        "It can be read in several ways. Name the table or the column, or add a dimension to the "
-        "definitions.",
+        Labels(schema, language).say("several_readings"),
         readings=tuple(readings),
         plans=tuple(query.plan or {} for query in queries),
     )

@@ -78,7 +78,7 @@ class _Compiler:
         if len(keys) < len(plan.order) or not plan.groups:
             raise Refusal("It does not say what to measure or to list. Name a metric or a column.")
         tables = [table for ref in (*plan.groups, *keys) for table in self.schema.tables_of(ref)]
-        base = self.schema.lowest(tables or [plan.time.table] * bool(plan.time), plan.via)
+        base = self.schema.lowest(tables or ([plan.time.table] if plan.time else []), plan.via)
         groups = [settled.group(group, base) for group in plan.groups]
         rows = Rows(terms, base, plan.via)
         rows.add(settled.filters(base, settled.span), [*groups, *keys])

@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
+from ttgraph.sql.planner.definitions_sql import suggestion
 from ttgraph.sql.planner.dialects import is_null, not_null, ordered
 from ttgraph.sql.planner.measures import Leaf, expression
 from ttgraph.sql.planner.plan import Filter, Measure, Ref, Span
-from ttgraph.sql.planner.refusal import Refusal
+from ttgraph.sql.planner.refusal import Ambiguity, Refusal
 from ttgraph.sql.planner.schema import Schema
 from ttgraph.sql.planner.terms import holds_numbers
+from ttgraph.sql.query import Binding
 
 if TYPE_CHECKING:
     from ttgraph.sql.planner.rows import Rows
@@ -36,6 +38,7 @@ def tables_tested(schema: Schema, each: Filter) -> tuple[str, ...]:
 
 def condition(rows: "Rows", each: Filter) -> exp.Expr:
     terms = rows.terms
+    test: exp.Expr
     if each.measure:
         return _by_measure(rows, each, each.measure)
     if each.op == "defined":
@@ -49,6 +52,7 @@ def condition(rows: "Rows", each: Filter) -> exp.Expr:
         spans = [terms.during(each.on, span) for span in each.values if isinstance(span, Span)]
         test = spans[0] if len(spans) == 1 else exp.paren(exp.or_(*spans))
         return exp.not_(test) if each.negated else test
+    _check_parameters(rows, each)
     numeric = each.op not in ("=", *_PATTERNS) and holds_numbers(terms.schema, each.on)
     node = terms.number(each.on) if numeric else terms.shown(each.on)
     test = compared(rows, node, each.but(negated=False))
@@ -56,6 +60,23 @@ def condition(rows: "Rows", each: Filter) -> exp.Expr:
         return test
     # A row with no country is not in Canada either.
     return exp.paren(exp.or_(exp.not_(test), is_null(node))) if each.op == "=" else exp.not_(test)
+
+
+def _check_parameters(rows: "Rows", each: Filter) -> None:
+    """A parameter that is spelt unlike any stored value would give a silent zero."""
+    schema, params = rows.terms.schema, rows.terms.occasion.params
+    column = schema.plain(each.on)
+    if column is None or each.on.grain or schema.column(*column).kind != "text":
+        return
+    for value in each.values:
+        if isinstance(value, Binding) and value.kind == "param" and value.name in params:
+            sample, given = schema.sample(*column), str(params[value.name])
+            if sample.whole and given not in sample.values:
+                hint = suggestion(given, [str(stored) for stored in sample.values[:1000]])
+                raise Ambiguity(
+                    f'No {column[1]} is "{given}".{hint} Give --param {value.name} a stored value.',
+                    final=True,
+                )
 
 
 def _missing(rows: "Rows", each: Filter) -> exp.Expr:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from ttgraph.language.wordlists import load
 from ttgraph.sql.planner.items import Item
@@ -44,7 +45,7 @@ class Context:
     def above(self, table: str, other: str) -> bool:
         return self.schema.joins.is_above(table, other)
 
-    def truth(self, ref: Ref) -> tuple[object, object] | None:
+    def truth(self, ref: Ref) -> tuple[Any, Any] | None:
         """How a column of yes and no stores each."""
         schema, column = self.schema, self.schema.plain(ref)
         if column is None or schema.is_identifier(*column):

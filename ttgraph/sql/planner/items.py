@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -23,7 +23,7 @@ class Item:
     """What follows the tag in the grammar file."""
     cost: float = 0.0
     """How far-fetched this meaning is."""
-    ref: Ref = Ref()
+    ref: Ref = field(default_factory=Ref)
     tables: tuple[str, ...] = ()
     owner: str = ""
     """The table that was named together with a column or a value."""

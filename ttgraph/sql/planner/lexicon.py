@@ -204,33 +204,24 @@ class Lexicon:
         links = {token.word for token in tokens if token.word in _LINKS - _OWNING}
         if not set(said) & set(words) or not links <= name.links:
             return None
-        if said[0] in ("number", "count") and len(said) > 1 and words[0] != said[0]:
-            # The number of orders is not the order number.
-            if words[-1] != "count" or ("defined" not in item.flags and said[-1] in name.context):
-                return None
+        if _is_counting(name, said) or _ends_early(name, said, tokens):
+            return None
         missing = [word for word in words if word not in said and word not in name.context]
         added = [word for word in said if word not in words]
-        verb = tokens[0].word.endswith(("ed", "ing", "born")) and tokens[0].key not in words
-        if (
-            len(said) > 1
-            and tokens[0].word != tokens[0].key
-            and len(tokens) > 1
-            and said[0] in (*name.context, *words[:-1] * (item.kind == "table"))
-            and tokens[1].word not in _OWNING
-        ):
-            # In "rooms cost" and "students enrolled", a plural ends its phrase.
-            return None
         if added and said[0] not in added and not _after_of(tokens):
             return None
         if item.kind == "table":
             if len(missing) > 2 or (words[-1] in missing and not item.via):
                 return None
             item = item.but(cost=item.cost + 0.4 * len(missing) + 0.2 * bool(missing))
-            return item.flagged("verb") if verb else item
+            return item.flagged("verb") if _is_verb(name, tokens) else item
         if "defined" in item.flags:
             return None if missing else item.but(cost=item.cost + 0.1)
-        if item.kind != "column":
-            return None
+        return self._fitted_column(name, said, tokens) if item.kind == "column" else None
+
+    def _fitted_column(self, name: _Name, said: Words, tokens: list[Token]) -> Item | None:
+        item, words = name.item, name.words
+        missing = [word for word in words if word not in said and word not in name.context]
         said_after_of = {w for t in _after_of(tokens) for w in expanded(t.word)} - _LINKS
         if said_after_of and (missing or said_after_of <= set(name.context)):
             # The grammar reads "the name of the customer", and keeps the customer in sight.
@@ -242,14 +233,16 @@ class Lexicon:
         cost = self._unsaid(item, words, missing, said, name.context)
         if cost is None:
             return None
-        owned = bool(added) or (bool(name.context) and set(name.context) < set(said))
+        owned = not set(said) <= set(words) or (
+            bool(name.context) and set(name.context) < set(said)
+        )
         item = item.but(cost=item.cost + cost, owner=item.tables[0] if owned else "")
         dated = bool(word_class("time") & set(missing)) and tokens[0].chinese
         if word_class("time") & set(said):
             return item
         return (
             item.flagged("verb")
-            if verb or dated or tokens[0].word.endswith(("ed", "born"))
+            if _is_verb(name, tokens) or dated or tokens[0].word.endswith(("ed", "born"))
             else item
         )
 
@@ -281,3 +274,22 @@ class Lexicon:
 def _after_of(tokens: list[Token]) -> list[Token]:
     places = [at for at, token in enumerate(tokens) if token.word in ("of", "for", "in")]
     return tokens[places[-1] :] if places else []
+
+
+def _is_verb(name: _Name, tokens: list[Token]) -> bool:
+    return tokens[0].word.endswith(("ed", "ing", "born")) and tokens[0].key not in name.words
+
+
+def _is_counting(name: _Name, said: Words) -> bool:
+    """The number of orders is not the order number."""
+    if said[0] not in ("number", "count") or len(said) == 1 or name.words[0] == said[0]:
+        return False
+    own_rows = "defined" not in name.item.flags and said[-1] in name.context
+    return name.words[-1] != "count" or own_rows
+
+
+def _ends_early(name: _Name, said: Words, tokens: list[Token]) -> bool:
+    """In "rooms cost" and "students enrolled", the plural ends its phrase."""
+    if len(tokens) == 1 or tokens[0].word == tokens[0].key or tokens[1].word in _OWNING:
+        return False
+    return said[0] in (name.words[:-1] if name.item.kind == "table" else name.context)

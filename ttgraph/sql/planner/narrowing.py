@@ -173,7 +173,7 @@ def _scoped(draft: Draft, item: Item) -> Filter:
     if owner.ref.table != home and all(draft.context.above(table, home) for table in item.tables):
         if not draft.schema.times.is_event(owner.ref.table):
             raise Ambiguity(
-                f'It is not clear whether "{item.text}" limits the measure, or only picks the {owner.text}.'
+                f'"{item.text}" could limit the measure, or only pick the {owner.text}.'
             )
     elif owner.ref.table != home:
         return test

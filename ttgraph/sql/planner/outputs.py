@@ -86,75 +86,70 @@ def _check_whose(draft: Draft, column: Item) -> None:
 
 
 def choose_outputs(draft: Draft) -> None:
-    context, schema = draft.context, draft.schema
-    columns = of_kind(draft.nouns, "column")
-    tables = of_kind(draft.nouns, "table")
+    """Sorts the nouns into measures, things to show, and tables that are only mentioned."""
+    columns, tables = of_kind(draft.nouns, "column"), of_kind(draft.nouns, "table")
     summed = [item for item in columns if _is_summed(draft, item, tables)]
     draft.measures += [Measure(aggregate="sum", of=item.ref) for item in summed]
     draft.listed = [item for item in columns if item not in summed]
-    first = next(iter(draft.find("measure", "having")), None)
     for table in tables:
-        before = draft.before(table)
-        while before.kind in ("cond", "period", "distinct", "time"):
-            before = draft.before(before)
-        leads = (
-            before.kind in (*OPENERS, "is")
-            and not any(i.start < table.start for i in (*columns, *summed))
-            and table is tables[0]
-        )
-        if context.chinese:
-            leads = (
-                table is tables[-1] and not columns and not draft.measures
-            ) or before.kind == "which"
-        elif first and first.kind == "measure" and first.start < table.start:
-            leads = False
-        counted = any(
-            measure == Measure(aggregate="count", of=table.ref) for measure in draft.measures
-        )
-        if (leads and not counted) or (
-            before.kind in ("and", "with", "its")
-            and draft.listed
-            and not draft.measures
-            and not draft.find("cond", "having")
-        ):
+        if _is_shown(draft, table, tables, columns):
             draft.listed.append(table)
     draft.listed.sort(key=lambda item: item.start)
-    heads = of_kind(draft.listed, "table")
-    if (
-        draft.measures
-        and heads
-        and not draft.find("rank", "having", "which", "list", "and", "with", "have", "basis")
-    ):
-        named = [
-            item
-            for item in heads
-            if item.ref.table not in {t for i in draft.items if i is not item for t in i.tables}
-            and not draft.schema.times.is_event(item.ref.table)
-        ]
-        if (
-            named
-            and draft.wanted is None
-            and not draft.groups
-            and not context.partial
-            and draft.after(named[0]).kind == "measure"
-        ):
+    if not draft.measures:
+        _imply_measure(draft, tables)
+    elif not draft.find("rank", "having", "which", "list", "and", "with", "have", "basis"):
+        _drop_modifiers(draft)
+
+
+def _is_shown(draft: Draft, table: Item, tables: list[Item], columns: list[Item]) -> bool:
+    before = draft.before(table)
+    while before.kind in ("cond", "period", "distinct", "time"):
+        before = draft.before(before)
+    if Measure(aggregate="count", of=table.ref) in draft.measures:
+        return False
+    if before.kind in ("and", "with", "its") and draft.listed and not draft.measures:
+        return not draft.find("cond", "having")
+    if draft.context.chinese:
+        return before.kind == "which" or (
+            table is tables[-1] and not columns and not draft.measures
+        )
+    earlier = [
+        item for item in (*columns, *tables, *draft.find("measure")) if item.start < table.start
+    ]
+    return before.kind in (*OPENERS, "is") and not earlier
+
+
+def _drop_modifiers(draft: Draft) -> None:
+    """In "customer revenue" the table makes no rows, unless a table or a chart is wanted."""
+    for head in of_kind(draft.listed, "table"):
+        used = {table for item in draft.items if item is not head for table in item.tables}
+        idle = head.ref.table not in used and not draft.schema.times.is_event(head.ref.table)
+        if not idle or draft.groups or draft.wanted == "value" or draft.context.partial:
+            draft.listed.remove(head)
+        elif draft.wanted is None and draft.after(head).kind == "measure":
             raise Ambiguity(
-                f'It is not clear whether to give a total, or one for each {named[0].text}. Say "by" or "total".'
+                f'It could be a total, or one for each {head.text}. Say "by" or "total".'
             )
-        kept = named if draft.wanted not in (None, "value") and not draft.groups else []
-        draft.listed = [item for item in draft.listed if item not in heads or item in kept]
-    elif not draft.measures and len(draft.listed) == 1 and heads and _is_counted(draft, heads[0]):
-        table = heads[0].ref.table
-        amount = schema.amount(table) if schema.words(table)[-1] in word_class("sums") else None
-        draft.measures = [
-            Measure(aggregate="sum", of=amount)
-            if amount
-            else Measure(aggregate="count", of=heads[0].ref)
-        ]
-        draft.listed = []
-    elif not draft.measures and not draft.listed and tables and draft.find("share", "rate"):
+        elif draft.wanted is None:
+            draft.listed.remove(head)
+
+
+def _imply_measure(draft: Draft, tables: list[Item]) -> None:
+    schema = draft.schema
+    if (
+        len(draft.listed) == 1
+        and draft.listed[0].kind == "table"
+        and _is_counted(draft, draft.listed[0])
+    ):
+        rows = draft.listed.pop().ref
+        amount = schema.amount(rows.table)
+        if amount and schema.words(rows.table)[-1] in word_class("sums"):
+            draft.measures = [Measure(aggregate="sum", of=amount)]
+        else:
+            draft.measures = [Measure(aggregate="count", of=rows)]
+    elif not draft.listed and tables and draft.find("share", "rate"):
         draft.measures = [Measure(aggregate="count", of=tables[0].ref)]
-    elif not draft.measures and draft.find("rate") and (conds := draft.find("cond")):
+    elif draft.find("rate") and (conds := draft.find("cond")):
         draft.measures = [Measure(aggregate="count", of=Ref(table=conds[0].tables[0]))]
 
 

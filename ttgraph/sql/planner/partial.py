@@ -20,7 +20,7 @@ from ttgraph.sql.query import Occasion
 
 def fragment(schema: Schema, linkings: list[Linking], text: str, occasion: Occasion) -> Fragment:
     least = min(linking.cost for linking in linkings)
-    found = []
+    found: list[tuple[float, int, Fragment]] = []
     for linking in linkings:
         if linking.cost <= least + FAR:
             context = Context(

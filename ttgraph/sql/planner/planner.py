@@ -124,7 +124,7 @@ class Planner:
         tables = self._tables(near) if near else ()
         linker = self._linker(has_chinese(text))
         found = linker.linkings(text, occasion, tables)
-        if found[0].unknown and time.monotonic() - linker.made_at > FRESH_SECONDS:
+        if found[0].unmatched and time.monotonic() - linker.made_at > FRESH_SECONDS:
             with self._lock:
                 self._schema, self._linkers = None, {}
             found = self._linker(has_chinese(text)).linkings(text, occasion, tables)

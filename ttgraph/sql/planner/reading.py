@@ -43,6 +43,8 @@ class Reading:
     def _column(self, ref: Ref) -> str:
         """Its name, with its table's if other tables have a column of that name."""
         name, schema = self._labels.name(ref), self._terms.schema
+        if ref.column and ref.grain == "day":
+            return self._column(ref.but(grain=None))
         if not ref.column or ref.since or ref.grain:
             return name
         owner = self._labels.name(Ref(table=ref.table))

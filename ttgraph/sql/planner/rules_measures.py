@@ -1,4 +1,4 @@
-"""Rules that make measures: aggregates, counts, ratios and averages per something."""
+"""Rules that make measures: aggregates, counts and averages per something."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ def measured(m: Match, measure: Measure, like: Item, *flags: str) -> Item:
     return m.made("measure", measure=measure, tables=like.tables, owner=like.owner).flagged(*flags)
 
 
-def _conditions(items: list[Item]) -> tuple[Filter, ...]:
+def filters_of(items: list[Item]) -> tuple[Filter, ...]:
     return tuple(item.filter for item in items if item.filter)
 
 
@@ -45,7 +45,11 @@ def _how_many_sold(context: Context, m: Match) -> list[Item] | None:
     return [*m.all("conds"), m.made("measure", measure=units, tables=(context.schema.home(units),))]
 
 
-@rule(RULES, "much between=((table|cond|prep|each|column|have)*) verb=takings")
+@rule(
+    RULES,
+    "much between=((table|cond|prep|each|column|have)*) verb=takings",
+    "ask between=cond* verb=takings",
+)
 def _takings(context: Context, m: Match) -> list[Item]:
     measure = context.takings()
     made = m["verb"].but(kind="measure", measure=measure, tables=(context.schema.home(measure),))
@@ -75,14 +79,15 @@ def _total_number(context: Context, m: Match) -> list[Item]:
 
 @rule(
     RULES,
-    "word=(count|many) (of|have|is)? distinct? conds=((cond|period|new)*) poss? noun=(table|column|measure)",
+    "word=(count|many) (of|have|is)? distinct? conds=((cond|period|new)*) poss?"
+    " noun=(table|column|measure)",
 )
 def _count(context: Context, m: Match) -> list[Item] | None:
     noun, inner = m["noun"], m.all("conds")
     if context.chinese and m["word"].kind == "count" and m.follows(*NOUNS):
         return None
     others = [item for item in inner if not item.filter]
-    return [*others, _counted(context, m, noun, _conditions(inner))]
+    return [*others, _counted(context, m, noun, filters_of(inner))]
 
 
 @rule(RULES, "distinct? conds=cond* noun=(table|column|measure) poss? (count|have many|is many)")
@@ -94,12 +99,14 @@ def _count_after(context: Context, m: Match) -> list[Item] | None:
     if context.chinese and m["noun"].kind == "table" and not m.has("poss"):
         # 订单数量 is the number of orders, though their lines have a quantity.
         context.cost -= 2.4 * FITS
-    return [_counted(context, m, m["noun"], _conditions(m.all("conds")))]
+    return [_counted(context, m, m["noun"], filters_of(m.all("conds")))]
 
 
 def _counted(context: Context, m: Match, noun: Item, filters: tuple[Filter, ...]) -> Item:
+    if noun.ref.since:
+        return m.made("column", noun)
     if noun.measure:
-        if noun.measure == context.metric_in("takings"):
+        if noun.measure == context.metric_in("takings") and not context.chinese:
             raise Refusal(f'"{noun.text}" is an amount, and cannot be counted.')
         return measured(m, noun.measure.but(filters=filters), noun)
     if noun.kind == "table":
@@ -192,7 +199,8 @@ def _average_by_time(context: Context, m: Match) -> list[Item] | None:
 
 @rule(
     RULES,
-    "avg of? conds=cond* thing=(column|measure) between=((cond|prep|period|verb)*) per unit=(table|column|grain)",
+    "avg of? conds=cond* thing=(column|measure) between=((cond|prep|period|verb)*)"
+    " per unit=(table|column|grain)",
     "thing=measure between=((verb|have|is)*) (per|each) unit=(table|column|grain) (have|verb)? avg",
 )
 def _average_per(context: Context, m: Match) -> list[Item] | None:
@@ -268,7 +276,7 @@ def _total_of_table(context: Context, m: Match) -> list[Item] | None:
     else:
         measure = Measure(aggregate="count", of=table.ref)
     context.cost += FITS
-    return [measured(m, measure.but(filters=_conditions(m.all("conds"))), table, "said")]
+    return [measured(m, measure.but(filters=filters_of(m.all("conds"))), table, "said")]
 
 
 @rule(RULES, "much thing=(column|measure)")
@@ -292,45 +300,6 @@ def _is_how_much(context: Context, m: Match) -> list[Item] | None:
 @rule(RULES, "first=measure second=measure")
 def _said_twice(context: Context, m: Match) -> list[Item] | None:
     return [m["first"]] if m["first"].measure == m["second"].measure else None
-
-
-def _as_measure(context: Context, item: Item, conds: list[Item]) -> Measure:
-    if item.measure:
-        measure = item.measure
-    elif item.kind == "table":
-        measure = Measure(aggregate="count", of=item.ref)
-    elif context.schema.is_additive(item.ref):
-        measure = Measure(aggregate="sum", of=item.ref)
-    else:
-        raise Refusal(f'It does not say whether to add up or to average "{item.text}".')
-    return measure.but(filters=measure.filters + _conditions(conds))
-
-
-@rule(
-    RULES,
-    "ratio (of|between)? a=cond* top=(measure|table|column) (prep|and) b=cond* bottom=(measure|table|column)",
-    "a=cond* top=(measure|table|column) (and|prep) b=cond* bottom=(measure|table|column) poss? ratio",
-    "a=cond* top=(measure|table|column) divided b=cond* bottom=(measure|table|column)",
-)
-def _ratio(context: Context, m: Match) -> list[Item] | None:
-    if any(item.kind in ("cond", "bound", "cmp") for item in m.after) or (
-        m.has("column") and any(i.kind == "each" for i in m.after)
-    ):
-        return None
-    top = _as_measure(context, m["top"], m.all("a"))
-    bottom = _as_measure(context, m["bottom"], m.all("b"))
-    return [measured(m, top.but(per=bottom), m["top"], "said")]
-
-
-@rule(RULES, "top=measure per bottom=(measure|table)")
-def _per(context: Context, m: Match) -> list[Item] | None:
-    """Revenue per unit, or per order, is a ratio. Revenue per customer is a grouping."""
-    top, bottom = m["top"].measure, m["bottom"]
-    if top is None or (
-        bottom.kind == "table" and not context.schema.times.is_event(bottom.ref.table)
-    ):
-        return None
-    return [measured(m, top.but(per=_as_measure(context, bottom, [])), m["top"], "said")]
 
 
 @rule(RULES, "word=(count|many)")

@@ -53,6 +53,29 @@ def _worth_of_a_row(context: Context, m: Match) -> list[Item] | None:
     return [m["word"].but(kind="measure", measure=measure, tables=m.items[-1].tables), *m.items[1:]]
 
 
+@rule(RULES, "avg=avg? table=table word=worth")
+def _worth_of_rows(context: Context, m: Match) -> list[Item] | None:
+    """The average order value, where only the order's lines have amounts."""
+    table = m["table"].ref.table
+    if m["word"].text.lower() not in (
+        "value",
+        "amount",
+        "金额",
+    ) or not context.schema.times.is_event(table):
+        return None
+    measure = context.worth(table)
+    made = m.made("measure", measure=measure, tables=(context.schema.home(measure),), owner=table)
+    if measure.of.column:
+        return [*m.all("avg"), made.but(kind="column", measure=None, ref=measure.of)]
+    return [m["avg"], made, Item("per"), m["table"]] if m.has("avg") else [made]
+
+
+@rule(RULES, "comma word=soft comma")
+def _in_brackets(context: Context, m: Match) -> list[Item] | None:
+    """In "orders in May (number)"."""
+    return [m.items[0], m["word"].but(kind="count")] if m["word"].text.lower() == "number" else None
+
+
 @rule(RULES, "word=spend")
 def _spend(context: Context, m: Match) -> list[Item] | None:
     """What customers spend is what the business takes."""
@@ -214,7 +237,8 @@ def _owned(context: Context, m: Match) -> list[Item] | None:
 
 @rule(
     RULES,
-    "column=column (comma|and|column)* (of|prep|each)+ (distinct|value|cond|max|min|number|top)* owner=table",
+    "column=column (comma|and|column)* (of|prep|each)+"
+    " (distinct|value|cond|max|min|number|top)* owner=table",
 )
 def _of_table(context: Context, m: Match) -> None:
     table = m["owner"].ref.table

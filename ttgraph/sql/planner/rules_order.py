@@ -157,6 +157,10 @@ def _superlative(context: Context, m: Match) -> list[Item] | None:
         "takings",
         "common",
     )
+    explained = explained or (
+        [item.kind for item in m.after[:2]] == ["by", "column"]
+        and context.is_quantity(m.after[1].ref)
+    )
     if name == "common" and not explained:
         if noun.kind == "table":
             rank = rank.flagged("common")

@@ -57,6 +57,29 @@ def _either(context: Context, m: Match) -> list[Item] | None:
 
 @rule(
     RULES,
+    "event=table prep? first=period comma? and? (not|no)"
+    " (verb|table|prep|have|some)* second=period",
+)
+def _then_but_not(context: Context, m: Match) -> list[Item] | None:
+    """Customers who ordered in May but not in June."""
+    event, subject = m["event"], _subject(context, m)
+    date = context.schema.times.of(event.ref.table)
+    if date is None or not subject or context.above(event.ref.table, subject):
+        return None
+    made = [Item("ever")]
+    for name in ("first", "second"):
+        during = Filter(
+            on=Ref(table=date[0], column=date[1]), op="during", values=m[name].spans[:1]
+        )
+        test = Filter(
+            on=event.ref, op="exists", negated=name == "second", where=(during,), subject=subject
+        )
+        made.append(m.made("cond", filter=test, tables=(subject,)))
+    return made
+
+
+@rule(
+    RULES,
     f"(not|no) {_TIES}* inside=((cond|period)* table ({_TIES}|cond|table|named|that|period)*)",
 )
 def _none(context: Context, m: Match) -> list[Item] | None:

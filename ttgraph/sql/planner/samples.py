@@ -86,7 +86,7 @@ class Samples:
     def search(
         self, columns: Iterable[tuple[Table, str]], spellings: Sequence[str]
     ) -> list[tuple[str, str, str]]:
-        """The table, column and value wherever a lower-case spelling is stored, while time lasts."""
+        """Each table, column and value that has one of the lower-case spellings."""
         deadline = time.monotonic() + SEARCH_SECONDS
         dialect = self._source.dialect
         params = {f"v{number}": spelling for number, spelling in enumerate(spellings)}

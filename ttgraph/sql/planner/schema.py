@@ -107,6 +107,7 @@ class Schema:
         """The columns that name a row for a reader: one, or a first and a last name, or none."""
         texts = [c.name for c in self.table(table).columns if c.kind == "text"]
         by_words = {self.own_words(table, name): name for name in reversed(texts)}
+        words: Words
         for words in (("name",), ("full", "name")):
             if words in by_words:
                 return (by_words[words],)

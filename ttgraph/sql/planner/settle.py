@@ -17,7 +17,7 @@ def spelt(schema: Schema, part: _T) -> _T:
     if isinstance(part, tuple):
         result = tuple(spelt(schema, item) for item in part)
     elif isinstance(part, Node):
-        changes = {
+        changes: dict[str, Any] = {
             name: spelt(schema, value)
             for name, value in part.__dict__.items()
             if value and isinstance(value, Node | tuple)

@@ -62,7 +62,7 @@ class Times:
         if entry and entry.time:
             return True
         words = schema.words(table)
-        if not words or words[-1] in word_class("things"):
+        if not words or (words[-1] in word_class("things") and not self._is_line(table)):
             return False
         dates = self.dates(table)
         if words[-1] in word_class("events"):
@@ -128,7 +128,7 @@ class Times:
     def _is_line(self, table: str) -> bool:
         """Whether a table such as `order_items` is named after an event."""
         words = self._schema.words(table)
-        return words[-1] == "item" or not word_class("events").isdisjoint(words[:-1])
+        return not word_class("events").isdisjoint(words[:-1]) or words[-2:] == ("line", "item")
 
     def beginning(self, table: str) -> ColumnName | None:
         """The date on which a row became one: the signup of a customer, the hire of an employee."""

@@ -1,0 +1,50 @@
+"""Rules that divide one measure by another."""
+
+from ttgraph.sql.planner.context import Context
+from ttgraph.sql.planner.items import Item, Match, Rule, rule
+from ttgraph.sql.planner.plan import Measure
+from ttgraph.sql.planner.refusal import Refusal
+from ttgraph.sql.planner.rules_measures import filters_of, measured
+
+RULES: list[Rule] = []
+
+
+def _as_measure(context: Context, item: Item, conds: list[Item]) -> Measure:
+    if item.measure:
+        measure = item.measure
+    elif item.kind == "table":
+        measure = Measure(aggregate="count", of=item.ref)
+    elif context.schema.is_additive(item.ref):
+        measure = Measure(aggregate="sum", of=item.ref)
+    else:
+        raise Refusal(f'It does not say whether to add up or to average "{item.text}".')
+    return measure.but(filters=measure.filters + filters_of(conds))
+
+
+@rule(
+    RULES,
+    "ratio (of|between)? a=cond* top=(measure|table|column) (prep|and)"
+    " b=cond* bottom=(measure|table|column)",
+    "a=cond* top=(measure|table|column) (and|prep)"
+    " b=cond* bottom=(measure|table|column) poss? ratio",
+    "a=cond* top=(measure|table|column) divided b=cond* bottom=(measure|table|column)",
+)
+def _ratio(context: Context, m: Match) -> list[Item] | None:
+    if any(item.kind in ("cond", "bound", "cmp") for item in m.after) or (
+        m.has("column") and any(i.kind == "each" for i in m.after)
+    ):
+        return None
+    top = _as_measure(context, m["top"], m.all("a"))
+    bottom = _as_measure(context, m["bottom"], m.all("b"))
+    return [measured(m, top.but(per=bottom), m["top"], "said")]
+
+
+@rule(RULES, "top=measure per bottom=(measure|table)")
+def _per(context: Context, m: Match) -> list[Item] | None:
+    """Revenue per unit, or per order, is a ratio. Revenue per customer is a grouping."""
+    top, bottom = m["top"].measure, m["bottom"]
+    if top is None or (
+        bottom.kind == "table" and not context.schema.times.is_event(bottom.ref.table)
+    ):
+        return None
+    return [measured(m, top.but(per=_as_measure(context, bottom, [])), m["top"], "said")]
