@@ -1,5 +1,6 @@
 import asyncio
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -66,3 +67,29 @@ def test_columns_of_one_name_are_all_kept(store):
     with StageAdapter(**store) as adapter:
         found = asyncio.run(adapter.generate_sql("SELECT 1 AS n, 2 AS n"))
     assert list(found["data"][0].values()) == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        [("East", 12), ("West", 3)],
+        {"region": ["East", "West"], "sales": [12, 3]},
+        {"by region": [{"region": "East", "sales": 12}, {"region": "West", "sales": 3}]},
+        SimpleNamespace(columns=["region", "sales"], rows=[["East", 12], ["West", 3]]),
+    ],
+)
+def test_placeholders_and_data_are_taken_in_their_usual_shapes(store, data):
+    with StageAdapter(**store) as adapter:
+        drawn = asyncio.run(adapter.generate_chart({"text": "{{ chart: sales by region }}"}, data))
+        written = asyncio.run(adapter.generate_document({"text": "Sales"}, {"sales": drawn}))
+    spec = drawn["chart"]["spec"]
+    assert (spec["title"], spec["categories"]) == ("Sales by region", ["East", "West"])
+    assert "East was the highest at 12" in written["text"]
+
+
+def test_a_failed_call_fails_the_calls_that_take_its_result(store):
+    with StageAdapter(**store) as adapter:
+        found = asyncio.run(adapter.generate_sql({"name": "m", "description": "gross margin"}))
+        written = asyncio.run(adapter.generate_document("Margins", {"margin": found}))
+    assert (written["status"], written["text"]) == ("failed", None)
+    assert "margin" in written["error"]

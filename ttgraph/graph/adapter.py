@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Callable, Mapping
 from datetime import date
 from itertools import count
+from numbers import Number
 from typing import Any, Self
 
 from structlog.contextvars import bound_contextvars
@@ -13,11 +14,12 @@ from ttgraph.charts.choose import choose_chart
 from ttgraph.charts.fields import result_of
 from ttgraph.context.components import table_text
 from ttgraph.context.scope import Scope
-from ttgraph.documents.grammar import Mistake, read_tag
+from ttgraph.documents.answers import within_limit
 from ttgraph.documents.prose import describe_values
-from ttgraph.errors import InputError, RunError
+from ttgraph.errors import RunError
 from ttgraph.graph.arguments import Model, Place, Tools, open_services
 from ttgraph.graph.chain import Chain
+from ttgraph.graph.shapes import data_of, table_of, tag_of, wording_of
 from ttgraph.graph.threads import DEFAULT_USER
 from ttgraph.language.text import language_of
 from ttgraph.nodes.inject_memory import occasion_of
@@ -30,6 +32,7 @@ from ttgraph.nodes.sql import try_once
 from ttgraph.nodes.state import Data, Job
 from ttgraph.settings import Settings
 from ttgraph.sql.query import Request
+from ttgraph.sql.result import Result
 from ttgraph.storage import write_atomically
 
 Context = Mapping[str, Any] | None
@@ -58,7 +61,7 @@ class StageAdapter:
 
     async def generate_sql(
         self,
-        placeholder: str,
+        placeholder: Any,
         data_source_id: str | None = None,
         user_id: str | None = None,
         context: Context = None,
@@ -69,46 +72,50 @@ class StageAdapter:
         """
         # With one source there is nothing to choose, so a host's own id for it does no harm.
         source = data_source_id if self._services.settings.sources else None
+        wording = wording_of(placeholder)
 
         def work(scope: Scope) -> tuple[Data, str]:
-            return self._sql(placeholder, source, user_id, scope)
+            return self._sql(wording, source, user_id, scope)
 
-        return await self._call("sql", "data", placeholder, user_id, context, work)
+        return await self._call("sql", "data", wording, user_id, context, work)
 
     async def generate_chart(
         self,
-        chart_placeholder: str,
+        chart_placeholder: Any,
         etl_data: Any,
         user_id: str | None = None,
         task_context: Context = None,
     ) -> dict[str, Any]:
         """Draw rows: `chart` has the `spec`, its `data`, and the `path` of the picture."""
+        wording = wording_of(chart_placeholder)
 
         def work(_: Scope) -> tuple[Data, str]:
-            return self._chart(chart_placeholder, etl_data)
+            return self._chart(wording, table_of(etl_data))
 
-        return await self._call("chart", "chart", chart_placeholder, user_id, task_context, work)
+        return await self._call("chart", "chart", wording, user_id, task_context, work)
 
     async def generate_document(
         self,
-        paragraph_context: str,
+        paragraph_context: Any,
         placeholder_data: Any,
         user_id: str | None = None,
         task_context: Context = None,
     ) -> dict[str, Any]:
         """Write `text` about named values and lists of rows. Each number in it comes from them."""
+        wording = wording_of(paragraph_context or "")
 
         def work(scope: Scope) -> tuple[Data, str]:
+            data = data_of(placeholder_data)
             text = describe_values(
-                paragraph_context,
-                placeholder_data,
-                self._services.formatter(language_of(paragraph_context)),
+                wording,
+                {"value": data} if isinstance(data, Number) else data,
+                self._services.formatter(language_of(wording)),
                 scope=scope if scope.model else None,
                 settings=self._services.settings.prose,
             ).text
             return {"text": text}, text
 
-        return await self._call("document", "text", paragraph_context, user_id, task_context, work)
+        return await self._call("document", "text", wording, user_id, task_context, work)
 
     def reset(self) -> None:
         """Start a new root: depth and the shared context start again, and the turn goes on."""
@@ -166,9 +173,9 @@ class StageAdapter:
         filled = item.filled
         if filled.result is None or filled.query is None:
             raise RunError(filled.error)
-        result, names = filled.result, _distinct(filled.result.columns)
+        result = filled.result
         found = {
-            "data": [dict(zip(names, row, strict=True)) for row in result.rows],
+            "data": _records(result),
             "truncated": result.truncated,
             "sql": filled.query.sql,
             "params": filled.params,
@@ -182,13 +189,15 @@ class StageAdapter:
         from ttgraph.charts.picture import render
 
         services = self._services
-        if isinstance(rows, Mapping) and "data" in rows:
-            rows = rows["data"]
-        formatter = services.formatter(language_of(wording))
-        spec = choose_chart(wording, result_of(rows), (), formatter, services.settings.charts)
+        formatter, result = services.formatter(language_of(wording)), result_of(rows)
+        if wording.strip():
+            request = _request(wording)
+            wording, result = request.text, within_limit(request, result)
+        spec = choose_chart(wording, result, (), formatter, services.settings.charts)
         path = services.home / "charts" / f"{uuid.uuid4().hex}.png"
         write_atomically(path, render(spec, "png"))
-        return {"chart": {"spec": spec.as_data(), "data": rows, "path": str(path)}}, spec.alt
+        drawn = rows if isinstance(rows, list) else _records(result)
+        return {"chart": {"spec": spec.as_data(), "data": drawn, "path": str(path)}}, spec.alt
 
 
 def _user(user: str | None) -> str:
@@ -196,12 +205,13 @@ def _user(user: str | None) -> str:
 
 
 def _request(placeholder: str) -> Request:
-    """A placeholder as a template would have it, with or without its braces and its kind."""
-    try:
-        tag = read_tag(placeholder.strip().removeprefix("{{").removesuffix("}}"))
-    except Mistake as mistake:
-        raise InputError(f"The placeholder cannot be read: {mistake}") from None
+    tag = tag_of(placeholder)
     return Request("placeholder", tag.text or placeholder, tag.kind, tag.hint, tag.limit)
+
+
+def _records(result: Result) -> list[Data]:
+    names = _distinct(result.columns)
+    return [dict(zip(names, row, strict=True)) for row in result.rows]
 
 
 def _distinct(names: list[str]) -> list[str]:

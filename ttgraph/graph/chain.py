@@ -72,6 +72,8 @@ def _checked(tt: object) -> dict[str, Any]:
         raise InputError(
             'The context\'s "tt" cannot be read.', 'Write {"priority_hints": {"history": "HIGH"}}.'
         )
+    if "complexity" in tt:
+        tt = {**tt, "complexity": str(tt["complexity"] or "medium").lower()}
     if tt.get("complexity", "medium") not in _COMPLEXITIES:
         raise InputError(
             f"There is no complexity {tt['complexity']!r}.", f"Use {', '.join(_COMPLEXITIES)}."
