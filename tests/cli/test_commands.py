@@ -109,3 +109,16 @@ def test_help_imports_nothing_heavy():
     assert "typer" in imported and not imported & (
         heavy | {"sqlalchemy", "onnxruntime", "pydantic"}
     )
+
+
+def test_a_relative_period_is_resolved_in_the_default_name(store):
+    write("t.md", "{{ period }}")
+    options = ("--period", "last-month", "--as-of", "2025-02-10")
+    assert run_cli("report", "t.md", "--data", store["data"], *options).stdout == (
+        "t-January-2025.html\n"
+    )
+
+
+def test_a_question_with_no_data_is_bad_usage():
+    done = run_cli("ask", "SELECT 1")
+    assert (done.returncode, done.stdout) == (2, "") and "--data" in done.stderr

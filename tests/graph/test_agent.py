@@ -2,6 +2,7 @@ import asyncio
 import json
 import logging
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import structlog
@@ -191,3 +192,40 @@ def test_a_follow_ups_chart_is_named_for_what_it_shows(agent):
     assert agent.ask("plot it as a pie", thread="t").text.startswith(
         "Pie chart: Revenue by product"
     )
+
+
+@pytest.mark.parametrize("pasted", ["```sql\n{}\n```", "```\n{};\n```", "`{}`"])
+def test_sql_in_a_code_fence_is_run(agent, pasted):
+    answer = agent.ask(pasted.format("SELECT COUNT(*) FROM sales"))
+    assert (answer.source, answer.rows) == ("explicit", [[7]])
+
+
+def test_sql_with_no_data_is_not_left_to_a_chat_model(store):
+    with Agent(
+        **store | {"data": None, "semantics": None, "model": Scripted(replies=["7"])}
+    ) as bare:
+        answer = bare.ask("SELECT COUNT(*) FROM sales")
+    assert (answer.status, answer.model_calls) == ("failed", 0)
+
+
+def test_with_no_model_what_the_user_says_of_themselves_comes_back(agent):
+    for said in ("I live in Porto", "I moved to Ghent"):
+        assert agent.ask(said, thread="t").status == "answered"
+    assert agent.ask("Where do I live?", thread="t").text == "You told me: I moved to Ghent"
+
+
+def test_a_question_must_be_text(agent):
+    with pytest.raises(InputError, match="as text"):
+        agent.ask(None)
+
+
+def test_a_locked_run_calls_no_model_for_its_paragraphs(store):
+    template = write("told.md", "{{ text: revenue by region }}")
+    with Agent(**store | {"model": Scripted(replies=["Sales were fine."] * 4)}) as agent:
+        calls = [agent.report(template, "told.html", locked=lock).model_calls for lock in (0, 1)]
+    assert calls[0] > 0 == calls[1]
+
+
+def test_no_data_loses_the_unit_that_was_typed_for_a_number(agent):
+    agent.report(write("none.md", "It was ${{ revenue }}, or {{ SELECT NULL }}%"), "o.md", "1999")
+    assert Path("o.md").read_text().startswith("It was No data, or No data\n")

@@ -6,6 +6,7 @@ import typer
 
 from ttgraph.cli import options
 from ttgraph.cli.display import as_json, note, progress_bar, say_which_model, show_markdown
+from ttgraph.errors import InputError
 
 
 def ask(
@@ -30,6 +31,9 @@ def ask(
         if explain:
             note(answer.trace.explain() + (f"\n\nSQL\n{answer.sql}\n" if answer.sql else ""))
         say_which_model(agent)
+        services = agent._services
+        if answer.status == "failed" and not (services.has_data(source) or services.has_tools):
+            raise InputError(answer.text if agent.model_name else "No data was given. Give --data.")
     if json:
         print(as_json(answer))
     elif answer.status == "failed":

@@ -1,6 +1,8 @@
 """`ttgraph report`."""
 
+import re
 from collections import Counter
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +12,7 @@ from ttgraph.cli import options
 from ttgraph.cli.display import as_json, note, progress_bar, say_which_model
 
 if TYPE_CHECKING:
+    from ttgraph.graph.agent import Agent
     from ttgraph.graph.results import Report
 
 _SOURCES = {
@@ -56,7 +59,7 @@ def report(
         with progress_bar(template.name) as progress:
             filled = agent.report(
                 template,
-                out or _default_out(template, period, params),
+                out or _default_out(template, period, params, as_of, agent),
                 period,
                 params,
                 locked,
@@ -96,7 +99,14 @@ def summary(filled: "Report", template: Path) -> str:
     return "\n".join([*lines, *(f"Note: {warning}" for warning in filled.warnings)])
 
 
-def _default_out(template: Path, period: str | None, params: dict[str, str]) -> Path:
-    from ttgraph.nodes.report_input import default_name
+def _default_out(
+    template: Path, period: str | None, params: dict[str, str], as_of: str | None, agent: "Agent"
+) -> Path:
+    from ttgraph.language.periods import parse_period
+    from ttgraph.nodes.report_input import default_name, read_date
 
+    # A file named for "last-month" would be written over every month.
+    if period and not re.search(r"\d{4}", period):
+        today = read_date(as_of) or date.today()
+        period = parse_period(period, today, agent.settings.fiscal_year_start).label()
     return Path(default_name(template, period or "report", *params.values()))

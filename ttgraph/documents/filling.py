@@ -1,6 +1,7 @@
 """Filling a template: its blocks are expanded, and each placeholder becomes a piece."""
 
 import operator
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeGuard
@@ -81,7 +82,7 @@ class Filling:
         """By key: the requests that the document shows, or that decided what it shows."""
         self._rows: _Rows | None = None
         self._size = self._at = 0
-        self._following = ""
+        self._following: str | None = None
         self.stories = {name: self._story(text) for name, text in template.stories.items()}
         """The template's stories, in which a mark is now the number of a piece."""
 
@@ -96,8 +97,8 @@ class Filling:
         at = start
         while at < stop:
             if at % 2 == 0:
-                self._write(self._following or self._parts[at])
-                self._following = ""
+                self._write(self._parts[at] if self._following is None else self._following)
+                self._following = None
             elif section := self.template.tags.sections.get(int(self._parts[at])):
                 at = self._section(section, at)
             else:
@@ -220,6 +221,7 @@ class Filling:
         if kind == "text" and filled.text:
             return Words(printable(filled.text), "empty" if is_empty(result) else "prose", key)
         if is_empty(result):
+            self._drop_unit()
             return Words(self.formatter.no_data, "empty", key)
         if kind == "chart" and filled.chart:
             return Figure(key, filled.chart)
@@ -233,6 +235,12 @@ class Filling:
             return self._fitted(placeholder, result.rows[0][column], fields[column], filled)
         strict = request.kind == "value"
         return Words(as_list(result, fields, format, self.formatter, strict=strict), key=key)
+
+    def _drop_unit(self) -> None:
+        """Take away the sign that was typed for a number, as "No data%" is no sentence."""
+        self._out[-1] = self._out[-1].rstrip("$€£¥￥")
+        if unit := re.match(" ?[%％]", following := self._parts[self._at + 1]):
+            self._following = following[unit.end() :]
 
     def _cell(self, name: str) -> tuple[Any, Field, Iterator[Any]]:
         """The current row's value in a column, the column's meaning, and all of its values."""

@@ -79,6 +79,8 @@ class Agent:
         on_progress: OnProgress = None,
     ) -> Answer:
         """Answer one message. Without `thread` it is a conversation of its own."""
+        if not isinstance(question, str):
+            raise InputError(f"The question is a {type(question).__name__}.", "Give it as text.")
         user = _user(user)
         # A terminal in another encoding gives lone surrogates, which no file or server takes.
         question = redact(question.encode(errors="replace").decode())

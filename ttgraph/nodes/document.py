@@ -66,8 +66,8 @@ def _write_paragraphs(
     services: Services,
 ) -> None:
     around = {p.key: p.paragraph for p in template.placeholders} if template else {}
-    # A review writes no document, so its paragraphs are not worth a model call.
-    rewords = services.settings.prose.reword and (job.outs or not template)
+    # A review writes no document, and a locked run must print only what can be foreseen.
+    rewords = services.settings.prose.reword and not job.locked and (job.outs or not template)
     for key, item in items.items():
         filled = item.filled
         if (

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ttgraph.nodes.history import history
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Memories, Run, State, plain, typed
 from ttgraph.sql.ladder import Ladder
 from ttgraph.sql.query import Occasion
+
+if TYPE_CHECKING:
+    from ttgraph.memory import Recalled
 
 FISCAL_YEAR_START = "fiscal_year_start"
 
@@ -24,12 +27,19 @@ def inject_memory(state: State, services: Services) -> State:
     recent = history(state["messages"])[-services.settings.context.history_messages :]
     # History has the other half of the state's budget, and already holds the latest turns.
     budget, said = detection["budget"] // 2, [m.text for m in recent if m.type == "human"]
-    context = memory.prompt_context(run.text, budget, exclude=said, recent=0)
+    context = memory.prompt_context(
+        run.text, budget, exclude=said if services.model else (), recent=0
+    )
     found = [
-        {"id": m.id, "text": m.text, "score": m.score, "parts": dict(m.parts), "told": m.told}
+        {"id": m.id, "text": m.text, "score": m.score, "parts": dict(m.parts), "told": _told(m)}
         for m in context.recalled
     ]
     return {"memories": plain(Memories(facts, context.text, tuple(found)))}
+
+
+def _told(memory: "Recalled") -> str:
+    """What the user stated. A request such as "revenue by country" states nothing."""
+    return memory.told if memory.record.intent not in ("question", "chart", "report") else ""
 
 
 def occasion_of(as_of: date, facts: Mapping[str, Any], services: Services) -> Occasion:

@@ -9,6 +9,7 @@ from ttgraph.language.replies import month_name, say
 from ttgraph.language.text import keywords
 from ttgraph.language.wordlists import load
 from ttgraph.logs import redact
+from ttgraph.memory.claims import read_claims
 from ttgraph.nodes.inject_memory import FISCAL_YEAR_START, occasion_of, term_test
 from ttgraph.nodes.scopes import next_frame, open_scope, opened, shared_context
 from ttgraph.nodes.services import ALIAS, Services
@@ -68,6 +69,8 @@ def _without_a_model(state: State, run: Run) -> State:
         return ending("answered", say(run.language, "host_intent", intent=run.intent))
     if is_small_talk(run.text):
         return ending("answered", say(run.language, "help"))
+    if read_claims(run.text):
+        return ending("answered", say(run.language, "fact", text=run.text))
     for memory in state["memories"]["recalled"]:
         if memory["told"] and memory["parts"]["keywords"] > 0:
             return ending("answered", say(run.language, "recalled", text=memory["told"]))

@@ -1,6 +1,7 @@
 """Start a run: who speaks, what lasts from before, and what the message is for."""
 
 import json
+import re
 import uuid
 from collections.abc import Mapping
 from dataclasses import replace
@@ -28,12 +29,13 @@ from ttgraph.nodes.tool_routes import resumed, routed_with_tools
 from ttgraph.sql.guard import is_sql
 
 MAX_MESSAGE_CHARACTERS = 100_000
+_FENCED = re.compile(r"(`{1,3})(?:sql\b)?([^`].*)\1", re.DOTALL | re.IGNORECASE)
 
 
 def track_intent(state: State, services: Services) -> dict[str, Any]:
     messages, options = state.get("messages", []), get_config().get("configurable", {})
     carried = carried_by(messages)
-    text = latest_text(messages)
+    text = _unfenced(latest_text(messages))
     conversation = str(options.get("thread_id") or carried.conversation or uuid.uuid4().hex)
     run = Run(
         trace_id=uuid.uuid4().hex,
@@ -56,6 +58,12 @@ def track_intent(state: State, services: Services) -> dict[str, Any]:
     if run.resumes and run.resumes.kind == "tool":
         fresh["loop"] = run.resumes.data
     return fresh | {"run": plain(run), "carried": plain(carried)}
+
+
+def _unfenced(text: str) -> str:
+    """SQL as it is pasted from a page or a chat, without its code fence."""
+    fenced = _FENCED.fullmatch(text[:MAX_MESSAGE_CHARACTERS])
+    return fenced[2].strip() if fenced and fenced[0] == text and is_sql(fenced[2]) else text
 
 
 def _new_root(state: State, carried: Carried) -> dict[str, Any]:
@@ -124,6 +132,9 @@ def _by_words(run: Run, carried: Carried, services: Services) -> Run:
         if read_instruction(run.text, term_test(ladder, occasion)):
             return replace(run, intent="remember")
         links = ladder.planner.link(run.text, occasion)
+    elif not services.has_tools and is_sql(run.text):
+        # It must fail for want of data: a chat model would make its result up.
+        return replace(run, intent="question")
 
     def route(tools: Mapping[str, str]) -> Intent:
         return services.router.route(
