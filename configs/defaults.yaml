@@ -30,8 +30,9 @@ llm:
   # The tokens of a prompt and its reply together; never more than the model supports. Unset, an
   # Ollama model's own `num_ctx` or 4,096, and another provider's stated limit or 8,192.
   # window:
-  # The room kept for a reply where a stage names none; at most a quarter of the window.
-  reply_tokens: 512
+  # The least room kept for a reply, up to half of the window. Unset, what each stage asks for, or
+  # else 512 tokens.
+  # reply_tokens:
   # Whether an Ollama model that can think before it answers does so.
   think: false
   # Further reply room for a model that thinks; at most a quarter of the window.
@@ -105,8 +106,6 @@ source:
 sql:
   # How many times a model's failed query goes back to it.
   repairs: {"low": 1, "medium": 2, "high": 3}
-  # The longest reply in which a model may write a query.
-  reply_tokens: 800
   # Ask the model again about placeholders on which it failed in an earlier run.
   retry_failed: false
 
@@ -135,6 +134,8 @@ memory:
     keywords: 0.5
     # The query's words in it or the lines around it.
     nearby_keywords: 0.9
+    # The query's words in the question that it follows.
+    answer_keywords: 0.3
     # The query's words anywhere in its episode.
     episode_keywords: 0.45
     # Its cosine with the query.
@@ -142,7 +143,7 @@ memory:
     # The cosines of the lines around it.
     nearby_meaning: 1.2
     # The cosine of the question that it follows.
-    answer: 3.0
+    answer_meaning: 2.0
     # The best cosine in its episode.
     episode_meaning: 4.0
     # The query names who said it.
@@ -242,16 +243,20 @@ conversation:
   intent_threshold: 0.5
 
 documents:
+  # The largest Markdown template.
+  max_markdown_bytes: 2000000
   # The largest Word template, with its pictures.
   max_template_bytes: 100000000
   # The most that a Word template may unpack to.
   max_unpacked_bytes: 300000000
-  # The most text in a template: a Markdown file, or the XML of a Word file's pages.
+  # The most XML that the pages of a Word template may have.
   max_text_bytes: 20000000
   # The most placeholders in one template.
   max_placeholders: 5000
   # The most rows that a table or an `each` block shows. Excel gets every row fetched.
   max_table_rows: 1000
+  # A folder of strangers' templates. They get no picture from the disk, nor PDF from Word.
+  # untrusted:
   # Whether charts are PNG pictures, in place of native Word charts and SVG.
   png_charts: false
   # Whether each figure in a Word output gets a comment with its source.
@@ -286,3 +291,45 @@ prose:
   reword: true
   # How often a rewording that fails the check is sent back, before the computed text stands.
   repairs: 1
+
+tools:
+  # MCP servers by name, each with `command`, `args`, `env` and `cwd`, or `url` and `headers`.
+  servers: {}
+  # HTTP gateways by name, each with `url`, `headers` and `tools`.
+  gateways: {}
+  # Tools that change things, whatever they say of themselves. `*` matches any text.
+  changes: []
+  # Tools that change nothing, so that they need no approval and may be retried.
+  read_only: []
+  # Tools that may change things without approval.
+  allow: []
+  # The seconds that one call may take.
+  timeout: 60.0
+  # The seconds that an MCP server may take to start and list its tools.
+  connect_timeout: 30.0
+  # Further tries of a read-only call after a timeout or a lost connection.
+  retries: 2
+  # The seconds before the first retry. They double each time.
+  backoff: 0.5
+  # The calls in a row that may go unanswered before a server or tool is rested.
+  breaker_failures: 3
+  # How long it rests.
+  breaker_seconds: 30.0
+  # The most tools in one prompt.
+  in_prompt: 8
+  # The rounds of calls for one request.
+  max_rounds: 20
+  # How often one request may make the same call and get the same result.
+  max_repeats: 3
+  # A longer result is cut, and says so.
+  max_result_characters: 200000
+
+batch:
+  # The most reports in one batch.
+  max_reports: 100000
+  # The Redis URL that `ttgraph worker` and `ttgraph batch --queue` share.
+  # broker:
+  # The queue's name. Give each project its own.
+  queue: "ttgraph"
+  # The seconds without any result after which reports that a worker took are sent again.
+  resend_after: 60
