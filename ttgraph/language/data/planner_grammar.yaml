@@ -2,12 +2,14 @@
 # Its phrases, English and Chinese, are separated by commas. A phrase may have several tags.
 # No word here may narrow a question by itself: "cancelled" or "net" must come from the data.
 filler: >-
+  currently, at present, at the moment, right now, 目前, 现在,
+  i.e., 现有,
   yet, in fact,
   've, 'll, 'd, still, on the book, 曲库里, 曲库中, 库里, 库中, 目录中, 目录里, 还, 仍, 仍然,
   all together,
   a, an, please, me, us, we, our, ours, i, my, you, your, can you, could you, would you, i want,
   i need, i would like,
-  i'd like, let me, want to know, to know, to see, do, does, did, there, also, just, only,
+  i'd like, let me, want to know, to know, to see, do, does, did, there, also, just, 
   as well, too, in total,
   overall, altogether, in all, all, all of, corresponding, correspondingly, respective,
   respectively, actually, single, individual,
@@ -23,15 +25,15 @@ filler: >-
   过, 都, 所, 所有, 全部, 全体, 一共, 总共, 共, 共计,
   各自, 是多少, 为多少, 是什么, 是啥, 是谁, 是哪些, 是哪个, 是哪一个, 是哪位, 有哪些, 如何,
   怎么样, 怎样, 情况, 数据, 整体, 总体, 整个, 整张, 整笔, 全年, 单笔, 单张,
-  单个, 只, 仅, 只算一次, 每张只算一次, 每笔只算一次, 每个只算一次, 想知道, 想看, 我想, 期间,
+  单个, 只算一次, 每张只算一次, 每笔只算一次, 每个只算一次, 想知道, 想看, 我想, 期间,
   之间, 内, 以内的时间, 达到了多少, 来, 进行, 汇总, 并, 也, 名下, 含首尾, 系统中, 数据库中
 soft: >-
   row, money, 行,
   record, entry, item, figure, value, data, member, people, person, one, thing, something,
   anything, kind, type, level, size,
-  number, amount, volume, worth, company, business, store, shop, currently, current, now, today's,
+  number, amount, volume, worth, company, business, store, shop, current, now, today's,
   info, summary, overview,
-  记录, 公司, 目前, 现在, 当前, 总量, 值
+  记录, 公司, 当前, 值
 the: >-
   the
 ask: >-
@@ -74,6 +76,7 @@ prep: >-
 have: >-
   with, has, have, had, having, whose, have got, 有, 拥有, 具有, 带有, 共有
 with: >-
+  next to, alongside, beside,
   along with, together with, as well as, plus, showing, including their, and also, 及其, 以及, 及,
   附
 and: >-
@@ -106,8 +109,9 @@ named: >-
   named, called, titled, entitled, known as, by the name, by the name of, described as, labelled,
   labeled, marked, marked as, 名为, 叫, 名叫, 叫做, 名称为
 verb: >-
+  earn, earned, collect, collected, incur, incurred, need, needed, require, required, own, work with, deal with, run, operate, employ, handle, handled, process, manage to, end up with, finish with, post, pull in, pulled in, turn over, yield, yielded, produce, produced, deliver in, paid out, pay out, rack up, register, experience, maintain, keep on, serve, served, conduct, conducted, carry out, carried out, give, given out, hit, 收, 收取, 花, 花费, 花掉, 付, 赚, 办, 办理, 接待, 经营, 运营,
   charge, charged, develop, developed, evolve, evolved, perform, performed, look like, stand at, amount to, amounted to, total up to, add up to, came in, come in, log, booked in, 接, 接到, 签, 成交, 完成了,
-  carry, stock, come to, came to,
+  carry, come to, came to,
   make, made, place, placed, generate, generated, issue, issued, listed, recorded, exist, come,
   came, bring, brought, bring in, brought in,
   get, got, receive, received, take, took, taken, raise, raised, account for, accounted for,
@@ -116,6 +120,7 @@ verb: >-
   occurred, take place, took place, held, gave, processed,
   开, 开具, 开出, 产生, 贡献, 带来, 实现, 创造, 达到, 发生, 取得, 获得, 收到, 做, 录得, 处理
 rel: >-
+  paid in, charged on, charged to, charged for, paid for, held by, owned by,
   支付, 付款,
   operate, operating, advise, advised, direct, host, publish, perform, create, build, treat, cover, support,
   belong, located, based, situated, live, lived, living, reside, residing, work, worked, working,
@@ -140,12 +145,13 @@ trade: >-
   购买, 买, 卖, 卖出, 售出, 销售, 下单, 下过单, 消费, 卖掉
 takings: >-
   收,
-  make, made, earn, earned, take in, took in, bring in, brought in, sell, sold, gross, grossed,
+  make, made, earn, earned, take in, took in, bring in, brought in, sell, sold, 
   赚, 挣, 卖
 by: >-
   by, broken down by, break down by, breakdown by, split by, grouped by, group by, according to,
   in terms of, based on, measured by, 按, 按照, 根据, 依, 分, 以
 each: >-
+  每次, 每单, 每台, 每人, 每份, 每项,
   each, every, for each, for every, in each, of each, for different, 各, 各个, 每个, 每位, 每种,
   每类, 每家, 每一个, 每名, 每张, 每笔, 每, 每款, 每条, 每首, 每件, 各类, 各种, 各位, 每一
 apart: >-
@@ -153,6 +159,7 @@ apart: >-
 spend: >-
   spend, spent, spending, 消费额, 消费金额, 消费总额, 花费, 消费
 worth: >-
+  worth, size, total amount, 总额, 总金额, 总量, 价值,
   amount, value, charge, cost, fee, figure, 金额, 额
 mean:day: >-
   日均
@@ -164,6 +171,7 @@ mean:year: >-
   年均
 # Phrases that the planner cannot read, though it knows each of their words.
 beyond: >-
+  we buy, we bought, we purchase, we purchased, 我们买,
   not only, at least a, more than any, than any, than all, at a time, in a row
 "later:>": >-
   after, later than, past, 晚于
@@ -171,6 +179,10 @@ beyond: >-
   before, earlier than, ahead of, prior to, 早于
 boss: >-
   report to, reporting to, report directly to, direct report of, managed by, supervised by
+only: >-
+  only, 只, 仅
+sum:running: >-
+  cumulative, 累计
 per: >-
   per
 spread: >-
@@ -201,8 +213,8 @@ desc: >-
   from most to least, most to least, from greatest to least, latest first, 降序, 从高到低,
   从大到小, 从多到少, 由高到低
 sum: >-
-  total, sum, sum of, summed, combined, cumulative, aggregate, grand total, add up, total up, 总,
-  累计, 合计, 总计, 总和, 之和, 加起来, 加总
+  total, sum, sum of, summed, combined, aggregate, grand total, add up, total up, 总,
+  合计, 总计, 总和, 之和, 加起来, 加总
 avg: >-
   average, avg, mean, on average, averaged, 平均, 均值, 平均值, 平均数
 count: >-
@@ -218,9 +230,11 @@ piece: >-
 distinct: >-
   distinct, different, unique, various, separate, 不同, 不同的, 去重, 不重复
 max: >-
+  strongest, best performing, top performing, 排名第一, 第一名, 居首,
   highest, largest, biggest, greatest, maximum, max, maximal, peak, best, leading, 最高, 最大,
   最好, 最佳, 最大值, 最高值
 min: >-
+  weakest, worst performing, lowest performing, 垫底,
   lowest, smallest, minimum, min, minimal, worst, 最低, 最小, 最差, 最小值, 最低值
 max:many: >-
   most, the most, 最多
@@ -279,6 +293,7 @@ top: >-
 bottom: >-
   bottom, 后, 倒数, 排名后
 "cmp:>": >-
+  topped, surpassed, surpassing,
   more than, greater than, higher than, larger than, bigger than, over, above, exceeding, exceed,
   exceeded, in excess of, beyond, >, 超过, 大于, 高于, 多于, 超出
 "cmp:<": >-
@@ -372,6 +387,7 @@ change: >-
 change:growth: >-
   growth, grow, grew, grown, 增长
 change:amount: >-
+  多了多少钱, 少了多少钱,
   how much more, how much less, how many more, how many fewer, how much higher, how much lower, 多多少, 少多少, 多了多少, 少了多少,
   absolute change, change in amount, amount of change, amount of the change, 增长额, 增量, 增长量,
   变化量, 变化额, 增加额, 增减额

@@ -34,6 +34,9 @@ classes:
   generic: >-
     name code description value amount number count total flag text detail level usd eur yuan cny rmb yn
     information label percent size status type million billion thousand dollar feet f c
+  staff: employee staff worker
+  people: customer client user member person patient doctor student teacher driver agent
+  rate: rate percent ratio discount
   counting: number count total quantity
   anyones: type name id code description detail title number
   time: date time timestamp datetime day month year period when
@@ -178,7 +181,8 @@ glossary: >-
   代码 编码=code, 号=number, 日期=date, 时间=time|date, 年份 年度=year, 月份=month, 金额 额=amount|total|value,
   总额 总金额=total+amount|total|amount, 数量=quantity, 销量 销售量=unit+sold|quantity|unit, 价格 价=price, 单价=unit+price|price,
   售价=sale+price|price, 标价 定价=list+price|price, 成本=cost, 利润=profit, 收入 营收=revenue|income,
-  销售额 营业额=sale+amount|revenue|sale, 销售=sale, 费用 费=fee|cost|expense|charge, 支出 开支=expense|spend, 预算=budget,
+  销售额 营业额=sale+amount|revenue|sale, 销售=sale,
+  业绩=sale|revenue, 费用 费=fee|cost|expense|charge, 支出 开支=expense|spend, 预算=budget,
   折扣=discount, 税 税额=tax, 运费=freight|shipping+cost|shipping+fee, 工资 薪资 薪水 薪酬 月薪=salary, 奖金=bonus, 余额=balance,
   库存=stock|inventory, 年龄=age, 性别=gender, 电话=phone, 邮箱=email, 评分=rating|score, 分数 成绩 得分=score|grade,
   等级 级别=level|tier|grade, 评价 评论=review, 支付 付款=payment, 方式=method|type|mode, 退款=refund, 退货=return,

@@ -22,6 +22,8 @@ en:
   distinct: number of different values of {}
   per: "{} per {}"
   divided: "{} divided by {}"
+  percent_of: "{} as a percentage of {}"
+  none_where: it has none where {}
   overall: the overall {}
   share: Share
   previous: "{} before"
@@ -117,6 +119,8 @@ zh:
   distinct: 不同{}数
   per: "每{1}{0}"
   divided: "{}除以{}"
+  percent_of: "{}占{}的百分比"
+  none_where: 没有{}的记录
   overall: 总体的{}
   share: 占比
   previous: 基期{}

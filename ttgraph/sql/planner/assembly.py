@@ -10,6 +10,7 @@ from ttgraph.sql.planner import (
     rules_ratios,
     rules_relations,
     rules_values,
+    rules_words,
 )
 from ttgraph.sql.planner.context import Context
 from ttgraph.sql.planner.draft import Draft
@@ -27,6 +28,7 @@ from ttgraph.sql.planner.ranking import apply_having, apply_ranking, apply_sorti
 from ttgraph.sql.planner.refusal import Refusal
 
 RULES = (
+    *rules_words.RULES,
     *rules_nouns.RULES,
     *rules_values.RULES,
     *rules_measures.RULES,
@@ -37,7 +39,7 @@ RULES = (
 )
 _GLUE = (
     "ask list which who when that its is of poss prep have with and comma stop either some verb "
-    "rel kind apart spread distinct both named piece takings contains"
+    "rel kind apart spread distinct both named piece contains"
 )
 """Kinds that may be left over, since they only tie the others together."""
 _USED = (
@@ -48,7 +50,7 @@ _USED = (
 
 
 def parsed(context: Context, items: Sequence[Item]) -> list[Item]:
-    return rewrite(context, RULES, rules_nouns.without_fillers(items))
+    return rewrite(context, RULES, rules_words.without_fillers(items))
 
 
 def stray(draft: Draft) -> list[Item]:

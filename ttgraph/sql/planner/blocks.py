@@ -117,6 +117,15 @@ class Blocks:
         """Refuse to credit a whole order's total to what only one of its lines is about."""
         schema = self._terms.schema
         for step in rows.branches:
+            if (
+                step.source != rows.base
+                and schema.times.has(step.target)
+                and step.source not in self._via
+            ):
+                raise Ambiguity(
+                    f"{rows.base} and {step.target} only share {step.source}, so the sum cannot be "
+                    "divided between them. Ask for each apart."
+                )
             is_line = schema.times.is_event(step.source) and not schema.times.is_event(step.target)
             if step.source == rows.base and is_line and schema.columns_in(step.target, "additive"):
                 raise Ambiguity(

@@ -82,6 +82,10 @@ class Context:
             births = [ref for ref in dated if schema.in_class(ref, "birth")]
             if name == "age" and len(births) == 1:
                 return births[0], True
+            began = schema.times.beginning(table)
+            is_person = schema.words(table)[-1] in word_class("people") | word_class("staff")
+            if name == "age" and began and not is_person:
+                return Ref(table=table, column=began[1]), True
         raise Refusal("It is not clear which column the comparison is about. Name it.")
 
     def metric_in(self, name: str) -> Measure | None:

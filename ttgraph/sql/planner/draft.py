@@ -53,11 +53,10 @@ class Draft:
         """What the words say about the way between tables, kept only where there is a choice."""
         names = [name for item in self.items for name in item.via]
         tables = [t for item in self.items for t in (*item.tables, item.owner) if t]
-        tree = len(self.schema.joins.edges) < len(self.schema.catalog.tables) - 1
         mentioned = any(
             item.kind == "table" and item not in self.listed for item in self.items
         ) or any(item.owner for item in self.items)
-        return tuple(sorted({*names, *(tables if mentioned and not tree else ())}))
+        return tuple(sorted({*names, *(tables if mentioned else ())}))
 
     def find(self, *kinds: str) -> list[Item]:
         return of_kind(self.items, *kinds)

@@ -2,8 +2,9 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from ttgraph.sql.planner.refusal import Ambiguity, Refusal
@@ -65,7 +66,9 @@ _Routes = dict[str, tuple[float, list[Path]]]
 
 
 class Joins:
-    def __init__(self, edges: Iterable[Edge]) -> None:
+    def __init__(self, edges: Iterable[Edge], agree: Callable[[Path, Path], bool]) -> None:
+        """`agree` tells whether two ways up lead every row to the same row."""
+        self._agree = cache(agree)
         self.edges = tuple(edges)
         self._steps: dict[str, list[Step]] = defaultdict(list)
         for edge in self.edges:
@@ -89,11 +92,14 @@ class Joins:
             raise Refusal(
                 f"No key joins {start} to {goal}. Add one under relationships in the definitions."
             )
-        if len(paths) > 1:
+        if len(paths) > 1 and not (
+            all(s.up for path in paths for s in path) and self._agree(*paths)
+        ):
             first, second = next((a, b) for a, b in zip(*paths[:2], strict=False) if a != b)
             raise Ambiguity(
                 f"{start} joins {goal} in two ways, by {first.edge.name} and by "
-                f"{second.edge.name}. Name the one that you mean."
+                f'{second.edge.name}. Say which, as in "by {first.target} {goal}", or list the '
+                "one to prefer under relationships in the definitions."
             )
         return paths[0]
 
@@ -138,6 +144,7 @@ class Joins:
 
 def _cost(step: Step, before: Path, via: frozenset[str]) -> float:
     cost = UP if step.up else DOWN + (TURN if before and before[-1].up else 0)
+    cost -= 0.25 * (step.edge.origin == "defined")
     if step.edge.name in via:
         return cost / 8
     return cost / 4 if {step.source, step.target} <= via else cost

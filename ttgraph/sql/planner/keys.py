@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from sqlglot import exp
+
 from ttgraph.sql.catalog import Table
 from ttgraph.sql.definitions import Relationship
-from ttgraph.sql.planner.joins import Edge
+from ttgraph.sql.planner.joins import Edge, Path
 from ttgraph.sql.planner.names import Words, word_class
+from ttgraph.sql.planner.samples import SAMPLE_ROWS, table_node
 
 if TYPE_CHECKING:
     from ttgraph.sql.planner.schema import Schema
@@ -111,3 +114,30 @@ def _holds(schema: "Schema", parent: tuple[str, str], child: tuple[str, str]) ->
         return schema.is_identifier(*child)
     stored = set(keys.values)
     return bool(values) and sum(value in stored for value in values) >= CONTAINED * len(values)
+
+
+def lead_to_same_rows(schema: "Schema", one: Path, other: Path) -> bool:
+    """Whether two ways up agree on the sampled rows: a clerk's store may be the till's."""
+    start = table_node(schema.table(one[0].source))
+    sample = exp.select("*").from_(start).limit(SAMPLE_ROWS).subquery("start")
+    query = exp.select("COUNT(*)").from_(sample)
+    ends = []
+    for side, path in (("a", one), ("b", other)):
+        source = "start"
+        for number, step in enumerate(path):
+            target = f"{side}{number}"
+            pairs = zip(step.source_columns, step.target_columns, strict=True)
+            on = [
+                exp.column(a, source, quoted=True).eq(exp.column(b, target, quoted=True))
+                for a, b in pairs
+            ]
+            query = query.join(
+                table_node(schema.table(step.target)).as_(target),
+                on=exp.and_(*on),
+                join_type="left",
+            )
+            source = target
+        ends.append(exp.column(one[-1].target_columns[0], source, quoted=True))
+    same = exp.case().when(ends[0].eq(ends[1]), "1")
+    rows = schema.samples.rows(query.select(exp.Count(this=same)).sql(schema.dialect))
+    return bool(rows) and rows[0][0] == rows[0][1] > 0

@@ -128,6 +128,7 @@ class Labels:
             form = "number"
         if measure.per and not self.counts(measure.per):
             form = None
+        form = "percent" if measure.per and measure.percent else form
         label = capital(self.measure(measure))
         return Field(label, "measure", form, additive=additive and not measure.per)
 

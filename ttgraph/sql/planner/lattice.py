@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ttgraph.language.numbers import find_numbers
-from ttgraph.language.periods import PeriodMention, find_periods
+from ttgraph.language.periods import Period, PeriodMention, find_periods, parse_period
 from ttgraph.language.text import has_chinese, stem
 from ttgraph.sql.planner.items import Item
 from ttgraph.sql.planner.lexicon import Lexicon
@@ -78,7 +79,10 @@ class Lattice:
         if self._is_name(at):
             tags = [(end, tag) for end, tag in tags if end > at + 1 or tag[0] not in _SMALL]
         yield from self._opposites(at)
+        after_noun = at > 0 and not grammar().get((tokens[at - 1].key,))
         for end, (tag, *args) in tags:
+            if tag == "count" and after_noun and token.word == "numbers":
+                continue
             if tag in ("sort", "ask", "list") and any(
                 t.word != t.key for t in tokens[at:end] if t.key in ("order", token.key)
             ):
@@ -208,7 +212,16 @@ class Lattice:
             if re.fullmatch(r"(19|20)\d\d", self._text[number.start : number.end]):
                 years = tuple(map(_span, self._periods(f"in {number.value}")))
                 self._between(number.start, number.end, Item("period", spans=years, cost=0.1))
-        for mention in self._periods(self._text):
+        mentions = self._periods(self._text)
+        fixed = next((mention for mention in mentions if not mention.phrase), None)
+        for mention in mentions:
+            if mention.yearless and mention.phrase and fixed:
+                # In 2024年6月比5月, May is that of 2024.
+                year = Period.around(fixed.period.start, "year", self._occasion.fiscal_year_start)
+                period = parse_period(
+                    mention.phrase, year.last_day, self._occasion.fiscal_year_start, within=year
+                )
+                mention = replace(mention, period=period, phrase="")
             spans = [_span(mention)]
             written = self._text[mention.start : mention.end]
             halves = _RANGE.split(written) if mention.period.grain == "range" else []

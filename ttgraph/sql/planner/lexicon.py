@@ -194,7 +194,8 @@ class Lexicon:
                 continue
             for number in left:
                 item = self._fitted(self._names[number], (*said, *words), tokens[start:end])
-                if item:
+                # A table's name is understood beside its column's only if it is said exactly.
+                if item and not (item.owner and tokens[start].chinese and cost > 0.25):
                     yield end, item.but(cost=item.cost + cost + extra)
             yield from self._grown(tokens, start, end, (*said, *words), left, cost + extra)
 
@@ -236,6 +237,7 @@ class Lexicon:
         owned = not set(said) <= set(words) or (
             bool(name.context) and set(name.context) < set(said)
         )
+        cost += 0.25 * (not set(said) <= set(words) and name.context[-1] not in said)
         item = item.but(cost=item.cost + cost, owner=item.tables[0] if owned else "")
         dated = bool(word_class("time") & set(missing)) and tokens[0].chinese
         if word_class("time") & set(said):

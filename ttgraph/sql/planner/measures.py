@@ -34,7 +34,9 @@ Place = Callable[[Leaf], exp.Expr]
 def expression(terms: Terms, measure: Measure, place: Place) -> exp.Expr:
     if measure.per:
         top = expression(terms, measure.but(per=None), place)
-        return divided(top, expression(terms, measure.per, place))
+        return divided(
+            top, expression(terms, measure.per, place), 100.0 if measure.percent else 1.0
+        )
     if measure.aggregate == "metric":
         return _metric(terms, measure, place)
     schema = terms.schema

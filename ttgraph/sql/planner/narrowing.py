@@ -54,6 +54,10 @@ def apply_conditions(draft: Draft, groups: list[Ref]) -> Share | None:
     own = tuple(_scoped(draft, item) for item in part)
     if not own and not groups and shared:
         own, draft.measures = shared, [draft.measures[0].but(filters=()), *draft.measures[1:]]
+    if tops := tuple(each for each in draft.filters if each.op in ("top", "bottom")):
+        if own:
+            raise Refusal("It does not say which part the share is of.")
+        own, draft.filters = tops, [each for each in draft.filters if each not in tops]
     if not own and not groups and not draft.context.partial:
         raise Refusal("It does not say which part the share is of.")
     return Share(part=own)
@@ -190,6 +194,8 @@ def require_mentioned(draft: Draft, groups: list[Ref]) -> None:
     used |= {each.on.table for each in draft.filters}
     for item in draft.find("table"):
         table = item.ref.table
+        if _measured_over(draft, item):
+            continue
         if any(each.op == "exists" and each.on == item.ref for each in draft.filters):
             continue
         if table == base and item.via:
@@ -220,3 +226,23 @@ def require_mentioned(draft: Draft, groups: list[Ref]) -> None:
                 and (draft.timing.period or draft.context.occasion.period)
             ):
                 draft.filters.append(Filter(on=item.ref, op="exists"))
+
+
+def _measured_over(draft: Draft, table: Item) -> bool:
+    """The weight of the stock items counts a model's weight once for each item."""
+    before, name = draft.before(table), table.ref.table
+    while before.kind == "cond":
+        before = draft.before(before)
+    measure = draft.before(before).measure if before.kind == "of" else None
+    if measure not in draft.measures or not measure or measure.aggregate not in ("sum", "avg"):
+        return False
+    home = draft.schema.home(measure)
+    if (
+        measure.per
+        or name == home
+        or not draft.context.above(home, name)
+        or draft.schema.times.has(home)
+    ):
+        return False
+    draft.measures = [each.but(over=name) if each == measure else each for each in draft.measures]
+    return True

@@ -15,6 +15,8 @@ def check_nouns(draft: Draft) -> None:
     """A column that is neither asked for nor tested would be a condition that was dropped."""
     for item in draft.find("column"):
         before = draft.before(item)
+        if before.kind == "period" and draft.before(before).kind in OPENERS:
+            before = draft.before(before)
         if rules_nouns.is_generic(item) and not item.owner:
             _check_whose(draft, item)
         if "verb" in item.flags and not draft.context.is_quantity(item.ref):
@@ -202,7 +204,7 @@ def _is_counted(draft: Draft, table: Item) -> bool:
         return True
     if draft.wanted in ("value", "text"):
         return True
-    event = draft.schema.times.is_event(table.ref.table) or draft.timing.time
+    event = draft.schema.times.is_event(table.ref.table) or draft.find("time")
     return bool(event) and draft.wanted is None and not of_kind(items, "ask", "order")
 
 
@@ -220,6 +222,8 @@ def choose_groups(draft: Draft) -> list[Ref]:
         return _columns(draft, items)
     _check_beside_measures(draft)
     refs = [item.ref for item in items]
+    if any(m.aggregate == "count" and m.of in refs and not m.per for m in draft.measures[:1]):
+        raise Refusal("It counts the very rows that it groups by. Say what to count.")
     homes = {schema.home(measure) for measure in draft.measures}
     for item in items:
         if (
@@ -286,6 +290,8 @@ def _columns(draft: Draft, items: list[Item]) -> list[Ref]:
             continue
         table = item.ref.table
         names = schema.label(table)
+        if draft.find("when") and (date := schema.times.own(table)):
+            names = date[1:]
         if (
             item.kind != "column"
             and not draft.find("everything")

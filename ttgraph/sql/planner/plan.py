@@ -56,6 +56,8 @@ class Measure(Node):
     """Conditions on this measure alone."""
     per: "Measure | None" = None
     """Makes it a ratio, with this as the denominator."""
+    percent: bool = False
+    """Whether the ratio is times 100."""
 
 
 class Span(Node):

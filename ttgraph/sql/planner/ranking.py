@@ -111,6 +111,10 @@ def _by(draft: Draft, by: Item, *, descending: bool, subject: Item | None) -> No
     if not measure and by.ref == Ref():
         if not draft.measures and not draft.context.partial:
             raise Ambiguity('It does not say what to rank by. Add "by" and a measure.')
+        if subject and draft.measures and draft.find("share") and not draft.find("its"):
+            return _by(
+                draft, by.but(measure=draft.measures[0]), descending=descending, subject=subject
+            )
         draft.order.append(Order(descending=descending))
     elif draft.limit and subject and _is_narrowing(draft, subject, measure):
         if (measure is None and not draft.measures) or (
@@ -128,7 +132,7 @@ def _by(draft: Draft, by: Item, *, descending: bool, subject: Item | None) -> No
         )
         draft.limit = draft.ranked = None
         draft.listed = [item for item in draft.listed if item is not subject]
-        return
+        return None
     else:
         if measure:
             draft.measures = (
@@ -140,12 +144,22 @@ def _by(draft: Draft, by: Item, *, descending: bool, subject: Item | None) -> No
         subject and not draft.listed and not draft.groups
     ):
         draft.listed.append(subject)
+    return None
 
 
 def _is_narrowing(draft: Draft, subject: Item, measure: Measure | None) -> bool:
     """Whether a ranking only picks rows for something else: the staff of the top store."""
     if draft.context.partial:
         return False
+    shares = [item for item in draft.find("share") if item.start < subject.start]
+    if (
+        shares
+        and measure
+        and not draft.context.chinese
+        and not draft.timing.comparison
+        and not draft.find("each", "group")
+    ):
+        return True
     if measure is None:
         below = (
             any(

@@ -14,9 +14,12 @@ class Reading:
         self._terms = terms
         self._labels = labels
         self._say = labels.say
+        self._base = ""
 
     def of(self, settled: Settled) -> str:
-        plan, say = settled.plan, self._say
+        plan, say, schema = settled.plan, self._say, self._terms.schema
+        tables = [table for group in plan.groups for table in schema.tables_of(group)]
+        self._base = schema.home(plan.measures[0]) if plan.measures else next(iter(tables), "")
         groups = self._listed([self._column(group) for group in plan.groups])
         if plan.measures:
             parts = [self._listed([self._measure(measure) for measure in plan.measures])]
@@ -60,7 +63,11 @@ class Reading:
             name = self._say("sum_of", name)
         if measure.filters:
             name = self._say("qualified", name, self._all(measure.filters))
-        return self._say("divided", name, self._measure(measure.per)) if measure.per else name
+        if measure.per is None:
+            return name
+        return self._say(
+            "percent_of" if measure.percent else "divided", name, self._measure(measure.per)
+        )
 
     def _edge(self, span: Span, edge: str) -> str:
         limit = self._terms.edge(span, edge)
@@ -97,6 +104,10 @@ class Reading:
             return say("qualified", text, self._all(each.where)) if each.where else text
         if each.op == "defined":
             return say(key, self._labels.name(each.on, "filters"))
+        schema = self._terms.schema
+        above = (schema.joins.is_above(table, self._base) for table in schema.tables_of(each.on))
+        if each.negated and each.op != "null" and self._base and not all(above):
+            return say("none_where", self._filter(each.but(negated=False)))
         values = [self._value(value) for value in each.values]
         name = self._column(each.on) if each.on != Ref() else ""
         if each.measure and each.op in ("top", "bottom"):

@@ -6,7 +6,7 @@ from ttgraph.sql.planner.context import NOUNS, Context, tables_named
 from ttgraph.sql.planner.items import Item, Match, Rule, rule
 from ttgraph.sql.planner.names import pieces, singular, word_class
 from ttgraph.sql.planner.plan import Filter, Measure, Ref
-from ttgraph.sql.planner.refusal import Refusal
+from ttgraph.sql.planner.refusal import Ambiguity, Refusal
 from ttgraph.sql.planner.rules_nouns import FITS
 
 RULES: list[Rule] = []
@@ -164,6 +164,19 @@ def _one_aggregate_of_several(context: Context, m: Match) -> list[Item] | None:
     return [m["word"], m["first"], Item("and"), m["word"], m["second"]]
 
 
+@rule(RULES, "avg=avg rows=table per=per")
+def _average_rows(context: Context, m: Match) -> list[Item]:
+    rows = m["rows"]
+    counted = rows.but(kind="measure", ref=Ref(), measure=Measure(aggregate="count", of=rows.ref))
+    return [m["avg"], counted, m["per"]]
+
+
+@rule(RULES, "conds=cond* table=table word=sum")
+def _total_after(context: Context, m: Match) -> list[Item] | None:
+    plural = "plural" in m["table"].flags and not m.precedes("column", "measure")
+    return [m["word"], *m.all("conds"), m["table"]] if plural else None
+
+
 @rule(RULES, "avg=avg each unit=(table|column|grain) poss? (verb|have)? thing=(column|measure)")
 def _average_of_each(context: Context, m: Match) -> list[Item] | None:
     return [m["avg"], m["thing"], Item("per"), m["unit"]] if context.chinese else None
@@ -235,6 +248,8 @@ def _sum_or_average(context: Context, m: Match) -> list[Item] | None:
             return None
         if not context.is_quantity(thing.ref) and not thing.ref.defined:
             raise Refusal(f'"{thing.text}" is a key, and has no total or average.')
+        if word.kind == "sum" and context.schema.is_rate(thing.ref):
+            raise Ambiguity(f'"{thing.text}" is a rate, so its sum means nothing. Define a metric.')
         return [
             *rest,
             measured(m, Measure(aggregate=_aggregate(word), of=thing.ref), thing, "said"),
@@ -284,7 +299,9 @@ def _how_much(context: Context, m: Match) -> list[Item]:
     return [m["thing"].flagged("counted")]
 
 
-@rule(RULES, "much between=((table|cond|prep|each|column|have|is)+) thing=(column|measure)")
+@rule(
+    RULES, "much between=((table|cond|prep|each|column|have|is|verb|rel)+) thing=(column|measure)"
+)
 def _how_much_later(context: Context, m: Match) -> list[Item]:
     return [m["thing"].flagged("counted"), Item("prep"), *m.all("between")]
 
@@ -313,22 +330,39 @@ def _count_of_nothing(context: Context, m: Match) -> list[Item] | None:
         people = [
             t.name
             for t in context.schema.catalog.tables
-            if "employee" in context.schema.words(t.name)[-1:]
+            if word_class("staff") & set(context.schema.words(t.name)[-1:])
         ]
         tables = (
             [
                 table
                 for table in named
-                if context.schema.words(table)[-1] in word_class("things") - {"department"}
+                if context.schema.words(table)[-1] in word_class("people") | word_class("staff")
             ]
             or people
             or tables
         )
-    elif named and m.before and m.before[0].kind == "table" and m.follows("comma"):
+    elif (
+        named
+        and m.before
+        and m.follows("comma")
+        and m.precedes("end", "stop", "comma")
+        and not any(item.kind in ("by", "each", "per") for item in m.before)
+    ):
         tables = named
     elif len(set(tables)) > 1 or (
         named and m.before and any(i.kind in ("by", "each", "per") for i in m.before)
     ):
+        return None
+    if any(
+        item.filter
+        and (column := context.schema.plain(item.filter.on))
+        and column[1] in context.schema.label(tables[0])
+        and not item.filter.negated
+        and isinstance(item.filter.values[0], str)
+        for item in (*m.before, *m.after)
+        if item.tables[:1] == (tables[0],) and item.filter and item.filter.values
+    ):
+        # "How many generators" does not count the one row that names that type.
         return None
     context.cost += FITS
     return [

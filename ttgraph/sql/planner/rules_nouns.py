@@ -1,12 +1,11 @@
 """Rules for noun phrases: whose column, which value, what unit, and words that point elsewhere."""
 
-from collections.abc import Sequence
-
 from ttgraph.sql.planner.context import NOUNS, Context, cond
 from ttgraph.sql.planner.items import Item, Match, Rule, rule
 from ttgraph.sql.planner.names import name_words, word_class
 from ttgraph.sql.planner.plan import Filter, Ref
 from ttgraph.sql.planner.refusal import Refusal
+from ttgraph.sql.planner.rules_words import CONTENT
 from ttgraph.sql.planner.terms import unit_of, unit_size
 from ttgraph.sql.planner.tokens import grammar, key_of
 from ttgraph.sql.query import Binding
@@ -14,130 +13,6 @@ from ttgraph.sql.query import Binding
 RULES: list[Rule] = []
 FITS = 0.5
 """Taken off the cost when neighbours belong together, as a column and its table do."""
-_CONTENT = (*NOUNS, "measure", "value", "cond", "period", "number")
-
-
-def without_fillers(items: Sequence[Item]) -> list[Item]:
-    """Drops the words that add nothing. A word after "the" or "this" remembers it."""
-    kept: list[Item] = []
-    article = ""
-    for item in items:
-        if item.kind in ("filler", "the"):
-            article = "indefinite" if item.text.lower() in ("a", "an") else ""
-            article = "definite" if item.kind == "the" else article
-        else:
-            kept.append(item.flagged(article) if article else item)
-            article = ""
-    return kept
-
-
-@rule(RULES, "column=opposite")
-def _opposite(context: Context, m: Match) -> list[Item] | None:
-    column = m["column"].but(kind="column")
-    fits = context.truth(column.ref) or ("verb" in column.flags and context.is_date(column.ref))
-    return [Item("not"), column] if fits else None
-
-
-@rule(RULES, "thing=(column|measure) worth", "worth of thing=(column|measure)")
-def _worth(context: Context, m: Match) -> list[Item] | None:
-    """A freight charge is freight."""
-    thing = m["thing"]
-    return [thing] if thing.measure or context.schema.in_class(thing.ref, "money") else None
-
-
-@rule(RULES, "word=worth of (max|min) table")
-def _worth_of_a_row(context: Context, m: Match) -> list[Item] | None:
-    if m["word"].text.lower() not in ("amount", "value"):
-        return None
-    measure = context.worth(m.items[-1].ref.table)
-    return [m["word"].but(kind="measure", measure=measure, tables=m.items[-1].tables), *m.items[1:]]
-
-
-@rule(RULES, "avg=avg? table=table word=worth")
-def _worth_of_rows(context: Context, m: Match) -> list[Item] | None:
-    """The average order value, where only the order's lines have amounts."""
-    table = m["table"].ref.table
-    if m["word"].text.lower() not in (
-        "value",
-        "amount",
-        "金额",
-    ) or not context.schema.times.is_event(table):
-        return None
-    measure = context.worth(table)
-    made = m.made("measure", measure=measure, tables=(context.schema.home(measure),), owner=table)
-    if measure.of.column:
-        return [*m.all("avg"), made.but(kind="column", measure=None, ref=measure.of)]
-    return [m["avg"], made, Item("per"), m["table"]] if m.has("avg") else [made]
-
-
-@rule(RULES, "comma word=soft comma")
-def _in_brackets(context: Context, m: Match) -> list[Item] | None:
-    """In "orders in May (number)"."""
-    return [m.items[0], m["word"].but(kind="count")] if m["word"].text.lower() == "number" else None
-
-
-@rule(RULES, "word=spend")
-def _spend(context: Context, m: Match) -> list[Item] | None:
-    """What customers spend is what the business takes."""
-    tables = (table for item in (*m.before, *m.after) for table in item.tables)
-    if not any("customer" in context.schema.words(table) for table in tables):
-        return None
-    measure = context.takings()
-    return [m.made("measure", measure=measure, tables=(context.schema.home(measure),))]
-
-
-@rule(RULES, "comma? count each table comma?", "comma each table count comma?")
-def _each_once(context: Context, m: Match) -> list[Item] | None:
-    """No row is ever counted twice."""
-    return [] if m.precedes("end", "stop") and m.before else None
-
-
-@rule(RULES, "word=mean")
-def _mean(context: Context, m: Match) -> list[Item]:
-    return [m["word"].but(kind="avg", args=()), m["word"].but(kind="every")]
-
-
-@rule(RULES, "word=avg comma", "word=much soft? of", "word=much soft")
-def _lead_in(context: Context, m: Match) -> list[Item] | None:
-    if m.has("of") and any(item.kind == "share" for item in m.after):
-        return []
-    return None if m.has("avg") and not m.follows("start") else [m["word"]]
-
-
-@rule(RULES, "word=soft")
-def _soft(context: Context, m: Match) -> list[Item] | None:
-    """A word such as "records" is empty only beside the noun that it leans on."""
-    if m.follows(
-        "by", "each", "per", "sort", "which", "count", "many", "distinct"
-    ) and not m.precedes(*NOUNS, "of", "value"):
-        tables = [table.name for table in context.schema.catalog.tables]
-        if len(tables) == 1 and m.follows("count", "many"):
-            return [m.made("table", ref=Ref(table=tables[0]), tables=(tables[0],))]
-        raise Refusal(f'Nothing in the data matches "{m["word"].text}".')
-    if m.follows(
-        "ask", "list", "and", "comma", "avg", "sum", "max", "min", "start"
-    ) and not m.precedes(*_CONTENT):
-        quantity = (
-            m.precedes("of") and len(m.after) > 1 and m.after[1].kind in ("measure", "column")
-        )
-        if not quantity and not context.partial:
-            raise Refusal(f'Nothing in the data matches "{m["word"].text}".')
-    if m.follows("table") and m["word"].text.lower().rstrip("s") in (
-        "type",
-        "kind",
-        "level",
-        "size",
-        "value",
-        "amount",
-        "number",
-        "company",
-    ):
-        raise Refusal(f'Nothing in the data matches "{m["word"].text}".')
-    return (
-        [m["word"].but(kind="unknown")]
-        if context.partial and m["word"].text.lower() in ("one", "ones")
-        else []
-    )
 
 
 @rule(RULES, "word=(this|that|prep|of) noun=(column|table)")
@@ -161,12 +36,10 @@ def _parameter(context: Context, m: Match) -> list[Item] | None:
 def _pointer(context: Context, m: Match) -> list[Item] | None:
     """A pointing word needs something earlier in the request to point at."""
     word, noun = m["word"], m.get("noun")
-    earlier = [item for item in m.before if item.kind in _CONTENT]
+    earlier = [item for item in m.before if item.kind in CONTENT]
     if word.text.lower() == "where" and m.follows("start", "stop"):
         return [word.but(kind="unknown"), *m.all("noun")]
-    if word.kind == "that" and (
-        m.follows(*_CONTENT, "comma", "and") or word.text.lower() != "that"
-    ):
+    if word.kind == "that" and (m.follows(*CONTENT, "comma", "and") or word.text.lower() != "that"):
         return None
     if word.kind == "its":
         known = any(item.kind in NOUNS for item in earlier)
@@ -324,14 +197,9 @@ def _money(context: Context, m: Match) -> list[Item]:
 
 
 @rule(RULES, "(prep|comma) money")
-def _in_money(context: Context, m: Match) -> list[Item]:
-    return []
-
-
-@rule(RULES, "poss number=number piece column=column")
-def _one_of(context: Context, m: Match) -> list[Item] | None:
-    """最高的一笔运费 is the highest freight."""
-    return [m["column"]] if m["number"].values == (1,) and m.follows("max", "min") else None
+def _in_money(context: Context, m: Match) -> list[Item] | None:
+    """Nothing is converted, so a currency is dropped only if it merely says "as money"."""
+    return [] if key_of(m.items[1].text)[-1] in ("$", "dollar", "usd", "元") else None
 
 
 @rule(RULES, "word=(number|many|which|each|some|top|avg) piece")

@@ -31,7 +31,8 @@ def _range(context: Context, m: Match) -> list[Item]:
 @rule(RULES, "cmp=cmp number=number", "number=number cmp=after")
 def _bound(context: Context, m: Match) -> list[Item]:
     number = m["number"]
-    return [m.made("bound", number, args=(m["cmp"].arg(), m["cmp"].arg(1), number.arg()))]
+    bound = m.made("bound", number, args=(m["cmp"].arg(), m["cmp"].arg(1), number.arg()))
+    return [bound.flagged(*m["cmp"].flags & {"money"})]
 
 
 @rule(RULES, "number=number noun=(table|column) cmp=after")
@@ -217,19 +218,14 @@ def _implied_column(context: Context, m: Match) -> list[Item] | None:
         and previous.filter.on.column
     ):
         ref = previous.filter.on
-    elif (
-        (
-            "money" in bound.flags
-            or (
-                bound.kind == "bound"
-                and previous
-                and (previous.measure or previous.kind == "table")
-                and context.schema.times.is_event(tables[0])
-            )
-        )
-        and tables
-        and (amount := context.schema.amount(tables[0]))
-    ):
+    elif _is_about_worth(context, bound, previous, tables):
+        worth = context.worth(tables[0])
+        if not worth.of.column:
+            op: Any = bound.arg()
+            test = Filter(op=op, values=bound.values, measure=worth, negated=m.has("not"))
+            return [m.made("having", filter=test, measure=worth)]
+        ref = worth.of
+    elif "money" in bound.flags and tables and (amount := context.schema.amount(tables[0])):
         ref = amount
     elif (
         bound.kind == "number"
@@ -251,3 +247,14 @@ def _implied_column(context: Context, m: Match) -> list[Item] | None:
             tables=context.schema.tables_of(ref),
         )
     ]
+
+
+def _is_about_worth(
+    context: Context, bound: Item, previous: Item | None, tables: list[str]
+) -> bool:
+    """Whether it limits what an event is worth, as in "orders over 500"."""
+    if bound.kind != "bound" or not tables or not context.schema.times.is_event(tables[0]):
+        return False
+    return "money" in bound.flags or bool(
+        previous and (previous.measure or previous.kind == "table")
+    )

@@ -55,6 +55,12 @@ def _top_most(context: Context, m: Match) -> list[Item]:
     return [*m.all("n"), m["word"]]
 
 
+@rule(RULES, "word=(max|min) poss column=column")
+def _the_highest_one(context: Context, m: Match) -> list[Item] | None:
+    alone = not m.follows("column", "measure") and context.is_quantity(m["column"].ref)
+    return [m["word"], m["column"]] if alone else None
+
+
 @rule(RULES, "word=spread prep noun=(table|column)")
 def _spread_across(context: Context, m: Match) -> list[Item]:
     return [m["word"].but(kind="by"), m["noun"]]

@@ -48,3 +48,18 @@ def _per(context: Context, m: Match) -> list[Item] | None:
     ):
         return None
     return [measured(m, top.but(per=_as_measure(context, bottom, [])), m["top"], "said")]
+
+
+@rule(
+    RULES,
+    "top=(measure|column) is share of sum? bottom=(measure|column)",
+    "top=(measure|column) makes_up sum? bottom=(measure|column) poss? share?",
+)
+def _percentage_of(context: Context, m: Match) -> list[Item] | None:
+    """One measure as a percentage of another. Of the same one, it is a share."""
+    if not all(m[name].measure or context.is_quantity(m[name].ref) for name in ("top", "bottom")):
+        return None
+    top, bottom = (_as_measure(context, m[name], []) for name in ("top", "bottom"))
+    if top.of == bottom.of:
+        return None
+    return [measured(m, top.but(per=bottom, percent=True), m["top"], "said")]

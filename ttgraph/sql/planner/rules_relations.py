@@ -59,6 +59,7 @@ def _either(context: Context, m: Match) -> list[Item] | None:
     RULES,
     "event=table prep? first=period comma? and? (not|no)"
     " (verb|table|prep|have|some)* second=period",
+    "event=table prep? both prep? first=period and prep? second=period",
 )
 def _then_but_not(context: Context, m: Match) -> list[Item] | None:
     """Customers who ordered in May but not in June."""
@@ -72,7 +73,11 @@ def _then_but_not(context: Context, m: Match) -> list[Item] | None:
             on=Ref(table=date[0], column=date[1]), op="during", values=m[name].spans[:1]
         )
         test = Filter(
-            on=event.ref, op="exists", negated=name == "second", where=(during,), subject=subject
+            on=event.ref,
+            op="exists",
+            negated=name == "second" and not m.has("both"),
+            where=(during,),
+            subject=subject,
         )
         made.append(m.made("cond", filter=test, tables=(subject,)))
     return made
@@ -122,21 +127,22 @@ def _not(context: Context, m: Match) -> list[Item] | None:
     ]
 
 
-@rule(RULES, "(have|some)+ column=column")
+@rule(RULES, "(have|some|verb)+ column=column")
 def _has_a(context: Context, m: Match) -> list[Item] | None:
-    """Customers with a fax. Those "with their fax" are all customers."""
+    """Customers with a fax, and loans with a late fee. Those "with their fax" are all of them."""
     column = m["column"]
-    if (
-        column.flags & {"plural", "definite"}
-        or not m.follows("table", "that", "who", "measure", "start")
-        or not m.precedes("end", "stop", "poss")
-    ):
+    said = m.follows("table", "that", "who", "measure", "period", "start")
+    if column.flags & {"plural", "definite"} or not said or not column.ref.column:
         return None
-    if (
-        context.is_quantity(column.ref)
-        or not column.ref.column
-        or any(item.kind == "rank" for item in m.before)
-    ):
+    if any(item.kind == "rank" for item in m.before):
+        return None
+    if context.is_quantity(column.ref):
+        some = "indefinite" in column.flags or m.has("some")
+        test = Filter(on=column.ref, op=">", values=(0,))
+        return (
+            [m.made("cond", column, filter=test)] if some and not m.precedes("of", "cmp") else None
+        )
+    if m.has("verb") or not m.precedes("end", "stop", "poss"):
         return None
     return [m.made("cond", column, filter=Filter(on=column.ref, op="null", negated=True))]
 
@@ -149,6 +155,17 @@ def _happened(context: Context, m: Match) -> list[Item] | None:
         return None
     if any(item.kind == "when" for item in m.before):
         return [column.but(flags=frozenset())] if not m.has("not") else None
+    subject = _subject(context, m)
+    if m.has("not") and subject and not context.above(column.tables[0], subject):
+        happened = (Filter(on=column.ref, op="null", negated=True),)
+        test = Filter(
+            on=Ref(table=column.tables[0]),
+            op="exists",
+            negated=True,
+            where=happened,
+            subject=subject,
+        )
+        return [m.made("cond", filter=test, tables=(subject,))]
     others = [
         item
         for item in (*m.before, *m.after)

@@ -145,6 +145,13 @@ def _others(context: Context, m: Match) -> list[Item] | None:
     return list(m.items[:2]) if context.same(m["column"].ref, m["value"].ref) else None
 
 
+@rule(RULES, "word=not value=value")
+def _non(context: Context, m: Match) -> list[Item] | None:
+    value = m["value"]
+    test = Filter(on=value.ref, values=value.values, negated=True)
+    return [cond(m.made("cond", value), test)] if m["word"].text.lower() in ("non", "非") else None
+
+
 @rule(RULES, "named? value=value")
 def _value(context: Context, m: Match) -> list[Item]:
     value = m["value"]

@@ -60,7 +60,7 @@ class Samples:
             for c, name in zip(columns, names, strict=True)
         ]
         sql = f"SELECT {', '.join(cut)} FROM {table_node(table).sql(dialect)} LIMIT {SAMPLE_ROWS}"
-        rows = self._rows(sql)
+        rows = self.rows(sql)
         samples = {}
         for index, column in enumerate(columns):
             present = [row[index] for row in rows if row[index] is not None]
@@ -73,10 +73,10 @@ class Samples:
         """Each sampled row's first and last name together."""
         names = [exp.column(part, quoted=True) for part in parts]
         query = exp.select(*names).from_(table_node(table)).limit(SAMPLE_ROWS)
-        rows = self._rows(query.sql(self._source.dialect))
+        rows = self.rows(query.sql(self._source.dialect))
         return list(dict.fromkeys(f"{first} {last}" for first, last in rows if first and last))
 
-    def _rows(self, sql: str) -> list[list[Any]]:
+    def rows(self, sql: str) -> list[list[Any]]:
         try:
             return self._source.run(sql, max_rows=SAMPLE_ROWS, timeout=SAMPLE_SECONDS).rows
         except QueryError:

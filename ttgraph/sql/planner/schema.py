@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from ttgraph.sql.catalog import Column, Table
 from ttgraph.sql.definitions import ColumnName, Definitions, Formula
 from ttgraph.sql.planner.joins import Joins
-from ttgraph.sql.planner.keys import find_edges
+from ttgraph.sql.planner.keys import find_edges, lead_to_same_rows
 from ttgraph.sql.planner.names import Words, name_words, pieces, singular, word_class
 from ttgraph.sql.planner.plan import Measure, Ref
 from ttgraph.sql.planner.refusal import Refusal
@@ -29,7 +29,7 @@ class Schema:
 
     @cached_property
     def joins(self) -> Joins:
-        return Joins(find_edges(self))
+        return Joins(find_edges(self), partial(lead_to_same_rows, self))
 
     def table(self, name: str) -> Table:
         table = self.catalog.table(name)
@@ -205,6 +205,13 @@ class Schema:
             and self.in_class(ref, "additive")
             and not self.in_class(ref, "not_additive")
         )
+
+    def is_rate(self, ref: Ref) -> bool:
+        """Whether it is so much for each unit, as a discount or a unit price is."""
+        column = self.plain(ref)
+        words = set(self.words(*column)) if column else set()
+        rate = bool(words & word_class("rate")) or {"unit", "price"} <= words
+        return rate and not words & word_class("amount")
 
     def columns_in(self, table: str, name: str) -> list[Ref]:
         """The table's quantities whose names have a word of that class."""

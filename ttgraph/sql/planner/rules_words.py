@@ -1,0 +1,182 @@
+"""Rules for small words, which may mean nothing or a great deal."""
+
+from collections.abc import Sequence
+
+from ttgraph.sql.planner.context import NOUNS, Context
+from ttgraph.sql.planner.items import Item, Match, Rule, rule
+from ttgraph.sql.planner.plan import Ref
+from ttgraph.sql.planner.refusal import Ambiguity, Refusal
+
+RULES: list[Rule] = []
+_VALUE = ("value", "amount", "size", "金额", "总额", "总金额", "价值")
+CONTENT = (*NOUNS, "measure", "value", "cond", "period", "number")
+
+
+def without_fillers(items: Sequence[Item]) -> list[Item]:
+    """Drops the words that add nothing. A word after "the" or "this" remembers it."""
+    kept: list[Item] = []
+    article = ""
+    for item in items:
+        if item.kind in ("filler", "the"):
+            article = "indefinite" if item.text.lower() in ("a", "an") else ""
+            article = "definite" if item.kind == "the" else article
+        else:
+            kept.append(item.flagged(article) if article else item)
+            article = ""
+    return kept
+
+
+@rule(RULES, "only")
+def _only(context: Context, m: Match) -> list[Item] | None:
+    """ "Only France" is a plain condition. "Bought only tents" is not."""
+    plain = m.follows("start", "ask", "comma", "and", "prep", "stop", "period", "unknown")
+    return [] if plain or m.precedes("end", "stop", "comma") else None
+
+
+@rule(RULES, "word=sum")
+def _running(context: Context, m: Match) -> None:
+    if m["word"].arg() and any(item.kind in ("grain", "every") for item in (*m.before, *m.after)):
+        raise Ambiguity("Running totals are beyond the planner. Write one in SQL.")
+
+
+@rule(RULES, "first=value versus second=value")
+def _value_against_value(context: Context, m: Match) -> list[Item]:
+    return [Item("apart"), m["first"], Item("and"), m["second"]]
+
+
+@rule(RULES, "word=versus")
+def _compare_values(context: Context, m: Match) -> list[Item] | None:
+    values = sum(item.kind == "value" for item in m.after)
+    periods = sum(item.kind in ("period", "shift", "earlier") for item in m.after)
+    return [m["word"].but(kind="apart")] if not m.before and values > 1 and periods < 2 else None
+
+
+@rule(RULES, "(max|min) poss number=number piece noun=(column|measure|table)")
+def _one_of(context: Context, m: Match) -> list[Item] | None:
+    """最高的一笔运费 is the highest freight."""
+    return [m.items[0], m["noun"]] if m["number"].values == (1,) else None
+
+
+@rule(RULES, "word=(max|min) poss? table=table poss? worth=worth")
+def _highest_worth(context: Context, m: Match) -> list[Item]:
+    """The largest order value is the value of the largest order."""
+    return [m["worth"], Item("of"), m["word"], m["table"]]
+
+
+@rule(RULES, "table=table poss avg=avg worth=worth")
+def _average_worth(context: Context, m: Match) -> list[Item]:
+    return [m["avg"], m["table"], m["worth"]]
+
+
+@rule(RULES, "(have|is)? worth of? limit=(cmp|between)")
+def _worth_more(context: Context, m: Match) -> list[Item] | None:
+    return None if m.follows("measure", "column") else [m["limit"].flagged("money")]
+
+
+@rule(RULES, "column=opposite")
+def _opposite(context: Context, m: Match) -> list[Item] | None:
+    column = m["column"].but(kind="column")
+    fits = context.truth(column.ref) or ("verb" in column.flags and context.is_date(column.ref))
+    return [Item("not"), column] if fits else None
+
+
+@rule(RULES, "thing=(column|measure) worth", "worth of thing=(column|measure)")
+def _worth(context: Context, m: Match) -> list[Item] | None:
+    """A freight charge is freight."""
+    thing = m["thing"]
+    return [thing] if thing.measure or context.schema.in_class(thing.ref, "money") else None
+
+
+@rule(RULES, "word=worth of (max|min) table")
+def _worth_of_a_row(context: Context, m: Match) -> list[Item] | None:
+    if m["word"].text.lower() not in _VALUE:
+        return None
+    measure = context.worth(m.items[-1].ref.table)
+    return [m["word"].but(kind="measure", measure=measure, tables=m.items[-1].tables), *m.items[1:]]
+
+
+@rule(RULES, "avg=avg? table=table word=worth")
+def _worth_of_rows(context: Context, m: Match) -> list[Item] | None:
+    """The average order value, where only the order's lines have amounts."""
+    table = m["table"].ref.table
+    if m["word"].text.lower() not in (
+        "value",
+        "amount",
+        "金额",
+    ) or not context.schema.times.is_event(table):
+        return None
+    measure = context.worth(table)
+    made = m.made("measure", measure=measure, tables=(context.schema.home(measure),), owner=table)
+    if measure.of.column:
+        return [*m.all("avg"), made.but(kind="column", measure=None, ref=measure.of)]
+    return [m["avg"], made, Item("per"), m["table"]] if m.has("avg") else [made]
+
+
+@rule(RULES, "comma word=soft comma")
+def _in_brackets(context: Context, m: Match) -> list[Item] | None:
+    """In "orders in May (number)"."""
+    return [m.items[0], m["word"].but(kind="count")] if m["word"].text.lower() == "number" else None
+
+
+@rule(RULES, "word=spend")
+def _spend(context: Context, m: Match) -> list[Item] | None:
+    """What customers spend is what the business takes."""
+    tables = (table for item in (*m.before, *m.after) for table in item.tables)
+    if not any("customer" in context.schema.words(table) for table in tables):
+        return None
+    measure = context.takings()
+    return [m.made("measure", measure=measure, tables=(context.schema.home(measure),))]
+
+
+@rule(RULES, "comma? count each table comma?", "comma each table count comma?")
+def _each_once(context: Context, m: Match) -> list[Item] | None:
+    """No row is ever counted twice."""
+    return [] if m.precedes("end", "stop") and m.before else None
+
+
+@rule(RULES, "word=mean")
+def _mean(context: Context, m: Match) -> list[Item]:
+    return [m["word"].but(kind="avg", args=()), m["word"].but(kind="every")]
+
+
+@rule(RULES, "word=avg comma", "word=much soft? of", "word=much soft")
+def _lead_in(context: Context, m: Match) -> list[Item] | None:
+    if m.has("of") and any(item.kind == "share" for item in m.after):
+        return []
+    return None if m.has("avg") and not m.follows("start") else [m["word"]]
+
+
+@rule(RULES, "word=soft")
+def _soft(context: Context, m: Match) -> list[Item] | None:
+    """A word such as "records" is empty only beside the noun that it leans on."""
+    if m.follows(
+        "by", "each", "per", "sort", "which", "count", "many", "distinct"
+    ) and not m.precedes(*NOUNS, "of", "value", "boss"):
+        tables = [table.name for table in context.schema.catalog.tables]
+        if len(tables) == 1 and m.follows("count", "many"):
+            return [m.made("table", ref=Ref(table=tables[0]), tables=(tables[0],))]
+        raise Refusal(f'Nothing in the data matches "{m["word"].text}".')
+    if m.follows(
+        "ask", "list", "and", "comma", "avg", "sum", "max", "min", "start"
+    ) and not m.precedes(*CONTENT):
+        quantity = (
+            m.precedes("of") and len(m.after) > 1 and m.after[1].kind in ("measure", "column")
+        )
+        if not quantity and not context.partial:
+            raise Refusal(f'Nothing in the data matches "{m["word"].text}".')
+    if m.follows("table") and m["word"].text.lower().rstrip("s") in (
+        "type",
+        "kind",
+        "level",
+        "size",
+        "value",
+        "amount",
+        "number",
+        "company",
+    ):
+        raise Refusal(f'Nothing in the data matches "{m["word"].text}".')
+    return (
+        [m["word"].but(kind="unknown")]
+        if context.partial and m["word"].text.lower() in ("one", "ones")
+        else []
+    )
