@@ -95,6 +95,14 @@ def read_text(path: Path, what: str, *, max_bytes: int) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def read_yaml_text(path: Path, what: str) -> str:
+    """A user's YAML file, with the tabs and the pasted blanks that indent it as spaces."""
+    text = read_text(path, what, max_bytes=MAX_YAML_BYTES).replace("\u00a0", " ")
+    return re.sub(
+        r"(?m)^[ \t\u3000]+", lambda indent: indent[0].replace("\u3000", "  ").expandtabs(4), text
+    )
+
+
 def read_yaml(path: Path, what: str) -> dict[str, Any]:
     """The mapping in a user's YAML file. A key given twice is an error, not a silent choice."""
     import yaml
@@ -111,13 +119,9 @@ def read_yaml(path: Path, what: str) -> dict[str, Any]:
                     seen.add(key.value)
             return super().construct_mapping(node, deep)
 
-    text = read_text(path, what, max_bytes=MAX_YAML_BYTES).replace("\u00a0", " ")
-    lines = []
-    for line in text.split("\n"):
-        body = line.lstrip(" \t")
-        lines.append(line[: len(line) - len(body)].expandtabs(4) + body)
+    text = read_yaml_text(path, what)
     try:
-        content = yaml.load("\n".join(lines), Loader)
+        content = yaml.load(text, Loader)
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f", line {mark.line + 1}" if mark else ""
