@@ -168,6 +168,19 @@ def test_what_a_constrained_model_made_up_is_asked_for(made, invented):
     assert made == [("mug", "12 Elm Street", 1)]
 
 
+def test_a_word_for_the_argument_is_not_its_value(made):
+    @tool
+    def get_sunset(town: str):
+        """Tell when the sun sets."""
+        made.append(town)
+
+    model = Unbound(replies=[])
+    with agent_with(model, [get_sunset]) as agent:
+        agent.memory().add("I live in Cork.")
+        ask(agent, model, "Get the sunset in my city", written("get_sunset", town="my city"))
+    assert made == ["Cork"]
+
+
 def test_a_chinese_request_is_asked_about_in_chinese(agent, model, made):
     order(agent, model, "mug")
     asked = ask(agent, model, "取消那个订单", call("cancel_order"))

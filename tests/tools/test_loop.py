@@ -58,6 +58,7 @@ def counter():
 @pytest.mark.parametrize(
     ("request_", "made", "result"),
     [
+        ("Call add twice", call("add", a=20, b=22), "42"),
         ("What is 20 plus 22?", call("add", a=20, b=22), "42"),
         ("What's the weather in the East?", call("get_weather", city="East"), "Sunny in East"),
     ],
@@ -76,6 +77,22 @@ def test_questions_about_data_still_go_to_the_data(store):
     with Agent(**store | {"model": model}, tools=[add, get_weather]) as agent:
         assert agent.ask("revenue in 2024").rows == [[15]] and not model.prompts
         assert agent.ask(HARD).source == "model" and not model.offered
+
+
+@pytest.mark.parametrize(
+    ("message", "is_for_tools"),
+    [
+        ("Cancel that sale", True),
+        ("Where is sale A-17?", True),
+        ("Change in revenue by year", False),
+    ],
+)
+def test_words_that_data_and_tools_share_are_told_apart(message, is_for_tools, store):
+    cancel = StructuredTool.from_function(lambda: 0, name="cancel_sale", description="Cancel it.")
+    model = Calling(replies=["Hm."])
+    with Agent(**store | {"model": model}, tools=[cancel]) as agent:
+        agent.ask(message)
+    assert bool(model.offered) == is_for_tools
 
 
 def test_a_figure_that_no_tool_gave_is_never_the_answer(store):

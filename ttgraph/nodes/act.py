@@ -22,7 +22,6 @@ from ttgraph.tools.events import log_call
 from ttgraph.tools.evidence import has_other_figures
 from ttgraph.tools.loop import Loop
 from ttgraph.tools.proposing import proposed, repeated
-from ttgraph.tools.relevance import Relevance
 from ttgraph.tools.tool import Caller, Result
 from ttgraph.tools.toolbox import Inventory
 
@@ -58,9 +57,8 @@ def act(state: State, services: Services) -> State:
 
 def _think(loop: Loop, inventory: Inventory, scope: Scope, run: Run, services: Services) -> State:
     settings, tools = services.settings.tools, inventory.tools
-    relevance = services.part("relevance", lambda: Relevance(services.settings.memory.embedder))
     chooser = Chooser(
-        scope, relevance, list(tools.values()), settings.in_prompt, loop.request, run.as_of
+        scope, services.relevance, list(tools.values()), settings.in_prompt, loop.request, run.as_of
     )
     may_hand_over = run.otherwise is not None and not loop.rounds
     choice = chooser.choose(loop.messages(), stream=not may_hand_over)

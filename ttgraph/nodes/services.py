@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ttgraph.conversation.state import StateDetector
     from ttgraph.memory import Memory
     from ttgraph.models.chat import ChatModel
+    from ttgraph.tools.relevance import Relevance
     from ttgraph.tools.toolbox import Toolbox
 
 ALIAS = "alias:"
@@ -108,6 +109,12 @@ class Services:
         return self.part(
             "toolbox", lambda: Toolbox(self.tools, self.settings.tools, self.home, folder)
         )
+
+    @property
+    def relevance(self) -> "Relevance":
+        from ttgraph.tools.relevance import Relevance
+
+        return self.part("relevance", lambda: Relevance(self.settings.memory.embedder))
 
     def memory(self, user: str) -> "Memory":
         from ttgraph.memory import Memory

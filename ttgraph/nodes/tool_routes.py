@@ -14,8 +14,10 @@ from ttgraph.nodes.state import Pending, Run, plain, typed
 from ttgraph.sql.guard import is_sql
 from ttgraph.sql.planner.findings import Links
 from ttgraph.tools.asking import answered
+from ttgraph.tools.evidence import codes_in, occurs
 from ttgraph.tools.loop import FORMAT_VERSION, Loop
 from ttgraph.tools.relevance import is_order, names_a_tool, only_states
+from ttgraph.tools.vocabulary import first_word, spaced, word_set
 
 Route = Callable[[dict[str, str]], Intent]
 """The router's verdict on the message, given the tools' descriptions by name."""
@@ -52,6 +54,13 @@ def resumed(run: Run, pending: Pending, services: Services) -> Run | None:
     )
 
 
+def calls_a_tool(text: str, services: Services) -> bool:
+    """Whether it is "call the counter twice", which would else give the counter a new name."""
+    if not services.has_tools or first_word(text) not in word_set("calling"):
+        return False
+    return any(occurs(spaced(name), spaced(text)) for name in services.toolbox.inventory().tools)
+
+
 def routed_with_tools(
     run: Run, links: Links | None, recent: Sequence[str], route: Route, services: Services
 ) -> Run:
@@ -59,8 +68,9 @@ def routed_with_tools(
     without, links = route({}), links or Links()
     on_data, last = without.intent in _ON_DATA, recent[-1] if recent else None
     seems_data = on_data and (bool(links.tables) or last in _ON_DATA)
-    # "Order two teas" and "the weather in Paris" have words that the data hold too.
-    rest = " ".join(links.unplaced) if seems_data and not is_order(run.text) else run.text
+    # "Order two teas" and "where is order A-17" have words that the data hold too.
+    is_plain = seems_data and not is_order(run.text) and not _has_strange_code(run.text, links)
+    rest = " ".join(links.unplaced) if is_plain else run.text
     if not rest or _needs_no_tool(run.text, without):
         return _with(run, without)
     model = services.model
@@ -70,7 +80,11 @@ def routed_with_tools(
         return _with(run, found)
     # A model that calls tools by itself is the best judge of whether it needs one.
     judges = model is not None and (model.supports_tools or not model.constrains)
-    is_open = not seems_data and (judges or (on_data and last == "tool"))
+    is_open = not seems_data and (
+        judges
+        or (on_data and last == "tool")
+        or services.relevance.has_match(list(tools.values()), run.text)
+    )
     if found.intent != "tool" and not (is_open or names_a_tool(rest, tools.values())):
         return _with(run, found)
     may_be_data = on_data and (seems_data or found.intent in _ON_DATA)
@@ -78,6 +92,13 @@ def routed_with_tools(
         return _with(run, without)
     run = _with(run, Intent("tool", found.confidence))
     return replace(run, otherwise=without.intent if may_be_data else None)
+
+
+def _has_strange_code(text: str, links: Links) -> bool:
+    """Whether the message has a code such as A-17 that is no stored value and no period."""
+    stored = " ".join(value.words for value in links.values)
+    lettered = (code for code in codes_in(text) if code[0].isalpha())
+    return not links.periods and any(not occurs(code, stored) for code in lettered)
 
 
 def _needs_no_tool(text: str, found: Intent) -> bool:

@@ -25,7 +25,7 @@ from ttgraph.nodes.inject_memory import occasion_of, term_test
 from ttgraph.nodes.report_input import read_date, templates_in
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Memories, Run, State, ending, plain
-from ttgraph.nodes.tool_routes import resumed, routed_with_tools
+from ttgraph.nodes.tool_routes import calls_a_tool, resumed, routed_with_tools
 from ttgraph.sql.guard import is_sql
 
 MAX_MESSAGE_CHARACTERS = 100_000
@@ -118,6 +118,8 @@ def _by_words(run: Run, carried: Carried, services: Services) -> Run:
         return replace(run, text=option, language=language, intent=intent, resumes=pending)
     if pending and pending.kind == "tool" and (waiting := resumed(run, pending, services)):
         return waiting
+    if calls_a_tool(run.text, services):
+        return replace(run, intent="tool")
     links = None
     if has_data := services.has_data(run.source):
         facts = services.memory(run.user).facts()

@@ -79,7 +79,7 @@ class _Filling:
     def _is_derived(self, name: str, schema: Data, value: Any) -> bool:
         """Whether the model may have worked the value out, as 1 from "a teapot"."""
         is_text = isinstance(value, str) and not choices_of(schema) and not is_time(name, schema)
-        return not is_text or self._is_worded(value)
+        return not is_text or (self._is_worded(value) and _has_form(name, value))
 
     def _is_worded(self, value: Any) -> bool:
         own = set(keywords(as_text(value))) - name_terms(self.tool.name)

@@ -16,6 +16,7 @@ WORDS_WEIGHT = 0.5
 """What shared words can add to a closeness of meaning, which is 1 for the same subject."""
 HALF_MATCH = 3.0
 """The BM25 score that earns half of that: about one word that only this tool has."""
+CLOSE_MATCH = 1.0
 EARLIER_WEIGHT = 0.4
 """How much the message before counts, for a request that leans on it."""
 _READ_CHARACTERS = 1000
@@ -37,6 +38,10 @@ class Relevance:
             scores = [now + EARLIER_WEIGHT * then for now, then in zip(scores, before, strict=True)]
         return sorted(zip(tools, scores, strict=True), key=lambda pair: -pair[1])
 
+    def has_match(self, tools: Sequence[Tool], request: str) -> bool:
+        """Whether some tool is on the very subject of the request."""
+        return bool(tools) and self.ranked(tools, request)[0][1] >= CLOSE_MATCH
+
     def _scores(self, tools: Sequence[Tool], index: BM25, text: str) -> list[float]:
         text = text[:_READ_CHARACTERS]
         shared = [score / (score + HALF_MATCH) for score in index.scores(keywords(text))]
@@ -57,8 +62,9 @@ def _terms(tool: Tool) -> list[str]:
 
 
 def is_order(text: str) -> bool:
-    """Whether a message opens with a verb of change, as no question about data does."""
-    return first_word(text) in word_set("changing_verbs") | word_set("verbs_or_nouns")
+    """Whether a message opens with a verb of change, unlike "order count by month"."""
+    verbs = word_set("changing_verbs") | word_set("verbs_or_nouns")
+    return first_word(text) in verbs and not says("of_figures", text)
 
 
 def only_states(text: str) -> bool:

@@ -42,6 +42,8 @@ before_places: to, at, from, 寄到, 送到, 寄往
 asking: please, can you, could you, so, and, what, where, how, 请, 帮我, 查
 steps: and, then, also, after, both, each, all, twice, times, if, 和, 并, 然后, 再, 都, 两次
 oneself: me, my, myself, mine, 给我, 我的
+calling: call, invoke, 调用
+of_figures: by, per, count, total, average, rate, trend, 数量, 总额, 平均, 按
 continuing: and, what about, how about, also, now, then, 还有, 那
 latest: last, latest, newest, most recent, just, 最近, 最新, 最后, 刚才, 刚刚
 agreeing: >-
