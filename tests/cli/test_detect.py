@@ -24,6 +24,8 @@ def run(*arguments, stdin=None):
         LINES.encode(),
         (LINES + "\n\n").replace("\n", "\r\n").encode("utf-16"),
         json.dumps(TALK, indent=2).encode("utf-8-sig"),
+        json.dumps({"messages": [{"type": "human", "data": {"content": "綠茶怎麼泡"}}]}).encode(),
+        b'{"type": "session"}\n{"type": "message", "message": {"content": [{"text": "Tea?"}]}}',
     ],
 )
 def test_a_history_file_gives_the_named_fields_however_it_was_saved(content):

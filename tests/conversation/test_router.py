@@ -59,6 +59,7 @@ def test_a_template_is_named_only_as_a_report(text, template):
 def test_an_unlinked_request_for_figures_is_never_small_talk():
     assert route("How many zorbles per flange?") == "question"
     assert route("How many zorbles per flange?", data=False) == "chat"
+    assert route("the zorble index") == "question"
     assert route("Tell me a joke about cats") == "chat"
 
 

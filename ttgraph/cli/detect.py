@@ -58,6 +58,7 @@ def _messages(path: Path) -> list[Any]:
     except (ValueError, RecursionError):
         lines = enumerate(text.split("\n"), 1)
         return [_message(path, number, line) for number, line in lines if line.strip()]
+    whole = whole.get("messages", whole) if isinstance(whole, dict) else whole
     return whole if isinstance(whole, list) else [whole]
 
 

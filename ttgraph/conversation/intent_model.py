@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ttgraph.language.text import stem, words
+from ttgraph.language.text import stem, stop_words, words
 from ttgraph.models.embedder import Embedder
 
 Matrix = NDArray[np.float32]
@@ -107,7 +107,10 @@ class _Wording:
 
     def to_points(self, text: str) -> Matrix:
         cosines = np.zeros(self._size, np.float32)
-        for term, weight in self._weighted(_terms(text)).items():
+        # An unknown word marks a stray only if it is about something.
+        own = _terms(" ".join(word for word in words(text) if word not in stop_words()))
+        own |= _terms(text) & self._postings.keys()
+        for term, weight in self._weighted(own).items():
             if term in self._postings:
                 points, weights = self._postings[term]
                 cosines[points] += weight * weights

@@ -40,9 +40,13 @@ def _role_and_text(message: Any) -> tuple[str, str]:
     role: Any = ""
     content: Any = message
     if isinstance(message, Mapping):
+        # LangChain's saved form and session logs keep the message one level down.
+        for key in ("data", "message"):
+            if isinstance(inner := message.get(key), Mapping) and "content" in inner:
+                message = {"type": message.get("type"), **inner}
         role = message.get("role") or message.get("type")
         keys = [key for key in ("content", "text", "message") if key in message]
-        content = (message[keys[0]] or "") if keys else None
+        content = (message[keys[0]] or "") if keys else "" if "type" in message else None
     elif isinstance(message, tuple | list) and len(message) == 2:
         role, content = message
     elif hasattr(message, "content"):

@@ -82,7 +82,9 @@ class Router:
             return Intent(guess, LIKELY)
         # What may be a request for figures must fail in the open, and never be answered from a
         # model's head.
-        elsewhere = found.intent == "chat" or (found.intent is None and _is_elsewhere(message))
+        elsewhere = found.intent == "chat" or (
+            found.intent is None and _is_elsewhere(message) and not _is_a_name(message)
+        )
         if elsewhere and not _wants_figures(message):
             return Intent("chat", max(found.confidence, GUESS))
         return Intent(_on_data(message, None), max(found.confidence, GUESS))
@@ -192,6 +194,12 @@ def _is_edit(message: Message) -> bool:
 def _is_elsewhere(message: Message) -> bool:
     """Whether the message has a subject, and none that a business keeps data on."""
     return bool(message.subjects) and not message.subjects & set(load("routes")["business"])
+
+
+def _is_a_name(message: Message) -> bool:
+    """Whether the message only names something, as a request for a figure often does."""
+    is_sentence = message.asks or pattern("requests").search(message.text)
+    return len(message.words) <= 2 * SHORT_WORDS and not is_sentence
 
 
 def _wants_figures(message: Message) -> bool:

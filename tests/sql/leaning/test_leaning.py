@@ -7,9 +7,14 @@ from tests.sql.leaning.shop import plain, shop  # noqa: F401
 from ttgraph.documents.template import load_template
 from ttgraph.language.periods import parse_period
 from ttgraph.settings.documents import DocumentSettings
+from ttgraph.settings.source import SourceSettings
 from ttgraph.sql import leaning
+from ttgraph.sql.binding import bind
+from ttgraph.sql.definitions import load_definitions
 from ttgraph.sql.leaning import plan_in_context, resolve_context
-from ttgraph.sql.query import Binding, Declined, Occasion, Query
+from ttgraph.sql.planner.planner import Planner
+from ttgraph.sql.query import Binding, Declined, Occasion, Query, Request, Surroundings
+from ttgraph.sql.sources import open_source
 
 TODAY = date(2025, 1, 15)
 JUNE, MAY, LAST_JUNE = "month = '2024-06'", "month = '2024-05'", "month = '2023-06'"
@@ -89,6 +94,10 @@ def test_a_comparison_takes_its_measure_and_base_from_the_text(gives, text, expe
         ),
         (WINNER + ". {{ units sold of that product }}.", total("units", JUNE, f"product = {TOP}")),
         ("{{统计：销售额第一的产品}}，{{统计：其销售额}}", revenue(f"product = {TOP}")),
+        (
+            WINNER + " and {{ top country by revenue }}; the former took {{ its revenue }}.",
+            revenue(f"product = {TOP}"),
+        ),
         (WINNER + ", with {{ revenue }}.", revenue(f"product = {TOP}")),
         (WINNER + ", at {{ its share }}%.", f"100 * {revenue(f'product = {TOP}')} / {revenue()}"),
         (WINNER + ", out of a total of {{ revenue }}.", revenue()),
@@ -118,6 +127,7 @@ def test_a_winner_carries_over_only_where_the_text_goes_on_about_it(gives, text,
         ("The team took {{ revenue }} and asked us for more.", []),
         ("## 日本市場\n\n銷售額為{{統計：銷售額}}元", ["country = 'Japan'"]),
         ("## Japan\n\nJapan took {{ revenue }} of {{ revenue | company-wide }}.", []),
+        ("其中日本{{统计：销售额}}元，其他国家{{统计：销售额}}元", ["country <> 'Japan'"]),
         ("{{ japan: revenue }}", ["country = 'Japan'"]),
         ("{{ headline_figure: revenue }}", []),
     ],
@@ -176,6 +186,10 @@ def test_a_cell_is_read_with_its_row_and_column(gives, text, expected):
     [
         ("We took {{ revenue }}. Returns were {{ value }}.", "names no measure"),
         (table("Market | Revenue", "Company shop"), "Company shop"),
+        ("Revenue was {{ revenue }} against a budget of {{ value }}.", "value"),
+        ("Revenue was {{ revenue }}, or {{ average }} each.", "average"),
+        ("## Cancelled orders\n\nThere were {{ number of orders }}.", "Cancelled"),
+        (WINNER + ", and the rest took {{ revenue }}.", "the rest"),
         ("In Atlantis, we took {{ revenue }}.", "Atlantis"),
         ("## Japan\n\nWe took {{ revenue }}.\n\n## Atlantis\n\nWe took {{ revenue }}.", "Atlantis"),
         (table("Market | Value", "Japan", "Atlantis").replace("{{ value", "{{ units"), "Atlantis"),
@@ -201,6 +215,22 @@ def test_a_total_covers_rows_beyond_the_reach_of_references(gives, monkeypatch):
     monkeypatch.setattr(leaning, "REACH", 2)
     text = table("Market | Revenue", "Japan", "France", "Brazil", "Total")
     gives(text, revenue("country IN ('Japan', 'France', 'Brazil')"))
+
+
+def test_a_vague_word_means_the_column_of_that_name(tmp_path):
+    (tmp_path / "payments.csv").write_text("status,amount\nopen,5\nopen,7\npaid,20\n")
+    source = open_source(str(tmp_path / "payments.csv"), SourceSettings(), tmp_path)
+    planner, occasion = Planner(source, load_definitions(None, source.catalog)), Occasion(TODAY)
+    earlier, found = [], []
+    for label in ("Payments", "Amount"):
+        request = Request(
+            label, "value", surroundings=Surroundings(row_label="open", column_label=label)
+        )
+        query = plan_in_context(request, earlier, planner, occasion)
+        earlier.append((request, query))
+        found += source.run(query.sql, bind(query, occasion, {})).rows
+    source.close()
+    assert found == [[2], [12]]
 
 
 def test_that_product_stays_a_reference_and_the_sql_holds_for_any_month(planned):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ttgraph.conversation.following.editor import Editor
-from ttgraph.conversation.following.topics import ROW_FORMS, named_topic, open_topic
-from ttgraph.conversation.following.wording import FILE, Wording
+from ttgraph.conversation.following.topics import named_topic, open_topic
+from ttgraph.conversation.following.wording import FILE, Wording, is_filler
 from ttgraph.conversation.followup import Topic
 from ttgraph.conversation.state import Detection
 from ttgraph.language.phrases import expression, pattern
@@ -43,18 +43,24 @@ class Following:
         if not goes_on and detection.detected_by in ("keyword_high", "greeting"):
             return None
         topic, alone = open_topic(self._topics, wording), wording.read(None)
-        is_whole = is_clean(alone) and bool(alone.plan.measures or self._is_listing(alone.plan))
+        is_vague = is_filler(wording.rest, "one_total", "vague")
+        is_whole = (
+            not is_vague
+            and is_clean(alone)
+            and bool(alone.plan.measures or self._is_listing(alone.plan))
+        )
         if self._is_tied(is_whole, alone.plan):
             return self._edit(topic, may_repeat=wording.says("repeating"))
         if is_whole:
             return self._if_in_doubt(topic, alone.plan, ask_below)
-        if alone.plan.measures or (not goes_on and not is_clean(alone)):
+        if (alone.plan.measures and not is_vague) or (not goes_on and not is_clean(alone)):
             return None
         # With nothing to tie them, words that make no edit are a question of their own.
         edited = self._edit(topic)
         if isinstance(edited, Query):
             return edited if edited.plan != topic.plan or edited.kind == "chart" else None
-        return None if edited.unplaced or not is_clean(alone) or self._alone() else edited
+        is_new = edited.unplaced or not is_clean(alone) or (not goes_on and topic.answered)
+        return None if is_new else edited
 
     def _is_listing(self, plan: Plan) -> bool:
         return bool(plan.groups and self._wording.says("whole_question") and self._alone())
@@ -62,7 +68,7 @@ class Following:
     def _is_tied(self, is_whole: bool, alone: Plan) -> bool:
         """Whether some word makes the message depend on the last question."""
         wording = self._wording
-        forms = map(wording.find, (*ROW_FORMS, "tie_forms"))
+        forms = map(wording.find, ("row", "largest_row", "smallest_row", "tie_forms"))
         ties = [pattern("ties", FILE).search(wording.said), *forms]
         if starts := [tie.start() for tie in ties if tie]:
             return not (is_whole and self._asks_before(min(starts)))
@@ -87,7 +93,8 @@ class Following:
             return Declined(self._reason("unanswered"), final=True)
         if topic.plan is None:
             return Declined(self._reason("no_plan"))
-        editor = Editor(topic, self._wording)
+        is_last = topic is self._topics[-1] and len(self._topics) > 1
+        editor = Editor(topic, self._wording, self._topics[-2].plan if is_last else None)
         try:
             plan = editor.edited()
         except Unclear as unclear:

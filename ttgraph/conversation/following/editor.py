@@ -1,7 +1,10 @@
 """The edits that one message makes to a plan, in the order in which they use up its words."""
 
+from typing import Any
+
 from ttgraph.conversation.following.conditions import aligned, with_filters, with_share
 from ttgraph.conversation.following.measures import COUNTS, with_measures
+from ttgraph.conversation.following.pairs import of_both, set_against
 from ttgraph.conversation.following.periods import with_period
 from ttgraph.conversation.following.removals import dropped, without_the_replaced
 from ttgraph.conversation.following.rows import chosen_row, narrowed_to, ranked_rows
@@ -21,9 +24,13 @@ from ttgraph.sql.planner.plan import Order, Plan, Ref
 
 
 class Editor:
-    """Applies `wording` to the plan of `topic`. `said` is what its last words came to."""
+    """Applies `wording` to the plan of `topic`. `said` is what its last words came to.
 
-    def __init__(self, topic: Topic, wording: Wording) -> None:
+    `before` is the plan of the answer before that one, for "both" and "the difference".
+    """
+
+    def __init__(self, topic: Topic, wording: Wording, before: dict[str, Any] | None) -> None:
+        self._before = Plan.model_validate(before) if before else None
         self.old = Plan.model_validate(topic.plan)
         self.said = Fragment()
         self._topic, self._wording = topic, wording
@@ -33,7 +40,7 @@ class Editor:
         wording, plan = self._wording, self.old
         if row := chosen_row(plan, self._topic, wording):
             plan = narrowed_to(plan, [row])
-        plan = without_the_replaced(plan, wording)
+        plan = of_both(without_the_replaced(plan, wording), self._before, wording)
         self._spell_out_pointers(plan)
         plan = switched(dropped(with_period(plan, wording), wording), self._topic, wording)
         self.said = said = self._read(plan)
@@ -146,4 +153,6 @@ class Editor:
             return plan.but(period=edits.fixed(period.shifted(asked.shift or "previous")))
         if old and not asked.shift and not asked.base:
             asked = old.but(show=asked.show)
+        elif not asked.shift and not asked.base and plan == self.old:
+            plan, asked = set_against(plan, self._before, asked, self._wording)
         return plan.but(comparison=asked, filters=edits.conditions(plan), share=None)

@@ -23,14 +23,11 @@ def with_period(plan: Plan, wording: Wording) -> Plan:
             wording.take(found)
             unit = next(filter(None, found.groups())).lower()
             return plan.but(period=fixed(_moved(old, load(FILE)["grains"].get(unit, unit), step)))
+    if old and (whole := wording.find("widening")):
+        wording.take(whole)
+        grain = "quarter" if whole["quarter"] else "year"
+        return plan.but(period=fixed(Period.around(old.start, grain, old.fiscal_year_start)))
     mentions = find_periods(wording.rest, occasion.as_of, occasion.fiscal_year_start)
-    if (
-        old
-        and not mentions
-        and wording.is_spent("whole_period")
-        and wording.take_words("whole_period")
-    ):
-        return plan.but(period=fixed(_year_of(old)))
     if len(mentions) != 1 or mentions[0].bound != "in":
         return plan
     if mentions[0].phrase and wording.says("same_stretch"):

@@ -33,6 +33,15 @@ def dropped(plan: Plan, wording: Wording) -> Plan:
     """`plan` less what the wording says to drop. Words that drop nothing stay for other edits."""
     if len(plan.filters) == 1 and wording.is_spent("everyone") and wording.take_words("everyone"):
         return plan.but(filters=())
+    listed = [f for f in plan.filters if f.op == "=" and not f.negated]
+    if len(listed) == 1 and wording.is_spent("the_others") and wording.take_words("the_others"):
+        return plan.but(filters=edits.overlaid(plan.filters, [listed[0].but(negated=True)]))
+    if (but := wording.find("all_but")) and (
+        named := wording.read(plan, but["named"])
+    ).plan.filters:
+        wording.rest = " ".join(named.unplaced)
+        left_out = [f.but(negated=True) for f in aligned(named.plan.filters, plan, wording)]
+        return plan.but(filters=edits.overlaid(plan.filters, left_out))
     verb = pattern("dropping", FILE).search(wording.rest)
     if verb is None or pattern("of_a_whole", FILE).search(wording.rest):
         return plan

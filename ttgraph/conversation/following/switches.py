@@ -18,7 +18,7 @@ def switched(plan: Plan, topic: Topic, wording: Wording) -> Plan:
     def is_all(words: str) -> bool:
         return wording.is_spent(words, "which") and wording.take_words(words)
 
-    if wording.take_words("plain_numbers"):
+    if (plan.share or plan.comparison) and wording.take_words("plain_numbers"):
         shown = plan.comparison and plan.comparison.but(show="amount")
         return plan.but(share=None, filters=edits.conditions(plan), comparison=shown)
     if not plan.groups:
@@ -70,7 +70,7 @@ def _with_a_number(plan: Plan, wording: Wording) -> Plan:
         return plan.but(order=ranks.order, limit=int(number.value))
     for operator, phrases in load(FILE)["bounds"].items():
         left, count = re.subn(any_of(phrases.split(", ")), " ", around, flags=re.IGNORECASE)
-        if count and is_filler(left) and (bounded := _bounded(plan)):
+        if count and is_filler(left, "which") and (bounded := _bounded(plan)):
             wording.rest = ""
             bound = bounded.but(op=operator, values=(number.value,), negated=False)
             return plan.but(filters=(*(f for f in plan.filters if f != bounded), bound))

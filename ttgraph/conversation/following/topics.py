@@ -9,27 +9,19 @@ from ttgraph.language.text import keywords
 from ttgraph.sql.leaning import edits
 from ttgraph.sql.planner.plan import Node, Plan
 
-ROW_FORMS = ("row", "largest_row", "smallest_row")
 _FORMS = {"share", "comparison"}
 
 
 def open_topic(topics: Sequence[Topic], wording: Wording) -> Topic:
-    """The last topic. A follow-up that failed leaves it open; a new question that failed does not.
-
-    A row can only be one that was shown, so a reference to one looks past any failure.
-    """
-    to_a_row = any(map(wording.find, ROW_FORMS))
-    for topic in reversed(topics):
-        if topic.answered or not (
-            to_a_row or _was_a_follow_up(Wording(topic.text, wording.reader))
-        ):
-            return topic
-    return topics[-1]
-
-
-def _was_a_follow_up(failed: Wording) -> bool:
-    forms = (*ROW_FORMS, "tie_forms", "loose_ties", "elliptic")
-    return failed.says("ties") or failed.says("possessives") or any(map(failed.find, forms))
+    """The last topic, answered or not. Only a second try at a value looks past a failure."""
+    last = topics[-1]
+    if last.answered or len(topics) == 1:
+        return last
+    failed = Wording(last.text, wording.reader)
+    was_a_value = failed.find("loose_ties") and failed.read(None).plan == Plan()
+    said = wording.read(None).plan
+    is_a_value = said.filters and said == Plan(filters=said.filters, via=said.via)
+    return topics[-2] if was_a_value and is_a_value and not wording.says("adding") else last
 
 
 def named_topic(topics: Sequence[Topic], wording: Wording) -> Topic | None:

@@ -13,7 +13,7 @@ latin_filler: >-
   did, have, has, had, show, give, tell, see, look, get, want, like, make, use, try, switch, change, swap, replace, rather, keep,
   limit, restrict, narrow, filter, down, up, out, split, break, broken, breakdown, one, ones, add, include, plus, further, rank,
   put, run, redo, figure, figures, numbers, result, results, question, actually, sorry, meant, if, based, located, brought,
-  bring, came, come, next, 's, view, version, to, how, compare, vs, versus, no, cut, trim, reduce, shorten, expand, extend, drill, into, zoom
+  bring, came, come, next, 's, view, version, to, how, compare, vs, versus, no, roll, cut, trim, reduce, shorten, expand, extend, drill, into, zoom
 chinese_filler: >-
   那, 呢, 吗, 吧, 啊, 的, 了, 是, 有, 再, 也, 还, 只, 仅, 看, 算, 一下, 请, 帮我, 给我, 我, 想, 要, 换, 改, 用, 来, 呈现, 显示,
   展示, 加, 把, 这, 这个, 那个, 它, 他, 她, 们, 其, 一样, 情况, 怎么样, 如何, 多少, 拆, 开, 细分, 分, 同时, 一起, 现在, 好, 就,
@@ -22,7 +22,7 @@ counting: how many, 几, 多少个, 多少位, 多少张
 # A message with one of these builds on the last question, even if it could stand alone.
 ties: >-
   instead, rather than, as well, of that, them, those, these, they, he, she, him, same thing, the same for, same for,
-  same question, make it, make that, switch to, change it, change that, swap, replace, each one, the ones,
+  same question, make it, make that, switch to, change it, change that, swap, replace, both together, each one, the ones,
   其中, 这些, 那些, 它, 他们, 她们, 他的, 她的, 该, 换成, 改成, 改为, 改用, 同样, 加上, 当中, 那位, 这位
 tie_forms: |-
   \b(?:that|it|(?<!are )(?<!is )(?<!were )there)\W*$
@@ -35,11 +35,11 @@ present_tense: what's, what is, how much is, what are
 # These tie it unless it is plainly about something else.
 loose_ties: |-
   ^\W*(?:(?:ok|okay|thanks|great|so)\W+)?(?:(?:and|add|drop|remove|exclude|excluding|without|just|only|by|per|no|sorry|compared?|versus|vs|what about|how about)\b|那|按.{1,6}$|跟|比|只|再)
-  |呢\W*$|\b(?:too|again)\W*$
+  |呢\W*$|\b(?:too|again|only)\W*$|^分.{1,5}看
 back: |-
   \b(?:(?:going|go|getting|coming) )?back (?:to|on)\b|\breturn(?:ing)? to\b|\bfrom (?:before|earlier)\b
   |\b(?:earlier|previously|before),? (?:you|we|i) (?:said|showed|asked(?: about)?|looked at|had|gave me)\b
-  |\bearlier(?=\W*$|,| question)|(?=(?:the|my) first question|最开始)
+  |(?<!year )(?<!month )(?<!quarter )(?<!week )(?<!day )(?<!period )\bearlier(?=\W*$|,| question)|(?=(?:the|my) first question|最开始)
   |(?:回到|回头看|再?说回)(?:刚才|之前|前面)?(?:那个|的)?|(?:刚才|之前|前面)(?:那个|说的|问的|的)|^刚才
 adding: >-
   add, include, plus, also, too, as well, alongside, along with, together with, further, each one, each of,
@@ -59,7 +59,7 @@ grouping_words: breakdown, grouping, split, groups, column, 分组, 拆分
 period_words: date, dates, year, period, time, month, quarter, 时间, 日期, 年份, 期间
 limit_words: limit, cap, cutoff
 all_rows: all of them, show all, show them all, the full list, the whole list, full list, the rest, everything, 全部列出, 都列出来, 完整
-one_total: in total, the total, overall, altogether, combined, add up, added up, sum them, all together, 总共, 一共, 合计, 加起来, 总计, 总的
+one_total: in total, total, overall total, grand total, together, the total, overall, altogether, combined, add up, added up, sum them, all together, 总共, 一共, 合计, 加起来, 总计, 总的
 all_time: all time, all-time, ever, all years, of all time, lifetime, 累计, 历年, 历史, 所有年份, 有史以来
 whole_period: whole, full, entire, all of, 全年, 整年
 plain_numbers: absolute, raw numbers, actual numbers, as amounts, as numbers, 绝对值, 具体数字, 具体金额
@@ -78,9 +78,9 @@ grains: {年: year, 季度: quarter, 月: month, 周: week, 天: day, 期: perio
 # A row of the last result, by its place or by its size.
 row: |-
   (?:the )?(?P<a>first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|last|top|bottom|1st|2nd|3rd|[4-9]th) (?:one|row|of them|of those|place|entry|item)(?:'s)?
-  |the (?P<b>first|second|third|fourth|fifth|last)(?=\W*$| (?:by|in|for|per|have|has|had|make|sell|spend|do)\b)|(?<=was )(?P<f>second|third|last)(?=\W*$)|(?:number |no\. ?|#)(?P<c>\d)\b
+  |the (?P<b>first|second|third|fourth|fifth|last)(?=\W*$| (?:by|in|for|per|have|has|had|make|sell|spend|do)\b)|(?<=was )(?P<f>second|third|last)(?=\W*$)|(?:number |no\. ?|#)(?P<c>\d|one|two|three|four|five)\b
   |(?:排名?)?第(?P<d>[一二三四五六七八九十\d])(?:[个名位行条款家项](?!月|季)|(?<=排第.)的?|(?<=排名第.)的(?=[按在呢的]))|(?P<e>最后)一[个名位行条款家项](?!月|季)
-places: [first top 1st 1 一, second 2nd 2 二, third 3rd 3 三, fourth 4th 4 四, fifth 5th 5 五, sixth 6th 6 六, seventh 7th 7 七, eighth 8th 8 八, ninth 9th 9 九, tenth 十]
+places: [first top 1st 1 one 一, second 2nd 2 two 二, third 3rd 3 three 三, fourth 4th 4 four 四, fifth 5th 5 five 五, sixth 6th 6 六, seventh 7th 7 七, eighth 8th 8 八, ninth 9th 9 九, tenth 十]
 named_row: '(?:the )?(?P<a>first|second|third|fourth|fifth|last|(?<=the )top) (?P<noun>[a-z]+)(?:''s)?'
 largest_row: |-
   the (?:biggest|largest|highest|best|busiest|leading) one(?:'s)?|the (?:winner|leader)(?:'s)?|the one with the (?:most|highest)(?: \w+)?
@@ -133,3 +133,9 @@ for_comparison: for comparison, to compare, 作对比, 做对比, 对比一下
 particles: '[呢吗吧啊呀]\W*$'
 clause_break: '[,，;；?？]|\band\b|以及'
 superlative: '最[高低多少大小好差]的?\s*[\d一二两三四五六七八九十]+\s*[个位名家款条]?\W*[呢吧]?\W*$'
+both: both, the two, 两个, 两者, 二者
+vague: total, sum, average, amount, value, difference, 总数, 总额, 平均
+the_others: the rest of the world, the rest, everyone else, everywhere else, the others, all the others, elsewhere, 其他国家, 其他地区, 其他的, 其余的
+all_but: '\b(?:everyone|everybody|everything|everywhere|all) (?:but|except)(?: for)? (?P<named>[^,?.]+)\W*$'
+widening: '(?:\b(?:the )?(?:whole|full|entire) |(?<![年\d])[全整]个?)(?:year\b|年|(?P<quarter>quarter\b|季度?))(?! (?:of )?\d)'
+difference: difference, gap, 差

@@ -5,6 +5,8 @@
 bare: >-
   value, values, figure, figures, amount, number, result, total, sum, actual, actuals, val, x, n, metric,
   measure, kpi, data, 值, 数值, 数字, 数据, 数量, 金额, 结果, 合计, 总计, 总数, 总额, 总量, 实际, 实际值, 指标, 指标值, 完成值
+# Of those, the ones that never mean a column, whatever the columns are called.
+empty: value, values, figure, figures, number, result, actual, actuals, val, x, n, metric, measure, kpi, data, 值, 数值, 数字, 数据, 结果, 实际, 实际值, 指标, 指标值
 counts: count, number, how many, 数量, 个数, 总数, 笔数, 人数
 # Words that may be left over without any meaning being lost.
 filler: >-
@@ -91,8 +93,11 @@ comparing: >-
   than, against, vs, versus, compared with, compared to, from, since, over, on, up on, down on, 比, 较, 相比, 相较于, 对比, 与
 links: >-
   in, for, from, at, to, of, during, by, via, through, on, were, was, are, is, remain, still, been, have, had, came, sold, the, our, it, which, where,
-  we, took, made, brought, contributed, added, generated, delivered, posted, 贡献,
+  of which, of whom, 其中, we, took, made, brought, contributed, added, generated, delivered, posted, 贡献,
   reached, totalled, totaled, stood, only, just, about, some, 达到, 达, 实现, 共, 来自, 为, 是
+the_rest: other, others, the rest, elsewhere, remaining, remainder, everyone else, 其他, 其它, 其余, 剩余
+within: where, whose, in which, within it, there, its, 其中, 当地
+former: the former, 前者
 second: second, 2nd, runner-up, runner up, next, 第二
 third: third, 3rd, 第三
 
@@ -114,3 +119,6 @@ head_noun: |-
   ^select (?:distinct )?(?:\w+\.)?(\w+)|的([^的]+)$
   |^([a-z -]+?)(?= (?:with|by|that|who|whose|which|where|having|in|of|for)\b|$)
 picks_one: '\b(?:top|best|worst|most|least|leading|which|\w{2,}est|limit 1)\b|最|第一'
+qualified: '^(?:the )?(?P<word>[a-z]+ed|[已未].{1,3}?)的? ?(?P<noun>[a-z]+|[^ -~]{2,4})$'
+ranked_by: ' (?:by|with) '
+possessive: "^(?:'s|'|的)"

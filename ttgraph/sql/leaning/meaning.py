@@ -7,7 +7,7 @@ from ttgraph.sql.leaning.measuring import predecessors, with_measure
 from ttgraph.sql.leaning.narrowing import Narrowing
 from ttgraph.sql.leaning.own import read_own
 from ttgraph.sql.leaning.place import Place
-from ttgraph.sql.leaning.pointers import find_pointer
+from ttgraph.sql.leaning.pointers import find_pointer, last_naming
 from ttgraph.sql.leaning.prose import Prose
 from ttgraph.sql.leaning.reader import is_clean
 from ttgraph.sql.leaning.relations import Change
@@ -19,7 +19,8 @@ class Meaning:
 
     def __init__(self, place: Place) -> None:
         self._place = place
-        self._pointer = find_pointer(place.text, place.reader)
+        last = last_naming(None, place.in_paragraph(), place.reader)
+        self._pointer = find_pointer(place.text, place.reader, last.request.text if last else "")
         self.own, self._rank = read_own(self._pointer.rest if self._pointer else place.text, place)
 
     def plan(self) -> Plan:
@@ -27,10 +28,13 @@ class Meaning:
         place, source = self._place, None
         plan, labels = with_labels(self.own.plan, place)
         if is_clean(self.own) and not self._is_a_listing(plan):
-            plan, source = with_measure(plan, place)
+            plan, source = with_measure(plan, self.own.aggregate, place)
         own_period = plan.period is not None
         plan = Narrowing(plan, place).applied(labels, source, self._pointer)
-        return self._at_its_rank(self._compared(plan, source, own_period))
+        plan = self._at_its_rank(self._compared(plan, source, own_period))
+        if self.own.plan == Plan() and any(_repeats(plan, n) for n in place.in_paragraph()):
+            raise Unclear(f"“{place.text}” would only repeat the figure before it. Say what it is.")
+        return plan
 
     def stands_alone(self, plan: Plan) -> bool:
         """Whether `plan` is just what the planner makes of the placeholder's own words."""
@@ -66,6 +70,14 @@ class Meaning:
         taken = tuple(self._place.gathered.answer_of(neighbour) for neighbour in ahead)
         thing = edits.dated(plan.groups[0], ahead[0].outcome)
         return plan.filtered(Filter(on=thing, values=taken, negated=True))
+
+
+def _repeats(plan: Plan, neighbour: Neighbour) -> bool:
+    other = neighbour.plan
+    return other is not None and (other.but(filters=()), set(other.filters)) == (
+        plan.but(filters=()),
+        set(plan.filters),
+    )
 
 
 def _ranking(plan: Plan) -> tuple[object, ...]:

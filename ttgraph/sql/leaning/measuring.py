@@ -5,15 +5,20 @@ from ttgraph.sql.leaning.findings import Neighbour, Unclear, described
 from ttgraph.sql.leaning.labels import read_label
 from ttgraph.sql.leaning.place import Place
 from ttgraph.sql.leaning.prose import Prose, own_clause
-from ttgraph.sql.leaning.reader import PLACEHOLDER, form, tidy
-from ttgraph.sql.planner.plan import Comparison, Measure, Plan, Span
+from ttgraph.sql.leaning.reader import PLACEHOLDER, form, only, tidy
+from ttgraph.sql.planner.plan import Aggregate, Comparison, Measure, Plan, Span
 from ttgraph.sql.query import Declined
 
 Measures = tuple[Measure, ...]
 
 
-def with_measure(plan: Plan, place: Place) -> tuple[Plan, Neighbour | None]:
-    """`plan` with a measure, and the neighbour whose conditions it shares, if there is one."""
+def with_measure(
+    plan: Plan, aggregate: Aggregate | None, place: Place
+) -> tuple[Plan, Neighbour | None]:
+    """`plan` with a measure, and the neighbour whose conditions it shares, if there is one.
+
+    `aggregate` is one that the placeholder names alone, as in "{{ average }}".
+    """
     plan = _last_year_alike(plan, place)
     relates = bool(plan.comparison or plan.share)
     if plan.measures:
@@ -21,9 +26,7 @@ def with_measure(plan: Plan, place: Place) -> tuple[Plan, Neighbour | None]:
     prose = Prose(place.reader, None)
     named = _named_nearby(plan, place, prose)
     source, measures = _source(named, plan, place), named
-    # "Returns were {{ value }}" is no second helping of the measure before it.
-    lead, _ = own_clause(place.around.before, "")
-    if not named and (relates or plan.groups or _follows(place) or prose.names_no_measure(lead)):
+    if not named and (relates or plan.groups or aggregate or _may_borrow(place, prose)):
         measures = _measures_of(source, place) or _named_afar(place, prose)
     if not measures:
         raise Unclear(
@@ -32,8 +35,26 @@ def with_measure(plan: Plan, place: Place) -> tuple[Plan, Neighbour | None]:
         )
     if named or not source:
         place.gathered.add(", ".join(map(described, measures)))
+    measures = measures if relates else (_aggregated(measures[0], aggregate, place), *measures[1:])
     goes_on = relates or not (named or place.is_a_cell)
     return plan.but(measures=measures), source if goes_on else None
+
+
+def _may_borrow(place: Place, prose: Prose) -> bool:
+    """Whether the clause names nothing else: "Returns were {{ value }}" does."""
+    lead, _ = own_clause(place.around.before, "")
+    return prose.names_no_measure(lead, after_a_figure=_follows(place))
+
+
+def _aggregated(measure: Measure, aggregate: Aggregate | None, place: Place) -> Measure:
+    metric = place.reader.planner.definitions.metrics.get(measure.of.defined)
+    is_quantity = metric is not None and metric.format not in ("currency", "percent")
+    is_count = is_quantity or measure.aggregate in ("count", "distinct")
+    if aggregate in (None, "sum", measure.aggregate) or (aggregate == "count" and is_count):
+        return measure
+    if aggregate == "count" or is_count or not measure.of.column or measure.per:
+        raise Unclear(f"It is not clear what “{place.text}” is taken over. Name it there.")
+    return measure.but(aggregate=aggregate)
 
 
 def predecessors(plan: Plan, place: Place) -> list[Neighbour]:
@@ -67,12 +88,21 @@ def _named_nearby(plan: Plan, place: Place, prose: Prose) -> Measures:
     """The measure in "{{ value }} units", "{{ share }}% of units" or "Units rose {{ change }}"."""
     lead, tail = own_clause(place.around.before, place.around.after)
     relates, named = bool(plan.comparison or plan.share), Measures()
+    is_vague = only(place.text, "bare")
+    if is_vague and len(place.text.split()) > 1 and (own := place.reader.column_named(place.text)):
+        return own
     if plan.share and form("share_of").match(tail):
         named = prose.measure_in(tail, nouns=True)
     elif not relates and not plan.groups:
         named = prose.measure_in(" ".join(tail.split()[:3]), nouns=True)
     named = named or prose.measure_in(lead, nouns=not plan.groups and not _follows(place))
-    return named or (_named_afar(place, prose) if place.is_a_cell and not relates else ())
+    if named or relates:
+        return named
+    vague = [tidy(label) for label in (place.around.column_label, place.around.row_label)]
+    vague += [] if only(place.text, "counts") or _follows(place) else [place.text]
+    for text in (text for text in vague if only(text, "bare", "neutral_labels")):
+        named = named or place.reader.column_named(text)
+    return named or (_named_afar(place, prose) if place.is_a_cell else ())
 
 
 def _named_afar(place: Place, prose: Prose) -> Measures:

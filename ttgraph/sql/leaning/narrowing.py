@@ -8,7 +8,7 @@ from ttgraph.sql.leaning.labels import lifted_by
 from ttgraph.sql.leaning.place import Place
 from ttgraph.sql.leaning.pointers import Pointer, last_naming, named_by
 from ttgraph.sql.leaning.prose import Prose, Subject, own_clause
-from ttgraph.sql.leaning.reader import form, words
+from ttgraph.sql.leaning.reader import form, tidy, words
 from ttgraph.sql.planner.plan import Filter, Plan, Share, Span
 from ttgraph.sql.query import Binding
 
@@ -74,6 +74,10 @@ class Narrowing:
         """The figure for everything must not stand under the name of a place with no data."""
         place, around = self._place, self._place.around
         name = sentence.unknown
+        # "Cancelled orders" is about some orders, even if the data cannot say which.
+        some = form("qualified").match(tidy(around.headings[-1])) if around.headings else None
+        if some and prose.is_unknown(some["word"]) and prose.measure_in(some["noun"], nouns=True):
+            name = some[0]
         if around.headings and prose.is_unknown(around.headings[-1]):
             # Under the heading next to it, the same sentence was about a stored value.
             for twin in (n for n in place.earlier if n.request.text == place.request.text):
@@ -84,8 +88,8 @@ class Narrowing:
         if name:
             place.gathered.add(name)
             raise Unclear(
-                f"The text is about “{name}”, which is not in the data. Add it to the "
-                "definitions, or write “overall” in the placeholder."
+                f"The text is about “{name}”, which the data do not define. Add it to the "
+                "definitions, or say in the placeholder what it covers."
             )
 
     def _is_about_everything(self) -> bool:
@@ -103,19 +107,31 @@ class Narrowing:
     ) -> Neighbour | None:
         """The ranked thing that the sentence or the table row goes on about."""
         plan, place = self._plan, self._place
+        if edits.is_winner(plan) and not words("within").search(
+            own_clause(place.around.before, "")[0]
+        ):
+            return None  # "The best product was … and the best customer …" are two rankings.
         row = place.in_row() if place.around.column_label else []
         before = [source] if source and plan.share else []
         things = [*plan.groups, *(f.on for f in (*plan.filters, *labels))]
-        for neighbour in filter(None, (sentence.winner, *row, *before)):
+        for neighbour in filter(None, (self._the_former(), sentence.winner, *row, *before)):
             if named := named_by(neighbour, place.reader):
                 return neighbour if edits.other_than([named], things) else None
         return None
+
+    def _the_former(self) -> Neighbour | None:
+        place = self._place
+        if not words("former").search(own_clause(place.around.before, "")[0]):
+            return None
+        return next(iter([n for n in place.in_paragraph() if named_by(n, place.reader)][-2:]), None)
 
     def _pointed_at(self, pointer: Pointer, labels: Layer) -> Neighbour | None:
         """None when the reference is to something that the words around it name."""
         place, noun = self._place, pointer.noun
         filters = [f for layer in (*self._layers, labels) for f in layer]
         named = [f for f in filters if noun is None or edits.same_thing(f.on, noun)]
+        if not noun and (former := self._the_former()):
+            return former
         near = place.in_paragraph()
         farthest = place.earlier if noun else place.in_section()
         for neighbours in (near,) if named else (near, place.in_section(), farthest):

@@ -25,11 +25,11 @@ class Pointer:
     """The text without them."""
 
 
-def find_pointer(text: str, reader: Reader) -> Pointer | None:
-    """The first reference in `text`."""
+def find_pointer(text: str, reader: Reader, last_name: str = "") -> Pointer | None:
+    """The first reference in `text`. `last_name` is the last request that gave a name."""
     text = without(text, "this_period")
     for found in words("pointers").finditer(text):
-        if pointer := _with_noun(text, found, reader):
+        if pointer := _with_noun(text, found, reader, tidy(last_name).lower()):
             return pointer
     plain = words("no_pronouns").sub(lambda found: "_" * len(found[0]), text)
     pronoun = words("pronouns").search(plain)
@@ -40,19 +40,19 @@ def find_pointer(text: str, reader: Reader) -> Pointer | None:
     return None
 
 
-def _with_noun(text: str, pointer: re.Match[str], reader: Reader) -> Pointer | None:
+def _with_noun(text: str, pointer: re.Match[str], reader: Reader, last_name: str) -> Pointer | None:
     tail = text[pointer.end() :]
     ends = [m.end() for m in re.finditer(r"[A-Za-z]+(?<!'s)|[^\x00-\x7f]", tail)]
-    for end in reversed(ends[: LONGEST_NOUN * (1 if tail.isascii() else 2)]):
-        name = tail[:end].strip()
-        noun = _bucket(name, pointer[0]) or _noun(name, reader)
-        if noun or words("generic_nouns").fullmatch(name):
-            rest = (
-                form("dangling").sub("", text[: pointer.start()])
-                + " "
-                + re.sub(r"^(?:'s|'|的)", "", tail[end:])
-            )
-            return Pointer(text[pointer.start() : pointer.end() + end], noun, rest.strip())
+    names = [tail[:end] for end in reversed(ends[: LONGEST_NOUN * (1 if tail.isascii() else 2)])]
+    # After "top equipment type", "that type" is the same thing, whatever else has a type.
+    head = form("ranked_by").split(last_name)[0]
+    echoes = [name for name in names if len(name) > 1 and head.endswith(name.lower())]
+    for name in echoes or names:
+        noun = None if echoes else _bucket(name.strip(), pointer[0]) or _noun(name.strip(), reader)
+        if noun or echoes or words("generic_nouns").fullmatch(name.strip()):
+            lead = form("dangling").sub("", text[: pointer.start()])
+            rest = form("possessive").sub("", tail[len(name) :])
+            return Pointer(pointer[0] + name, noun, f"{lead} {rest}".strip())
     return None
 
 

@@ -21,6 +21,7 @@ from ttgraph.sql.leaning.reader import (
     words,
 )
 from ttgraph.sql.planner.findings import LinkedValue
+from ttgraph.sql.planner.names import spoken
 from ttgraph.sql.planner.plan import Filter, Measure, Plan, Ref, Span
 from ttgraph.sql.planner.values import FEW
 
@@ -73,7 +74,7 @@ class Prose:
 
     def of_sentence(self, before: str, after: str, others: Mapping[int, Neighbour]) -> Subject:
         """What the sentence narrows to. `others` are its earlier placeholders, by position."""
-        subject = Subject()
+        subject, named = Subject(), list[Filter]()
         pieces = tidy(before).split(PLACEHOLDER)
         for position, piece in enumerate(pieces):
             for number, clause in enumerate(form("clause_end").split(piece)):
@@ -82,12 +83,25 @@ class Prose:
                     clause = clause[len(self._trailing(clause)) :]
                 if words("turns").search(clause):
                     subject = Subject(period=subject.period)
-                subject = subject.then(self._of_clause(clause))
+                subject = self._after(subject, clause, named)
             other = others.get(position)
             if other and named_by(other, self._reader):
                 subject = subject.then(Subject(winner=other))
         trailing = self._trailing(own_clause(before, after)[1])
-        return subject.then(self._of_clause(trailing))
+        return self._after(subject, trailing, named)
+
+    def _after(self, subject: Subject, clause: str, named: list[Filter]) -> Subject:
+        """The subject after one more clause. `named` collects the sentence's values so far."""
+        found = self._of_clause(clause)
+        named += found.filters
+        rest = words("the_rest").search(clause)
+        if not rest or found.filters or any(f.negated for f in subject.filters):
+            return subject.then(found)
+        alike = [f for f in named if f.op == "=" and rivals(f, named[-1])]
+        if not alike or subject.winner:
+            return Subject(period=subject.period, unknown=rest[0])
+        values = tuple(dict.fromkeys(value for condition in alike for value in condition.values))
+        return subject.then(Subject((alike[0].but(values=values, negated=True),)))
 
     def measure_in(self, text: str, *, nouns: bool = False) -> tuple[Measure, ...]:
         """The one measure that `text` names. With `nouns`, a table's name asks for its count."""
@@ -96,15 +110,21 @@ class Prose:
             return self._reader.plainly(links.metrics[0]).plan.measures
         if not links or links.metrics or not nouns:
             return ()
+        if len(links.columns) == 1 and not links.values and not links.dimensions:
+            [(table, column)] = links.columns
+            if self._reader.planner.schema.column(table, column).kind in ("integer", "number"):
+                return self._reader.column_named(f"{spoken(table)} {spoken(column)}")
         is_table = len(links.tables) == 1 and not links.columns and not links.values
         return (count_of(Ref(table=links.tables[0])),) if is_table and not links.dimensions else ()
 
-    def names_no_measure(self, text: str) -> bool:
+    def names_no_measure(self, text: str, *, after_a_figure: bool) -> bool:
         """Whether `text` has only stored values, periods and the words that join them."""
+        if after_a_figure:
+            text = text[len(self._trailing(text)) :]
         for value in self._reader.planner.link(text, self._reader.occasion).values:
             text = text.replace(value.words, " ")
         text = without(PARAMETER.sub(" ", text), *self._reader.earlier_periods(), "this_period")
-        return only(re.sub(r"\d+", " ", text), "links", "everything", "bare", "turns")
+        return only(re.sub(r"\d+", " ", text), "links", "everything", "bare", "turns", "the_rest")
 
     def is_unknown(self, name: str) -> bool:
         """Whether `name` is a word that neither the data nor the grammar have."""
@@ -145,10 +165,12 @@ class Prose:
     def is_only_a_link(self, text: str) -> bool:
         """Whether `text` brings in nothing that the data do not know."""
         text = PARAMETER.sub(" ", text)
-        if only(text, "links", "everything", "neutral_labels"):
+        if only(text, "links", "everything", "neutral_labels", "the_rest"):
             return True
         unplaced = self._reader.planner.link(text, self._reader.occasion).unplaced
-        return all(only(word, "links", "everything", "neutral_labels") for word in unplaced)
+        return all(
+            only(word, "links", "everything", "neutral_labels", "the_rest") for word in unplaced
+        )
 
     def _filters(self, text: str) -> tuple[Filter, ...]:
         if only(text):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from ttgraph.language.phrases import blank, expression, pattern
 from ttgraph.language.text import simplified
 from ttgraph.sql.planner.findings import Fragment
-from ttgraph.sql.planner.plan import Comparison, Filter, Plan, Share, Shown, Span
+from ttgraph.sql.planner.plan import Comparison, Filter, Measure, Plan, Share, Shown, Span
 from ttgraph.sql.query import Occasion
 
 if TYPE_CHECKING:
@@ -87,6 +87,16 @@ class Reader:
             return Fragment()
         found = self.planner.read(text, self.occasion, near)
         return replace(found, unplaced=tuple(word for word in found.unplaced if not only(word)))
+
+    def column_named(self, text: str) -> tuple[Measure, ...]:
+        """The sum of the column that a vague word such as "amount" happens to name."""
+        if not re.search(r"\w", without(text, "empty", "total_labels")):
+            return ()
+        for wording in (text, f"total {text}" if text.isascii() else f"总{text}"):
+            found = self.plainly(wording)
+            if is_clean(found) and found.plan.measures:
+                return found.plan.measures
+        return ()
 
     def parameters_in(self, text: str, near: Plan | None) -> tuple[Filter, ...]:
         """A condition for each `{parameter}` in `text` that names a dimension or a column."""
