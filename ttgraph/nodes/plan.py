@@ -48,7 +48,9 @@ def plan(state: State, services: Services) -> State:
 def _question(
     state: State, run: Run, occasion: Occasion, ladder: Ladder, ask_below: float
 ) -> State:
-    request = Request(QUESTION, without_preamble(run.text), kind="chart" if run.intent == "chart" else None)
+    request = Request(
+        QUESTION, without_preamble(run.text), kind="chart" if run.intent == "chart" else None
+    )
     topics = typed(Carried, state["carried"]).topics
     outcome = None
     if run.resumes and (picked := run.resumes.data.get(run.text)):
