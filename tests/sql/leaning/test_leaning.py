@@ -142,6 +142,8 @@ def test_a_parameter_in_a_heading_narrows_like_its_value(gives):
     gives(
         "# Sales in {{ country }}\n\n{{ revenue }}", revenue("country = 'Japan'"), country="Japan"
     )
+    text = "## 美国\n\n{{区域：地区名称}}的销售额为{{统计：销售额}}"
+    gives(text, revenue("country = 'Japan'"), region="Japan")
     gives("# For {{ reader }}\n\n{{ revenue }}", revenue(), reader="Japan")
 
 
@@ -190,6 +192,7 @@ def test_a_cell_is_read_with_its_row_and_column(gives, text, expected):
         ("Revenue was {{ revenue }}, or {{ average }} each.", "average"),
         ("## Cancelled orders\n\nThere were {{ number of orders }}.", "Cancelled"),
         (WINNER + ", and the rest took {{ revenue }}.", "the rest"),
+        ("Refunded revenue was {{ value }}.", "names no measure"),
         ("In Atlantis, we took {{ revenue }}.", "Atlantis"),
         ("## Japan\n\nWe took {{ revenue }}.\n\n## Atlantis\n\nWe took {{ revenue }}.", "Atlantis"),
         (table("Market | Value", "Japan", "Atlantis").replace("{{ value", "{{ units"), "Atlantis"),

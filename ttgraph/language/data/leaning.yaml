@@ -97,6 +97,7 @@ links: >-
   reached, totalled, totaled, stood, only, just, about, some, 达到, 达, 实现, 共, 来自, 为, 是
 the_rest: other, others, the rest, elsewhere, remaining, remainder, everyone else, 其他, 其它, 其余, 剩余
 within: where, whose, in which, within it, there, its, 其中, 当地
+region: region, 区域, 地区
 former: the former, 前者
 second: second, 2nd, runner-up, runner up, next, 第二
 third: third, 3rd, 第三
@@ -122,3 +123,4 @@ picks_one: '\b(?:top|best|worst|most|least|leading|which|\w{2,}est|limit 1)\b|�
 qualified: '^(?:the )?(?P<word>[a-z]+ed|[已未].{1,3}?)的? ?(?P<noun>[a-z]+|[^ -~]{2,4})$'
 ranked_by: ' (?:by|with) '
 possessive: "^(?:'s|'|的)"
+qualifier: '[已未净纯毛]|.*的$'

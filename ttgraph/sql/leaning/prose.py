@@ -106,6 +106,8 @@ class Prose:
     def measure_in(self, text: str, *, nouns: bool = False) -> tuple[Measure, ...]:
         """The one measure that `text` names. With `nouns`, a table's name asks for its count."""
         links = self._reader.planner.link(text, self._reader.occasion) if text.strip() else None
+        if links and any(self._qualifies(word, text) for word in links.unplaced):
+            return ()
         if links and len(set(links.metrics)) == 1:
             return self._reader.plainly(links.metrics[0]).plan.measures
         if not links or links.metrics or not nouns:
@@ -144,6 +146,16 @@ class Prose:
         if not named or words("comparing").search(opening) or not self.is_only_a_link(between):
             return ""
         return self._reader.shift_in(named[0])
+
+    def _qualifies(self, word: str, text: str) -> bool:
+        """Whether an unknown word narrows the term right after it, as in "refunded revenue"."""
+        _, _, tail = text.lower().partition(word)
+        if word.isascii():
+            tail = " ".join(tail.split()[:1]) if tail.startswith(" ") else ""
+        elif not form("qualifier").match(word):
+            return False
+        is_a_link = only(word, "links", "everything", "turns", "comparing")
+        return not is_a_link and bool(self._reader.planner.link(tail, self._reader.occasion).tables)
 
     def _of_clause(self, clause: str) -> Subject:
         if aside := words("asides").search(clause):

@@ -8,7 +8,7 @@ from ttgraph.language.phrases import blank, expression, pattern
 from ttgraph.language.text import simplified
 from ttgraph.sql.planner.findings import Fragment
 from ttgraph.sql.planner.plan import Comparison, Filter, Measure, Plan, Share, Shown, Span
-from ttgraph.sql.query import Occasion
+from ttgraph.sql.query import Binding, Occasion
 
 if TYPE_CHECKING:
     from ttgraph.sql.planner.planner import Planner
@@ -104,8 +104,18 @@ class Reader:
         for name in PARAMETER.findall(text):
             bare = Plan(measures=near.measures if near else ())
             restricted = self.planner.restrict(bare, name, self.occasion)
-            found += restricted.filters if isinstance(restricted, Plan) else ()
+            found += (
+                restricted.filters if isinstance(restricted, Plan) else self._region(name, near)
+            )
         return tuple(found)
+
+    def _region(self, name: str, near: Plan | None) -> list[Filter]:
+        """The region parameter may hold a country or a city: its value tells which."""
+        value = self.occasion.params.get(name)
+        if not words("region").fullmatch(name) or not isinstance(value, str):
+            return []
+        stored = self._as_a_value(value, near).plan.filters
+        return [f.but(values=(Binding("param", name),)) for f in stored if f.values == (value,)]
 
     def shift_in(self, text: str) -> Shift:
         """The earlier period that `text` compares with, if it names one."""
