@@ -104,4 +104,8 @@ def assembled(draft: Draft) -> Plan:
         share=share,
         via=draft.via(),
     )
+    absent = {each.on.table for each in plan.filters if each.op == "exists" and each.negated}
+    ranked = {table for item in draft.find("rank") for table in item.tables}
+    if absent and (plan.distinct or absent & ranked):
+        raise Refusal("It is not clear which rows must have none. Ask for those rows by name.")
     return in_unit(draft, plan)

@@ -1,6 +1,5 @@
 """Reads each likely linking into a plan, and answers only if one of them clearly wins."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -20,6 +19,7 @@ from ttgraph.sql.planner.names import spoken
 from ttgraph.sql.planner.plan import Measure, Node, Plan, Ref
 from ttgraph.sql.planner.refusal import Ambiguity, Refusal, Ungrammatical
 from ttgraph.sql.planner.schema import Schema
+from ttgraph.sql.planner.ties import plain_reading
 from ttgraph.sql.query import Declined, Kind, Occasion, Query, Request
 
 CLOSE = 0.09
@@ -188,9 +188,8 @@ def _meaning(schema: Schema, part: object) -> object:
 
 
 def _between(schema: Schema, language: str, queries: list[Query]) -> Declined:
-    readings = [re.sub(r"\{\w+\}", "…", query.reading) for query in queries]
     return Declined(
         Labels(schema, language).say("several_readings"),
-        readings=tuple(readings),
+        readings=tuple(map(plain_reading, queries)),
         plans=tuple(query.plan or {} for query in queries),
     )

@@ -9,7 +9,7 @@ from ttgraph.language.periods import Period, PeriodMention, find_periods, parse_
 from ttgraph.language.text import has_chinese, stem
 from ttgraph.sql.planner.items import Item
 from ttgraph.sql.planner.lexicon import Lexicon
-from ttgraph.sql.planner.names import expanded, table_of
+from ttgraph.sql.planner.names import expanded, table_of, word_class
 from ttgraph.sql.planner.plan import Ref, Span
 from ttgraph.sql.planner.schema import Schema
 from ttgraph.sql.planner.terms import unit_size
@@ -192,6 +192,12 @@ class Lattice:
         if not any(token.word[0].isalpha() for token in tokens):
             return 0.5 if len(tokens) > 1 or stored.category or len(written) > 3 else None
         capital = written != written.lower() and (at > 0 or written[1:] != written[1:].lower())
+        if (
+            not capital
+            and tokens[-1].key in word_class("things") | word_class("anyones")
+            and written != stored.value
+        ):
+            return None if len(tokens) == 1 or tokens[0].word == "the" else 0.3
         ordinary = all(grammar().get((token.key,)) for token in tokens if token.word.isalpha())
         ordinary = ordinary or bool(grammar().get(tuple(token.key for token in tokens)))
         if self._is_name(at) and len(tokens) == 1:

@@ -114,6 +114,7 @@ class Lexicon:
         if len(schema.label(table)) == 2:
             whole = Item("column", ref=Ref(table=table), tables=(table,), cost=0.1)
             self._add(whole, "full name", ("name",), own)
+            self._exact.add(key_of("first and last name"), whole)
 
     def _add_definitions(self) -> None:
         schema, definitions = self._schema, self._schema.definitions

@@ -225,6 +225,9 @@ def require_mentioned(draft: Draft, groups: list[Ref]) -> None:
                 and not schema.times.has(base)
                 and (draft.timing.period or draft.context.occasion.period)
             ):
+                loose = item.cost > 0.3 and "verb" not in item.flags
+                if loose or (draft.before(item).kind == "of" and not schema.times.has(table)):
+                    raise Refusal(f'It is not clear how "{item.text}" narrows the question.')
                 draft.filters.append(Filter(on=item.ref, op="exists"))
 
 

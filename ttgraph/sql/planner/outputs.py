@@ -17,6 +17,14 @@ def check_nouns(draft: Draft) -> None:
         before = draft.before(item)
         if before.kind == "period" and draft.before(before).kind in OPENERS:
             before = draft.before(before)
+        edge = draft.schema.joins.key(item.ref.table, item.ref.column)
+        if (
+            edge
+            and not draft.measures
+            and any(n.ref == Ref(table=edge.parent) for n in draft.nouns)
+        ):
+            # The id of a customer is its own key, not a pointer to it that may be missing.
+            draft.context.cost += 0.5
         if rules_nouns.is_generic(item) and not item.owner:
             _check_whose(draft, item)
         if "verb" in item.flags and not draft.context.is_quantity(item.ref):
@@ -192,7 +200,7 @@ def _is_counted(draft: Draft, table: Item) -> bool:
     """Whether a bare table means the number of its rows, as "orders by month" does."""
     items = draft.items
     if (
-        of_kind(items, "rank", "having", "list", "which", "everything", "basis")
+        of_kind(items, "rank", "having", "list", "which", "when", "everything", "basis")
         or draft.context.partial
     ):
         return False
@@ -242,8 +250,8 @@ def choose_groups(draft: Draft) -> list[Ref]:
             refs = [Ref(table=table) if ref == label[0] else ref for ref in refs]
         key = [Ref(table=table, column=name) for name in schema.key(table)]
         if label and Ref(table=table) in refs and draft.wanted is None and not draft.limit:
-            # People know some things by their code as well as by their name.
-            refs += [ref for ref in key if schema.words(table, ref.column)[-1:] == ("code",)]
+            # Nobody has said how these rows are known, and it may be by their key.
+            refs += key if not schema.definitions.metrics and len(key) == 1 else []
     return refs
 
 
@@ -292,13 +300,8 @@ def _columns(draft: Draft, items: list[Item]) -> list[Ref]:
         names = schema.label(table)
         if draft.find("when") and (date := schema.times.own(table)):
             names = date[1:]
-        if (
-            item.kind != "column"
-            and not draft.find("everything")
-            and any(i.ref.column for i in items)
-            and not names
-        ):
-            continue
+        if not names and any(other.ref.column for other in items):
+            names = schema.key(table)
         if item.kind != "column" and (not names or draft.find("everything")):
             names = tuple(column.name for column in schema.table(table).columns)
         refs += [Ref(table=table, column=name) for name in names]

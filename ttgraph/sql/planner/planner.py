@@ -17,6 +17,7 @@ from ttgraph.sql.planner.partial import fragment, links
 from ttgraph.sql.planner.plan import Filter, Plan
 from ttgraph.sql.planner.refusal import Refusal
 from ttgraph.sql.planner.schema import Schema
+from ttgraph.sql.planner.ties import unless_tied
 from ttgraph.sql.query import Binding, Declined, Occasion, Query, Request
 from ttgraph.sql.sources import Source
 
@@ -63,9 +64,12 @@ class Planner:
         linkings = self._linkings(text, occasion)
         if linkings[0].unknown:
             return unplaced(self.schema, text, linkings[0].unknown)
-        return choose(
-            self.schema, linkings, replace(request, text=text), occasion, language_of(request.text)
-        )
+        schema, language = self.schema, language_of(request.text)
+        found = choose(schema, linkings, replace(request, text=text), occasion, language)
+        # A template is filled with nobody there to ask, and next month's rows will differ.
+        if isinstance(found, Query) and request.surroundings is None:
+            return unless_tied(found, self.source, schema, occasion, language)
+        return found
 
     def read(self, text: str, occasion: Occasion, near: Plan | None = None) -> Fragment:
         """As much of a plan as the words give. `near` is the plan that they would change."""

@@ -121,6 +121,8 @@ def _by(draft: Draft, by: Item, *, descending: bool, subject: Item | None) -> No
             measure and not any(item.measure for item in draft.find("measure"))
         ):
             raise Refusal("It lists one thing and ranks another. Ask for the top one first.")
+        if measure is None and draft.context.is_date(by.ref):
+            raise Refusal("Many rows may share the first or last date. Name that date.")
         basis = measure or Measure(aggregate="max" if descending else "min", of=by.ref)
         draft.filters.append(
             Filter(
@@ -214,7 +216,8 @@ def apply_sorting(draft: Draft) -> None:
             ]
             if len(choices) != 1:
                 raise Refusal("It does not say what to sort by.")
-            draft.order.append(Order(by=choices[0].ref, descending=item.descending))
+            descending = item.descending and "said" in item.flags
+            draft.order.append(Order(by=choices[0].ref, descending=descending))
 
 
 def apply_having(draft: Draft) -> None:

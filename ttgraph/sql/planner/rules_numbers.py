@@ -144,6 +144,12 @@ def _above_average(context: Context, m: Match) -> list[Item] | None:
 )
 def _measure_compared(context: Context, m: Match) -> list[Item] | None:
     measure, bound = m["measure"].measure, m["bound"]
+    if (
+        m["measure"].text.lower().startswith("how many")
+        and m.has("is")
+        and m.precedes("prep", "each", "by")
+    ):
+        return None
     if measure is None or bound.arg(1) or bound.arg(2):
         return None
     if bound.arg() == "between" and all(1900 < value < 2100 for value in bound.values):

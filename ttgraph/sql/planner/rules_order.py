@@ -5,7 +5,7 @@ from typing import Any
 from ttgraph.sql.planner.context import NOUNS, Context, tables_named
 from ttgraph.sql.planner.items import Item, Match, Rule, rule
 from ttgraph.sql.planner.plan import Measure, Ref
-from ttgraph.sql.planner.refusal import Refusal
+from ttgraph.sql.planner.refusal import Ambiguity, Refusal
 from ttgraph.sql.planner.rules_measures import measured
 
 RULES: list[Rule] = []
@@ -254,11 +254,17 @@ def _sorted(context: Context, m: Match) -> list[Item]:
     way = m.get("way")
     if way is None and m.items[0].text.lower() == "ordered":
         raise Refusal('It is not clear what "ordered" means here.')
+    if (
+        way
+        and any(item.kind == "rank" and item.limit is None for item in m.before)
+        and not any(item.kind == "limit" for item in m.before)
+    ):
+        raise Ambiguity("It asks both for one row and for an order. Say how many rows.")
     if any(item.kind in ("order", "rank") for item in (*m.before, *m.after)):
         return []
-    return [
-        m.made("order", descending=way is None or way.kind == "desc", args=way.args if way else ())
-    ]
+    if way is None:
+        return [m.made("order", descending=True)]
+    return [m.made("order", descending=way.kind == "desc", args=way.args).flagged("said")]
 
 
 @rule(RULES, "(by|prep) its? by=(measure|column|table)")

@@ -121,6 +121,13 @@ def _not(context: Context, m: Match) -> list[Item] | None:
         context.above(table, subject) for table in item.tables
     ):
         raise Refusal('It is not clear which rows "never" is about. Name them.')
+    if (
+        m.get("table")
+        and m["table"].ref.table in item.tables
+        and m.has("no", "have")
+        and "owner" not in m["table"].flags
+    ):
+        raise Refusal("It is not clear what must have none. Name the table.")
     return [
         *m.all("table"),
         cond(m.made("cond", item), item.filter.but(negated=not item.filter.negated)),
