@@ -362,3 +362,13 @@ print(source.run("SELECT SUM(n) FROM sales").rows)
     runs = [subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) for _ in "ab"]
     assert [run.communicate()[0].strip() for run in runs] == [b"[[3000.0]]"] * 2
     assert len(list(Path("cache").rglob("*.parquet"))) == 1
+
+
+def test_a_workbook_keeps_the_leading_zeros_that_it_shows():
+    made = pytest.importorskip("openpyxl").Workbook()
+    for row in (["zip", "amount"], [1234, 5], [20095, 6]):
+        made.active.append(row)
+    for cell in made.active["A"]:
+        cell.number_format = "00000"
+    made.save("zips.xlsx")
+    assert opened("zips.xlsx").run("FROM zips").rows == [["01234", 5], ["20095", 6]]

@@ -13,7 +13,7 @@ from ttgraph.errors import InputError, QueryError, QueryRefused, SourceUnavailab
 from ttgraph.settings.source import SourceSettings
 from ttgraph.sql import guard
 from ttgraph.sql.catalog import ForeignKey
-from ttgraph.sql.sources import open_source
+from ttgraph.sql.sources import base, open_source
 
 
 def opened(data, **settings):
@@ -71,7 +71,7 @@ def test_sqlite_imports_no_other_engine():
     script = """
 import pathlib, sys
 from ttgraph.settings.source import SourceSettings
-from ttgraph.sql.sources import open_source
+from ttgraph.sql.sources import base, open_source
 source = open_source("shop.db", SourceSettings(), pathlib.Path("cache"))
 print(len(source.catalog.tables), source.run("SELECT 1").rows, end=" ")
 print({"duckdb", "sqlalchemy"} & {*sys.modules})
@@ -174,3 +174,18 @@ def test_a_replaced_duckdb_file_is_read_afresh():
     duckdb_file("CREATE TABLE t AS SELECT 2 AS y", "new.duckdb").replace("shop.duckdb")
     assert source.run("FROM t").rows == [[2]]
     assert source.catalog.table("t").column("y")
+
+
+@pytest.mark.parametrize("typed", ["postgresql:/ana:hunter2@db/shop", "ana:hunter2@db/shop"])
+def test_a_mistyped_url_does_not_show_its_password(typed):
+    with pytest.raises(InputError, match=r"ana:\*\*\*@db/shop does not exist"):
+        opened(typed)
+
+
+@pytest.mark.parametrize("file", [sqlite_file, duckdb_file])
+def test_a_result_of_too_many_bytes_is_refused(file, monkeypatch):
+    monkeypatch.setattr(base, "MAX_RESULT_BYTES", 1000)
+    with opened(file(f"CREATE TABLE t AS SELECT '{'x' * 600}' AS x")) as source:
+        assert len(source.run("SELECT x FROM t").rows) == 1
+        with pytest.raises(QueryError, match="over 1,000 bytes"):
+            source.run("SELECT x FROM t UNION ALL SELECT x FROM t")

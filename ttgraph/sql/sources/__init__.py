@@ -12,6 +12,7 @@ from ttgraph.sql.sources.base import Source
 __all__ = ["Source", "open_source"]
 
 _FILE_URL = re.compile(r"(?:sqlite|duckdb)(?:\+\w+)?://(?:/(?:file:)?([^?]*).*)?", re.IGNORECASE)
+_PASSWORD = re.compile(r"(\w:)(?![/\\]).*@")
 _KINDS = "Give a SQLite, DuckDB, CSV, Excel or Parquet file, a folder of them, or a database URL."
 
 
@@ -30,7 +31,9 @@ def open_source(data: str, settings: SourceSettings, cache: Path) -> Source:
     try:
         return _open_path(Path(data).expanduser(), settings, cache)
     except FileNotFoundError:
-        raise InputError(f"The data {redact(data)} does not exist.", "Check the path.") from None
+        # A mistyped URL ends up here too, and so does one that was passed as a Path.
+        shown = _PASSWORD.sub(r"\1***@", redact(data))
+        raise InputError(f"The data {shown} does not exist.", "Check the path.") from None
     except OSError as error:
         raise InputError(
             f"Cannot read {redact(str(error.filename or data))}: {error.strerror}.",

@@ -18,6 +18,8 @@ from ttgraph.sql.catalog import Catalog
 from ttgraph.sql.guard import Statement
 from ttgraph.sql.result import Result
 
+MAX_RESULT_BYTES = 500_000_000
+
 _PLAIN = {type(None), bool, int, float, Decimal, str, bytes, date, datetime, time_of_day}
 
 Fetched = tuple[list[str], Sequence[Sequence[Any]]]
@@ -126,6 +128,23 @@ class Source(ABC):
 
     @abstractmethod
     def _read_catalog(self) -> Catalog: ...
+
+
+def first_rows(
+    fetch: Callable[[int], Sequence[Sequence[Any]]], rows: int, step: int = 200
+) -> list[Sequence[Any]]:
+    """The first `rows` rows of a cursor, in steps, so that long values cannot fill the memory."""
+    found: list[Sequence[Any]] = []
+    size = 0
+    while len(found) < rows and (more := fetch(min(step, rows - len(found)))):
+        found += more
+        size += sum(len(v) for row in more for v in row if type(v) in (str, bytes))
+        if size > MAX_RESULT_BYTES:
+            raise QueryError(
+                f"The query's result is over {MAX_RESULT_BYTES:,} bytes.",
+                "Leave out its long columns, or ask for fewer rows.",
+            )
+    return found
 
 
 def _values(statement: Statement, params: Mapping[str, Any]) -> list[Any]:

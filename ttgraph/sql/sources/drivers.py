@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from ttgraph.errors import QueryError
 from ttgraph.settings.source import SourceSettings
-from ttgraph.sql.sources.base import Fetched, Overtime, failed, one_line, refused
+from ttgraph.sql.sources.base import Fetched, Overtime, failed, first_rows, one_line, refused
 
 
 class Driver(ABC):
@@ -73,7 +73,9 @@ class Postgres(Driver):
         # A server-side cursor takes one SELECT and nothing else, and sends only what is asked for.
         with raw.cursor("ttgraph") as cursor:
             cursor.execute(text)
-            return [column.name for column in cursor.description or ()], cursor.fetchmany(rows)
+            return [column.name for column in cursor.description or ()], first_rows(
+                cursor.fetchmany, rows
+            )
 
     def explained(self, error: Any) -> Exception:
         if error.sqlstate == "57014":
@@ -132,7 +134,10 @@ class MySql(Driver):
             cursor.execute("START TRANSACTION READ ONLY")
         with raw.cursor(SSCursor) as cursor:
             cursor.execute(sql, tuple(values))
-            fetched = [column[0] for column in cursor.description], cursor.fetchmany(rows)
+            fetched = (
+                [column[0] for column in cursor.description],
+                first_rows(cursor.fetchmany, rows),
+            )
         for _, code, message in raw.show_warnings():
             if code in self._WRONG_RESULT:
                 raise QueryError(

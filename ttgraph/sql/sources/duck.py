@@ -1,8 +1,10 @@
 """A DuckDB file, and the sealed DuckDB engine that also serves data files."""
 
 import re
+import threading
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -19,11 +21,14 @@ from ttgraph.sql.sources.base import (
     Overtime,
     Source,
     failed,
+    first_rows,
     literal,
     one_line,
     quoted,
     refused,
 )
+
+_POLL_SECONDS = 0.1
 
 Connection = duckdb.DuckDBPyConnection
 Stamp = tuple[str, int, int, int]
@@ -167,8 +172,14 @@ class DuckSource(Source):
             kinds = [statement.type for statement in cursor.extract_statements(sql)]
             if kinds not in ([duckdb.StatementType.SELECT], [duckdb.StatementType.MULTI]):
                 raise refused("it is not one statement that reads")
-            cursor.execute(sql, list(named.values()))
-            return [column[0] for column in cursor.description], cursor.fetchmany(rows)
+
+            def fetch() -> Fetched:
+                cursor.execute(sql, list(named.values()))
+                names = [column[0] for column in cursor.description]
+                return names, first_rows(cursor.fetchmany, rows)
+
+            on_main = threading.current_thread() is threading.main_thread()
+            return _heeding_ctrl_c(cursor, fetch) if on_main else fetch()
 
     def _read_catalog(self) -> Catalog:
         here = "WHERE database_name = current_database()"
@@ -219,6 +230,29 @@ class DuckSource(Source):
         super().close()
         with self._lock:
             self._engine = None
+
+
+def _heeding_ctrl_c(cursor: Connection, fetch: Callable[[], Fetched]) -> Fetched:
+    """Inside a long task DuckDB sees no signal, so the main thread only waits for another."""
+    running: Future[Fetched] = Future()
+
+    def work() -> None:
+        if running.set_running_or_notify_cancel():
+            try:
+                running.set_result(fetch())
+            except Exception as error:
+                running.set_exception(error)
+
+    try:
+        threading.Thread(target=work, daemon=True).start()
+        while not running.done():
+            wait([running], _POLL_SECONDS)
+    finally:
+        running.cancel()
+        while not running.done():
+            _interrupt(cursor)
+            wait([running], _POLL_SECONDS)
+    return running.result()
 
 
 def _interrupt(cursor: Connection) -> None:

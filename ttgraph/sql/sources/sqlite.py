@@ -18,7 +18,16 @@ from ttgraph.settings.source import SourceSettings
 from ttgraph.sql import guard
 from ttgraph.sql.catalog import Catalog, Column, ColumnKind, ForeignKey, Table
 from ttgraph.sql.guard import Statement
-from ttgraph.sql.sources.base import Fetched, Overtime, Source, failed, one_line, quoted, refused
+from ttgraph.sql.sources.base import (
+    Fetched,
+    Overtime,
+    Source,
+    failed,
+    first_rows,
+    one_line,
+    quoted,
+    refused,
+)
 
 MAX_VALUE_BYTES = 64_000_000
 SAMPLE_ROWS = 200
@@ -92,7 +101,14 @@ class SqliteSource(Source):
                 if '"' in sql:
                     _check_names(connection, sql, values)
                 cursor = connection.execute(sql, values)
-                return [column[0] for column in cursor.description], cursor.fetchmany(rows)
+
+                def fetch(count: int) -> list[Any]:
+                    # The handler counts steps, and a row of long values takes few, slow ones.
+                    if must_stop():
+                        raise Overtime
+                    return cursor.fetchmany(count)
+
+                return [column[0] for column in cursor.description], first_rows(fetch, rows, 8)
         except (sqlite3.Error, OverflowError, UnicodeError) as error:
             if _code(error) != sqlite3.SQLITE_INTERRUPT:
                 raise self._explained(error) from None

@@ -24,6 +24,7 @@ Patches = dict[tuple[int, int], str]
 
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 _ERROR_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]* t="e"[^>]*>(?:<f[^v]*?|<f.*?</f>)?<v>([^<]*)')
+_STYLED_WHOLE = re.compile(rb'<c r="([A-Z]+)(\d+)" s="(\d+)"(?: t="n")?><v>(\d+)</v>')
 _UNCALCULATED = re.compile(
     rb'<c r="([A-Z]+)(\d+)"(?![^>]*t="str")[^>]*><f>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>'
 )
@@ -81,7 +82,7 @@ def _mend(grid: list[list[Any]], patches: Patches, merged: list[Any]) -> None:
 
 
 def _inspect(path: Path) -> dict[str, Patches]:
-    """Check the size before any cell is loaded, and find cells that would be read as empty."""
+    """Check the size before any cell is loaded, and find cells that would be misread."""
     if not zipfile.is_zipfile(path):
         return {}
     with zipfile.ZipFile(path) as archive:
@@ -93,8 +94,9 @@ def _inspect(path: Path) -> dict[str, Patches]:
             return {}
         links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
         parts = {link.get("Id"): posixpath.join("/xl", link.get("Target", "")) for link in links}
+        padded = _padded_styles(archive)
         return {
-            sheet.get("name", ""): _scan(archive, parts[link].lstrip("/"), path)
+            sheet.get("name", ""): _scan(archive, parts[link].lstrip("/"), path, padded)
             for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(
                 ".//{*}sheet"
             )
@@ -103,7 +105,24 @@ def _inspect(path: Path) -> dict[str, Patches]:
         }
 
 
-def _scan(archive: zipfile.ZipFile, part: str, path: Path) -> Patches:
+def _padded_styles(archive: zipfile.ZipFile) -> dict[bytes, int]:
+    """The width of each cell style that shows leading zeros, as a postcode's `00000` does."""
+    if "xl/styles.xml" not in archive.namelist():
+        return {}
+    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    widths = {
+        form.get("numFmtId"): len(code)
+        for form in styles.iterfind("{*}numFmts/{*}numFmt")
+        if re.fullmatch("0{2,30}", code := form.get("formatCode", ""))
+    }
+    return {
+        str(number).encode(): widths[style.get("numFmtId")]
+        for number, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
+        if style.get("numFmtId") in widths
+    }
+
+
+def _scan(archive: zipfile.ZipFile, part: str, path: Path, padded: dict[bytes, int]) -> Patches:
     patches: Patches = {}
     height = width = 0
     with archive.open(part) as file:
@@ -121,6 +140,10 @@ def _scan(archive: zipfile.ZipFile, part: str, path: Path) -> Patches:
             for sign, mark, form in ((b"", b't="e"', _ERROR_CELL), (b"=", b"<f>", _UNCALCULATED)):
                 for letters, row, text in form.findall(block) if mark in block else ():
                     patches[int(row) - 1, _column(letters) - 1] = (sign + text).decode()
+            for letters, row, style, digits in _STYLED_WHOLE.findall(block) if padded else ():
+                if style in padded:
+                    shown = digits.zfill(padded[style]).decode()
+                    patches[int(row) - 1, _column(letters) - 1] = shown
     return patches
 
 
