@@ -250,5 +250,8 @@ def test_a_template_past_a_limit_is_refused():
     assert "max_unpacked_bytes" in problems_of(padded, max_unpacked_bytes=2_000_000)[0]
     assert "max_template_bytes" in problems_of(padded, max_template_bytes=1_000)[0]
     assert "max_text_bytes" in problems_of(padded, max_text_bytes=1_000)[0]
+    files = parts(document("{{ a }}"))
+    body = files["word/document.xml"].replace(b"<w:body>", b"<w:body>" + b"<w:p/>" * 100_001)
+    assert "paragraphs" in problems_of(rezip("long.docx", files | {"word/document.xml": body}))[0]
     assert len(problems_of("{{" * 100_000)) == 200
     assert "20 deep" in problems_of("{{ if: a }}" * 500)[0]

@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ from ttgraph.errors import InputError, TemplateError
 from ttgraph.settings.documents import DocumentSettings
 
 MAX_FILES = 10_000
+MAX_PARAGRAPHS = 100_000
+_PARAGRAPH = re.compile(rb"<(?:\w+:)?p[ />]")
 OFFICE = "application/vnd.openxmlformats-officedocument"
 
 _TYPES = "[Content_Types].xml"
@@ -107,6 +110,10 @@ def read_package(path: Path, settings: DocumentSettings) -> Package:
     others = (len(c) for name, c in package.files.items() if name.endswith((".xml", ".rels")))
     if max(sum(sizes), *others) > settings.max_text_bytes:
         raise _too_large(path, "has text of", settings.max_text_bytes, "max_text_bytes")
+    if sum(len(_PARAGRAPH.findall(package.files[n])) for n in package.stories) > MAX_PARAGRAPHS:
+        raise TemplateError(
+            f"The template {path} has over {MAX_PARAGRAPHS:,} paragraphs.", "Split it."
+        )
     return package
 
 
