@@ -194,6 +194,7 @@ def test_a_synonym_is_no_stand_in(ladder):
         ("revenue by month", REVENUE, "each period"),
         ("revenue", f"{BY_COUNTRY} GROUP BY c.country", "a row for each"),
         ("zorblat", "SELECT title, SUM(pages) FROM books", "no GROUP BY"),
+        ("zorblat", "SELECT AVG(customer_id) FROM orders", "is a key"),
         ("zorblat", "SELECT 42 AS zorblat", "reads no table"),
         ("zorblat", 'SELECT SUM("Zorblat") FROM orders', "no column"),
         ("zorblat", f"SELECT AVG(o.total) {BY_GENRE}", "repeats rows"),

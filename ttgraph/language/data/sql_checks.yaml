@@ -50,7 +50,7 @@ recorded:
   - {asked: brand 品牌, held: make maker manufacturer label company}
   - {asked: department division 部门, held: dept team unit org}
   - {asked: industry sector 行业, held: segment vertical category business}
-  - {asked: age aged 年龄 岁, held: birth dob born birthday birthdate date year yr 出生 生日}
+  - {asked: age aged 年龄 岁, held: birth dob born birthday birthdate founded built created year yr 出生 生日}
   - {asked: gender sex male female men women 性别 男 女, held: ""}
   - {asked: ethnicity race religion marital married nationality 民族 宗教 婚 国籍, held: ethnic country citizenship nation}
   - {asked: education 学历, held: degree school qualification}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from ttgraph.sql.model.attempt import Fault
-from ttgraph.sql.model.fanout import repeater
+from ttgraph.sql.model.fanout import amounts, repeater
 from ttgraph.sql.model.probe import Probes
 from ttgraph.sql.model.stand_ins import is_asked_for
 from ttgraph.sql.model.task import Task
@@ -20,6 +20,7 @@ _EXTREMES = (exp.Max, exp.Min, exp.Window, exp.Limit, exp.Fetch, exp.ArgMax, exp
 def check_shape(tree: Tree, task: Task, probes: Probes) -> None:
     for select in tree.selects():
         _check_loose_columns(tree, select)
+        _check_no_key_is_summed(tree, task, select)
         _count_each_once(tree, task, probes, select)
     _check_limit(tree, task)
     _check_groups(tree, task)
@@ -57,6 +58,15 @@ def _check_loose_columns(tree: Tree, select: exp.Select) -> None:
         origin = tree.origin(item.unalias()) if isinstance(item.unalias(), exp.Column) else None
         if origin and origin.table and not _is_pinned(select, item.unalias()):
             raise Fault(f"{item.unalias().sql()} stands beside a total, with no GROUP BY.")
+
+
+def _check_no_key_is_summed(tree: Tree, task: Task, select: exp.Select) -> None:
+    for fold in aggregates(select):
+        columns = amounts(tree, fold.this) if isinstance(fold, exp.Sum | exp.Avg) else []
+        for table, column in filter(None, map(tree.stored, columns)):
+            name = (table.name, column.name)
+            if task.keys.is_key(name) and name not in task.columns:
+                raise Fault(f"{table.name}.{column.name} is a key, and no amount to add up.")
 
 
 def _is_pinned(select: exp.Select, column: exp.Expr) -> bool:
