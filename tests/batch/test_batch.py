@@ -145,3 +145,10 @@ def test_a_stopped_broker_is_one_line():
     done = run_cli("worker", TTGRAPH_BATCH__BROKER=broker)
     assert done.returncode == 1 and "broker does not answer" in done.stderr
     assert "hunter2" not in done.stderr and "Traceback" not in done.stderr
+
+
+def test_months_that_a_spreadsheet_made_dates_are_not_taken_for_days():
+    write("t.md", "{{ revenue }}")
+    write("rows.csv", "Period\n2025-01-01\n2025-02-01\n")
+    done = run_cli("batch", "t.md", "--rows", "rows.csv", "-o", "out")
+    assert done.returncode == 2 and "a month that became a date" in done.stderr

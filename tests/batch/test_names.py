@@ -27,3 +27,7 @@ def test_plain_values_stay_readable():
 def test_a_pattern_must_tell_the_reports_apart(pattern, message):
     with pytest.raises(InputError, match=message):
         file_names(pattern, [{"name": "a"}, {"name": "b"}])
+
+
+def test_a_field_matches_its_column_in_any_case():
+    assert file_names("{country}.pdf", [{"Country": "Peru"}]) == [Path("Peru.pdf")]

@@ -229,3 +229,10 @@ def test_a_locked_run_calls_no_model_for_its_paragraphs(store):
 def test_no_data_loses_the_unit_that_was_typed_for_a_number(agent):
     agent.report(write("none.md", "It was ${{ revenue }}, or {{ SELECT NULL }}%"), "o.md", "1999")
     assert Path("o.md").read_text().startswith("It was No data, or No data\n")
+
+
+@pytest.mark.parametrize("name", ["region", "区域", "地区"])
+def test_the_region_parameter_may_be_named_in_chinese(agent, name):
+    template = write("zh.md", "{{区域：地区名称}}的销售额为{{统计：销售额}}")
+    agent.report(template, "o.md", params={name: "East"})
+    assert Path("o.md").read_text(encoding="utf-8").startswith("East的销售额为265")

@@ -1,11 +1,14 @@
+import sqlite3
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
 from tests.helpers import free_port
+from ttgraph import Agent
 from ttgraph.errors import StoreError
 from ttgraph.graph.threads import WINDOW_STEP, Threads
 
@@ -57,3 +60,12 @@ def test_a_stopped_server_is_named_without_its_password(tmp_path):
     with pytest.raises(StoreError, match="threads") as raised:
         threads.load("u", "t")
     assert "hunter2" not in str(raised.value)
+
+
+def test_a_thread_of_format_1_goes_on(store):
+    store["home"].mkdir()
+    with closing(sqlite3.connect(store["home"] / "threads.sqlite")) as stored:
+        stored.executescript(Path(__file__).with_name("threads-v1.sql").read_text())
+    with Agent(**store) as agent:
+        answer = agent.ask("and 2025?", "kept", "ana")
+    assert (sorted(answer.rows), answer.turn) == ([["East", 260], ["West", 360.5]], 6)

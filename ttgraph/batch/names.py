@@ -16,6 +16,11 @@ _MAX_BYTES = 60
 
 def file_names(pattern: str, rows: Sequence[Mapping[str, str]]) -> list[Path]:
     """`pattern` with each row's values in place of its `{name}` fields."""
+    # A file's header may be written Country where the pattern has {country}.
+    spelt = {name.casefold(): name for name in rows[0]} | {name: name for name in rows[0]}
+    pattern = _FIELD.sub(
+        lambda m: f"{{{spelt.get(m[1], spelt.get(m[1].casefold(), m[1]))}}}", pattern
+    )
     fields = list(dict.fromkeys(_FIELD.findall(pattern)))
     if unknown := [name for name in fields if name not in rows[0]]:
         raise InputError(

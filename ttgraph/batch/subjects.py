@@ -1,6 +1,7 @@
 """What the reports of a batch are about: the values of a dimension, a file's rows, or periods."""
 
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,15 @@ def rows_of(file: Path, services: Services) -> list[dict[str, Any]]:
         result = _whole(
             source.run(exp.select("*").from_(table).sql(source.dialect), max_rows=most), most
         )
-    return [dict(zip(result.columns, row, strict=True)) for row in result.rows]
+    rows = [dict(zip(result.columns, row, strict=True)) for row in result.rows]
+    periods = [value for row in rows for name, value in row.items() if name.casefold() == "period"]
+    # A spreadsheet turns a typed 2024-06 into the first of June, which would be one day's report.
+    if periods and all(isinstance(day, date) and day.day == 1 for day in periods):
+        raise InputError(
+            f"In {file}, the period {periods[0]} may be a day, or a month that became a date.",
+            "Format the column as text. Write a month as 2024-06, a day as 2024-06-01..2024-06-01.",
+        )
+    return rows
 
 
 def periods_in(whole: Period, grain: str, fiscal_year_start: int) -> list[str]:

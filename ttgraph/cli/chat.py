@@ -1,6 +1,5 @@
 """`ttgraph chat`."""
 
-import getpass
 import sys
 from contextlib import suppress
 from datetime import datetime
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 from ttgraph.cli import options
 from ttgraph.cli.display import note, printable, show_markdown
 from ttgraph.errors import TTGraphError
+from ttgraph.login import login_name
 
 if TYPE_CHECKING:
     from ttgraph.graph.agent import Agent
@@ -98,5 +98,5 @@ def _command(line: str, answer: "Answer | None", agent: "Agent", user: str | Non
     elif line == "/explain":
         print(printable(answer.trace.explain()))
     else:
-        agent.approve(answer, by=user or getpass.getuser())
+        agent.approve(answer, by=user or login_name())
         note("Approved.")

@@ -1,6 +1,5 @@
 """`ttgraph review`."""
 
-import getpass
 import json as json_format
 import sys
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ import typer
 from ttgraph.cli import options
 from ttgraph.cli.display import note, printable, progress_bar, say_which_model
 from ttgraph.errors import InputError, QueryError, TTGraphError
+from ttgraph.login import login_name
 
 if TYPE_CHECKING:
     from ttgraph.graph.results import PlaceholderResult
@@ -78,7 +78,7 @@ def review(
                 on_progress=progress,
             )
         say_which_model(agent)
-        name = by or user or _login_name()
+        name = by or user or login_name()
         if approve or approve_all or sql or forget or only_list or json:
             _apply(opened, name, approve or [], approve_all, sql or [], forget or [])
             _show_all(opened.placeholders, json)
@@ -87,13 +87,6 @@ def review(
         found = opened.placeholders
     note(_summary(found))
     raise typer.Exit(1 if not forget and any(one.status == "failed" for one in found) else 0)
-
-
-def _login_name() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return "unknown"
 
 
 def _apply(

@@ -1,6 +1,5 @@
 """What all browsers share: the agent, and the way to each one's visit."""
 
-import getpass
 import secrets
 import threading
 from collections import OrderedDict
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ttgraph.graph.agent import Agent
+from ttgraph.login import login_name
 from ttgraph.nodes.report_input import read_date
 from ttgraph.ui.visit import Visit
 
@@ -37,15 +37,8 @@ class Site:
         with self._guard:
             if key not in self._visits:
                 user, folder = name or self._user, self._folder / secrets.token_hex(8)
-                self._visits[key] = Visit(user, user or _login_name(), folder)
+                self._visits[key] = Visit(user, user or login_name(), folder)
             self._visits.move_to_end(key)
             if len(self._visits) > MAX_VISITS:
                 self._visits.popitem(last=False)[1].delete_files()
             return self._visits[key]
-
-
-def _login_name() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return "unknown"
