@@ -11,9 +11,9 @@ from ttgraph.sql.planner.plan import Filter, Plan, Ref
 
 def without_the_replaced(plan: Plan, wording: Wording) -> Plan:
     """`plan` less the X of "swap X for Y" or "Y instead of X". In the latter, X may be unknown."""
-    if swap := wording.find("swapped"):
+    if swap := wording.find("swapped") or wording.find("corrected"):
         old = wording.read(plan, swap["old"])
-        if is_clean(old) and (old.plan.filters or old.plan.groups or old.plan.measures):
+        if is_clean(old) and old.plan != Plan() and _is_asked_for(old.plan, plan):
             wording.rest = swap["new"]
             return _less(plan, old.plan)
     found = wording.find("replaced")
@@ -21,6 +21,12 @@ def without_the_replaced(plan: Plan, wording: Wording) -> Plan:
         return plan
     wording.take(found)
     return _less(plan, wording.read(plan, found["old"]).plan)
+
+
+def _is_asked_for(old: Plan, plan: Plan) -> bool:
+    """Only what the plan has can be replaced: else "not Peru, by month" leaves Peru out."""
+    values = {value for f in edits.conditions(plan) if not f.negated for value in f.values}
+    return all(set(condition.values) <= values for condition in old.filters)
 
 
 def _less(plan: Plan, old: Plan) -> Plan:

@@ -34,7 +34,7 @@ elliptic: '^\W*(?:(?:show|now|make it|it) )?(?:in|as|for|with|top|bottom|cut|tri
 present_tense: what's, what is, how much is, what are
 # These tie it unless it is plainly about something else.
 loose_ties: |-
-  ^\W*(?:(?:ok|okay|thanks|great|so)\W+)?(?:(?:and|add|drop|remove|exclude|excluding|without|just|only|by|per|no|sorry|compared?|versus|vs|what about|how about)\b|那|按.{1,6}$|跟|比|只|再)
+  ^\W*(?:(?:ok|okay|thanks|great|so)\W+)?(?:(?:and|add|drop|remove|exclude|excluding|without|just|only|by|per|no|not|sorry|compared?|versus|vs|what about|how about)\b|那|按.{1,6}$|跟|比|只|再|不是)
   |呢\W*$|\b(?:too|again|only)\W*$|^分.{1,5}看
 back: |-
   \b(?:(?:going|go|getting|coming) )?back (?:to|on)\b|\breturn(?:ing)? to\b|\bfrom (?:before|earlier)\b
@@ -66,6 +66,7 @@ plain_numbers: absolute, raw numbers, actual numbers, as amounts, as numbers, �
 reversing: reverse, reversed, the other way, other way round, other way around, flip, 反过来, 倒过来
 listing: which ones, who are they, what are they, list them, name them, show them, list those, which are they, 哪些, 哪几, 都是谁, 列出来, 名单
 swapped: '(?:\b(?:swap|replace|switch|change)\b(?: out)?|把)(?P<old>.+?)(?: (?:for|with|to) |换成|改成|换为|改为)(?P<new>.+)'
+corrected: '(?:\bnot |不是)(?P<old>[^,，]+?)(?:[,，]\s*(?:but |i meant? |而?是)?| but |而是)(?P<new>.+)'
 replaced: '(?:instead of|rather than|, not|而不是|不看|不要)\s*(?P<old>[^,，?？]+)'
 same_period: '(?:(?:in|for|of|during) )?(?:that|the same) (?:year|month|quarter|week|period)(?:''s)?(?! (?:last|a year|the year|before))|当年|当月|当季|同年|那年|那一年'
 earlier_period: |-
