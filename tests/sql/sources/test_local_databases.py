@@ -189,3 +189,26 @@ def test_a_result_of_too_many_bytes_is_refused(file, monkeypatch):
         assert len(source.run("SELECT x FROM t").rows) == 1
         with pytest.raises(QueryError, match="over 1,000 bytes"):
             source.run("SELECT x FROM t UNION ALL SELECT x FROM t")
+
+
+@pytest.mark.parametrize(
+    ("test", "value", "zips"),
+    [
+        ("amount * 2 > :x", "10", ["7"]),
+        (":x < amount * 2", "10", ["7"]),
+        ("amount + 0 BETWEEN :x AND 5", "0.5", ["007"]),
+        ("doubled > :x", "10", ["7"]),
+        ("strftime('%Y', day) = :x", 2024, ["007"]),
+        ("strftime('%Y', day) = :x", "2024", ["007"]),
+        ("date(day) >= :x", "2025", ["7"]),
+        ("zip = :x", "7", ["7"]),
+        ("zip = :x", "007", ["007"]),
+    ],
+)
+def test_sqlite_compares_a_parameter_as_its_other_side_needs(test, value, zips):
+    path = sqlite_file(
+        "CREATE TABLE t (zip TEXT, day TEXT, amount REAL);"
+        "INSERT INTO t VALUES ('007', '2024-03-01', 1), ('7', '2025-03-01', 20)"
+    )
+    sql = f"SELECT zip FROM (SELECT *, amount * 2 AS doubled FROM t) WHERE {test}"
+    assert [row[0] for row in opened(path).run(sql, {"x": value}).rows] == zips

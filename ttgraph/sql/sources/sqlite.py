@@ -18,6 +18,7 @@ from ttgraph.settings.source import SourceSettings
 from ttgraph.sql import guard
 from ttgraph.sql.catalog import Catalog, Column, ColumnKind, ForeignKey, Table
 from ttgraph.sql.guard import Statement
+from ttgraph.sql.sources.affinity import is_number, marks_for
 from ttgraph.sql.sources.base import (
     Fetched,
     Overtime,
@@ -88,7 +89,10 @@ class SqliteSource(Source):
             yield connection
 
     def _fetch(self, query: Statement, values: list[Any], rows: int, seconds: float) -> Fetched:
-        sql = query.joined(["?"] * len(values))
+        numbers = any(map(is_number, values))
+        sql = query.joined(
+            marks_for(query, values, self.catalog) if numbers else ["?"] * len(values)
+        )
         values = [_storable(value) for value in values]
         deadline, interrupts = time.monotonic() + seconds, self._interrupts
 
