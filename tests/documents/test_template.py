@@ -255,3 +255,7 @@ def test_a_template_past_a_limit_is_refused():
     assert "paragraphs" in problems_of(rezip("long.docx", files | {"word/document.xml": body}))[0]
     assert len(problems_of("{{" * 100_000)) == 200
     assert "20 deep" in problems_of("{{ if: a }}" * 500)[0]
+
+
+def test_a_parameter_inside_plain_words_is_a_mistake():
+    assert "in its sentence" in problems_of("{{ revenue in {country} today }}")[0]

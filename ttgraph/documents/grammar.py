@@ -21,6 +21,7 @@ _INVISIBLE = {
     **dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff")),
 }
 _TYPE = re.compile(r"(\w+(?: \w+)?)\s*[:：](?!:)")
+_INNER_NAME = re.compile(r"\{ ?(\w+) ?\}")
 _HINT = re.compile(r"[a-z][a-z0-9_]*")
 _LAST_PIPE = re.compile(r"(?<![|｜])\\?[|｜]([^|｜]+)\Z")
 _OPTION = re.compile(r"(\w+)\s*[=＝:：]\s*(\S*)")
@@ -157,6 +158,11 @@ def _with_subject(tag: Tag, body: str) -> Tag:
     if is_sql(sql := straightened(body)):
         return replace(tag, text=sql, is_sql=True)
     body = " ".join(body.split())
+    if inner := _INNER_NAME.search(body):
+        raise Mistake(
+            f"“{inner[0]}” is not filled in inside a placeholder. "
+            f"Put {{{{ {inner[1]} }}}} in its sentence, or write SQL with :{inner[1]}."
+        )
     if pipe := _LAST_PIPE.search(body):
         raise Mistake(
             f"“{pipe[1].strip()}” is not a format or an option. "

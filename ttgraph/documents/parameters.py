@@ -31,7 +31,7 @@ def parameter_name(tag: Tag, occasion: Occasion) -> str | None:
     if not occasion.params or tag.parameter in ("period", "as_of"):
         return None
     if tag.parameter == "region":
-        names = [tag.detail, *vocabulary("types")["region"]]
+        names = [tag.detail, *vocabulary("types")["region"], *vocabulary("region_names")]
     elif tag.parameter:
         names = [tag.parameter]
     elif tag.role != "each" and tag.kind in (None, "value") and not tag.is_sql:

@@ -12,6 +12,7 @@ types:
 else: [else, 否则, 否則]
 end: [end, end each, end if, endeach, endif, 结束, 結束]
 limit: [limit, rows, top, 数量, 數量, 行数, 行數]
+region_names: [地区]
 company_wide: [company wide, companywide, 全公司]
 as_of: [as of, report date, 报告日期, 報告日期]
 period_edges:
