@@ -169,7 +169,7 @@ def test_rows_with_no_group_stay_in_a_breakdown_and_never_win_a_ranking(made):
         CREATE TABLE sales (agent_id INTEGER REFERENCES agents, amount REAL);
         INSERT INTO agents VALUES (1, 'Kim'), (2, 'Kim');
         INSERT INTO sales VALUES (1, 5), (2, 3), (NULL, 9)""")
-    assert answer(planner, "amount by agent") == [[None, 9], ["Kim", 5], ["Kim", 3]]
+    assert answer(planner, "amount by agent") == [[None, None, 9], ["Kim", 1, 5], ["Kim", 2, 3]]
     assert answer(planner, "top agent by amount") == [["Kim", 5]]
 
 
@@ -245,3 +245,29 @@ def test_threads_share_one_planner(wholesale):
     with ThreadPoolExecutor(8) as pool:
         found = set(pool.map(lambda _: query(fresh, "US revenue by category").sql, range(16)))
     assert len(found) == 1
+
+
+def test_a_tie_at_a_rankings_cut_is_put_to_the_asker(made):
+    planner = made("""CREATE TABLE sales (city TEXT, amount REAL);
+        INSERT INTO sales VALUES ('York', 4), ('Bath', 4), ('Ely', 1)""")
+    declined = query(planner, "top city by amount")
+    assert [plan["limit"] for plan in declined.plans] == [2, 1]
+    assert len(answer(planner, "top 2 cities by amount")) == 2
+
+
+CHAIN = """CREATE TABLE stores (id INTEGER PRIMARY KEY, region TEXT);
+    CREATE TABLE clerks (id INTEGER PRIMARY KEY, store_id INTEGER REFERENCES stores);
+    CREATE TABLE tills (id INTEGER PRIMARY KEY, store_id INTEGER REFERENCES stores);
+    CREATE TABLE sales (clerk_id INTEGER REFERENCES clerks, till_id INTEGER REFERENCES tills,
+        amount REAL);
+    INSERT INTO stores VALUES (1, 'North'), (2, 'South'); INSERT INTO clerks VALUES (1, 1), (2, 2);
+    INSERT INTO tills VALUES (1, 1), (2, 2); INSERT INTO sales VALUES (1, 1, 5);"""
+
+
+def test_two_ways_to_a_table_are_one_only_while_the_data_agree(made):
+    assert answer(made(CHAIN), "amount by region") == [["North", 5]]
+    assert (
+        "two ways" in query(made("INSERT INTO sales VALUES (1, 2, 7)"), "amount by region").reason
+    )
+    preferring = made("", "relationships: [sales.till_id = tills.id]")
+    assert answer(preferring, "amount by region") == [["South", 7], ["North", 5]]

@@ -2,6 +2,7 @@
 # Its phrases, English and Chinese, are separated by commas. A phrase may have several tags.
 # No word here may narrow a question by itself: "cancelled" or "net" must come from the data.
 filler: >-
+  everywhere,
   currently, at present, at the moment, right now, 目前, 现在,
   i.e., 现有,
   yet, in fact,

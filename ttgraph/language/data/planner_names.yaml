@@ -123,7 +123,7 @@ synonyms:
   - paper, publication
   - school, college
 # Words for a length of time, which a column named only by its unit holds.
-durations: length, duration, running time, runtime, play time, playing time, 时长, 长度, 播放时长
+durations: how long, length, duration, running time, runtime, play time, playing time, 时长, 长度, 播放时长
 # Ways to say a stored value.
 values:
   - usa, us, u.s., u.s.a., united states, united states of america, america, american, 美国

@@ -24,6 +24,7 @@ en:
   divided: "{} divided by {}"
   percent_of: "{} as a percentage of {}"
   none_where: it has none where {}
+  the_one: the one where {}
   overall: the overall {}
   share: Share
   previous: "{} before"
@@ -123,6 +124,7 @@ zh:
   divided: "{}除以{}"
   percent_of: "{}占{}的百分比"
   none_where: 没有{}的记录
+  the_one: "{}的那一位"
   overall: 总体的{}
   share: 占比
   previous: 基期{}

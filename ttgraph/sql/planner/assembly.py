@@ -39,7 +39,7 @@ RULES = (
 )
 _GLUE = (
     "ask list which who when that its is of poss prep have with and comma stop either some verb "
-    "rel kind apart spread distinct both named piece contains"
+    "rel kind apart spread distinct both named contains"
 )
 """Kinds that may be left over, since they only tie the others together."""
 _USED = (
@@ -56,8 +56,13 @@ def parsed(context: Context, items: Sequence[Item]) -> list[Item]:
 def stray(draft: Draft) -> list[Item]:
     """The words that no rule had a use for."""
     allowed = {*_GLUE.split(), *_USED.split()}
+    if draft.context.chinese:
+        allowed |= {"piece"}
     if draft.timing.comparison:
         allowed |= {"much", "many", "rate", "by", "cmp", "between"}
+    last = next((item for item in reversed(draft.items) if item.kind != "stop"), None)
+    if last and last.kind == "much" and draft.find("rank", "having"):
+        allowed |= {"much"}
     if draft.timing.several or draft.timing.filters:
         allowed |= {"or"}
     if draft.find("share", "makes_up"):

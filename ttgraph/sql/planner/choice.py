@@ -35,7 +35,9 @@ HOP = 0.3
 @dataclass(frozen=True)
 class _Candidate:
     cost: float
-    linking: Linking
+    """How unlikely it is, with the joins that its plan needs."""
+    misfit: float
+    """How badly it fits the words, which is known even if it has no plan."""
     plan: Plan | Refusal
     kind: Kind | None = None
 
@@ -100,14 +102,17 @@ def _candidate(
         if left := stray(draft):
             raise _Stray(left)
         plan = assembled(draft)
-        cost = linking.cost + context.cost + _spread(schema, plan, linking.items)
-        return _Candidate(cost, linking, plan.but(limit=request.limit or plan.limit), draft.kind)
-    except Refusal as refusal:
+        cost = linking.cost + context.cost
+        plan = plan.but(limit=request.limit or plan.limit)
+        return _Candidate(
+            cost + _spread(schema, plan, linking.items), cost + linking.spread, plan, draft.kind
+        )
+    except (Refusal, InputError) as error:
+        refusal = error if isinstance(error, Refusal) else Refusal(str(error))
         # A linking that is not even grammatical says little about what the words mean.
         doubt = UNGRAMMATICAL * (isinstance(refusal, Ungrammatical) or not items)
-        return _Candidate(linking.cost + context.cost + linking.spread + doubt, linking, refusal)
-    except InputError as error:
-        return _Candidate(linking.cost + linking.spread, linking, Refusal(str(error)))
+        cost = linking.cost + context.cost + linking.spread + doubt
+        return _Candidate(cost, cost, refusal)
 
 
 def is_chinese(linking: Linking) -> bool:
@@ -133,10 +138,13 @@ def choose(
     queries: dict[object, tuple[_Candidate, Query]] = {}
     refusals: list[Refusal] = []
     seen: set[Plan] = set()
+    fittest = min(candidate.misfit for candidate in candidates)
     for candidate in candidates:
         best = next(iter(queries.values()), None)
-        if candidate.cost > (best[0].cost + CLOSE if best else candidates[0].cost + BEHIND):
+        if best and candidate.cost > best[0].cost + CLOSE:
             break
+        if candidate.misfit > fittest + BEHIND:
+            continue
         try:
             if isinstance(candidate.plan, Refusal):
                 raise candidate.plan
@@ -154,7 +162,10 @@ def choose(
         return replace(query, kind=request.kind or candidate.kind)
     if queries:
         return _between(schema, language, [query for _, query in queries.values()][:4])
-    first = refusals[0]
+    # A year that was read as a bare number is not what is wrong with a request.
+    first = min(
+        refusals, key=lambda r: isinstance(r, _Stray) and any(i.kind == "number" for i in r.items)
+    )
     if isinstance(first, _Stray) and (
         unknown := [i for i in first.items if i.kind in ("text", "unknown")]
     ):

@@ -143,7 +143,7 @@ class Joins:
 
 
 def _cost(step: Step, before: Path, via: frozenset[str]) -> float:
-    cost = UP if step.up else DOWN + (TURN if before and before[-1].up else 0)
+    cost: float = UP if step.up else DOWN + (TURN if before and before[-1].up else 0)
     cost -= 0.25 * (step.edge.origin == "defined")
     if step.edge.name in via:
         return cost / 8

@@ -48,7 +48,9 @@ class Labels:
         if ref.column:
             entry = definitions.columns.get(f"{ref.table}.{ref.column}")
             name = self._in_language(entry, spoken(ref.column), words)
-            if words in (("name",), ("title",), ("id",), ("total",)):
+            if words in (("name",), ("title",), ("id",), ("total",)) and not (
+                entry and name in entry.aliases
+            ):
                 return self.say("owned", self.name(Ref(table=ref.table)), name)
             return name
         bare = self.schema.table(ref.table).bare_name

@@ -165,7 +165,7 @@ class Lattice:
         schema = self._schema
         if not (ref.column and other.column) or ref.table == other.table:
             return False
-        names = ref.column in schema.label(ref.table) and other.column in schema.label(other.table)
+        names = other.column in schema.label(other.table)
         return names and schema.joins.is_above(other.table, ref.table)
 
     def _value(self, ref: Ref, values: tuple[object, ...], cost: float) -> Item:

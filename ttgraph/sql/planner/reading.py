@@ -91,6 +91,8 @@ class Reading:
             return f"{{{self._terms.parameter(value)}}}"
         if isinstance(value, Span):
             return self._span(value)
+        if isinstance(value, Measure) and value.filters and value.aggregate == "max":
+            return self._say("the_one", self._all(value.filters))
         if isinstance(value, Measure):
             return self._say("overall", self._measure(value))
         return self._column(value) if isinstance(value, Ref) else str(value)

@@ -87,7 +87,9 @@ def _count(context: Context, m: Match) -> list[Item] | None:
     if context.chinese and m["word"].kind == "count" and m.follows(*NOUNS):
         return None
     others = [item for item in inner if not item.filter]
-    return [*others, _counted(context, m, noun, filters_of(inner))]
+    counted = _counted(context, m, noun, filters_of(inner))
+    different = m.has("distinct") or "distinct" in m["word"].flags
+    return [*others, counted.flagged("distinct") if different else counted]
 
 
 @rule(RULES, "distinct? conds=cond* noun=(table|column|measure) poss? (count|have many|is many)")
@@ -191,7 +193,11 @@ def _each_rows_average(context: Context, m: Match) -> list[Item] | None:
 
 @rule(RULES, "avg=avg each thing=column")
 def _average_of_each_row(context: Context, m: Match) -> list[Item] | None:
-    return [m["avg"], m["thing"]] if m["thing"].owner else None
+    return (
+        [m["avg"], m["thing"]]
+        if m["thing"].owner or (context.chinese and m.precedes("end", "stop", "is"))
+        else None
+    )
 
 
 @rule(

@@ -205,7 +205,8 @@ def _in_money(context: Context, m: Match) -> list[Item] | None:
 @rule(RULES, "word=(number|many|which|each|some|top|avg) piece")
 def _counted(context: Context, m: Match) -> list[Item] | None:
     """Drops a Chinese measure word. With no noun after it, it is the noun: 多少人, "3 times"."""
-    return [m["word"].flagged("pieces")]
+    kinds = m.items[1].text in ("种", "種", "款", "类", "類")
+    return [m["word"].flagged("pieces", *["distinct"] * kinds)]
 
 
 @rule(RULES, "number=number unit=(unit|aged)")

@@ -76,7 +76,12 @@ def _number_first(context: Context, m: Match) -> list[Item] | None:
 )
 def _highest_after(context: Context, m: Match) -> list[Item] | None:
     by, word = m["by"], m["word"]
-    if not context.chinese and not (m.has("is") and m.precedes("end", "stop")):
+    last = m.has("is") and m.precedes("end", "stop")
+    if not (
+        context.chinese
+        or last
+        or (by.measure and word.arg() == "many" and m.precedes("end", "stop", "prep", "period"))
+    ):
         return None
     if word.arg() not in _RANKED and not (by.kind == "column" and word.arg() in ("length", "date")):
         return None

@@ -2,11 +2,44 @@
 
 from ttgraph.sql.planner.context import Context
 from ttgraph.sql.planner.items import Item, Match, Rule, rule
+from ttgraph.sql.planner.names import word_class
 from ttgraph.sql.planner.plan import Measure
 from ttgraph.sql.planner.refusal import Refusal
 from ttgraph.sql.planner.rules_measures import filters_of, measured
 
 RULES: list[Rule] = []
+
+
+@rule(RULES, "things=measure (is|have)* verb=table", "verb=table things=measure")
+def _things_sold(context: Context, m: Match) -> list[Item] | None:
+    """Products sold are units, unless "different" ones are asked for."""
+    counted, verb = m["things"].measure, m["verb"]
+    selling = "trade" in verb.flags and any(
+        word in verb.text.lower() for word in ("sell", "sold", "卖", "售")
+    )
+    if (
+        not selling
+        or not counted
+        or counted.aggregate != "count"
+        or "distinct" in m["things"].flags
+    ):
+        return None
+    units = context.units()
+    if (
+        units is None
+        or m.follows("have", "no", "not")
+        or (m.precedes("prep") and m.after[0].text == "to" and len(m.after) < 3)
+    ):
+        return None
+    home, table = context.schema.home(units), counted.of.table
+    goods = any(step.up and step.target == table for step in context.schema.joins.steps(home))
+    if (
+        not goods
+        or context.schema.times.is_event(table)
+        or context.schema.words(table)[-1] in word_class("people")
+    ):
+        return None
+    return [m.made("measure", measure=units.but(filters=counted.filters), tables=(home,))]
 
 
 def _as_measure(context: Context, item: Item, conds: list[Item]) -> Measure:

@@ -33,7 +33,9 @@ def _tie(context: Context, m: Match) -> list[Item] | None:
         "start", "ask", "list", "of", "prep", "many", "count"
     )
     asked = before > 1 and not (m.follows("is") and m["word"].text.endswith("ed"))
-    if adjective or not before or not (after or asked):
+    # "Paid in cash" names a method, but "paid in May" is an event of its own.
+    event = m["word"].text.lower().startswith("paid") and m.precedes("period")
+    if adjective or event or not before or not (after or asked):
         raise Refusal(f'Nothing in the data says what "{m["word"].text}" means.')
     return None
 

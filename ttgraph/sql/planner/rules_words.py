@@ -19,6 +19,7 @@ def without_fillers(items: Sequence[Item]) -> list[Item]:
     for item in items:
         if item.kind in ("filler", "the"):
             article = "indefinite" if item.text.lower() in ("a", "an") else ""
+            article = "we" if item.text.lower() == "we" else article
             article = "definite" if item.kind == "the" else article
         else:
             kept.append(item.flagged(article) if article else item)
@@ -31,6 +32,15 @@ def _only(context: Context, m: Match) -> list[Item] | None:
     """ "Only France" is a plain condition. "Bought only tents" is not."""
     plain = m.follows("start", "ask", "comma", "and", "prep", "stop", "period", "unknown")
     return [] if plain or m.precedes("end", "stop", "comma") else None
+
+
+@rule(RULES, "word=(measure|spend)")
+def _our_spending(context: Context, m: Match) -> None:
+    """What we spend is not what customers spend, whatever the aliases of revenue are."""
+    word = m["word"]
+    ours = "we" in word.flags and word.text.lower().startswith(("spen", "pay", "paid"))
+    if ours and word.measure in (None, context.metric_in("takings")):
+        raise Refusal(f'Nothing says what "we {word.text}" is. Name the cost.')
 
 
 @rule(RULES, "word=sum")
@@ -63,7 +73,7 @@ def _highest_worth(context: Context, m: Match) -> list[Item]:
     return [m["worth"], Item("of"), m["word"], m["table"]]
 
 
-@rule(RULES, "table=table poss avg=avg worth=worth")
+@rule(RULES, "table=table poss avg=avg worth=worth", "avg=avg each table=table poss worth=worth")
 def _average_worth(context: Context, m: Match) -> list[Item]:
     return [m["avg"], m["table"], m["worth"]]
 
@@ -132,6 +142,13 @@ def _spend(context: Context, m: Match) -> list[Item] | None:
 def _each_once(context: Context, m: Match) -> list[Item] | None:
     """No row is ever counted twice."""
     return [] if m.precedes("end", "stop") and m.before else None
+
+
+@rule(RULES, "table prep? period? by word=count")
+def _by_count(context: Context, m: Match) -> list[Item] | None:
+    """A share of orders "by count" is what a share of orders is anyway."""
+    shared = any(item.kind == "share" for item in m.before)
+    return list(m.items[:-2]) if shared and m.precedes("end", "stop") else None
 
 
 @rule(RULES, "word=mean")

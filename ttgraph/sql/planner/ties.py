@@ -9,7 +9,7 @@ from ttgraph.sql.planner.schema import Schema
 from ttgraph.sql.query import Declined, Occasion, Query
 from ttgraph.sql.sources import Source
 
-MOST_TIED = 50
+MOST_TIED = 1000
 SECONDS = 2.0
 
 
