@@ -73,6 +73,8 @@ def test_columns_of_one_name_are_all_kept(store):
     "data",
     [
         [("East", 12), ("West", 3)],
+        {"ok": True, "data": [("East", 12), ("West", 3)]},
+        {"title": "Sales", "labels": ["East", "West"], "values": [12, 3]},
         {"region": ["East", "West"], "sales": [12, 3]},
         {"by region": [{"region": "East", "sales": 12}, {"region": "West", "sales": 3}]},
         SimpleNamespace(columns=["region", "sales"], rows=[["East", 12], ["West", 3]]),

@@ -49,8 +49,9 @@ def data_of(given: Any, depth: int = 0) -> Any:
         return given
     if {"status", "turn", "depth"} <= given.keys():
         return _of_a_stage(given)
-    if given.keys() & {"data", "rows"}:
-        return given
+    if names := given.keys() & {"data", "rows"}:
+        unnamed = () if "columns" in given else names
+        return {**given, **{name: data_of(given[name], depth + 1) for name in unnamed}}
     if _are_columns(list(given.values())):
         return [dict(zip(given, row, strict=True)) for row in zip(*given.values(), strict=True)]
     return {name: data_of(value, depth + 1) for name, value in given.items()}
@@ -61,10 +62,12 @@ def table_of(given: Any) -> Any:
     data = data_of(given)
     if not isinstance(data, Mapping) or data.keys() & {"data", "rows"}:
         return data
-    tables = [value for value in data.values() if _is_sequence(value) or isinstance(value, Mapping)]
+    tables = {k: v for k, v in data.items() if _is_sequence(v) or isinstance(v, Mapping)}
+    if _are_columns(list(tables.values())):
+        return data_of(tables)
     if len(tables) > 1:
         raise InputError("The data hold several tables, and a chart draws one.", "Give its rows.")
-    return tables[0] if tables else data
+    return next(iter(tables.values()), data)
 
 
 def _of_a_stage(returned: Mapping[str, Any]) -> Any:
