@@ -134,6 +134,12 @@ def test_both_periods_of_a_comparison_move_with_the_report(ladder):
         ("zorblat", "SELECT MAX(QUARTER(order_date)) FROM orders", [[4]]),
         ("Poetry revenue", f"SELECT SUM(o.total) {BY_GENRE} WHERE g.name = 'Poetry'", [[55]]),
         ("revenue", "SELECT SUM(total) FROM orders", [[455]]),
+        (
+            "Crime revenue",
+            "SELECT revenue FROM orders "
+            "WHERE genre_id = (SELECT genre_id FROM genres WHERE name = 'Crime')",
+            [[400]],
+        ),
         ("number of orders", f"SELECT COUNT(*) {BY_GENRE}", [[6]]),
         ("top 2 books by pages", "SELECT pages FROM books ORDER BY pages DESC", [[301], [120]]),
         (
@@ -195,6 +201,7 @@ def test_a_synonym_is_no_stand_in(ladder):
         ("revenue", f"{BY_COUNTRY} GROUP BY c.country", "a row for each"),
         ("zorblat", "SELECT title, SUM(pages) FROM books", "no GROUP BY"),
         ("zorblat", "SELECT AVG(customer_id) FROM orders", "is a key"),
+        ("zorblat", "SELECT total, COUNT(*) FROM (SELECT total FROM orders)", "no GROUP BY"),
         ("zorblat", "SELECT 42 AS zorblat", "reads no table"),
         ("zorblat", 'SELECT SUM("Zorblat") FROM orders', "no column"),
         ("zorblat", f"SELECT AVG(o.total) {BY_GENRE}", "repeats rows"),

@@ -125,7 +125,20 @@ def _owner(tree: Tree, task: Task, column: exp.Column, origins: list[Origin]) ->
         return named[0] if len(named) == 1 else None
     linked = [t for t in owners if any(c in task.columns for c in _pairs(t, wanted))]
     read = [t for t in owners if not qualifier and t in [o.table for o in origins]]
-    return next((found[0] for found in (owners, linked, read) if len(found) == 1), None)
+    sure = (owners, linked, read, _nearest_with_key(task, owners, wanted, origins))
+    return next((found[0] for found in sure if len(found) == 1), None)
+
+
+def _nearest_with_key(
+    task: Task, owners: list[Table], wanted: str, origins: list[Origin]
+) -> list[Table]:
+    """Where several tables hold one key, any of them will do, so the nearest is taken."""
+    pairs = [pair for table in owners for pair in _pairs(table, wanted)]
+    if not pairs or not set(pairs) <= task.keys.family(pairs[0]):
+        return []
+    starts = [origin.table.name for origin in origins if origin.table]
+    routes = {t: steps for t in owners if (steps := task.keys.route(starts, t.name)) is not None}
+    return sorted(routes, key=lambda table: len(routes[table]))[:1]
 
 
 def _pairs(table: Table, wanted: str) -> list[tuple[str, str]]:

@@ -9,7 +9,7 @@ from ttgraph.sql.model.fanout import amounts, repeater
 from ttgraph.sql.model.probe import Probes
 from ttgraph.sql.model.stand_ins import is_asked_for
 from ttgraph.sql.model.task import Task
-from ttgraph.sql.model.tree import Tree, aggregates, grouped_by
+from ttgraph.sql.model.tree import Origin, Tree, aggregates, grouped_by
 from ttgraph.sql.model.words import name_words, says
 from ttgraph.sql.planner.plan import Filter
 
@@ -56,7 +56,7 @@ def _check_loose_columns(tree: Tree, select: exp.Select) -> None:
         return
     for item in select.expressions:
         origin = tree.origin(item.unalias()) if isinstance(item.unalias(), exp.Column) else None
-        if origin and origin.table and not _is_pinned(select, item.unalias()):
+        if origin and _has_many_rows(origin) and not _is_pinned(select, item.unalias()):
             raise Fault(f"{item.unalias().sql()} stands beside a total, with no GROUP BY.")
 
 
@@ -67,6 +67,13 @@ def _check_no_key_is_summed(tree: Tree, task: Task, select: exp.Select) -> None:
             name = (table.name, column.name)
             if task.keys.is_key(name) and name not in task.columns:
                 raise Fault(f"{table.name}.{column.name} is a key, and no amount to add up.")
+
+
+def _has_many_rows(origin: Origin) -> bool:
+    inner = origin.query
+    if not isinstance(inner, exp.Select):
+        return origin.table is not None
+    return bool(inner.args.get("from_")) and not (aggregates(inner) or inner.args.get("limit"))
 
 
 def _is_pinned(select: exp.Select, column: exp.Expr) -> bool:
