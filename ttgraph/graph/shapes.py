@@ -49,8 +49,8 @@ def data_of(given: Any, depth: int = 0) -> Any:
         return given
     if {"status", "turn", "depth"} <= given.keys():
         return _of_a_stage(given)
-    if names := given.keys() & {"data", "rows"}:
-        unnamed = () if "columns" in given else names
+    if held := given.keys() & {"data", "rows"}:
+        unnamed = () if "columns" in given else held
         return {**given, **{name: data_of(given[name], depth + 1) for name in unnamed}}
     if _are_columns(list(given.values())):
         return [dict(zip(given, row, strict=True)) for row in zip(*given.values(), strict=True)]
