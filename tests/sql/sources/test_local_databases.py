@@ -212,3 +212,9 @@ def test_sqlite_compares_a_parameter_as_its_other_side_needs(test, value, zips):
     )
     sql = f"SELECT zip FROM (SELECT *, amount * 2 AS doubled FROM t) WHERE {test}"
     assert [row[0] for row in opened(path).run(sql, {"x": value}).rows] == zips
+
+
+def test_a_whole_number_too_large_for_a_checkpoint_becomes_a_decimal():
+    with opened(duckdb_file("CREATE TABLE t AS SELECT 1::HUGEINT << 100 AS x")) as source:
+        large, small = source.run("SELECT x, 1 FROM t").rows[0]
+    assert (large, type(large).__name__, type(small)) == (2**100, "Decimal", int)

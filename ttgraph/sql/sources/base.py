@@ -20,7 +20,7 @@ from ttgraph.sql.result import Result
 
 MAX_RESULT_BYTES = 500_000_000
 
-_PLAIN = {type(None), bool, int, float, Decimal, str, bytes, date, datetime, time_of_day}
+_PLAIN = {type(None), bool, float, Decimal, str, bytes, date, datetime, time_of_day}
 
 Fetched = tuple[list[str], Sequence[Sequence[Any]]]
 
@@ -158,8 +158,11 @@ def _values(statement: Statement, params: Mapping[str, Any]) -> list[Any]:
     return [params[name] for name in statement.names]
 
 
-def _plain(value: object) -> str:
+def _plain(value: object) -> object:
     """A UUID, an interval, a list or a JSON value as text, since results are kept as plain data."""
+    if isinstance(value, int):
+        # A checkpointer cannot store a whole number of more than 64 bits.
+        return value if value.bit_length() < 64 else Decimal(value)
     if isinstance(value, list | tuple | dict):
         return json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
     return str(value)
