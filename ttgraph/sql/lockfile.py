@@ -1,6 +1,5 @@
 """The lock file beside a template: reading it, and changing it safely."""
 
-import getpass
 import re
 import tempfile
 from collections.abc import Callable
@@ -13,6 +12,7 @@ import yaml
 from pydantic import ValidationError
 
 from ttgraph.errors import InputError
+from ttgraph.login import login_name
 from ttgraph.sql.lock_entry import Entry, digest
 from ttgraph.storage import (
     MAX_YAML_BYTES,
@@ -79,10 +79,7 @@ class LockFile:
 
     def _mutex(self) -> Path:
         # Not beside the template, where it would litter the user's repository.
-        try:
-            user = getpass.getuser()
-        except (KeyError, OSError):
-            user = ""
+        user = login_name()
         return Path(tempfile.gettempdir()) / f"ttgraph-{digest(self.path.resolve(), user)}.lock"
 
 
