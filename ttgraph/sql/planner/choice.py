@@ -30,6 +30,8 @@ BEHIND = 0.75
 """A reading may not stand in for a failed one that fits the words better by this much."""
 UNGRAMMATICAL = 0.7
 HOP = 0.3
+NEARLY_EXACT, VERB, LOOSEST = 0.25, 0.3, 0.28
+"""Across tables with no definitions: a free misfit for each name, a verb's, and the most in all."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,21 @@ def _spread(schema: Schema, plan: Plan, items: Sequence[Item]) -> float:
     return total
 
 
+def _check_evidence(schema: Schema, plan: Plan, items: Sequence[Item]) -> None:
+    """With no definitions, only names say how tables relate, so the words must fit them well."""
+    if schema.definitions.metrics or len({table for item in items for table in item.tables}) < 2:
+        return
+    loose = sum(max(item.cost - NEARLY_EXACT, 0) for item in items if item.tables)
+    loose += VERB * sum(item.kind in ("rel", "soft") for item in items)
+    asks = sum(item.kind in ("ask", "list", "many", "which") for item in items)
+    related = (each for each in plan.filters if each.op == "exists" and not each.negated)
+    if loose > LOOSEST or asks > 1 or any(not schema.times.has(each.on.table) for each in related):
+        raise Refusal(
+            "The names of the tables and columns do not settle how these words relate. Ask one "
+            "thing, in their own names, or add definitions."
+        )
+
+
 def _check_turns(schema: Schema, path: Path, items: Sequence[Item]) -> None:
     """Rows that only share a parent are related if the request names that parent."""
     named = {table for item in items for table in item.tables}
@@ -102,6 +119,7 @@ def _candidate(
         if left := stray(draft):
             raise _Stray(left)
         plan = assembled(draft)
+        _check_evidence(schema, plan, linking.items)
         cost = linking.cost + context.cost
         plan = plan.but(limit=request.limit or plan.limit)
         return _Candidate(

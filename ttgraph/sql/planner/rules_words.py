@@ -6,6 +6,7 @@ from ttgraph.sql.planner.context import NOUNS, Context
 from ttgraph.sql.planner.items import Item, Match, Rule, rule
 from ttgraph.sql.planner.plan import Ref
 from ttgraph.sql.planner.refusal import Ambiguity, Refusal
+from ttgraph.sql.planner.terms import unit_of, unit_size
 
 RULES: list[Rule] = []
 _VALUE = ("value", "amount", "size", "金额", "总额", "总金额", "价值")
@@ -149,6 +150,22 @@ def _by_count(context: Context, m: Match) -> list[Item] | None:
     """A share of orders "by count" is what a share of orders is anyway."""
     shared = any(item.kind == "share" for item in m.before)
     return list(m.items[:-2]) if shared and m.precedes("end", "stop") else None
+
+
+@rule(RULES, "column=column word=piece")
+def _so_much_time(context: Context, m: Match) -> list[Item] | None:
+    """The handling time is `handling_minutes`."""
+    size = unit_size(unit_of(context.schema, m["column"].ref))
+    return (
+        [m["column"]] if size and size[0] == "time" and m["word"].text.lower() == "time" else None
+    )
+
+
+@rule(RULES, "thing=measure word=verb")
+def _coming_in(context: Context, m: Match) -> None:
+    """Orders are received, but units that are received are not units sold."""
+    if m["word"].text.lower().startswith("receiv") and m["thing"].measure == context.units():
+        raise Refusal(f"Nothing says how many {m['thing'].text} were received.")
 
 
 @rule(RULES, "word=mean")
