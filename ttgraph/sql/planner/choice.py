@@ -30,7 +30,7 @@ BEHIND = 0.75
 """A reading may not stand in for a failed one that fits the words better by this much."""
 UNGRAMMATICAL = 0.7
 HOP = 0.3
-NEARLY_EXACT, VERB, LOOSEST = 0.25, 0.3, 0.28
+NEARLY_EXACT, VERB, LOOSEST = 0.25, 0.3, 0.5
 """Across tables with no definitions: a free misfit for each name, a verb's, and the most in all."""
 
 
@@ -90,7 +90,7 @@ def _check_evidence(schema: Schema, plan: Plan, items: Sequence[Item]) -> None:
     if schema.definitions.metrics or len({table for item in items for table in item.tables}) < 2:
         return
     loose = sum(max(item.cost - NEARLY_EXACT, 0) for item in items if item.tables)
-    loose += VERB * sum(item.kind in ("rel", "soft") for item in items)
+    loose += VERB * sum(item.kind in ("rel", "verb", "soft") for item in items)
     asks = sum(item.kind in ("ask", "list", "many", "which") for item in items)
     related = (each for each in plan.filters if each.op == "exists" and not each.negated)
     if loose > LOOSEST or asks > 1 or any(not schema.times.has(each.on.table) for each in related):

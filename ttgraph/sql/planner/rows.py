@@ -156,6 +156,8 @@ class Rows:
     def _inner(self, fork: Path) -> tuple["Rows", list[exp.Expr], list[exp.Expr]]:
         """The rows beyond a fork, their key to these rows, and these rows' key to them."""
         step = fork[-1]
+        if step in self._came:
+            raise Refusal(f"Its joins go round in a circle through {step.target}. Write it in SQL.")
         self._join(fork[:-1], required=False)
         inner = Rows(self.terms, step.target, self.via, (*self._came, *fork))
         theirs = [self.terms.column(step.target, name) for name in step.target_columns]
