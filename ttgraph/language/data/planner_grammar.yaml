@@ -29,6 +29,7 @@ filler: >-
   单个, 只算一次, 每张只算一次, 每笔只算一次, 每个只算一次, 想知道, 想看, 我想, 期间,
   之间, 内, 以内的时间, 达到了多少, 来, 进行, 汇总, 并, 也, 名下, 含首尾, 系统中, 数据库中
 soft: >-
+  catalogue, catalog,
   row, money, 行,
   record, entry, item, figure, value, data, member, people, person, one, thing, something,
   anything, kind, type, level, size,
@@ -158,6 +159,7 @@ each: >-
 apart: >-
   respectively, separately, side by side, one row each, 分别
 spend: >-
+  amount spent,
   spend, spent, spending, 消费额, 消费金额, 消费总额, 花费, 消费
 worth: >-
   worth, size, total amount, 总额, 总金额, 总量, 价值,
@@ -184,6 +186,9 @@ only: >-
   only, 只, 仅
 sum:running: >-
   cumulative, 累计
+the_total: >-
+  of the year's total, of the annual total, of the period's total,
+  of the quarter's total, of the month's total
 per: >-
   per
 spread: >-
@@ -252,6 +257,7 @@ max:sales: >-
 min:sales: >-
   worst selling, lowest selling, least selling, slowest selling, 最滞销, 卖得最差
 max:takings: >-
+  biggest spender, top spender, highest spender, largest spender,
   highest grossing, top grossing, highest earning, top earning, highest spending, top spending,
   biggest spending, 最赚钱
 max:age: >-
@@ -388,6 +394,7 @@ change: >-
 change:growth: >-
   growth, grow, grew, grown, 增长
 change:amount: >-
+  by how many dollar, by how much money,
   多了多少钱, 少了多少钱,
   how much more, how much less, how many more, how many fewer, how much higher, how much lower, 多多少, 少多少, 多了多少, 少了多少,
   absolute change, change in amount, amount of change, amount of the change, 增长额, 增量, 增长量,

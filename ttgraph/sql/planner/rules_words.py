@@ -180,6 +180,32 @@ def _lead_in(context: Context, m: Match) -> list[Item] | None:
     return None if m.has("avg") and not m.follows("start") else [m["word"]]
 
 
+@rule(RULES, "share the_total")
+def _of_the_total(context: Context, m: Match) -> list[Item]:
+    return [m.items[0]]
+
+
+@rule(RULES, "verb=takings word=(max|min) money=soft")
+def _the_most_money(context: Context, m: Match) -> list[Item] | None:
+    if m["money"].text.lower() != "money":
+        return None
+    measure = context.takings()
+    made = m["money"].but(kind="measure", measure=measure, tables=(context.schema.home(measure),))
+    return [m["verb"].but(kind="verb"), m["word"], made]
+
+
+@rule(RULES, "word=max")
+def _spenders(context: Context, m: Match) -> list[Item] | None:
+    """The biggest spenders are customers."""
+    if "spender" not in m["word"].text.lower() or m.precedes("table"):
+        return None
+    names = (table.name for table in context.schema.catalog.tables)
+    tables = [name for name in names if context.schema.words(name) == ("customer",)]
+    if len(tables) != 1:
+        return None
+    return [m["word"], m.made("table", ref=Ref(table=tables[0]), tables=(tables[0],))]
+
+
 @rule(RULES, "word=soft")
 def _soft(context: Context, m: Match) -> list[Item] | None:
     """A word such as "records" is empty only beside the noun that it leans on."""
