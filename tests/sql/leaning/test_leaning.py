@@ -144,6 +144,7 @@ def test_a_parameter_in_a_heading_narrows_like_its_value(gives):
     )
     text = "## 美国\n\n{{区域：地区名称}}的销售额为{{统计：销售额}}"
     gives(text, revenue("country = 'Japan'"), region="Japan")
+    gives(text.replace("地区名称", "地區名稱"), revenue("country = 'Japan'"), 地區名稱="Japan")
     gives("# For {{ reader }}\n\n{{ revenue }}", revenue(), reader="Japan")
 
 

@@ -101,7 +101,8 @@ class Reader:
     def parameters_in(self, text: str, near: Plan | None) -> tuple[Filter, ...]:
         """A condition for each `{parameter}` in `text` that names a dimension or a column."""
         found: list[Filter] = []
-        for name in PARAMETER.findall(text):
+        written = PARAMETER.findall(text)
+        for name in (name for name in self.occasion.params if tidy(name) in written):
             bare = Plan(measures=near.measures if near else ())
             restricted = self.planner.restrict(bare, name, self.occasion)
             found += (
@@ -112,7 +113,7 @@ class Reader:
     def _region(self, name: str, near: Plan | None) -> list[Filter]:
         """The region parameter may hold a country or a city: its value tells which."""
         value = self.occasion.params.get(name)
-        if not words("region").fullmatch(name) or not isinstance(value, str):
+        if not words("region").search(tidy(name).replace("_", " ")) or not isinstance(value, str):
             return []
         stored = self._as_a_value(value, near).plan.filters
         return [f.but(values=(Binding("param", name),)) for f in stored if f.values == (value,)]
