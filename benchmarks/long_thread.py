@@ -28,13 +28,13 @@ QUESTIONS = (
 def talk(ask, size, turns, marks):
     seconds = []
     for turn in range(1, turns + 1):
-        started = time.perf_counter()
+        started = time.process_time()
         ask(QUESTIONS[(turn - 1) % len(QUESTIONS)])
-        seconds.append(time.perf_counter() - started)
+        seconds.append(time.process_time() - started)
         if turn in marks:
             # The window of history moves every 64 turns, so that many make a fair sample.
             each = statistics.mean(seconds[-64:]) * 1000
-            print(f"  {turn:>5} turns: {size() / 1e6:7.2f} MB, {each:5.1f} ms a turn")
+            print(f"  {turn:>5} turns: {size() / 1e6:7.2f} MB, {each:5.1f} ms of CPU a turn")
 
 
 def main():

@@ -10,4 +10,4 @@ def say(language: str, sentence: str, /, **values: object) -> str:
 def month_name(number: int, language: str) -> str:
     from babel.dates import get_month_names
 
-    return get_month_names("wide", locale=language)[number]
+    return str(get_month_names("wide", locale=language)[number])

@@ -88,7 +88,7 @@ class Entry:
 
     def dump(self) -> dict[str, Any]:
         data: dict[str, Any] = _ADAPTER.dump_python(self, mode="json", exclude_defaults=True)
-        first = {name: data[name] for name in ("placeholder", "context") if name in data}
+        first = {name: value for name, value in data.items() if name in ("placeholder", "context")}
         return {**first, "source": self.source, **data}
 
     @staticmethod
