@@ -182,6 +182,11 @@ def test_no_column_stands_in_for_what_the_data_lack(ladder, question, reply, lac
     assert lacking in answer(ladder, question, reply)
 
 
+def test_a_count_need_not_use_a_metric_that_only_shares_a_stem(ladder):
+    reply = "SELECT COUNT(*) FROM orders"
+    assert answer(ladder, "how many times did we close a sale, all told", reply) == [[6]]
+
+
 def test_a_synonym_is_no_stand_in(ladder):
     reply = "SELECT country AS nation, COUNT(*) FROM customers GROUP BY 1"
     assert answer(ladder, "customers by nation", reply) == [["Norway", 2], ["USA", 2]]

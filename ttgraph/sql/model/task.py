@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from ttgraph.language.periods import Period, find_periods, parse_period
-from ttgraph.language.text import stop_words
+from ttgraph.language.text import normalise, stop_words
 from ttgraph.sql.definitions import ColumnName, Definitions, Formula
 from ttgraph.sql.fingerprint import Wording
 from ttgraph.sql.leaning import Resolved
 from ttgraph.sql.model.dialect import TODAY
 from ttgraph.sql.model.keys import Keys
+from ttgraph.sql.model.words import name_words, says
 from ttgraph.sql.planner.plan import Plan, Span
 from ttgraph.sql.query import Binding, Occasion, Request
 from ttgraph.sql.scoping import scope_of
@@ -115,7 +116,12 @@ class Task:
         # A plan tells "billed to Norway", where nothing is summed, from "how much did we make".
         measures = [part for m in self.plan.measures for part in (m, m.per) if part]
         planned = [measure.of.defined for measure in measures if measure.aggregate == "metric"]
-        return list(dict.fromkeys(planned if measures else self.links.metrics))
+        names = dict.fromkeys(planned if measures else self.links.metrics)
+        if not says("counting", name_words(self.request.text)):
+            return list(names)
+        # "How many bills" is no sum, though "billed" may be a metric's name.
+        text, metrics = normalise(self.text), self.definitions.metrics
+        return [n for n in names if any(normalise(a) in text for a in (n, *metrics[n].aliases))]
 
     @cached_property
     def columns(self) -> set[ColumnName]:
