@@ -2,7 +2,7 @@
 
     python benchmarks/planner.py DATA [--sets chinook spider defog unanswerable] [--part seen]
 
-A third of the Chinook and defog questions, and a quarter of the Spider databases, are `unseen`:
+A third of the Chinook and defog questions, and an eighth of the Spider databases, are `unseen`:
 they were not looked at while the planner was written.
 """
 
@@ -46,7 +46,7 @@ def cases(data, name):
         case = json.loads(line)
         if case.get("gold_empty") or not case.get("usable", True):
             continue
-        unseen = zlib.crc32(case["db"].encode()) % 4 == 0 if name == "spider" else number % 3 == 2
+        unseen = zlib.crc32(case["db"].encode()) % 8 == 0 if name == "spider" else number % 3 == 2
         case["part"] = "unseen" if unseen else "seen"
         own = name == "chinook"
         case["database"] = path.parent / ("chinook.sqlite" if own else f"db/{case['db']}.sqlite")

@@ -170,7 +170,7 @@ def test_rows_with_no_group_stay_in_a_breakdown_and_never_win_a_ranking(made):
         INSERT INTO agents VALUES (1, 'Kim'), (2, 'Kim');
         INSERT INTO sales VALUES (1, 5), (2, 3), (NULL, 9)""")
     assert answer(planner, "amount by agent") == [[None, None, 9], ["Kim", 1, 5], ["Kim", 2, 3]]
-    assert answer(planner, "top agent by amount") == [["Kim", 5]]
+    assert answer(planner, "top agent by amount") == [["Kim", 1, 5]]
 
 
 def test_those_who_report_to_someone_are_not_that_person(made):
@@ -271,3 +271,16 @@ def test_two_ways_to_a_table_are_one_only_while_the_data_agree(made):
     )
     preferring = made("", "relationships: [sales.till_id = tills.id]")
     assert answer(preferring, "amount by region") == [["South", 7], ["North", 5]]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("Customers in Germany and not in Germany", "No row can meet"),
+        ("Orders with more than 2 customers", "at most one"),
+        ("Average unit price of each product", "no average"),
+        ("Numbers of orders", "a count or a list"),
+    ],
+)
+def test_a_reading_whose_answer_would_be_trivial_is_declined(wholesale, text, reason):
+    assert reason in answer(wholesale, text).reason

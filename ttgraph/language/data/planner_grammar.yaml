@@ -20,7 +20,7 @@ filler: >-
   particular, certain,
   inclusive, both day included, both date included, both included, included, counted once,
   each counted once,
-  counting each once, the result, result, can, will, would, exactly how,
+  counting each once, result, can, will, would, exactly how,
   taken together, in question,
   请, 请问, 帮我, 帮忙, 给我, 麻烦, 我们, 我, 咱们, 一下, 看看, 看一下, 了, 吗, 呢, 吧, 啊, 呀,
   过, 都, 所, 所有, 全部, 全体, 一共, 总共, 共, 共计,

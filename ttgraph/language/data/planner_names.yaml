@@ -38,6 +38,7 @@ classes:
   people: customer client user member person patient doctor student teacher driver agent
   rate: rate percent ratio discount
   counting: number count total quantity
+  participles: sold paid made sent held taken given built left won lost
   anyones: type name id code description detail title number
   time: date time timestamp datetime day month year period when
   # Dates in the life of a lasting thing, which a report's period does not apply to.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ttgraph.sql.planner import (
+    rules_counts,
     rules_measures,
     rules_nouns,
     rules_numbers,
@@ -17,21 +18,24 @@ from ttgraph.sql.planner.draft import Draft
 from ttgraph.sql.planner.items import Item, rewrite
 from ttgraph.sql.planner.narrowing import apply_conditions, require_mentioned
 from ttgraph.sql.planner.outputs import (
-    check_nouns,
     choose_groups,
     choose_outputs,
     in_unit,
     is_distinct,
 )
+from ttgraph.sql.planner.placement import check_nouns
 from ttgraph.sql.planner.plan import Plan
 from ttgraph.sql.planner.ranking import apply_having, apply_ranking, apply_sorting
 from ttgraph.sql.planner.refusal import Refusal
+from ttgraph.sql.planner.sense import check_sense
 
 RULES = (
     *rules_words.RULES,
     *rules_nouns.RULES,
     *rules_values.RULES,
+    *rules_counts.RULES,
     *rules_measures.RULES,
+    *rules_counts.LAST_RULES,
     *rules_ratios.RULES,
     *rules_numbers.RULES,
     *rules_order.RULES,
@@ -113,4 +117,6 @@ def assembled(draft: Draft) -> Plan:
     ranked = {table for item in draft.find("rank") for table in item.tables}
     if absent and (plan.distinct or absent & ranked):
         raise Refusal("It is not clear which rows must have none. Ask for those rows by name.")
+    if not draft.context.partial:
+        check_sense(draft.schema, plan)
     return in_unit(draft, plan)

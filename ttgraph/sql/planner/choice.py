@@ -28,6 +28,8 @@ FAR = 2.6
 """A linking that costs so much more than the best one is not what the words mean."""
 BEHIND = 0.75
 """A reading may not stand in for a failed one that fits the words better by this much."""
+CLOSE_BY_NAMES, BEHIND_BY_NAMES = 0.5, 0.1
+"""The same where no metric is defined. The first applies to a request that spans tables."""
 UNGRAMMATICAL = 0.7
 HOP = 0.3
 NEARLY_EXACT, VERB, LOOSEST = 0.25, 0.3, 0.5
@@ -42,6 +44,7 @@ class _Candidate:
     """How badly it fits the words, which is known even if it has no plan."""
     plan: Plan | Refusal
     kind: Kind | None = None
+    spans_tables: bool = False
 
 
 def words_of(text: str, items: Sequence[Item]) -> tuple[str, ...]:
@@ -93,8 +96,11 @@ def _check_evidence(schema: Schema, plan: Plan, items: Sequence[Item]) -> None:
     loose += VERB * sum(item.kind in ("rel", "verb", "soft") for item in items)
     asks = sum(item.kind in ("ask", "list", "many", "which") for item in items)
     related = (each for each in plan.filters if each.op == "exists" and not each.negated)
-    if loose > LOOSEST or asks > 1 or any(not schema.times.has(each.on.table) for each in related):
-        raise Refusal(
+    undated = any(not schema.times.has(each.on.table) for each in related)
+    # Of rows that have many others, "not in X" may mean none in X, or one outside it.
+    lacking = not plan.measures and any(f.negated and f.op == "=" for f in plan.filters)
+    if loose > LOOSEST or asks > 1 or undated or lacking:
+        raise (Ungrammatical if asks > 1 else Refusal)(
             "The names of the tables and columns do not settle how these words relate. Ask one "
             "thing, in their own names, or add definitions."
         )
@@ -122,9 +128,8 @@ def _candidate(
         _check_evidence(schema, plan, linking.items)
         cost = linking.cost + context.cost
         plan = plan.but(limit=request.limit or plan.limit)
-        return _Candidate(
-            cost + _spread(schema, plan, linking.items), cost + linking.spread, plan, draft.kind
-        )
+        spread = _spread(schema, plan, linking.items)
+        return _Candidate(cost + spread, cost + linking.spread, plan, draft.kind, spread > 0)
     except (Refusal, InputError) as error:
         refusal = error if isinstance(error, Refusal) else Refusal(str(error))
         # A linking that is not even grammatical says little about what the words mean.
@@ -157,11 +162,13 @@ def choose(
     refusals: list[Refusal] = []
     seen: set[Plan] = set()
     fittest = min(candidate.misfit for candidate in candidates)
+    by_names = not schema.definitions.metrics
     for candidate in candidates:
         best = next(iter(queries.values()), None)
-        if best and candidate.cost > best[0].cost + CLOSE:
+        close = CLOSE_BY_NAMES if best and by_names and best[0].spans_tables else CLOSE
+        if best and candidate.cost > best[0].cost + close:
             break
-        if candidate.misfit > fittest + BEHIND:
+        if candidate.misfit > fittest + (BEHIND_BY_NAMES if by_names and not best else BEHIND):
             continue
         try:
             if isinstance(candidate.plan, Refusal):

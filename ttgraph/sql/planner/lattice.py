@@ -198,6 +198,8 @@ class Lattice:
             and written != stored.value
         ):
             return None if len(tokens) == 1 or tokens[0].word == "the" else 0.3
+        if not capital and tokens[0].word == "the" and plain(written) != plain(str(stored.value)):
+            return None
         ordinary = all(grammar().get((token.key,)) for token in tokens if token.word.isalpha())
         ordinary = ordinary or bool(grammar().get(tuple(token.key for token in tokens)))
         if self._is_name(at) and len(tokens) == 1:

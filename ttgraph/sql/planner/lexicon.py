@@ -83,7 +83,10 @@ class Lexicon:
                 if role and role != schema.words(edge.parent) and edge.parent != table:
                     parent = Item("table", ref=Ref(table=edge.parent), tables=(edge.parent, table))
                     parent = parent.but(via=(edge.name,), cost=0.2)
-                    if set(role) <= set(schema.words(edge.parent)):
+                    # `branch_id` that points at `bank.branch_id` is a name for banks, not a role.
+                    referred = schema.words(edge.parent, edge.references[0])
+                    named = schema.label(edge.parent)
+                    if set(role) <= {*schema.words(edge.parent), *(referred if named else ())}:
                         parent = parent.but(via=(), tables=(edge.parent,))
                     self._add(parent, " ".join(role), role, schema.words(edge.parent))
             self._add(item, column.name, words, own)
@@ -265,7 +268,9 @@ class Lexicon:
                 item.ref.table, item.ref.column
             ):
                 cost += 0.3
-            elif word == core[-1] and not word.endswith(("ed", "sold", "paid")):
+            elif word == core[-1] and not (
+                word.endswith("ed") or word in word_class("participles")
+            ):
                 return None
             else:
                 cost += 0.3
@@ -280,7 +285,8 @@ def _after_of(tokens: list[Token]) -> list[Token]:
 
 
 def _is_verb(name: _Name, tokens: list[Token]) -> bool:
-    return tokens[0].word.endswith(("ed", "ing", "born")) and tokens[0].key not in name.words
+    named = (*name.words, *(name.context if len(tokens) > 1 else ()))
+    return tokens[0].word.endswith(("ed", "ing", "born")) and tokens[0].key not in named
 
 
 def _is_counting(name: _Name, said: Words) -> bool:

@@ -1,98 +1,14 @@
 """Decides what a request asks to see: its measures, groups and listed columns."""
 
-from ttgraph.sql.planner import rules_nouns
+from collections.abc import Collection
+
 from ttgraph.sql.planner.clauses import of_kind
-from ttgraph.sql.planner.context import NOUNS
 from ttgraph.sql.planner.draft import OPENERS, Draft
 from ttgraph.sql.planner.items import Item
 from ttgraph.sql.planner.names import word_class
 from ttgraph.sql.planner.plan import Measure, Plan, Ref
-from ttgraph.sql.planner.refusal import Ambiguity, Refusal, Ungrammatical
+from ttgraph.sql.planner.refusal import Ambiguity, Refusal
 from ttgraph.sql.planner.terms import unit_of, unit_size
-
-
-def check_nouns(draft: Draft) -> None:
-    """A column that is neither asked for nor tested would be a condition that was dropped."""
-    for item in draft.find("column"):
-        before = draft.before(item)
-        if before.kind == "period" and draft.before(before).kind in OPENERS:
-            before = draft.before(before)
-        edge = draft.schema.joins.key(item.ref.table, item.ref.column)
-        if (
-            edge
-            and not draft.measures
-            and any(n.ref == Ref(table=edge.parent) for n in draft.nouns)
-        ):
-            # The id of a customer is its own key, not a pointer to it that may be missing.
-            draft.context.cost += 0.5
-        if rules_nouns.is_generic(item) and not item.owner:
-            _check_whose(draft, item)
-        if "verb" in item.flags and not draft.context.is_quantity(item.ref):
-            raise Refusal(f'It is not clear what "{item.text}" asks for.')
-        if before.kind in OPENERS or "counted" in item.flags or draft.context.partial:
-            continue
-        earlier = of_kind(draft.items[: draft.items.index(item)], *NOUNS, "measure", "having")
-        asked = (
-            before.kind in ("is", "of", "prep", "cond", "period", "table", "time", "now")
-            and not earlier
-        )
-        shown = before.kind == "have" and draft.find("rank", "group") and before.text == "with"
-        around = draft.context.chinese and before.kind in (
-            "cond",
-            "period",
-            "prep",
-            "is",
-            "have",
-            "verb",
-            "rank",
-        )
-        if not (asked or shown or around):
-            raise Ungrammatical(f'It is not clear what to do with "{item.text}".')
-    for first, second in zip(draft.items, draft.items[1:], strict=False):
-        if (
-            first.kind == "column"
-            and second.kind in (*NOUNS, "measure")
-            and "verb" not in second.flags
-            and not draft.context.chinese
-            and not draft.find("rank")
-        ):
-            raise Refusal(f'Nothing in the data matches "{first.text} {second.text}".')
-        if first.kind == second.kind == "measure" or (
-            first.kind in ("measure", "group")
-            and second.kind == "column"
-            and not draft.context.is_quantity(second.ref)
-            and not draft.find("rank")
-        ):
-            raise Refusal(f'Nothing in the data matches "{first.text} {second.text}".')
-        if first.kind == second.kind == "table" and not (first.flags | second.flags) & {
-            "verb",
-            "owner",
-        }:
-            draft.context.cost += 1
-
-
-def _check_whose(draft: Draft, column: Item) -> None:
-    """A bare "name" is that of a table that the request is about, most likely the first."""
-    others = [
-        item for item in draft.items if item is not column and not rules_nouns.is_generic(item)
-    ]
-    named = [
-        item.ref.table if item.kind == "table" else item.owner
-        for item in others
-        if item.kind in NOUNS
-    ]
-    named += [item.ref.table for item in draft.groups]
-    named = [table for table in named if table]
-    following = [
-        item
-        for item in draft.items
-        if item.start > column.start and item.kind not in ("column", "and", "comma")
-    ]
-    if not named or (following and following[0].kind == "of"):
-        return
-    if column.tables[0] not in named:
-        raise Refusal(f'It is not clear whose "{column.text}" is meant.')
-    draft.context.cost += 0.4 * (column.tables[0] != named[0])
 
 
 def choose_outputs(draft: Draft) -> None:
@@ -157,7 +73,7 @@ def _imply_measure(draft: Draft, tables: list[Item]) -> None:
             draft.measures = [Measure(aggregate="sum", of=amount)]
         else:
             draft.measures = [Measure(aggregate="count", of=rows)]
-    elif not draft.listed and tables and draft.find("share", "rate"):
+    elif not draft.listed and tables and draft.find("share", "rate") and not draft.find("sum"):
         draft.measures = [Measure(aggregate="count", of=tables[0].ref)]
     elif draft.find("rate") and (conds := draft.find("cond")):
         draft.measures = [Measure(aggregate="count", of=Ref(table=conds[0].tables[0]))]
@@ -248,11 +164,27 @@ def choose_groups(draft: Draft) -> list[Ref]:
         named = any(item.ref == Ref(table=table) for item in (*draft.nouns, *draft.groups))
         if len(label) == 1 and label[0] in refs and (named or Ref(table=table) in refs):
             refs = [Ref(table=table) if ref == label[0] else ref for ref in refs]
-        key = [Ref(table=table, column=name) for name in schema.key(table)]
-        if label and Ref(table=table) in refs and draft.wanted is None and not draft.limit:
-            # Nobody has said how these rows are known, and it may be by their key.
-            refs += key if not schema.definitions.metrics and len(key) == 1 else []
+        if label and Ref(table=table) in refs:
+            refs += _key_shown(draft, table, homes)
     return refs
+
+
+def _key_shown(draft: Draft, table: str, homes: Collection[str] = ()) -> list[Ref]:
+    """With no definitions, nobody has said how rows are known, and it may be by their key."""
+    schema = draft.schema
+    key = schema.key(table)
+    if draft.wanted or schema.definitions.metrics or len(key) != 1:
+        return []
+    # The measured rows' own copy of the key also tells apart those whose parent is missing.
+    copies = [
+        step.edge
+        for home in homes
+        for step in schema.joins.steps(home)
+        if step.up and step.target == table and step.target_columns == key
+    ]
+    if len(copies) == len(homes) == 1:
+        return [Ref(table=copies[0].child, column=copies[0].columns[0])]
+    return [Ref(table=table, column=key[0])]
 
 
 def _check_beside_measures(draft: Draft) -> None:
@@ -305,10 +237,15 @@ def _columns(draft: Draft, items: list[Item]) -> list[Ref]:
         if item.kind != "column" and (not names or draft.find("everything")):
             names = tuple(column.name for column in schema.table(table).columns)
         refs += [Ref(table=table, column=name) for name in names]
+        refs += _key_shown(draft, table) if item.kind == "table" and not is_distinct(draft) else []
     if draft.find("everything") and not of_kind(items, "table"):
         raise Refusal("It does not say whose details to show.")
-    shown = [order.by for order in draft.order if draft.limit and isinstance(order.by, Ref)]
-    return refs if is_distinct(draft) else refs + shown
+    # A reader sees what the rows are sorted by, unless that would repeat a row asked for once.
+    sorts = [order.by for order in draft.order if isinstance(order.by, Ref)]
+    once = any(ref.column and schema.is_unique(ref.table, ref.column) for ref in refs)
+    if is_distinct(draft):
+        sorts = [by for by in sorts if once and by.table == refs[0].table]
+    return refs + sorts if draft.limit or not draft.wanted else refs
 
 
 def is_distinct(draft: Draft) -> bool:
@@ -316,17 +253,17 @@ def is_distinct(draft: Draft) -> bool:
         return True
     # "Which cities" and "list all categories" ask for each one once.
     only = draft.listed[0] if len(draft.listed) == 1 and not draft.groups else None
-    if (
-        only is None
-        or only.kind != "column"
-        or draft.order
-        or only.owner
-        or (of_kind(draft.nouns, "table") and draft.before(only).kind != "which")
-    ):
+    if only is None or only.kind != "column" or draft.order or only.owner:
+        return False
+    which = draft.before(only).kind == "which"
+    if of_kind(draft.nouns, "table") and not which:
         return False
     column = draft.schema.plain(only.ref)
-    return not draft.schema.is_quantity(only.ref) and not (
-        column and column[1] in draft.schema.label(column[0])
+    if column and column[1] in draft.schema.label(column[0]):
+        return False
+    # Two equal amounts are two amounts, but a grade or a floor is a kind.
+    return not draft.schema.is_quantity(only.ref) or (
+        which and not draft.schema.is_additive(only.ref)
     )
 
 

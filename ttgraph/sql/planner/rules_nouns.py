@@ -61,7 +61,7 @@ def _trade(context: Context, m: Match) -> list[Item]:
     ]
 
 
-@rule(RULES, "(rel|verb|table|column) by")
+@rule(RULES, "(rel|verb|table|column) by", "rel prep by")
 def _agent(context: Context, m: Match) -> list[Item] | None:
     """In "sold by Ann", and "placed by customers", the word "by" does not group."""
     first = m.items[0]
@@ -77,15 +77,15 @@ def _agent(context: Context, m: Match) -> list[Item] | None:
     if following.kind == "table" and (
         first.kind == "rel" or any(i.kind in ("have", "that", "who") for i in m.after[1:2])
     ):
-        return [first, m.items[1].but(kind="prep")]
-    groups = following.kind in ("column", "grain", "measure") or following.kind == "table"
+        return [first, m.items[-1].but(kind="prep")]
+    groups = following.kind in ("column", "grain", "measure", "table", "distinct")
     if (
         groups
         and not following.flags & {"plural", "definite", "indefinite"}
         and not any(i.kind == "value" for i in m.after[1:3])
     ):
         return None
-    return [first, m.items[1].but(kind="prep")]
+    return [first, m.items[-1].but(kind="prep")]
 
 
 @rule(RULES, "owner=table poss? column=column")

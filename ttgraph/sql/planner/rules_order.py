@@ -210,7 +210,11 @@ def _superlative_alone(context: Context, m: Match) -> list[Item] | None:
         if m.follows("table") and "trade" in m.before[-1].flags:
             return [_rank(m, word, measure=None if m.precedes("by") else context.units())]
         return [_rank(m, word)] if context.partial else None
-    if len(tables) != 1 or word.arg() in ("common", "sales", "takings"):
+    if (
+        len(tables) != 1
+        or word.arg() in ("common", "sales", "takings")
+        or m.follows("comma", "and")
+    ):
         return None
     ref, reverse = context.concept(word.arg(), tables[:1])
     return [

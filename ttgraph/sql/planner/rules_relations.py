@@ -6,6 +6,7 @@ from ttgraph.sql.planner.plan import Filter, Ref
 from ttgraph.sql.planner.refusal import Ambiguity, Refusal
 
 RULES: list[Rule] = []
+_SMALL = ("prep", "is", "have", "that", "who", "either")
 _TIES = "(have|rel|verb|prep|is|some|by|of|contains|either)"
 
 
@@ -46,10 +47,10 @@ def _either(context: Context, m: Match) -> list[Item] | None:
     named = {item.ref.table for item in m.items if item.kind == "table"}
     if not first.filter or not second.filter or not named <= {*first.tables, *second.tables}:
         return None
-    if (
-        m.precedes("cond")
-        or [i.kind for i in m.after[:2]] == ["and", "cond"]
-        or [i.kind for i in m.before[-2:]] == ["cond", "and"]
+    before = [item.kind for item in reversed(m.before) if item.kind not in _SMALL]
+    after = [item.kind for item in m.after if item.kind not in _SMALL]
+    if m.precedes("cond") or any(
+        side[:2] in (["and", "cond"], ["comma", "cond"]) for side in (before, after)
     ):
         raise Ambiguity('It is not clear whether "and" or "or" comes first. Ask for each apart.')
     choices = first.filter.where if first.filter.op == "any" else (first.filter,)
@@ -130,6 +131,11 @@ def _not(context: Context, m: Match) -> list[Item] | None:
         and "owner" not in m["table"].flags
     ):
         raise Refusal("It is not clear what must have none. Name the table.")
+    nouns = [each for each in m.before if each.kind in NOUNS and "owner" not in each.flags]
+    lacking = m.has("no") or (m.has("have") and m.has("some", "table"))
+    if lacking and nouns and all(each.kind == "column" for each in nouns):
+        # A city with no gold member is not the city of a member who is not gold.
+        raise Refusal(f'It is not clear which rows of "{nouns[0].text}" must have none.')
     return [
         *m.all("table"),
         cond(m.made("cond", item), item.filter.but(negated=not item.filter.negated)),

@@ -5,6 +5,7 @@ from typing import Any
 from ttgraph.sql.planner.context import Context, cond
 from ttgraph.sql.planner.items import Item, Match, Rule, rule
 from ttgraph.sql.planner.plan import Filter, Measure, Ref
+from ttgraph.sql.planner.refusal import Ungrammatical
 from ttgraph.sql.planner.rules_nouns import FITS
 
 RULES: list[Rule] = []
@@ -155,6 +156,8 @@ def _non(context: Context, m: Match) -> list[Item] | None:
 @rule(RULES, "named? value=value")
 def _value(context: Context, m: Match) -> list[Item]:
     value = m["value"]
+    if value.text.isdigit() and m.precedes("table"):
+        raise Ungrammatical(f'It is not clear what "{value.text}" is the number of.')
     return [cond(m.made("cond", value), Filter(on=value.ref, values=value.values))]
 
 

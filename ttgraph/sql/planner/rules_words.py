@@ -142,7 +142,8 @@ def _spend(context: Context, m: Match) -> list[Item] | None:
 @rule(RULES, "comma? count each table comma?", "comma each table count comma?")
 def _each_once(context: Context, m: Match) -> list[Item] | None:
     """No row is ever counted twice."""
-    return [] if m.precedes("end", "stop") and m.before else None
+    measured = any(item.kind in ("measure", "many", "count", "sum") for item in m.before)
+    return [] if m.precedes("end", "stop") and measured else None
 
 
 @rule(RULES, "table prep? period? by word=count")
