@@ -128,6 +128,43 @@ def test_an_unbacked_claim_is_refused(sentence):
     assert check(sentence, find_facts("", NOW, (), EN, BEFORE), EN)
 
 
+@pytest.mark.parametrize(
+    ("result", "sentence", "true", "false"),
+    [
+        (NOW, "No city sold more than {}.", "Oslo", "Rome"),
+        (NOW, "{} sold less than any other city.", "Riga", "Bern"),
+        (NOW, "{} was second only to Oslo.", "Rome", "Bern"),
+        (NOW, "After {}, the next highest was Rome.", "Oslo", "Bern"),
+        (NOW, "Despite a rise of 200, {} still led.", "Oslo", "Rome"),
+        (NOW, "Oslo {} led.", "alone", "still"),
+        (NOW, "The top two were Oslo and {}.", "Rome", "Bern"),
+        (
+            NOW,
+            "The top three were {}, in that order.",
+            "Oslo, Rome and Bern",
+            "Rome, Oslo and Bern",
+        ),
+        (NOW, "Rome and Bern came {}.", "second and third", "third and second"),
+        (NOW, "The highest figure was {}.", "700", "300"),
+        (NOW, "In the previous period, units were {}.", "1,000", "1,181"),
+        (NOW, "Rome came second, selling {}.", "300", "1,181"),
+        (NOW, "An 18.1% rise left units at {}.", "1,181", "181"),
+        (NOW, "Oslo sold 59.3% of the {} units.", "1,181", "1,000"),
+        (NOW, "{}紧随Oslo之后。", "Rome", "Bern"),
+        (NOW, "Oslo比Rome{}。", "多", "少"),
+        (MONTHS, "Units {} from 2 to 9.", "ranged", "rose"),
+        (MONTHS, "Units went from a {} of 2 in February to 9 in March.", "low", "high"),
+        (MONTHS, "After a low in February, units reached {}.", "9 in March", "5 in January"),
+        (MONTHS, "The first month saw {} units.", "5", "9"),
+        (MONTHS, "Units rose 60% from January to {}.", "April", "March"),
+    ],
+)
+def test_a_roundabout_claim_is_checked_like_a_plain_one(result, sentence, true, false):
+    facts = find_facts("", result, (), EN, BEFORE if result is NOW else None)
+    assert check(sentence.format(true), facts, EN) == []
+    assert check(sentence.format(false), facts, EN)
+
+
 @pytest.mark.parametrize("formatter", [EN, Formatter("de_DE", "EUR"), ZH])
 @pytest.mark.parametrize(("result", "baseline"), [(NOW, BEFORE), (NOW, None), (MONTHS, None)])
 def test_the_computed_sentences_pass_their_own_check(result, baseline, formatter):

@@ -5,6 +5,7 @@ from datetime import date
 from itertools import pairwise
 
 from ttgraph.charts.grid import next_bucket
+from ttgraph.documents.prose.facts import WHOLE
 from ttgraph.documents.prose.narrator import Narrator, introduce, sign_of, tell_outlier
 from ttgraph.language.formats import Formatter
 
@@ -61,6 +62,8 @@ def tell_over_time(narrator: Narrator, by_day: dict[date, float], grain: str, th
             narrator.phrase("among_others", name=labels[ends[0]]) if ends[1:] else labels[ends[0]]
             for ends in (highs, lows)
         )
+        for end in (min(values), max(values)):
+            narrator.amount(WHOLE, end, "bound")
         narrator.say(
             "peak", high=high, high_value=shown(highs[0]), low=low, low_value=shown(lows[0])
         )

@@ -69,6 +69,8 @@ class Reader:
         labels |= {
             word for group in load("claims")["synonyms"] if labels & {*group} for word in group
         }
+        # 销售额 is also said as 销售总额 and 销售金额.
+        labels |= {label[:-1] for label in labels if len(label) > 2 and label[-1] in "额量数"}
         self._name, self._label = _exactly(self._names), _exactly(labels, re.IGNORECASE)
         self._stems = {stem(word) for label in labels for word in re.findall("[a-z]+", label)}
         self._group, self._point = (
