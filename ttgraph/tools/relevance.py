@@ -8,6 +8,7 @@ from ttgraph.conversation.meaning import Meaning
 from ttgraph.language.ranking import BM25
 from ttgraph.language.text import keywords
 from ttgraph.memory.claims import read_claims
+from ttgraph.tools.evidence import emails_in
 from ttgraph.tools.schemas import choices_of
 from ttgraph.tools.tool import Tool
 from ttgraph.tools.vocabulary import first_word, name_terms, says, spaced, word_set
@@ -44,6 +45,8 @@ class Relevance:
 
     def _scores(self, tools: Sequence[Tool], index: BM25, text: str) -> list[float]:
         text = text[:_READ_CHARACTERS]
+        for address in emails_in(text):
+            text = text.replace(address, "an email address")
         shared = [score / (score + HALF_MATCH) for score in index.scores(keywords(text))]
         about = [f"{spaced(t.name)}: {t.description[:_READ_CHARACTERS]}" for t in tools]
         close = self._meaning.closeness(text, about)

@@ -8,6 +8,7 @@ from ttgraph.language.text import keywords, normalise, words
 
 FILE = "tools"
 _JOINTS = re.compile(r"[_.\-]+|(?<=[a-z0-9])(?=[A-Z])")
+_NEXT_STEP = re.compile(r" (?:and|then) |并且?|然后")
 
 
 def spaced(name: str) -> str:
@@ -40,4 +41,8 @@ def first_word(text: str) -> str:
 def leans_back(request: str) -> bool:
     """Whether a request points at something said before, or carries on from it."""
     goes_on = pattern("continuing", FILE).match(normalise(request[:40]))
+    # In "find a taxi and book it", the pronoun has its noun in the request itself.
+    first, *later = _NEXT_STEP.split(request, maxsplit=1)
+    if later and len(keywords(first)) > 1:
+        request = f"{first} {pattern('pronouns', FILE).sub('', normalise(later[0]))}"
     return bool(goes_on) or says("pointers", request) or request.rstrip("?？ ").endswith("呢")

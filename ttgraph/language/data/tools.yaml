@@ -38,6 +38,7 @@ polite: >-
 pointers: >-
   it, its, that, this, those, these, them, there, him, her, his, their, same, again, another,
   previous, last one, just, 它, 他, 她, 那, 这, 刚才, 刚刚, 同样, 上一
+pronouns: it, its, them, their, 它
 before_places: to, at, from, 寄到, 送到, 寄往
 asking: please, can you, could you, so, and, what, where, how, 请, 帮我, 查
 steps: and, then, also, after, both, each, all, twice, times, if, 和, 并, 然后, 再, 都, 两次
