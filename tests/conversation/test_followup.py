@@ -56,6 +56,22 @@ def revenue(where, by=""):
         ([JAPAN, "no, not Japan, France"], revenue("country = 'France' AND year = '2024'")),
         ([JAPAN, "France, not Japan"], revenue("country = 'France' AND year = '2024'")),
         ([JAPAN, "不是2024年，是2023年"], revenue("country = 'Japan' AND year = '2023'")),
+        ([JAPAN, "forget the country"], revenue("year = '2024'")),
+        ([JAPAN, "去掉国家的限制"], revenue("year = '2024'")),
+        ([JAPAN, "巴西的话呢"], revenue("country = 'Brazil' AND year = '2024'")),
+        ([JAPAN, "month by month"], revenue(IN_JAPAN, "month")),
+        (
+            [JAPAN, "by month", "年份改为2023"],
+            revenue("country = 'Japan' AND year = '2023'", "month"),
+        ),
+        (
+            [PRODUCTS, "keep the best two"],
+            revenue("year = '2024'", "product") + " ORDER BY 2 DESC LIMIT 2",
+        ),
+        (
+            [PRODUCTS, "what about the runner-up?"],
+            revenue(f"year = '2024' AND product = ({RANKED} LIMIT 1 OFFSET 1)"),
+        ),
         ([JAPAN, "March?"], revenue("country = 'Japan' AND month = '2024-03'")),
         ([JAPAN, "March?", "and 2023?"], revenue("country = 'Japan' AND month = '2023-03'")),
         ([JAPAN, "all time"], revenue("country = 'Japan'")),

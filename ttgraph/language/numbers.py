@@ -178,7 +178,8 @@ def _counts(text: str, found: re.Match[str]) -> bool:
     if len(found[0]) > 1:
         # Two digits side by side are a guess (三五) or a name, and more are spelt out (二〇二四).
         return len(found[0]) > 2 or any(scale in found[0] for scale in zh["scales"])
-    if re.search(zh["never_after"], before):
+    # 哪一个 is "which", and 哪三个 "which three".
+    if re.search(zh["never_after"], before) or before[-1:] + found[0] == "哪一":
         return False
     return bool(re.match(zh["counts_before"], after)) or (
         (not after.isalpha() or after in zh["joiners"])

@@ -63,12 +63,14 @@ class Following:
         return None if is_new else edited
 
     def _is_listing(self, plan: Plan) -> bool:
-        return bool(plan.groups and self._wording.says("whole_question") and self._alone())
+        sized = plan.filters and any(map(self._reader.planner.schema.is_quantity, plan.groups))
+        asks = sized or self._wording.says("whole_question")
+        return bool(plan.groups and asks and self._alone())
 
     def _is_tied(self, is_whole: bool, alone: Plan) -> bool:
         """Whether some word makes the message depend on the last question."""
         wording = self._wording
-        forms = map(wording.find, ("row", "largest_row", "smallest_row", "tie_forms"))
+        forms = map(wording.find, ("row", "largest_row", "smallest_row", "tie_forms", "relabelled"))
         ties = [pattern("ties", FILE).search(wording.said), *forms]
         if starts := [tie.start() for tie in ties if tie]:
             return not (is_whole and self._asks_before(min(starts)))

@@ -95,7 +95,12 @@ class Editor:
         counted = tuple(m.of for m in plan.measures if m.aggregate in COUNTS)
         # In "only web orders" the noun merely carries the condition.
         carries = said.plan.filters and not said.plan.order
-        idle = [noun for noun in said.nouns if carries or noun in counted]
+        # In 最多的那个国家, so does the kind of the row that was picked.
+        picked = () if plan.groups else self.old.groups
+        schema = self._wording.reader.planner.schema
+        if carries and any(map(schema.is_quantity, said.nouns)):
+            raise Unclear("It is not clear what to measure. Ask the whole question.", final=False)
+        idle = [noun for noun in said.nouns if carries or noun in (*counted, *picked)]
         new = tuple(group for group in said.plan.groups if group not in idle)
         if not new or all(group in plan.groups for group in new):
             return plan

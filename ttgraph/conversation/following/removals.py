@@ -2,7 +2,7 @@
 
 from ttgraph.conversation.following.conditions import aligned
 from ttgraph.conversation.following.wording import FILE, Wording, is_filler
-from ttgraph.language.phrases import pattern
+from ttgraph.language.phrases import expression, pattern
 from ttgraph.sql.leaning import edits
 from ttgraph.sql.leaning.reader import is_clean
 from ttgraph.sql.planner.names import spoken
@@ -11,6 +11,8 @@ from ttgraph.sql.planner.plan import Filter, Plan, Ref
 
 def without_the_replaced(plan: Plan, wording: Wording) -> Plan:
     """`plan` less the X of "swap X for Y" or "Y instead of X". In the latter, X may be unknown."""
+    # In 年份改为2025 the year is what changes, and no breakdown by year.
+    wording.take(wording.find("relabelled"))
     if swap := wording.find("swapped") or wording.find("corrected"):
         old = wording.read(plan, swap["old"])
         if is_clean(old) and old.plan != Plan() and _is_asked_for(old.plan, plan):
@@ -52,6 +54,7 @@ def dropped(plan: Plan, wording: Wording) -> Plan:
     if verb is None or pattern("of_a_whole", FILE).search(wording.rest):
         return plan
     lead, after = wording.rest[: verb.start()], wording.rest[verb.end() :]
+    after = expression("its_condition", FILE).sub("", after)
     stop = pattern("stops", FILE).search(after)
     cut = stop.start() if stop else len(after)
     lifts = pattern("lifting", FILE).fullmatch(verb[0]) is not None

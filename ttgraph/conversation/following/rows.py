@@ -65,7 +65,7 @@ def _place(plan: Plan, wording: Wording) -> int | None:
     if not found:
         return None
     wording.take(found)
-    word = next(filter(None, found.groups())).lower()
+    word = next(filter(None, found.groups())).lower().replace(" ", "-")
     return next((i for i, names in enumerate(load(FILE)["places"]) if word in names.split()), -1)
 
 

@@ -13,7 +13,7 @@ strong_cues: >-
   enough about, enough of that, that aside, while i have you, while i remember, before i forget,
   that reminds me,
   顺便问一下, 顺便问下, 顺便问问, 顺便问一句, 顺便问个, 顺便说一下, 顺便说一句, 顺便提一下, 顺带一提, 顺带问一下,
-  另外, 说起来, 话说, 换话题, 换个话题, 换一个话题, 话题转换, 转换话题, 换个问题, 题外话, 说点别的, 聊点别的,
+  另外, 另外问一下, 另外问下, 另外想问, 说起来, 话说, 换话题, 换个话题, 换一个话题, 话题转换, 转换话题, 换个问题, 题外话, 说点别的, 聊点别的,
   问点别的, 说个别的, 问个别的, 不说这个了, 不聊这个了, 先不说这个, 不谈这个了, 另一件事, 另一个话题,
   还有件事, 还有一件事, 还有个事, 下一个话题, 下一个议题
 # What may stand before a cue in its clause.

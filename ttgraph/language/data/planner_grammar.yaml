@@ -21,7 +21,8 @@ filler: >-
   inclusive, both day included, both date included, both included, included, counted once,
   each counted once,
   counting each once, result, can, will, would, exactly how,
-  taken together, in question,
+  taken together, in question, at all, put, in our database, in our system, in our record,
+  把, 将, 得, 凡是, 凡, 的话, 就行, 就够了, 就好, 即可, 实际,
   请, 请问, 帮我, 帮忙, 给我, 麻烦, 我们, 我, 咱们, 一下, 看看, 看一下, 了, 吗, 呢, 吧, 啊, 呀,
   过, 都, 所, 所有, 全部, 全体, 一共, 总共, 共, 共计,
   各自, 是多少, 为多少, 是什么, 是啥, 是谁, 是哪些, 是哪个, 是哪一个, 是哪位, 有哪些, 如何,
@@ -34,18 +35,21 @@ soft: >-
   record, entry, item, figure, value, data, member, people, person, one, thing, something,
   anything, kind, type, level, size,
   number, amount, volume, worth, company, business, store, shop, current, now, today's,
-  info, summary, overview,
-  记录, 公司, 当前, 值
+  info, summary, overview, group, chain, firm, organization, organisation,
+  集团, 记录, 公司, 当前, 值
 the: >-
   the
 ask: >-
   how were, how was, how are, how is, how about, keep, keep only, i need to know, break out,
   how did, how does, how has, how do, how have,
+  what did,
   what, what's, show, show me, give, give me, tell me, find, find out, get, return, display,
   compute, calculate, provide, retrieve,
   report, identify, fetch, see, select, output, count up, determine, look up, pull, pull up,
   check,
   查询, 查, 查看, 查一下, 显示, 展示, 给出, 告诉我, 计算, 算, 求, 统计, 看, 找出, 什么
+size: >-
+  how big, how large, how high, how small, how low
 list: >-
   list, list of, list out, listing of, name the, 列出, 列, 列一下, 列举, 清单, 名单, 列表
 which: >-
@@ -96,13 +100,13 @@ either: >-
 some: >-
   any, some, at least one, one or more, at least once, 至少一, 至少有一, 任何, 任意
 not: >-
-  not counting, not including, ignoring, leaving out,
+  nobody, no one, not counting, not including, ignoring, leaving out,
   not, never, n't, cannot, no longer, non, other than, except, except for, excluding, exclude,
   apart from, aside from, outside,
   outside of, besides, but not, neither, !=, <>, 不, 不是, 非, 未, 从未, 从没, 从来没有, 从不,
   不在, 不含, 不包括, 不包含, 排除, 除, 除了, 不等于, 不算, 尚未, 还没
 "no": >-
-  no, without, zero, lacking, lack, none of, 没有, 没, 无
+  no, without, zero, lacking, lack, none of, none, 没有, 没, 无
 besides: >-
   以外, 之外, 外, 除外
 missing: >-
@@ -111,10 +115,10 @@ named: >-
   named, called, titled, entitled, known as, by the name, by the name of, described as, labelled,
   labeled, marked, marked as, 名为, 叫, 名叫, 叫做, 名称为
 verb: >-
-  earn, earned, collect, collected, incur, incurred, need, needed, require, required, own, work with, deal with, run, operate, employ, handle, handled, process, manage to, end up with, finish with, post, pull in, pulled in, turn over, yield, yielded, produce, produced, deliver in, paid out, pay out, rack up, register, experience, maintain, keep on, serve, served, conduct, conducted, carry out, carried out, give, given out, hit, 收, 收取, 花, 花费, 花掉, 付, 赚, 办, 办理, 接待, 经营, 运营,
+  earn, earned, collect, collected, incur, incurred, need, needed, require, required, own, work with, deal with, run, operate, employ, handle, handled, process, manage to, end up with, finish with, post, pull in, pulled in, turn over, yield, yielded, produce, produced, deliver in, paid out, pay out, rack up, register, experience, maintain, keep on, serve, served, conduct, conducted, carry out, carried out, give, given out, hit, 收, 进账, 入账, 收取, 花, 花费, 花掉, 付, 赚, 办, 办理, 接待, 经营, 运营,
   charge, charged, develop, developed, evolve, evolved, perform, performed, look like, stand at, amount to, amounted to, total up to, add up to, came in, come in, log, booked in, 接, 接到, 签, 成交, 完成了,
   carry, come to, came to,
-  make, made, place, placed, generate, generated, issue, issued, listed, recorded, exist, come,
+  take out, took out, taken out, go out, went out, make, made, place, placed, generate, generated, issue, issued, listed, recorded, exist, come,
   came, bring, brought, bring in, brought in,
   get, got, receive, received, take, took, taken, raise, raised, account for, accounted for,
   contribute, contributed, achieve, achieved, reach,
@@ -147,15 +151,16 @@ trade: >-
   购买, 买, 卖, 卖出, 售出, 销售, 下单, 下过单, 消费, 卖掉
 takings: >-
   收,
-  make, made, earn, earned, take in, took in, bring in, brought in, sell, sold, 
-  赚, 挣, 卖
+  make, made, earn, earned, take in, took in, bring in, brought in, sell, sold, come in, came in,
+  pay us, paid us, grossed, pull in, pulled in,
+  赚, 挣, 卖, 进账
 by: >-
   by, broken down by, break down by, breakdown by, split by, grouped by, group by, according to,
   in terms of, based on, measured by, 按, 按照, 根据, 依, 分, 以
 each: >-
   每次, 每单, 每台, 每人, 每份, 每项,
   each, every, for each, for every, in each, of each, for different, 各, 各个, 每个, 每位, 每种,
-  每类, 每家, 每一个, 每名, 每张, 每笔, 每, 每款, 每条, 每首, 每件, 各类, 各种, 各位, 每一
+  每类, 每家, 每一个, 每间, 每名, 每张, 每笔, 每, 每款, 每条, 每首, 每件, 各类, 各种, 各位, 每一
 apart: >-
   respectively, separately, side by side, one row each, 分别
 spend: >-
@@ -198,13 +203,13 @@ sort: >-
   sort, sorted, order by, ordered by, sorted by, sort by, rank, ranked, ranking, ranked by,
   rank by, in order, in order of, in the order of, order them by,
   sort them by, sort them, order them, order the result by, sort the result by, sort the list by,
-  ordered, arranged by, arrange, 排序, 排列, 排名, 排行, 排行榜, 排
+  order the, ordered, arranged by, arrange, 排序, 排列, 按多少排, 按大小排, 按高低排, 排个序, 排个名, 排名, 排行, 排行榜, 排
 asc: >-
   ascending, ascending order, asc, increasing, increasing order, ascendingly, lowest first,
   smallest first, from low to high, low to high, lowest to highest,
   from lowest to highest, from the lowest to the highest, from small to large,
   from smallest to largest, from least to most, from least to greatest,
-  earliest first, 升序, 从低到高, 从小到大, 从少到多, 由低到高
+  earliest first, 升序, 从低到高, 从小到大, 从少到多, 由低到高, 按从低到高, 按从小到大, 按从少到多
 asc:text: >-
   alphabetical, alphabetical order, alphabetically, alphabetic order, lexicographical order,
   lexicographic order, a to z, ascending alphabetical order
@@ -217,14 +222,14 @@ desc: >-
   high to low, highest to lowest, from highest to lowest, from the highest to the lowest,
   from large to small, from largest to smallest, largest to smallest,
   from most to least, most to least, from greatest to least, latest first, 降序, 从高到低,
-  从大到小, 从多到少, 由高到低
+  从大到小, 从多到少, 由高到低, 按从高到低, 按从大到小, 按从多到少
 sum: >-
-  total, sum, sum of, summed, combined, aggregate, grand total, add up, total up, 总,
+  total, sum, sum of, summed, combined, together, added together, put together, added up, aggregate, grand total, add up, total up, 总,
   合计, 总计, 总和, 之和, 加起来, 加总
 avg: >-
   average, avg, mean, on average, averaged, 平均, 均值, 平均值, 平均数
 count: >-
-  frequency,
+  frequency, counted,
   number of, count, count of, no of, no. of, #, # of, count the number of, headcount, head count,
   数, 数量, 总数, 个数, 数目, 笔数, 次数, 张数, 人数, 量, 条数, 单数, 家数
 many: >-
@@ -232,7 +237,7 @@ many: >-
 much: >-
   how much, 多少钱
 piece: >-
-  time, 个, 位, 名, 张, 笔, 条, 家, 种, 款, 首, 件, 次, 类, 份, 项, 人, 台, 本, 单, 门, 场, 大
+  time, 个, 位, 名, 张, 笔, 条, 家, 种, 款, 首, 件, 次, 类, 份, 项, 人, 台, 本, 单, 门, 场, 大, 间, 辆, 部, 座
 distinct: >-
   distinct, different, unique, various, separate, 不同, 不同的, 去重, 不重复
 max: >-
@@ -257,7 +262,7 @@ max:sales: >-
 min:sales: >-
   worst selling, lowest selling, least selling, slowest selling, 最滞销, 卖得最差
 max:takings: >-
-  biggest spender, top spender, highest spender, largest spender,
+  most valuable, most lucrative, biggest spender, top spender, highest spender, largest spender,
   highest grossing, top grossing, highest earning, top earning, highest spending, top spending,
   biggest spending, 最赚钱
 max:age: >-
@@ -394,6 +399,7 @@ change: >-
 change:growth: >-
   growth, grow, grew, grown, 增长
 change:amount: >-
+  how many dollar more, how many dollar less, how many euro more, how many euro less,
   by how many dollar, by how much money,
   多了多少钱, 少了多少钱,
   how much more, how much less, how many more, how many fewer, how much higher, how much lower, 多多少, 少多少, 多了多少, 少了多少,
@@ -437,7 +443,7 @@ now: >-
 ever: >-
   all year, across all year,
   all time, of all time, lifetime, to date, so far, in history, since the beginning, 有史以来,
-  历史, 迄今, 至今, 历史上
+  开业以来, 开业至今, 成立以来, 成立至今, 到目前为止, 截至目前, 历史, 迄今, 至今, 历史上
 new: >-
   new, newly added, 新增, 新
 everything: >-
@@ -447,7 +453,7 @@ kind:chart: >-
   chart, graph, plot, draw, visualise, visualize, bar chart, line chart, pie chart, column chart,
   area chart, bar graph, line graph, pie, as a pie, as bar, as a line,
   donut chart, stacked bar chart, horizontal bar chart, scatter plot, stacked, 图, 图表, 画, 绘制,
-  画出, 柱状图, 柱形图, 条形图, 折线图, 饼图, 饼状图, 曲线图, 趋势图, 走势图, 面积图, 环形图,
+  画出, 画一张, 画一个, 画个, 画张, 做一张, 做个图, 柱状图, 柱形图, 条形图, 折线图, 饼图, 饼状图, 曲线图, 趋势图, 走势图, 面积图, 环形图,
   分布图, 对比图
 kind:table: >-
   in a table,

@@ -35,6 +35,7 @@ classes:
     name code description value amount number count total flag text detail level usd eur yuan cny rmb yn
     information label percent size status type million billion thousand dollar feet f c
   staff: employee staff worker
+  payers: customer client member guest learner subscriber
   people: customer client user member person patient doctor student teacher driver agent
   rate: rate percent ratio discount
   counting: number count total quantity
@@ -54,7 +55,7 @@ classes:
     order sale invoice payment transaction purchase shipment delivery visit appointment booking reservation ticket
     event log session trip ride rental refund return claim expense charge call review transfer donation admission
     encounter receipt deposit withdrawal bill incident complaint click view message enrollment prescription usage
-    attendance timesheet payroll payslip movement reading match request
+    loan attendance timesheet payroll payslip movement reading match request
   things: >-
     customer client employee staff user member person product item supplier vendor store branch account patient
     doctor student teacher driver vehicle warehouse department category company plan agent representative
@@ -123,6 +124,8 @@ synonyms:
   - email, mail
   - paper, publication
   - school, college
+  - loan, borrow, borrowed, lend, lent
+  - shipped, shipment, dispatch, dispatched
 # Words for a length of time, which a column named only by its unit holds.
 durations: how long, length, duration, running time, runtime, play time, playing time, 时长, 长度, 播放时长
 # Ways to say a stored value.
@@ -146,7 +149,7 @@ values:
   - mexico, mexican
   - m, male, man, boy, 男, 男性, 男生
   - f, female, woman, girl, 女, 女性, 女生
-  - cancelled, canceled, 已取消, 取消
+  - cancelled, canceled, cancellation, 已取消, 取消
   - completed, complete, 已完成, 完成
   - paid, 已支付, 已付款
   - unpaid, 未支付, 未付款
@@ -198,7 +201,7 @@ glossary: >-
   作曲家 作曲=composer, 电影 影片=film, 演员=actor, 图书 书籍=book, 作者=author, 出版社=publisher, 语言=language,
   公司 企业=company, 经理=manager, 代表=representative, 客服=support, 销售员 业务员=salesperson|sale+representative,
   账单=billing|bill, 入职=hire, 离职=termination, 注册=signup|registration|created, 出生=birth, 创建=created, 下单=order,
-  开始=start, 结束=end, 到期=due|expiry, 明细=item|line|detail, 采购=purchase, 租赁=rental, 贷款=loan, 保单=policy,
+  开始=start, 结束=end, 到期=due|expiry, 明细=item|line|detail, 采购=purchase, 租赁=rental, 贷款 借出 借阅 借=loan, 保单=policy,
   理赔=claim, 捐款=donation, 币种 货币=currency, 平台=platform, 设备=device, 原因=reason, 备注=note, 描述=description,
   是否=is, 毫秒=millisecond, 秒=second, 分钟=minute, 小时 工时=hour, 天 天数=day, 公斤 千克=kilogram, 克=gram, 吨=tonne,
   公里 千米=kilometer, 米=meter, 字节=byte, 时长=duration, 点击=click, 曝光=impression, 积分=point

@@ -28,12 +28,15 @@ class Pointer:
 def find_pointer(text: str, reader: Reader, last_name: str = "") -> Pointer | None:
     """The first reference in `text`. `last_name` is the last request that gave a name."""
     text = without(text, "this_period")
-    for found in words("pointers").finditer(text):
+    periods = words("year_before").sub(lambda found: "_" * len(found[0]), text)
+    for found in words("pointers").finditer(periods):
+        if periods[found.end() :].lstrip().startswith("_"):
+            continue
         if pointer := _with_noun(text, found, reader, tidy(last_name).lower()):
             return pointer
     plain = words("no_pronouns").sub(lambda found: "_" * len(found[0]), text)
     pronoun = words("pronouns").search(plain)
-    if pronoun and not pronoun[0].isupper():
+    if pronoun and not pronoun[0].isupper() and not form("and_its").search(text[: pronoun.end()]):
         lead = text[: pronoun.start()]
         lead = lead if text[pronoun.end() :].strip() else form("dangling").sub("", lead)
         return Pointer(pronoun[0], None, f"{lead} {text[pronoun.end() :]}")
@@ -48,12 +51,23 @@ def _with_noun(text: str, pointer: re.Match[str], reader: Reader, last_name: str
     head = form("ranked_by").split(last_name)[0]
     echoes = [name for name in names if len(name) > 1 and head.endswith(name.lower())]
     for name in echoes or names:
+        if not echoes and _cuts_a_word(name, tail, reader):
+            continue
         noun = None if echoes else _bucket(name.strip(), pointer[0]) or _noun(name.strip(), reader)
         if noun or echoes or words("generic_nouns").fullmatch(name.strip()):
             lead = form("dangling").sub("", text[: pointer.start()])
             rest = form("possessive").sub("", tail[len(name) :])
             return Pointer(pointer[0] + name, noun, f"{lead} {rest}".strip())
     return None
+
+
+def _cuts_a_word(name: str, tail: str, reader: Reader) -> bool:
+    """In 该国收入 the noun is 国, though 国收 can be read too."""
+    rest = tail[len(name) :]
+    if name.isascii() or not rest:
+        return False
+    metrics = (reader.planner.link(text, reader.occasion).metrics for text in (tail, rest))
+    return bool(next(metrics)) and not next(metrics)
 
 
 def _bucket(name: str, pointer: str) -> Ref | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ttgraph.language.periods import find_periods
 from ttgraph.sql.leaning.edits import count_of, overlaid, rivals
@@ -77,6 +77,7 @@ class Prose:
         subject, named = Subject(), list[Filter]()
         pieces = tidy(before).split(PLACEHOLDER)
         for position, piece in enumerate(pieces):
+            period = subject.period
             for number, clause in enumerate(form("clause_end").split(piece)):
                 if position and not number:
                     # Words that trail the last placeholder were about that one.
@@ -84,11 +85,20 @@ class Prose:
                 if words("turns").search(clause):
                     subject = Subject(period=subject.period)
                 subject = self._after(subject, clause, named)
+            if position and position < len(pieces) - 1 and self._is_an_aside(piece):
+                subject = replace(subject, period=period)
             other = others.get(position)
             if other and named_by(other, self._reader):
                 subject = subject.then(Subject(winner=other))
         trailing = self._trailing(own_clause(before, after)[1])
         return self._after(subject, trailing, named)
+
+    def _is_an_aside(self, piece: str) -> bool:
+        """Whether it only sets another period's figure beside the last: 为{{}}，上一年为{{}}，…"""
+        clause, occasion = form("clause_end").split(piece)[-1], self._reader.occasion
+        for mention in find_periods(clause, occasion.as_of, within=occasion.period)[:1]:
+            return only(clause[: mention.start] + clause[mention.end :], "links")
+        return False
 
     def _after(self, subject: Subject, clause: str, named: list[Filter]) -> Subject:
         """The subject after one more clause. `named` collects the sentence's values so far."""

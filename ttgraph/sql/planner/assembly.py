@@ -113,6 +113,9 @@ def assembled(draft: Draft) -> Plan:
         share=share,
         via=draft.via(),
     )
+    sized = plan.measures or any(draft.schema.is_quantity(group) for group in plan.groups)
+    if "figures" in draft.context.asides and not sized and not draft.context.partial:
+        raise Refusal("It does not say which figure to show. Name the measure.")
     absent = {each.on.table for each in plan.filters if each.op == "exists" and each.negated}
     ranked = {table for item in draft.find("rank") for table in item.tables}
     if absent and (plan.distinct or absent & ranked):

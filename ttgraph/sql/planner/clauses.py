@@ -135,6 +135,8 @@ def share_part(items: Sequence[Item], conds: list[Item], *, grouped: bool) -> li
         i for i in of_kind(items, "verb", "rel", "is", "have", "that") if i.start > marker.start
     ]
     following = [item for item in items if item.start > marker.start]
+    if before and marker.kind == "rate":
+        return before[-1:]
     if before:
         within = [
             i
@@ -142,6 +144,8 @@ def share_part(items: Sequence[Item], conds: list[Item], *, grouped: bool) -> li
             if i.text in ("中", "里", "其中") and i.start < marker.start
         ]
         part = [item for item in before if not within or item.start > within[-1].start]
+        # In 官网订单在全部订单里占多少 the whole comes second.
+        part = part or before * (len(before) == 1 and any(i.text == "在" for i in items[1:]))
         if len(part) > 1 and marker.kind != "makes_up" and not of_kind(items, "poss"):
             raise _unclear()
         return part if not grouped or marker.kind != "makes_up" or len(part) == 1 else []

@@ -1,7 +1,7 @@
 """What the rules of the grammar may ask about the data."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ttgraph.language.wordlists import load
@@ -25,6 +25,8 @@ class Context:
     chinese: bool
     partial: bool = False
     """Whether the words may be only a fragment of a request."""
+    asides: set[str] = field(default_factory=set)
+    """The kinds of remark that the request makes on how to answer, from planner_asides.yaml."""
     cost: float = 0.0
     """What the rules add to the linking's cost, or take off it where its parts fit well."""
 
@@ -134,6 +136,11 @@ class Context:
         return self.metric_in("units") or (
             Measure(aggregate="sum", of=columns[0]) if len(columns) == 1 else None
         )
+
+    def staff(self) -> list[str]:
+        """The tables of the people who work for the business."""
+        names = (table.name for table in self.schema.catalog.tables)
+        return [name for name in names if word_class("staff") & set(self.schema.words(name)[-1:])]
 
     def trade(self) -> str:
         """The table in which buying and selling are recorded."""

@@ -92,9 +92,7 @@ class Joins:
             raise Refusal(
                 f"No key joins {start} to {goal}. Add one under relationships in the definitions."
             )
-        if len(paths) > 1 and not (
-            all(s.up for path in paths for s in path) and self._agree(*paths)
-        ):
+        if len(paths) > 1 and not self._are_alike(paths):
             first, second = next((a, b) for a, b in zip(*paths[:2], strict=False) if a != b)
             raise Ambiguity(
                 f"{start} joins {goal} in two ways, by {first.edge.name} and by "
@@ -102,6 +100,13 @@ class Joins:
                 "one to prefer under relationships in the definitions."
             )
         return paths[0]
+
+    def _are_alike(self, paths: list[Path]) -> bool:
+        back = [tuple(Step(s.edge, not s.forward) for s in reversed(path)) for path in paths]
+        return any(
+            all(step.up for path in ways for step in path) and self._agree(*ways)
+            for ways in (paths, back)
+        )
 
     def distance(self, start: str, goal: str) -> float | None:
         route = self._from(start, frozenset()).get(goal)

@@ -6,7 +6,9 @@ from dataclasses import replace
 
 from ttgraph.language.numbers import find_numbers
 from ttgraph.language.periods import Period, PeriodMention, find_periods, parse_period
+from ttgraph.language.phrases import expression
 from ttgraph.language.text import has_chinese, stem
+from ttgraph.language.wordlists import load
 from ttgraph.sql.planner.items import Item
 from ttgraph.sql.planner.lexicon import Lexicon
 from ttgraph.sql.planner.names import expanded, table_of, word_class
@@ -35,6 +37,7 @@ _LOOSE = {
 _QUOTED = re.compile(r"\"([^\"]+)\"|(?<![a-z0-9])'([^']+)'(?![a-z0-9])")
 _RANGE = re.compile(r" to | and |到|至")
 _LONGEST_SEARCHED = 5
+_RANKING_OR_GROUPING = ("max", "min", "top", "bottom", "sort", "by", "each", "per")
 _SMALL = ("filler", "its", "prep", "is", "or", "and", "no", "soft")
 
 Arc = tuple[int, Item]
@@ -60,6 +63,7 @@ class Lattice:
             for end, item in self._words(at):
                 self._put(at, end, item)
         self._numbers_and_periods()
+        self._asides()
         self._quotes()
 
     def _put(self, at: int, end: int, item: Item) -> None:
@@ -258,6 +262,15 @@ class Lattice:
         return find_periods(
             text, occasion.as_of, occasion.fiscal_year_start, within=occasion.period
         )
+
+    def _asides(self) -> None:
+        tags = {item.kind for arcs in self.arcs for _, item in arcs}
+        for name in load("planner_asides"):
+            if name == "figures" and tags.isdisjoint(_RANKING_OR_GROUPING):
+                continue
+            for found in expression(name, "planner_asides").finditer(plain(self._text)):
+                start = found.end() - len(found[0].lstrip())
+                self._between(start, found.end(), Item("aside", args=(name,)))
 
     def _quotes(self) -> None:
         """What is in quotes is a value or a piece of text, and never grammar."""

@@ -27,6 +27,7 @@ DEFINED = -0.6
 STEM, SYNONYM = 0.35, 0.5
 _OWNING = {"of", "the", "'s", "'", "的"}
 _LINKS = {"in", "per", "for", "to", "by", "at", "on", *_OWNING}
+_HELPING = {"did", "do", "we", "was", "were", "have", "has", "been"}
 _LONGEST_NAME = 7
 
 
@@ -71,7 +72,7 @@ class Lexicon:
 
     def _add_table(self, table: str) -> None:
         schema = self._schema
-        own = schema.words(table)
+        own, dates = schema.words(table), schema.times.dates(table)
         rows = Item("table", ref=Ref(table=table), tables=(table,))
         self._add(rows, schema.table(table).bare_name, own)
         for column in schema.table(table).columns:
@@ -90,6 +91,10 @@ class Lexicon:
                         parent = parent.but(via=(), tables=(edge.parent,))
                     self._add(parent, " ".join(role), role, schema.words(edge.parent))
             self._add(item, column.name, words, own)
+            if words[-1:] == ("email",):
+                self._add(item.but(cost=0.2), f"{column.name} address", (*words, "address"), own)
+            if tuple(pieces(column.name))[-1:] in (("at",), ("on",)) and column.name in dates:
+                self._add(item.but(cost=0.2), " ".join((*words, "date")), (*words, "date"), own)
             if schema.label(table) == (column.name,):
                 self._add(item.but(cost=0.25), "name", ("name",), own)
             if schema.key(table) == (column.name,) and column.name.lower().endswith("id"):
@@ -98,9 +103,9 @@ class Lexicon:
             if size and size[0] == "time" and len(schema.own_words(table, column.name)) == 1:
                 for name in entries(load("planner_names")["durations"]):
                     self._add(item.but(cost=0.4), name, ())
-        if len(schema.catalog.tables) == 1 and (date := schema.times.dates(table)):
+        if len(schema.catalog.tables) == 1 and dates:
             # The rows of a sheet with an order date are orders, if no order has several rows.
-            events = word_class("events") & set(schema.words(table, date[0]))
+            events = word_class("events") & set(schema.words(table, dates[0]))
             ids = [
                 c.name
                 for c in schema.table(table).columns
@@ -186,7 +191,7 @@ class Lexicon:
     ) -> Iterator[tuple[int, Item]]:
         if at >= len(tokens) or len(said) > _LONGEST_NAME:
             return
-        if said and tokens[at].word in _LINKS:
+        if said and tokens[at].word in _LINKS | _HELPING:
             yield from self._grown(tokens, start, at + 1, said, names, cost)
             return
         for end, words, extra in self._readings(tokens, at):
@@ -208,6 +213,10 @@ class Lexicon:
         item, words = name.item, name.words
         links = {token.word for token in tokens if token.word in _LINKS - _OWNING}
         if not set(said) & set(words) or not links <= name.links:
+            return None
+        if any(token.word in _HELPING for token in tokens) and not _is_a_deed(name, tokens):
+            return None
+        if item.measure and words[-1].endswith("er") and _is_verb(name, tokens):
             return None
         if _is_counting(name, said) or _ends_early(name, said, tokens):
             return None
@@ -287,6 +296,13 @@ def _after_of(tokens: list[Token]) -> list[Token]:
 def _is_verb(name: _Name, tokens: list[Token]) -> bool:
     named = (*name.words, *(name.context if len(tokens) > 1 else ()))
     return tokens[0].word.endswith(("ed", "ing", "born")) and tokens[0].key not in named
+
+
+def _is_a_deed(name: _Name, tokens: list[Token]) -> bool:
+    """Whether it is like "cash collected", which "how much cash did we collect" names too."""
+    last = name.words[-1]
+    is_participle = last.endswith("ed") or last in word_class("participles")
+    return "defined" in name.item.flags and is_participle and stem(tokens[-1].word) == stem(last)
 
 
 def _is_counting(name: _Name, said: Words) -> bool:

@@ -80,7 +80,7 @@ class Linker:
             if end not in metrics
             or item.measure
             or not item.tables
-            or (item.kind == "table" and item.cost <= 0)
+            or (item.kind == "table" and (item.cost <= 0 or "verb" in item.flags))
         }
         # A table's own name is not a loose name of a column, nor that of a key to the table.
         tables = {end for end, item in best.values() if item.kind == "table" and item.cost <= 0}

@@ -172,6 +172,9 @@ def _is_narrowing(draft: Draft, subject: Item, measure: Measure | None) -> bool:
             if subject.tables
             else False
         )
+        each = any(draft.before(item).kind == "its" for item in draft.find("measure"))
+        if each and draft.limit != 1:
+            raise Refusal('It ranks by one thing and asks for another. Say "by" and a measure.')
         return bool(draft.measures) or (below and subject.kind == "table")
     said = [
         i
@@ -190,6 +193,8 @@ def _is_narrowing(draft: Draft, subject: Item, measure: Measure | None) -> bool:
 
 def apply_sorting(draft: Draft) -> None:
     for item in draft.find("order"):
+        if draft.find("basis") and not draft.find("rank") and (item.measure or item.ref != Ref()):
+            raise Refusal("It ranks by two things at once. Ask for each apart.")
         by = (
             next(iter(draft.find("basis")), item)
             if not item.measure and item.ref == Ref()

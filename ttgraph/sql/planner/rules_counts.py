@@ -70,8 +70,10 @@ def _count(context: Context, m: Match) -> list[Item] | None:
     return [*others, counted.flagged("distinct") if different else counted]
 
 
-@rule(RULES, "distinct? conds=cond* noun=(table|column|measure) poss? (count|have many|is many)")
+@rule(RULES, "distinct? conds=cond* noun=(table|column|measure) poss? (count|(have|is)? many)")
 def _count_after(context: Context, m: Match) -> list[Item] | None:
+    if m.has("many") and not m.has("have", "is") and not context.chinese:
+        return None
     if m.has("many") and (m.precedes(*NOUNS) or m["noun"].kind == "column"):
         return None
     if m["noun"].kind == "measure":
@@ -120,6 +122,24 @@ def _counted(context: Context, m: Match, noun: Item, filters: tuple[Filter, ...]
     return measured(m, Measure(aggregate="distinct", of=noun.ref, filters=filters), noun, "said")
 
 
+def _event_below(context: Context, tables: list[str], m: Match) -> list[str]:
+    """In "no-shows at the Ritz: how many?", the one event that the other words describe."""
+    if not m.precedes("end", "stop") or any(item.kind in (*NOUNS, "measure") for item in m.before):
+        return []
+    events = filter(context.schema.times.is_event, tables)
+    return [event for event in events if all(context.above(table, event) for table in tables)]
+
+
+@rule(RULES, "word=many between=((is|cond|table|prep)*) verb=table")
+def _how_many_times(context: Context, m: Match) -> list[Item] | None:
+    """How many times a thing was rented is the number of its rentals."""
+    verb, times = m["verb"], m["word"].flags & {"times"}
+    if not times or "verb" not in verb.flags or not context.schema.times.is_event(verb.ref.table):
+        return None
+    counted = Measure(aggregate="count", of=verb.ref)
+    return [verb.but(kind="measure", measure=counted, ref=Ref()), Item("prep"), *m.all("between")]
+
+
 @rule(LAST_RULES, "word=(count|many)")
 def _count_of_nothing(context: Context, m: Match) -> list[Item] | None:
     """In "statuses and their counts" and 各部门人数, the rows of the table in question."""
@@ -128,18 +148,13 @@ def _count_of_nothing(context: Context, m: Match) -> list[Item] | None:
     if context.partial or not tables:
         return None
     if "人" in m["word"].text or "head" in m["word"].text.lower():
-        people = [
-            t.name
-            for t in context.schema.catalog.tables
-            if word_class("staff") & set(context.schema.words(t.name)[-1:])
-        ]
         tables = (
             [
                 table
                 for table in named
                 if context.schema.words(table)[-1] in word_class("people") | word_class("staff")
             ]
-            or people
+            or context.staff()
             or tables
         )
     elif (
@@ -150,6 +165,8 @@ def _count_of_nothing(context: Context, m: Match) -> list[Item] | None:
         and not any(item.kind in ("by", "each", "per") for item in m.before)
     ):
         tables = named
+    elif events := _event_below(context, tables, m):
+        tables = events
     elif len(set(tables)) > 1 or (
         named and m.before and any(i.kind in ("by", "each", "per") for i in m.before)
     ):

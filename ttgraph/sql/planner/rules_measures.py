@@ -1,5 +1,6 @@
 """Rules that make measures: aggregates and averages per something."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ttgraph.sql.planner.context import Context
@@ -8,6 +9,7 @@ from ttgraph.sql.planner.names import word_class
 from ttgraph.sql.planner.plan import Filter, Measure, Ref
 from ttgraph.sql.planner.refusal import Ambiguity, Refusal
 from ttgraph.sql.planner.rules_nouns import FITS
+from ttgraph.sql.planner.rules_words import is_vague
 
 RULES: list[Rule] = []
 _AGGREGATES = "(sum|avg|max|min)"
@@ -30,6 +32,13 @@ def _takings(context: Context, m: Match) -> list[Item]:
     measure = context.takings()
     made = m["verb"].but(kind="measure", measure=measure, tables=(context.schema.home(measure),))
     return [made, Item("prep"), *m.all("between")]
+
+
+@rule(RULES, "word=ask between=((table|cond|prep|poss|of|have|column)+) verb=takings")
+def _what_it_earned(context: Context, m: Match) -> Sequence[Item] | None:
+    """ "What did the blue tents earn", but not "what tents earned"."""
+    did = m["word"].text.lower().endswith("did")
+    return _takings(context, m) if did and not is_vague(m["verb"]) else None
 
 
 @rule(RULES, "takings (much|many money)")
@@ -85,6 +94,11 @@ def _each_rows_average(context: Context, m: Match) -> list[Item] | None:
     if not context.chinese or not (m["thing"].measure or m["table"].ref.table in m["thing"].tables):
         return None
     return [m["avg"], m["thing"], Item("per"), m["table"]]
+
+
+@rule(RULES, "(each|per) table=table avg=avg is? much")
+def _each_is_how_much(context: Context, m: Match) -> list[Item]:
+    return [m["avg"], m["table"]]
 
 
 @rule(RULES, "avg=avg each thing=column")
@@ -211,9 +225,11 @@ def _how_much_later(context: Context, m: Match) -> list[Item]:
 @rule(RULES, "thing=(measure|column) (is|have|verb)? (many|much) (money|unit)?")
 def _is_how_much(context: Context, m: Match) -> list[Item] | None:
     thing = m["thing"]
-    return (
-        [thing] if context.chinese and (thing.measure or context.is_quantity(thing.ref)) else None
-    )
+    if not context.chinese or not (thing.measure or context.is_quantity(thing.ref)):
+        return None
+    # 库存有多少件 asks for a total.
+    summed = m.has("many") and m.has("have") and context.schema.is_additive(thing.ref)
+    return [thing.flagged("counted") if summed else thing]
 
 
 @rule(RULES, "first=measure second=measure")

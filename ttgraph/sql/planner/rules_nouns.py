@@ -61,6 +61,16 @@ def _trade(context: Context, m: Match) -> list[Item]:
     ]
 
 
+@rule(RULES, "table key=column each? parent=table")
+def _by_its_key(context: Context, m: Match) -> list[Item] | None:
+    """In "bookings handled by each clerk", `handled_by` only says how the two are joined."""
+    key = m["key"]
+    edge = context.schema.joins.key(key.ref.table, key.ref.column)
+    if not edge or edge.parent != m["parent"].ref.table or not key.text.lower().endswith(" by"):
+        return None
+    return [m.items[0], key.but(kind="prep", tables=(), ref=Ref()), *m.items[2:]]
+
+
 @rule(RULES, "(rel|verb|table|column) by", "rel prep by")
 def _agent(context: Context, m: Match) -> list[Item] | None:
     """In "sold by Ann", and "placed by customers", the word "by" does not group."""
@@ -155,9 +165,16 @@ def _of_owner(context: Context, m: Match) -> list[Item] | None:
     return None
 
 
-@rule(RULES, "(unit|grain) (between|prep) first=column (and|prep) second=column")
+def _as_a_date(context: Context, item: Item) -> Item:
+    """Between two moments, "order" is the order's date."""
+    own = item.kind == "table" and context.schema.times.own(item.ref.table)
+    return item.but(ref=Ref(table=own[0], column=own[1])) if own else item
+
+
+@rule(RULES, "(unit|grain) (between|prep) first=(column|table) (and|prep) second=(column|table)")
 def _elapsed(context: Context, m: Match) -> list[Item] | None:
-    first, second, unit = m["first"], m["second"], m.items[0].arg()
+    first, second = (_as_a_date(context, m[name]) for name in ("first", "second"))
+    unit = m.items[0].arg()
     if not (context.is_date(first.ref) and context.is_date(second.ref) and unit_size(unit)):
         return None
     ref = second.ref.but(since=first.ref, unit="" if unit == "day" else unit)
@@ -167,10 +184,7 @@ def _elapsed(context: Context, m: Match) -> list[Item] | None:
 
 @rule(RULES, "prep? first=(column|table) prep second=column poss? avg=avg? unit=unit")
 def _elapsed_after(context: Context, m: Match) -> list[Item] | None:
-    first, second, unit = m["first"], m["second"], m["unit"].arg()
-    start = first.ref
-    if first.kind == "table" and (own := context.schema.times.own(first.ref.table)):
-        start = Ref(table=own[0], column=own[1])
+    start, second, unit = _as_a_date(context, m["first"]).ref, m["second"], m["unit"].arg()
     if not (context.is_date(start) and context.is_date(second.ref)):
         return None
     ref = second.ref.but(since=start, unit="" if unit == "day" else unit)
@@ -206,7 +220,8 @@ def _in_money(context: Context, m: Match) -> list[Item] | None:
 def _counted(context: Context, m: Match) -> list[Item] | None:
     """Drops a Chinese measure word. With no noun after it, it is the noun: 多少人, "3 times"."""
     kinds = m.items[1].text in ("种", "種", "款", "类", "類")
-    return [m["word"].flagged("pieces", *["distinct"] * kinds)]
+    times = m.items[1].text.lower() in ("times", "次")
+    return [m["word"].flagged("pieces", *["distinct"] * kinds, *["times"] * times)]
 
 
 @rule(RULES, "number=number unit=(unit|aged)")

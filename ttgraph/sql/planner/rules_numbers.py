@@ -90,7 +90,7 @@ def _column_compared(context: Context, m: Match) -> list[Item] | None:
     return tested(m, column, _compare(context, column.ref, bound, negated=m.has("not")))
 
 
-@rule(RULES, "column=column (is|that|of)* not? cmp=cmp other=(avg|measure|column)")
+@rule(RULES, "column=column (is|that|of)* not? cmp=cmp its? other=(avg|measure|column)")
 def _against_another(context: Context, m: Match) -> list[Item] | None:
     column, other = m["column"], m["other"]
     if other.ref == column.ref or (

@@ -1,7 +1,9 @@
 """Rules for superlatives, rankings, sorting and grouping."""
 
+from itertools import pairwise
 from typing import Any
 
+from ttgraph.language.wordlists import load
 from ttgraph.sql.planner.context import NOUNS, Context, tables_named
 from ttgraph.sql.planner.items import Item, Match, Rule, rule
 from ttgraph.sql.planner.plan import Measure, Ref
@@ -151,6 +153,14 @@ def _highest(context: Context, m: Match) -> list[Item] | None:
     ]
 
 
+def _named_elsewhere(context: Context, m: Match, name: str) -> Measure | None:
+    """The best rated shops "with their average score" are ranked by that score."""
+    measures = (b.measure for a, b in pairwise(m.after) if a.kind == "its" and b.measure)
+    if name not in load("planner_names")["classes"]:
+        return None
+    return next((each for each in measures if context.schema.in_class(each.of, name)), None)
+
+
 @rule(RULES, "n=number? word=(max|min) poss? m=number? distinct? conds=cond* noun=(table|column)")
 def _superlative(context: Context, m: Match) -> list[Item] | None:
     word, noun, conds = m["word"], m["noun"], m.all("conds")
@@ -172,6 +182,8 @@ def _superlative(context: Context, m: Match) -> list[Item] | None:
         [item.kind for item in m.after[:2]] == ["by", "column"]
         and context.is_quantity(m.after[1].ref)
     )
+    if name and not explained and (by := _named_elsewhere(context, m, name)):
+        return [rank.but(measure=by), *conds, noun]
     if name == "common" and not explained:
         if noun.kind == "table":
             rank = rank.flagged("common")
@@ -201,7 +213,7 @@ def _superlative(context: Context, m: Match) -> list[Item] | None:
     return [rank, *conds, noun]
 
 
-@rule(RULES, "word=(max|min)")
+@rule(RULES, "n=number? word=(max|min)")
 def _superlative_alone(context: Context, m: Match) -> list[Item] | None:
     """Which employee is the oldest; which product sold the most."""
     word = m["word"]
@@ -227,6 +239,25 @@ def _so_many_rows(context: Context, m: Match) -> list[Item] | None:
     if not any(item.kind == "rank" and item.limit is None for item in (*m.before, *m.after)):
         return None
     return [m["n"].but(kind="limit", limit=_limit(m["n"])), *m.all("conds"), m["noun"]]
+
+
+@rule(
+    RULES,
+    "word=sort between=((cond|period|table|column|prep|of|poss)+) by key=(measure|column|table)",
+)
+def _sort_first(context: Context, m: Match) -> list[Item] | None:
+    """To rank hotels by revenue is to show their revenue, highest first."""
+    verb = m["word"].text.lower() in ("rank", "sort", "arrange", "order the")
+    if not verb or not m.follows("start", "ask", "comma", "stop"):
+        return None
+    key = m["key"]
+    if key.kind == "table":
+        key = key.but(kind="measure", measure=Measure(aggregate="count", of=key.ref), ref=Ref())
+    elif key.kind == "column" and context.schema.is_additive(key.ref):
+        ranked = next((item for item in m.all("between") if item.kind in NOUNS), key)
+        if context.schema.times.has(key.tables[0]) and ranked.ref != Ref(table=key.tables[0]):
+            key = key.but(kind="measure", measure=Measure(aggregate="sum", of=key.ref), ref=Ref())
+    return [Item("list"), *m.all("between"), m["word"], key]
 
 
 @rule(

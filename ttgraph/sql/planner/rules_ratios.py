@@ -22,6 +22,7 @@ def _things_sold(context: Context, m: Match) -> list[Item] | None:
         or not counted
         or counted.aggregate != "count"
         or "distinct" in m["things"].flags
+        or "once" in context.asides
     ):
         return None
     units = context.units()
@@ -70,6 +71,14 @@ def _ratio(context: Context, m: Match) -> list[Item] | None:
     top = _as_measure(context, m["top"], m.all("a"))
     bottom = _as_measure(context, m["bottom"], m.all("b"))
     return [measured(m, top.but(per=bottom), m["top"], "said")]
+
+
+@rule(RULES, "conds=cond+ kind=table rest=(is share of (sum|cond)*) whole=(table|measure)")
+def _kind_as_a_share(context: Context, m: Match) -> list[Item] | None:
+    """In "party games as a share of all loans", it is loans that are counted."""
+    if m["whole"].ref == m["kind"].ref:
+        return None
+    return [*m.all("conds"), *m.all("rest"), m["whole"]]
 
 
 @rule(RULES, "top=measure per bottom=(measure|table)")

@@ -60,7 +60,7 @@ def _either(context: Context, m: Match) -> list[Item] | None:
 
 @rule(
     RULES,
-    "event=table prep? first=period comma? and? (not|no)"
+    "event=table prep? first=period comma? and? (verb|have)* (not|no)"
     " (verb|table|prep|have|some)* second=period",
     "event=table prep? both prep? first=period and prep? second=period",
 )

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ttgraph.language.text import stem
 from ttgraph.sql.planner.context import Context, cond
 from ttgraph.sql.planner.items import Item, Match, Rule, rule
 from ttgraph.sql.planner.plan import Filter, Measure, Ref
@@ -151,6 +152,23 @@ def _non(context: Context, m: Match) -> list[Item] | None:
     value = m["value"]
     test = Filter(on=value.ref, values=value.values, negated=True)
     return [cond(m.made("cond", value), test)] if m["word"].text.lower() in ("non", "非") else None
+
+
+@rule(RULES, "(table|is|that) value=value prep? period")
+def _happened_then(context: Context, m: Match) -> None:
+    """Orders shipped in May go by their ship date, whatever their status says."""
+    word, table, schema = m["value"].text.lower(), m["value"].tables[0], context.schema
+    named = {stem(each) for date in schema.times.dates(table) for each in schema.words(table, date)}
+    if word.endswith("ed") and stem(word) in named:
+        raise Ungrammatical(f'"{m["value"].text}" names a date here.')
+
+
+@rule(RULES, "value word=column")
+def _rate_of_a_value(context: Context, m: Match) -> None:
+    """The cancellation rate is a share, whatever rates the tables hold."""
+    word, value = m["word"], m.items[0]
+    if word.text.lower() == "rate" and "status" in value.ref.column.lower():
+        raise Ungrammatical(f'"{value.text} rate" is not a column.')
 
 
 @rule(RULES, "named? value=value")

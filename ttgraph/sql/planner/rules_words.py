@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from ttgraph.sql.planner.context import NOUNS, Context
 from ttgraph.sql.planner.items import Item, Match, Rule, rule
+from ttgraph.sql.planner.names import word_class
 from ttgraph.sql.planner.plan import Ref
-from ttgraph.sql.planner.refusal import Ambiguity, Refusal
+from ttgraph.sql.planner.refusal import Ambiguity, Refusal, Ungrammatical
 from ttgraph.sql.planner.terms import unit_of, unit_size
 
 RULES: list[Rule] = []
@@ -26,6 +27,52 @@ def without_fillers(items: Sequence[Item]) -> list[Item]:
             kept.append(item.flagged(article) if article else item)
             article = ""
     return kept
+
+
+@rule(RULES, "word=aside")
+def _aside(context: Context, m: Match) -> list[Item]:
+    context.asides.add(m["word"].arg())
+    return [m["word"].but(kind="apart")] if m["word"].arg() == "apart" else []
+
+
+@rule(RULES, "word=(by|max|min|sort) when=(period|ever) thing=(measure|column)")
+def _dated_measure(context: Context, m: Match) -> list[Item] | None:
+    """Ranked by 2024 revenue is ranked by revenue, in 2024."""
+    thing = m["thing"]
+    fits = (thing.measure or context.is_quantity(thing.ref)) and not context.chinese
+    return [m["word"], thing, Item("prep"), m["when"]] if fits else None
+
+
+@rule(RULES, "first=(table|column) by second=(table|column)")
+def _one_by_one(context: Context, m: Match) -> list[Item] | None:
+    same = m["first"].text.lower() == m["second"].text.lower()
+    return list(m.items[1:]) if same else None
+
+
+@rule(RULES, "word=size is? most=(max|min) noun=(table|column)")
+def _how_big(context: Context, m: Match) -> list[Item]:
+    noun = m["noun"]
+    if noun.kind == "table" and (amount := context.schema.amount(noun.ref.table)):
+        noun = noun.but(kind="column", ref=amount)
+    return [m["word"].but(kind="ask"), m["most"], noun]
+
+
+@rule(RULES, "word=ask (table|value|cond|prep|poss|of|have|column)+ verb")
+def _what_did(context: Context, m: Match) -> None:
+    """ "What did the tents earn" does not ask for tents."""
+    if m["word"].text.lower().endswith("did"):
+        raise Ungrammatical(f'It is not clear what "{m.items[-1].text}" asks for.')
+
+
+@rule(RULES, "word=soft verb=(rel|verb)")
+def _people_at_work(context: Context, m: Match) -> list[Item] | None:
+    staff, verb = context.staff(), m["verb"].text.lower()
+    if m["word"].text.lower() != "people" or not verb.startswith(("work", "employ")):
+        return None
+    table = (
+        m["word"].but(kind="table", ref=Ref(table=staff[0]), tables=(staff[0],)) if staff else None
+    )
+    return [table, m["verb"]] if table and len(staff) == 1 else None
 
 
 @rule(RULES, "only")
@@ -133,7 +180,7 @@ def _in_brackets(context: Context, m: Match) -> list[Item] | None:
 def _spend(context: Context, m: Match) -> list[Item] | None:
     """What customers spend is what the business takes."""
     tables = (table for item in (*m.before, *m.after) for table in item.tables)
-    if not any("customer" in context.schema.words(table) for table in tables):
+    if all(word_class("payers").isdisjoint(context.schema.words(table)) for table in tables):
         return None
     measure = context.takings()
     return [m.made("measure", measure=measure, tables=(context.schema.home(measure),))]
@@ -186,13 +233,20 @@ def _of_the_total(context: Context, m: Match) -> list[Item]:
     return [m.items[0]]
 
 
-@rule(RULES, "verb=takings word=(max|min) money=soft")
+@rule(RULES, "verb=takings word=(max|min) money=soft?")
 def _the_most_money(context: Context, m: Match) -> list[Item] | None:
-    if m["money"].text.lower() != "money":
+    """To sell or to make the most may be a matter of units, and to earn the most is not."""
+    money = m.get("money")
+    if money.text.lower() != "money" if money else is_vague(m["verb"]) or m.precedes(*CONTENT[:-2]):
         return None
     measure = context.takings()
-    made = m["money"].but(kind="measure", measure=measure, tables=(context.schema.home(measure),))
+    made = m.items[-1].but(kind="measure", measure=measure, tables=(context.schema.home(measure),))
     return [m["verb"].but(kind="verb"), m["word"], made]
+
+
+def is_vague(verb: Item) -> bool:
+    """Whether a verb of takings could be about goods too."""
+    return verb.text.lower() in ("sell", "sold", "make", "made", "卖", "收", "賣")
 
 
 @rule(RULES, "word=max")
@@ -217,9 +271,10 @@ def _soft(context: Context, m: Match) -> list[Item] | None:
         if len(tables) == 1 and m.follows("count", "many"):
             return [m.made("table", ref=Ref(table=tables[0]), tables=(tables[0],))]
         raise Refusal(f'Nothing in the data matches "{m["word"].text}".')
-    if m.follows(
-        "ask", "list", "and", "comma", "avg", "sum", "max", "min", "start"
-    ) and not m.precedes(*CONTENT):
+    subject = context.chinese and m.follows("start") and m.precedes("have", "poss")
+    if m.follows("ask", "list", "and", "comma", "avg", "sum", "max", "min", "start") and not (
+        subject or m.precedes(*CONTENT)
+    ):
         quantity = (
             m.precedes("of") and len(m.after) > 1 and m.after[1].kind in ("measure", "column")
         )

@@ -5,14 +5,16 @@ Its answer would be empty or trivial whatever the data hold, which shows that a 
 
 from itertools import combinations
 
-from ttgraph.sql.planner.plan import Filter, Plan, Ref
-from ttgraph.sql.planner.refusal import Refusal
+from ttgraph.sql.planner.plan import Filter, Measure, Plan, Ref
+from ttgraph.sql.planner.refusal import Ambiguity, Refusal
 from ttgraph.sql.planner.schema import Schema
 
 _ABOVE, _BELOW = (">", ">="), ("<", "<=")
 
 
 def check_sense(schema: Schema, plan: Plan) -> None:
+    if plan.order and plan.measures and not (plan.groups or plan.comparison):
+        raise Refusal('It does not say what to rank. Write "top 5 customers by" and a measure.')
     for one, other in combinations(plan.filters, 2):
         if _contradict(one, other) or _contradict(other, one):
             raise Refusal("No row can meet all of these conditions. Ask for each apart.")
@@ -21,12 +23,29 @@ def check_sense(schema: Schema, plan: Plan) -> None:
         if any(_overlap(*pair) for pair in combinations(each.where, 2) if each.op == "any"):
             raise Refusal('One side of "or" holds the other. Name the column on each side.')
     for measure in plan.measures:
+        _check_metric(schema, plan, measure)
         rows = Ref(table=schema.home(measure))
         if measure.aggregate in ("avg", "min", "max") and rows in plan.groups and not plan.order:
             raise Refusal(
                 f"Each row of {rows.table} has one {measure.of.column}, so it has no average or "
                 'extreme of its own. Leave out "each", or ask for a list.'
             )
+
+
+def _check_metric(schema: Schema, plan: Plan, measure: Measure) -> None:
+    """The spa's revenue is its extras revenue, not the room revenue of those who used it."""
+    metrics = schema.definitions.metrics
+    if measure.aggregate != "metric":
+        return
+    home, name = schema.home(measure), measure.of.defined
+    things = (*plan.groups, *(each.on for each in plan.filters if each.op == "="))
+    tables = {table for thing in things for table in schema.tables_of(thing)}
+    below = [table for table in tables if not schema.joins.is_above(table, home, plan.via)]
+    for other in metrics if below else ():
+        own = schema.home(Measure(aggregate="metric", of=Ref(defined=other)))
+        alike = set(schema.split(name)) < set(schema.split(other))
+        if alike and all(schema.joins.is_above(table, own) for table in below):
+            raise Ambiguity(f"{name} is not recorded by {below[0]}, but {other} is. Ask for that.")
 
 
 def _contradict(one: Filter, other: Filter) -> bool:
