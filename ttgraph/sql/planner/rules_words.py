@@ -6,7 +6,7 @@ from ttgraph.sql.planner.context import NOUNS, Context
 from ttgraph.sql.planner.items import Item, Match, Rule, rule
 from ttgraph.sql.planner.names import word_class
 from ttgraph.sql.planner.plan import Ref
-from ttgraph.sql.planner.refusal import Ambiguity, Refusal, Ungrammatical
+from ttgraph.sql.planner.refusal import Ambiguity, Refusal
 from ttgraph.sql.planner.terms import unit_of, unit_size
 
 RULES: list[Rule] = []
@@ -60,8 +60,9 @@ def _how_big(context: Context, m: Match) -> list[Item]:
 @rule(RULES, "word=ask (table|value|cond|prep|poss|of|have|column)+ verb")
 def _what_did(context: Context, m: Match) -> None:
     """ "What did the tents earn" does not ask for tents."""
-    if m["word"].text.lower().endswith("did"):
-        raise Ungrammatical(f'It is not clear what "{m.items[-1].text}" asks for.')
+    named = any(item.kind in ("measure", "column") for item in m.after)
+    if m["word"].text.lower().endswith("did") and not named:
+        raise Refusal(f'It is not clear what "{m.items[-1].text}" asks for.')
 
 
 @rule(RULES, "word=soft verb=(rel|verb)")
