@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ttgraph.conversation.following.wording import Wording
 from ttgraph.sql.leaning import edits
 from ttgraph.sql.leaning.findings import Unclear
-from ttgraph.sql.planner.plan import Filter, Plan, Share
+from ttgraph.sql.planner.plan import Filter, Measure, Plan, Share
 
 
 def aligned(new: Sequence[Filter], plan: Plan, wording: Wording) -> tuple[Filter, ...]:
@@ -79,10 +79,18 @@ def _inner(filters: Sequence[Filter]) -> Iterator[Filter]:
     for condition in filters:
         if condition.op == "exists":
             yield from _all(condition.where)
+        yield from (f for v in condition.values if isinstance(v, Measure) for f in v.filters)
 
 
 def _with_inner(condition: Filter, new: Sequence[Filter]) -> Filter:
     if condition.op != "exists":
-        return condition
+        # The boss in "who report to Ann" is found by a condition too.
+        values = (
+            v.but(filters=edits.overlaid(v.filters, new))
+            if isinstance(v, Measure) and v.filters
+            else v
+            for v in condition.values
+        )
+        return condition.but(values=tuple(values))
     where = (next((f for f in new if edits.rivals(f, old)), old) for old in condition.where)
     return condition.but(where=tuple(_with_inner(inner, new) for inner in where))

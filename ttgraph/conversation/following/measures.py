@@ -49,7 +49,13 @@ def _implied(plan: Plan, said: Fragment, wording: Wording) -> tuple[Measure, ...
 def _counted(plan: Plan, new: Plan, wording: Wording) -> Measure:
     """What a bare "how many" counts."""
     if plan.measures:
-        same = plan.measures[0].aggregate in COUNTS or wording.says("how_much")
+        first = plan.measures[0]
+        metric = wording.reader.planner.definitions.metrics.get(first.of.defined)
+        is_money = wording.reader.planner.schema.in_class(first.of, "money") or (
+            metric and metric.format == "currency"
+        )
+        is_amount = wording.says("how_much") and not (is_money and wording.says("counting"))
+        same = first.aggregate in COUNTS or is_amount
         if same and (new.groups or new.filters or new.period or not plan.groups):
             return plan.measures[0]
     elif plan.groups:
@@ -64,6 +70,8 @@ def _is_to_be_counted(plan: Plan, said: Fragment, wording: Wording) -> bool:
     """After one figure or a count, "what about orders?" asks how many there are."""
     is_table = len(said.nouns) == 1 and said.nouns[0].table and not said.nouns[0].column
     if not is_table or plan.limit or said.plan.order or wording.says("which"):
+        return False
+    if wording.says("possessives"):
         return False
     is_alone = said.plan == Plan(groups=said.nouns, via=said.plan.via)
     return plan.measures[0].aggregate == "count" or (is_alone and not plan.groups)

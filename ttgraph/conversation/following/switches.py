@@ -9,6 +9,7 @@ from ttgraph.language.numbers import find_numbers
 from ttgraph.language.phrases import any_of
 from ttgraph.language.wordlists import load
 from ttgraph.sql.leaning import edits
+from ttgraph.sql.leaning.findings import Unclear
 from ttgraph.sql.planner.plan import Filter, Order, Plan
 
 
@@ -23,7 +24,9 @@ def switched(plan: Plan, topic: Topic, wording: Wording) -> Plan:
         return plan.but(share=None, filters=edits.conditions(plan), comparison=shown)
     if not plan.groups:
         counts = len(plan.measures) == 1 and plan.measures[0].aggregate in ("count", "distinct")
-        return _listing(plan) if counts and is_all("listing") else _with_a_number(plan, wording)
+        if counts and is_all("listing"):
+            return _listing(plan, wording)
+        return _with_a_number(plan, wording)
     if plan.limit and is_all("all_rows"):
         return plan.but(limit=None)
     if is_all("one_total"):
@@ -41,8 +44,11 @@ def switched(plan: Plan, topic: Topic, wording: Wording) -> Plan:
     return _with_a_number(plan, wording)
 
 
-def _listing(plan: Plan) -> Plan:
+def _listing(plan: Plan, wording: Wording) -> Plan:
     [counted] = plan.measures
+    schema, table = wording.reader.planner.schema, counted.of.table
+    if table and not counted.of.column and len(schema.key(table)) > 1:
+        raise Unclear(f"The rows of {table} have no names. Say what to list.")
     distinct = counted.aggregate == "distinct"
     return plan.but(
         measures=(),

@@ -7,7 +7,7 @@ strong_cues: >-
   on an unrelated note, unrelated, off topic, off-topic, changing the subject, change of subject,
   change the subject, changing topic, change of topic, change topic, change the topic, new topic,
   new subject, new question, another topic, different topic, different subject, different question, separately,
-  separate question, separate issue, separate matter, separate thing, switching gears, switch gears,
+  something else, separate question, separate issue, separate matter, separate thing, switching gears, switch gears,
   switching topics, switch topics, something else entirely, something different,
   something completely different, talk about something else, in other news, moving on, next topic,
   enough about, enough of that, that aside, while i have you, while i remember, before i forget,
@@ -21,7 +21,7 @@ lead_in: >-
   oh, ok, okay, and, so, but, well, now, let's, lets, let us, can we, totally, completely, quick, a,
   an, this is, for, 哦, 噢, 啊, 嗯, 那, 那么, 好, 好了, 好的, 我们, 咱们, 我想, 我, 想, 先, 再, 来, 对了, 说个, 问个
 # After these the cue is an ordinary word: 另外两个 is "the other two", 说起来容易 "easily said".
-not_a_cue: '(?:另外[那这]?[的些几一二两三四五六七八九十\d](?!件事|个问题|个话题|个事)|说起来(?:容易|简单)|话说[得的回到]|separately\W*$|separately (?:for|by|per))'
+not_a_cue: '(?:另外[那这]?[的些几一二两三四五六七八九十\d](?!件事|个问题|个话题|个事)|说起来(?:容易|简单)|话说[得的回到]|something else(?! ?[,:.—–-])|separately\W*$|separately (?:for|by|per))'
 soft_cues: >-
   but, however, also, anyway, anyhow, besides, one more thing, another thing, another question,
   next question, quick question, actually, never mind, forget that, forget it,
@@ -67,7 +67,7 @@ greetings: >-
 # Clauses of nothing but a greeting, thanks or a cue; "also" is left, for it may add to a plan.
 preamble: |-
   \s*(?:(?:{lead_in} ?){0,3}(?!also|还有)(?:{greetings}(?: there| again)?|{acknowledgements}|{strong_cues}|{soft_cues}|{restart_cues}){filler}?
-  \s*[,，:：.。!！—–]+\s*(?:but\b\s*)?){1,4}
+  \s*[,，:：.。!！—–-]+\s*(?:but\b\s*)?){1,4}
 # What a greeting may come with and still be only a greeting.
 pleasantries: >-
   there, again, everyone, all, assistant, bot, friend, how are you, how are you doing, how's it going, how have you been, how are things, it's been a while,

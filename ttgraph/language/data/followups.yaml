@@ -5,7 +5,7 @@ steering: >-
   what about, how about, instead, as well, too, also, now, just, only, please, again, make it, make that, switch to, based on, out of,
   change it to, change that to, of them, of those, of these, of that, on that, them, their, its, that, it, those, these,
   这两个, 这三个, 这四个, 这五个, 这几个, those two, those three, these two, these three, each have,
-  each one, the ones, same, the same, the same way, this time, alongside, 光是, 表示, 这几笔, 这几张, 往, 展开, 那么, 换成, 改成, 改为, 改用, 只看, 只要, 只算, 加上, 其中, 这些, 那些, 同样, 一次, 一遍
+  each one, the ones, same, the same, the same way, this time, alongside, 光是, 单看, 单算, 限定在, 重新, 里面, look like, directly, express those, express that, express it, express them, roll it forward, roll it back, 范围缩小到, 缩小到, 表示, 这几笔, 这几张, 往, 展开, 那么, 换成, 改成, 改为, 改用, 只看, 只要, 只算, 加上, 其中, 这些, 那些, 同样, 一次, 一遍
 # Words that may be left over without any meaning being lost.
 latin_filler: >-
   and, so, then, ok, okay, thanks, great, good, but, what, what's, about, the, a, an, is, was, were, are, be, that's, this,
@@ -19,16 +19,16 @@ chinese_filler: >-
   那, 呢, 吗, 吧, 啊, 的, 了, 是, 有, 再, 也, 还, 只, 仅, 看, 算, 一下, 请, 帮我, 给我, 我, 想, 要, 换, 改, 用, 来, 呈现, 显示,
   展示, 加, 把, 这, 这个, 那个, 它, 他, 她, 们, 其, 一样, 情况, 怎么样, 如何, 多少, 拆, 开, 细分, 分, 同时, 一起, 现在, 好, 就,
   如果, 的话, 又, 数据, 结果, 保留, 留, 各自, 分别, 里面, 里, 当中, 成, 为, 都, 个, 位, 各, 跟, 和, 与, 比, 多, 相比, 对比, 比较, of, from, much, many
-counting: how many, 几, 多少个, 多少位, 多少张
+counting: how many, 几, 多少个, 多少位, 多少张, 多少单, 多少笔, 多少次
 # A message with one of these builds on the last question, even if it could stand alone.
 ties: >-
   instead, rather than, as well, of that, them, those, these, they, he, she, him, same thing, the same for, same for,
   same question, make it, make that, switch to, change it, change that, swap, replace, both together, each one, the ones,
   based on how many, out of how many, this time, 这几,
-  其中, 这些, 那些, 它, 他们, 她们, 他的, 她的, 该, 换成, 改成, 改为, 改用, 同样, 加上, 当中, 那位, 这位
+  其中, 里面, 这些, 那些, 它, 他们, 她们, 他的, 她的, 该, 换成, 改成, 改为, 改用, 同样, 加上, 当中, 那位, 这位
 tie_forms: |-
   \b(?:that|it|(?<!are )(?<!is )(?<!were )there)\W*$
-  |\b(?:is|was|of|on|for|to|in|split|break|plot|chart|show|did|does|do|what's) (?:that|it)\b
+  |\b(?:is|was|of|on|for|to|in|split|break|plot|chart|redo|show|did|does|do|what's) (?:that|it)\b
   |\bthat (?:year|month|quarter|week|period)\b|当年|当月|同年|那年|\beach(?:\W*$| (?:have|has)\b)|这[两三四五几]个|^这(?:在|占|是|比|相当)
 possessives: their, its, his, her
 # These tie it if it says little else.
@@ -36,13 +36,13 @@ elliptic: '^\W*(?:(?:show|now|make it|it) )?(?:in|as|for|with|top|bottom|cut|tri
 present_tense: what's, what is, how much is, what are
 # These tie it unless it is plainly about something else.
 loose_ties: |-
-  ^\W*(?:(?:ok|okay|thanks|great|so)\W+)?(?:(?:and|add|drop|forget|ignore|remove|exclude|excluding|without|just|only|by|per|no|not|sorry|compared?|versus|vs|what about|how about)\b|那|按.{1,6}$|跟|比|只|再|不是|去掉|去除|不看|不要|不限|光是)
-  |呢\W*$|\b(?:too|again|only)\W*$|^分.{1,5}看
+  ^\W*(?:(?:ok|okay|thanks|great|so)\W+)?(?:(?:and|add|drop|forget|ignore|remove|exclude|excluding|without|just|only|by|per|no|not|sorry|compared?|versus|vs|what about|how about)\b|那|按.{1,6}$|跟|比|只|再|不是|去掉|去除|不看|不要|不限|光是|单看|限定|范围缩小|缩小到)
+  |(?:呢|就够了|就行了?|就好)\W*$|\b(?:too|again|only)\W*$|^分.{1,5}看
 back: |-
   \b(?:(?:going|go|getting|coming) )?back (?:to|on)\b|\breturn(?:ing)? to\b|\bfrom (?:before|earlier)\b
   |\b(?:earlier|previously|before),? (?:you|we|i) (?:said|showed|asked(?: about)?|looked at|had|gave me)\b
   |(?<!year )(?<!month )(?<!quarter )(?<!week )(?<!day )(?<!period )\bearlier(?=\W*$|,| question)|(?=(?:the|my) first question|最开始)
-  |(?:回到|回头看|再?说回)(?:刚才|之前|前面)?(?:那个|的)?|(?:刚才|之前|前面)(?:那个|说的|问的|的)|^刚才
+  |^\W*(?:about|regarding|as for) (?:that|the)\b(?=[^:,]+ again[:,])|(?:回到|回头看|再?说回|还是说)(?:刚才|之前|前面)?(?:那个|的)?|(?:刚才|之前|前面)(?:那个|说的|问的|的)|^刚才
 adding: >-
   subdivide, add, include, plus, also, too, as well, alongside, along with, together with, further, each one, each of,
   within each, split that, split it, split them, split those, split each, each by, break that, break it, break them, break those,
@@ -61,23 +61,23 @@ grouping_words: breakdown, grouping, split, groups, column, 分组, 拆分
 period_words: date, dates, year, period, time, month, quarter, 时间, 日期, 年份, 期间
 limit_words: limit, cap, cutoff
 all_rows: all of them, show all, show them all, the full list, the whole list, full list, the rest, everything, 全部列出, 都列出来, 完整
-one_total: in total, total, overall total, grand total, together, the total, overall, altogether, combined, add up, added up, sum them, all together, 总共, 一共, 合计, 加起来, 总计, 总的
+one_total: as one total, one total, in total, total, overall total, grand total, together, the total, overall, altogether, combined, add up, added up, sum them, all together, 总共, 一共, 合计, 加起来, 总计, 总的
 all_time: all time, all-time, ever, all years, of all time, lifetime, 累计, 历年, 历史, 所有年份, 有史以来
 whole_period: whole, full, entire, all of, 全年, 整年
 plain_numbers: absolute, raw numbers, actual numbers, as amounts, as numbers, 绝对值, 具体数字, 具体金额
 reversing: reverse, reversed, the other way, other way round, other way around, flip, 反过来, 倒过来
-listing: which ones, who are they, what are they, list them, name them, show them, list those, which are they, 哪些, 哪几, 都是谁, 列出来, 名单
+listing: list their names, their names, which ones, who are they, what are they, list them, name them, show them, list those, which are they, 哪些, 哪几, 都是谁, 列出来, 名单
 swapped: '(?:\b(?:swap|replace|switch|change)\b(?: out)?|把)(?P<old>.+?)(?: (?:for|with|to) |换成|改成|换为|改为)(?P<new>.+)'
 its_condition: '的(?={filter_words})'
 relabelled: '(?:把|将)?(?:年份|年度|月份|时间|日期|期间|指标|口径|维度)(?:范围)?(?:改为|改成|换成|换为|换到|改到|限定[在为到]?)'
 corrected: '(?:\bnot |不是|不看|不要)(?P<old>[^,，]+?)(?:了?[,，]\s*(?:but |i meant? |而?是)?| but |而是)(?P<new>.+)'
 replaced: '(?:instead of|rather than|, not|而不是|不看|不要)\s*(?P<old>[^,，?？]+)'
-same_period: '(?:(?:in|for|of|during) )?(?:that|the same) (?:year|month|quarter|week|period)(?:''s)?(?! (?:last|a year|the year|before))|当年|当月|当季|同年|那年|那一年'
+same_period: '(?:(?:in|for|of|during) )?(?:that|the same) (?:year|month|quarter|week|period)(?:''s)?(?! (?:last|a year|the year|before))(?: (?:of|in)(?= \d{4}))?|当年|当月|当季|同年|那年|那一年'
 earlier_period: |-
   (?:the )?(?P<a>year|quarter|month|week|day|period) (?:before|earlier|prior)(?: that)?|(?:the )?(?:previous|prior|preceding) (?P<b>year|quarter|month|week|day|period)
   |(?:前一|上一)个?(?P<c>年|季度|月|周|天|期)(?:的?同一?个?(?:季度|月|期))?
 later_period: |-
-  (?:the )?(?P<a>year|quarter|month|week|day|period) (?:after|later)(?: that)?|the (?:next|following) (?P<b>year|quarter|month|week|day|period)
+  (?:the )?(?P<a>year|quarter|month|week|day|period) (?:after|later)(?: that)?|(?:the )?(?:next|following) (?P<b>year|quarter|month|week|day|period)
   |(?:后一|下一?|次)个?(?P<c>年|季度|月|周|天|期)
 grains: {年: year, 季度: quarter, 月: month, 周: week, 天: day, 期: period}
 # A row of the last result, by its place or by its size.

@@ -21,6 +21,8 @@ filler: >-
   inclusive, both day included, both date included, both included, included, counted once,
   each counted once,
   counting each once, result, can, will, would, exactly how,
+  pls, plz, anyone, anybody, on the menu, whole chain, whole company, whole business, whole group,
+  company wide, chain wide, group wide, 菜单上, 菜单里, 片库里, 整单,
   taken together, in question, at all, put, in our database, in our system, in our record,
   把, 将, 得, 凡是, 凡, 的话, 就行, 就够了, 就好, 即可, 实际,
   请, 请问, 帮我, 帮忙, 给我, 麻烦, 我们, 我, 咱们, 一下, 看看, 看一下, 了, 吗, 呢, 吧, 啊, 呀,
@@ -42,7 +44,7 @@ the: >-
 ask: >-
   how were, how was, how are, how is, how about, keep, keep only, i need to know, break out,
   how did, how does, how has, how do, how have,
-  what did,
+  show how, show me how, where did,
   what, what's, show, show me, give, give me, tell me, find, find out, get, return, display,
   compute, calculate, provide, retrieve,
   report, identify, fetch, see, select, output, count up, determine, look up, pull, pull up,
@@ -80,13 +82,13 @@ prep: >-
   在, 从, 于, 来自, 向, 给, 对, 到, 至, 里, 中, 上, 下, 由, 被, 通过, 位于, 发往, 销往, 寄往,
   对应, 用, 使用
 have: >-
-  with, has, have, had, having, whose, have got, 有, 拥有, 具有, 带有, 共有
+  w/, with, has, have, had, having, whose, have got, 有, 拥有, 具有, 带有, 共有
 with: >-
   next to, alongside, beside,
   along with, together with, as well as, plus, showing, including their, and also, 及其, 以及, 及,
   附
 and: >-
-  and, &, but, while, 和, 与, 跟, 且, 并且, 而且, 同时, 但, 但是
+  and, &, but, while, 和, 与, 跟, 且, 并且, 而且, 同时, 但, 但是, 却
 or: >-
   or, 或, 或者, 或是
 comma: >-
@@ -100,13 +102,13 @@ either: >-
 some: >-
   any, some, at least one, one or more, at least once, 至少一, 至少有一, 任何, 任意
 not: >-
-  nobody, no one, not counting, not including, ignoring, leaving out,
+  leave out, nobody, no one, not counting, not including, ignoring, leaving out,
   not, never, n't, cannot, no longer, non, other than, except, except for, excluding, exclude,
   apart from, aside from, outside,
   outside of, besides, but not, neither, !=, <>, 不, 不是, 非, 未, 从未, 从没, 从来没有, 从不,
   不在, 不含, 不包括, 不包含, 排除, 除, 除了, 不等于, 不算, 尚未, 还没
 "no": >-
-  no, without, zero, lacking, lack, none of, none, 没有, 没, 无
+  no, without, zero, lacking, lack, none of, none, nothing, 没有, 没, 无
 besides: >-
   以外, 之外, 外, 除外
 missing: >-
@@ -118,6 +120,8 @@ verb: >-
   earn, earned, collect, collected, incur, incurred, need, needed, require, required, own, work with, deal with, run, operate, employ, handle, handled, process, manage to, end up with, finish with, post, pull in, pulled in, turn over, yield, yielded, produce, produced, deliver in, paid out, pay out, rack up, register, experience, maintain, keep on, serve, served, conduct, conducted, carry out, carried out, give, given out, hit, 收, 进账, 入账, 收取, 花, 花费, 花掉, 付, 赚, 办, 办理, 接待, 经营, 运营,
   charge, charged, develop, developed, evolve, evolved, perform, performed, look like, stand at, amount to, amounted to, total up to, add up to, came in, come in, log, booked in, 接, 接到, 签, 成交, 完成了,
   carry, come to, came to,
+  apply, applied, draw, drew, attract, attracted, leave, left, deliver, delivered, give away, gave away,
+  given away, move, moved, land, landed, ran, send, trended, 承运, 提出, 拿, 拿到, 送, 排了, 安排,
   take out, took out, taken out, go out, went out, make, made, place, placed, generate, generated, issue, issued, listed, recorded, exist, come,
   came, bring, brought, bring in, brought in,
   get, got, receive, received, take, took, taken, raise, raised, account for, accounted for,
@@ -143,12 +147,12 @@ rel: >-
   sent to, delivered to, paid by, paid with, paid via, pay by, pay with, submitted,
   posted, filed, part of, member of, belonging, receiving, making, offering, represent,
   represented, released by, treated, seen, booked by, sourced,
-  负责, 管理, 服务, 居住, 住, 工作, 任职, 参加, 参与, 提供, 供应, 生产, 创作, 出现, 所在, 所属,
+  发行, 出版, 负责, 管理, 服务, 居住, 住, 工作, 任职, 参加, 参与, 提供, 供应, 生产, 创作, 出现, 所在, 所属,
   支付方式为, 接诊, 经手, 提交
 trade: >-
   buy, bought, buying, purchase, purchased, purchasing, sell, sold, selling, ordered, make a sale,
   made a sale, make a purchase, made a purchase,
-  购买, 买, 卖, 卖出, 售出, 销售, 下单, 下过单, 消费, 卖掉
+  购买, 买, 点, 卖, 卖出去, 卖出, 售出, 销售, 下单, 下过单, 消费, 卖掉
 takings: >-
   收,
   make, made, earn, earned, take in, took in, bring in, brought in, sell, sold, come in, came in,
@@ -218,6 +222,7 @@ desc:text: >-
   reverse alphabetically, reverse lexicographical order, z to a
 desc: >-
   descending, descending order, desc, decreasing, decreasing order, descendingly, highest first,
+  biggest at the top, highest at the top, largest at the top, best first,
   largest first, biggest first, most first, from high to low,
   high to low, highest to lowest, from highest to lowest, from the highest to the lowest,
   from large to small, from largest to smallest, largest to smallest,
@@ -237,7 +242,7 @@ many: >-
 much: >-
   how much, 多少钱
 piece: >-
-  time, 个, 位, 名, 张, 笔, 条, 家, 种, 款, 首, 件, 次, 类, 份, 项, 人, 台, 本, 单, 门, 场, 大, 间, 辆, 部, 座
+  time, 个, 位, 名, 张, 笔, 条, 家, 种, 款, 首, 件, 次, 类, 份, 项, 人, 台, 本, 单, 门, 场, 大, 间, 册, 辆, 部, 座
 distinct: >-
   distinct, different, unique, various, separate, 不同, 不同的, 去重, 不重复
 max: >-
@@ -368,7 +373,7 @@ grain:month: >-
 grain:quarter: >-
   quarter, 季度, 季
 grain:year: >-
-  year, 年, 年份
+  year, full year, 年, 年份
 every:day: >-
   daily, day by day, 每日, 每天, 逐日
 every:week: >-
@@ -394,11 +399,12 @@ ratio: >-
 divided: >-
   divided by, 除以
 change: >-
-  change, changed, difference, delta, variance, increase, increased, decrease, decreased, rise,
+  movement, change, changed, difference, delta, variance, increase, increased, decrease, decreased, rise,
   rose, drop, dropped, fall, fell, decline, 变化, 变动, 增加, 减少, 下降, 上升, 增减, 差额, 差异
 change:growth: >-
-  growth, grow, grew, grown, 增长
+  growth, grow, grew, grown, 增长, 涨, 上涨, 跌, 下跌
 change:amount: >-
+  how many more dollar, how many more euro, how many fewer dollar, 多了多少美元, 多了多少元, 少了多少美元, 少了多少元,
   how many dollar more, how many dollar less, how many euro more, how many euro less,
   by how many dollar, by how much money,
   多了多少钱, 少了多少钱,
@@ -443,7 +449,7 @@ now: >-
 ever: >-
   all year, across all year,
   all time, of all time, lifetime, to date, so far, in history, since the beginning, 有史以来,
-  开业以来, 开业至今, 成立以来, 成立至今, 到目前为止, 截至目前, 历史, 迄今, 至今, 历史上
+  历年累计, 历年合计, 历年一共, 历年总共, 开业以来, 开业至今, 成立以来, 成立至今, 到目前为止, 截至目前, 历史, 迄今, 至今, 历史上
 new: >-
   new, newly added, 新增, 新
 everything: >-
@@ -453,7 +459,7 @@ kind:chart: >-
   chart, graph, plot, draw, visualise, visualize, bar chart, line chart, pie chart, column chart,
   area chart, bar graph, line graph, pie, as a pie, as bar, as a line,
   donut chart, stacked bar chart, horizontal bar chart, scatter plot, stacked, 图, 图表, 画, 绘制,
-  画出, 画一张, 画一个, 画个, 画张, 做一张, 做个图, 柱状图, 柱形图, 条形图, 折线图, 饼图, 饼状图, 曲线图, 趋势图, 走势图, 面积图, 环形图,
+  画出, 画一张, 画一个, 画个, 画张, 做一张, 做个图, 出个图, 出图, 给我一张, 来一张, 柱状图, 柱形图, 条形图, 折线图, 饼图, 饼状图, 曲线图, 趋势图, 走势图, 面积图, 环形图,
   分布图, 对比图
 kind:table: >-
   in a table,

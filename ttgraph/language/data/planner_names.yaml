@@ -72,7 +72,7 @@ classes:
   # Tables whose name, as in "total payments", stands for their amount.
   sums: sale payment expense revenue refund donation spend spending income cost fee charge deposit purchase
   trade: order sale invoice purchase transaction
-  takings: revenue sale income turnover
+  takings: revenue sale income turnover taking
   units: unit quantity volume
   person: first last gender sex age birth email
   # The columns that an adjective such as "oldest" is about.
@@ -85,7 +85,7 @@ classes:
   speed: speed
   pay: salary wage pay
   rating: rating score star
-  size: size area capacity
+  size: size area capacity seat
   affirming: y yes t true 1 是
   denying: n no f false 0 否
 synonyms:
@@ -125,6 +125,7 @@ synonyms:
   - paper, publication
   - school, college
   - loan, borrow, borrowed, lend, lent
+  - sell, sold
   - shipped, shipment, dispatch, dispatched
 # Words for a length of time, which a column named only by its unit holds.
 durations: how long, length, duration, running time, runtime, play time, playing time, 时长, 长度, 播放时长
@@ -200,7 +201,7 @@ glossary: >-
   专辑=album, 歌曲=song|track, 曲目=track, 艺人 歌手 艺术家=artist, 流派=genre, 播放列表 歌单=playlist, 媒体=media,
   作曲家 作曲=composer, 电影 影片=film, 演员=actor, 图书 书籍=book, 作者=author, 出版社=publisher, 语言=language,
   公司 企业=company, 经理=manager, 代表=representative, 客服=support, 销售员 业务员=salesperson|sale+representative,
-  账单=billing|bill, 入职=hire, 离职=termination, 注册=signup|registration|created, 出生=birth, 创建=created, 下单=order,
+  账单=billing|bill, 入职=hire, 离职=termination, 注册=signup|registration|created, 加入=joined, 出生=birth, 创建=created, 下单=order,
   开始=start, 结束=end, 到期=due|expiry, 明细=item|line|detail, 采购=purchase, 租赁=rental, 贷款 借出 借阅 借=loan, 保单=policy,
   理赔=claim, 捐款=donation, 币种 货币=currency, 平台=platform, 设备=device, 原因=reason, 备注=note, 描述=description,
   是否=is, 毫秒=millisecond, 秒=second, 分钟=minute, 小时 工时=hour, 天 天数=day, 公斤 千克=kilogram, 克=gram, 吨=tonne,

@@ -6,7 +6,7 @@ from ttgraph.sql.leaning.labels import read_label
 from ttgraph.sql.leaning.place import Place
 from ttgraph.sql.leaning.prose import Prose, own_clause
 from ttgraph.sql.leaning.reader import PLACEHOLDER, form, only, tidy
-from ttgraph.sql.planner.plan import Aggregate, Comparison, Measure, Plan, Span
+from ttgraph.sql.planner.plan import Aggregate, Comparison, Measure, Plan, Ref, Span
 from ttgraph.sql.query import Declined
 
 Measures = tuple[Measure, ...]
@@ -35,6 +35,8 @@ def with_measure(
         )
     if named or not source:
         place.gathered.add(", ".join(map(described, measures)))
+    if aggregate == "avg" and form("per_thing").search(place.text) and len(plan.groups) == 1:
+        return plan.but(measures=(_per(measures[0], plan.groups[0], place),), groups=()), source
     measures = measures if relates else (_aggregated(measures[0], aggregate, place), *measures[1:])
     goes_on = relates or not (named or place.is_a_cell)
     return plan.but(measures=measures), source if goes_on else None
@@ -55,6 +57,16 @@ def _aggregated(measure: Measure, aggregate: Aggregate | None, place: Place) -> 
     if aggregate == "count" or is_count or not measure.of.column or measure.per:
         raise Unclear(f"It is not clear what “{place.text}” is taken over. Name it there.")
     return measure.but(aggregate=aggregate)
+
+
+def _per(measure: Measure, thing: Ref, place: Place) -> Measure:
+    """The "average per order" of a total."""
+    home = place.reader.planner.schema.home(measure)
+    if measure.aggregate == "sum" and thing == Ref(table=home):
+        return measure.but(aggregate="avg")
+    if measure.per or measure.aggregate not in ("sum", "metric", "count"):
+        raise Unclear(f"It is not clear what “{place.text}” is taken over. Name it there.")
+    return measure.but(per=Measure(aggregate="distinct", of=thing, over=home))
 
 
 def predecessors(plan: Plan, place: Place) -> list[Neighbour]:
@@ -96,6 +108,9 @@ def _named_nearby(plan: Plan, place: Place, prose: Prose) -> Measures:
     elif not relates and not plan.groups:
         named = prose.measure_in(" ".join(tail.split()[:3]), nouns=True)
     named = named or prose.measure_in(lead, nouns=not plan.groups and not _follows(place))
+    winners = [n.plan for n in place.in_sentence().values() if n.plan and edits.is_winner(n.plan)]
+    if plan.share and named and any(named[0].of in winner.groups for winner in winners):
+        return ()  # The best store's share "of all stores" is not one store in eight.
     if named or relates:
         return named
     vague = [tidy(label) for label in (place.around.column_label, place.around.row_label)]

@@ -55,6 +55,9 @@ def timing(context: Context, items: Sequence[Item]) -> Timing:
         found.period, found.several = Span(bound="ever"), tuple(spans)
     elif spans:
         found.period = spans[0]
+        # Month by month "through 2025" is in that year, and not up to its end.
+        if periods[0].text.lower().startswith("through ") and any(i.ref.grain for i in items):
+            found.period = spans[0].but(bound="in")
     if found.period is None and of_kind(items, "ever", "now"):
         dated = of_kind(items, "now") and context.occasion.period
         found.period = Span() if dated or of_kind(items, "now") else Span(bound="ever")

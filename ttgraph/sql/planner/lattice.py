@@ -10,7 +10,7 @@ from ttgraph.language.phrases import expression
 from ttgraph.language.text import has_chinese, stem
 from ttgraph.language.wordlists import load
 from ttgraph.sql.planner.items import Item
-from ttgraph.sql.planner.lexicon import Lexicon
+from ttgraph.sql.planner.lexicon import DEFINED, Lexicon
 from ttgraph.sql.planner.names import expanded, table_of, word_class
 from ttgraph.sql.planner.plan import Ref, Span
 from ttgraph.sql.planner.schema import Schema
@@ -86,6 +86,8 @@ class Lattice:
         after_noun = at > 0 and not grammar().get((tokens[at - 1].key,))
         for end, (tag, *args) in tags:
             if tag == "count" and after_noun and token.word == "numbers":
+                continue
+            if tag in ("with", "rel", "verb") and token.word.endswith("ings"):
                 continue
             if tag in ("sort", "ask", "list") and any(
                 t.word != t.key for t in tokens[at:end] if t.key in ("order", token.key)
@@ -193,6 +195,8 @@ class Lattice:
     def _doubt(self, at: int, end: int, stored: Stored, written: str) -> float | None:
         """The cost of taking unquoted words for a value, or None if they are too ordinary."""
         tokens = self._tokens[at:end]
+        if stored.defined:
+            return DEFINED
         if not any(token.word[0].isalpha() for token in tokens):
             return 0.5 if len(tokens) > 1 or stored.category or len(written) > 3 else None
         capital = written != written.lower() and (at > 0 or written[1:] != written[1:].lower())

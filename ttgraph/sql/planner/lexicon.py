@@ -52,6 +52,7 @@ class Lexicon:
         self._names: list[_Name] = []
         self._having: dict[str, set[int]] = defaultdict(set)
         self._stems: dict[str, set[str]] = defaultdict(set)
+        self._tables = {schema.words(table.name)[-1:] for table in schema.catalog.tables}
         for table in schema.catalog.tables:
             self._add_table(table.name)
         self._add_definitions()
@@ -145,8 +146,12 @@ class Lexicon:
     def _define(self, entry: Entry, item: Item, *, own_name: bool = True) -> None:
         item = item.but(cost=DEFINED if item.kind != "table" else -0.1).flagged("defined")
         for name in (entry.name, *entry.aliases) if own_name else entry.aliases:
+            words = self._schema.split(name)
             if self._chinese or not has_chinese(name):
-                self._add(item, name, self._schema.split(name))
+                self._add(item, name, words)
+            # With "tickets sold" defined and no table of tickets, tickets are those sold.
+            if item.measure and words[1:] == ("sold",) and words[:1] not in self._tables:
+                self._exact.add(words[:1], item.but(cost=0.3))
 
     def at(self, tokens: list[Token], start: int) -> Iterator[tuple[int, Item]]:
         """Each thing that the words from one token on may name, with the token after them."""
@@ -302,7 +307,9 @@ def _is_a_deed(name: _Name, tokens: list[Token]) -> bool:
     """Whether it is like "cash collected", which "how much cash did we collect" names too."""
     last = name.words[-1]
     is_participle = last.endswith("ed") or last in word_class("participles")
-    return "defined" in name.item.flags and is_participle and stem(tokens[-1].word) == stem(last)
+    verb = tokens[-1].word
+    is_same = stem(verb) == stem(last) or last in groups_of("synonyms").get(verb, ())
+    return "defined" in name.item.flags and is_participle and is_same
 
 
 def _is_counting(name: _Name, said: Words) -> bool:

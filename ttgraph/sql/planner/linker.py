@@ -82,12 +82,14 @@ class Linker:
             or not item.tables
             or (item.kind == "table" and (item.cost <= 0 or "verb" in item.flags))
         }
-        # A table's own name is not a loose name of a column, nor that of a key to the table.
+        # A table's own name is not a loose name of anything else, nor that of a key to the table.
         tables = {end for end, item in best.values() if item.kind == "table" and item.cost <= 0}
         best = {
             key: (end, item)
             for key, (end, item) in best.items()
-            if end not in tables or item.kind not in ("column", "value") or item.cost <= 0.1
+            if end not in tables
+            or item.cost <= (0.2 if item.kind == "table" else 0.1)
+            or item.kind not in ("column", "value", "table")
         }
         kept = [arc for arc in best.values() if not arc[1].tables]
         for end in {end for end, _ in best.values()}:

@@ -3,6 +3,7 @@
 from ttgraph.sql.planner.clauses import share_part
 from ttgraph.sql.planner.draft import Draft
 from ttgraph.sql.planner.items import Item
+from ttgraph.sql.planner.names import word_class
 from ttgraph.sql.planner.plan import Filter, Measure, Ref, Share
 from ttgraph.sql.planner.refusal import Ambiguity, Refusal
 
@@ -189,6 +190,10 @@ def require_mentioned(draft: Draft, groups: list[Ref]) -> None:
     if draft.context.partial and not draft.measures:
         return
     base, schema = draft.base(groups), draft.schema
+    for group in draft.groups:
+        # "For each courier" does not ask about the orders that had none.
+        if group.arg() == "each" and draft.measures and _may_lack(draft, base, group.ref):
+            draft.filters.append(Filter(on=group.ref, op="exists"))
     used = {t for item in draft.items if item.kind != "table" for t in item.tables}
     used |= {t for ref in groups for t in schema.tables_of(ref)}
     used |= {each.on.table for each in draft.filters}
@@ -196,7 +201,12 @@ def require_mentioned(draft: Draft, groups: list[Ref]) -> None:
         table = item.ref.table
         if _measured_over(draft, item):
             continue
-        if any(each.op == "exists" and each.on == item.ref for each in draft.filters):
+        related = [each for each in draft.filters if each.op == "exists" and each.on == item.ref]
+        if any(each.negated and not each.where for each in related) and not item.flags & {"owner"}:
+            raise Refusal(f'It asks both for rows with "{item.text}" and for rows with none.')
+        if related:
+            continue
+        if "trade" in item.flags and schema.words(base)[-1] in word_class("trade"):
             continue
         if table == base and item.via:
             draft.filters.append(Filter(on=Ref(table=item.tables[-1]), op="exists"))
@@ -229,6 +239,15 @@ def require_mentioned(draft: Draft, groups: list[Ref]) -> None:
                 if loose or (draft.before(item).kind == "of" and not schema.times.has(table)):
                     raise Refusal(f'It is not clear how "{item.text}" narrows the question.')
                 draft.filters.append(Filter(on=item.ref, op="exists"))
+
+
+def _may_lack(draft: Draft, base: str, rows: Ref) -> bool:
+    """Whether `rows` is a table that some rows of `base` have no row of."""
+    schema = draft.schema
+    if not rows.table or rows.column or not schema.joins.is_above(rows.table, base, draft.via()):
+        return False
+    path = schema.joins.path(base, rows.table, draft.via())
+    return any(schema.sample(step.source, step.source_columns[0]).has_null for step in path)
 
 
 def _measured_over(draft: Draft, table: Item) -> bool:

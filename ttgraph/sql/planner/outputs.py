@@ -88,14 +88,25 @@ def _is_summed(draft: Draft, column: Item, tables: list[Item]) -> bool:
         return False
     table = column.tables[0]
     own_rows = any(item.ref == Ref(table=table) for item in (*tables, *draft.groups))
-    if "counted" in column.flags or (
-        column.text.lower().startswith("number of")
-        and len(of_kind(draft.nouns, "column")) == 1
-        and not of_kind(items, "rank", "order")
+    did = any("did" in item.flags for item in items) and schema.times.has(table)
+    did = did and not own_rows and (schema.is_additive(column.ref) or schema.is_rate(column.ref))
+    if (
+        did
+        or "counted" in column.flags
+        or (
+            column.text.lower().startswith("number of")
+            and len(of_kind(draft.nouns, "column")) == 1
+            and not of_kind(items, "rank", "order")
+        )
     ):
+        if schema.is_rate(column.ref) and not schema.in_class(column.ref, "price"):
+            raise Ambiguity(
+                f'"{column.text}" is a rate, so its sum means nothing. Define a metric.'
+            )
         single = any("named" in item.flags and table in item.tables for item in items)
         return not single and not (own_rows and of_kind(items, "rank", "group"))
-    if not schema.is_additive(column.ref) or of_kind(items, "list", "distinct"):
+    lists = of_kind(items, "list") and not (draft.groups and schema.times.has(table))
+    if not schema.is_additive(column.ref) or lists or of_kind(items, "distinct"):
         return False
     if draft.groups or draft.timing.comparison or of_kind(items, "share", "makes_up", "trend"):
         return not any(item.ref == Ref(table=table) for item in draft.groups)
@@ -190,7 +201,11 @@ def _key_shown(draft: Draft, table: str, homes: Collection[str] = ()) -> list[Re
 def _check_beside_measures(draft: Draft) -> None:
     """A column beside a measure groups it only if the two are asked for side by side."""
     measures = draft.find("measure")
-    if draft.context.chinese or not measures or draft.find("rank", "having", "basis", "share"):
+    if not measures or draft.find("rank", "having", "basis", "share"):
+        return
+    if draft.context.chinese:
+        for column in (item for item in draft.listed if draft.context.is_date(item.ref)):
+            raise Refusal(f'It is not clear what "{column.text}" asks for.')
         return
     for column in of_kind(draft.listed, "column"):
         before = draft.before(measures[0])

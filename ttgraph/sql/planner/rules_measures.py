@@ -37,8 +37,7 @@ def _takings(context: Context, m: Match) -> list[Item]:
 @rule(RULES, "word=ask between=((table|cond|prep|poss|of|have|column)+) verb=takings")
 def _what_it_earned(context: Context, m: Match) -> Sequence[Item] | None:
     """ "What did the blue tents earn", but not "what tents earned"."""
-    did = m["word"].text.lower().endswith("did")
-    return _takings(context, m) if did and not is_vague(m["verb"]) else None
+    return _takings(context, m) if "did" in m["word"].flags and not is_vague(m["verb"]) else None
 
 
 @rule(RULES, "takings (much|many money)")
@@ -89,6 +88,11 @@ def _average_of_each(context: Context, m: Match) -> list[Item] | None:
     return [m["avg"], m["thing"], Item("per"), m["unit"]] if context.chinese else None
 
 
+@rule(RULES, "avg each unit=measure poss? (verb|have)? thing=measure")
+def _average_of_each_counted(context: Context, m: Match) -> list[Item] | None:
+    return [m["thing"], Item("per"), m["unit"]] if context.chinese else None
+
+
 @rule(RULES, "(each|per) table=table poss? avg=avg thing=(column|measure)")
 def _each_rows_average(context: Context, m: Match) -> list[Item] | None:
     if not context.chinese or not (m["thing"].measure or m["table"].ref.table in m["thing"].tables):
@@ -96,7 +100,7 @@ def _each_rows_average(context: Context, m: Match) -> list[Item] | None:
     return [m["avg"], m["thing"], Item("per"), m["table"]]
 
 
-@rule(RULES, "(each|per) table=table avg=avg is? much")
+@rule(RULES, "(each|per) table=table avg=avg is? much", "avg=avg each table=table is? much")
 def _each_is_how_much(context: Context, m: Match) -> list[Item]:
     return [m["avg"], m["table"]]
 

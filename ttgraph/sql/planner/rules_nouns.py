@@ -98,6 +98,17 @@ def _agent(context: Context, m: Match) -> list[Item] | None:
     return [first, m.items[-1].but(kind="prep")]
 
 
+@rule(RULES, "word=(by|each|per) first=table second=table")
+def _kind_of_kind(context: Context, m: Match) -> list[Item] | None:
+    """By film rating is by rating, and not by film."""
+    first, second = m["first"], m["second"]
+    if (first.flags | second.flags) & {"verb", "plural"} or context.chinese:
+        return None
+    if first.ref == second.ref or not context.above(second.ref.table, first.ref.table):
+        return None
+    return [m["word"], second.but(via=(*second.via, first.ref.table, second.ref.table))]
+
+
 @rule(RULES, "owner=table poss? column=column")
 def _owned(context: Context, m: Match) -> list[Item] | None:
     owner, column = m["owner"], m["column"]

@@ -68,6 +68,11 @@ def _spread_across(context: Context, m: Match) -> list[Item]:
     return [m["word"].but(kind="by"), m["noun"]]
 
 
+@rule(RULES, "n=number word=(top|bottom) table")
+def _number_last(context: Context, m: Match) -> list[Item]:
+    return [m["word"], m["n"], m.items[-1]]
+
+
 @rule(RULES, "word=(max|min) n=number")
 def _number_first(context: Context, m: Match) -> list[Item] | None:
     return None if context.chinese else [m["n"], m["word"]]
@@ -243,11 +248,14 @@ def _so_many_rows(context: Context, m: Match) -> list[Item] | None:
 
 @rule(
     RULES,
-    "word=sort between=((cond|period|table|column|prep|of|poss)+) by key=(measure|column|table)",
+    "word=sort between=((cond|period|table|column|prep|of|poss)+)"
+    " link=(by|prep) key=(measure|column|table)",
 )
 def _sort_first(context: Context, m: Match) -> list[Item] | None:
     """To rank hotels by revenue is to show their revenue, highest first."""
     verb = m["word"].text.lower() in ("rank", "sort", "arrange", "order the")
+    if m["link"].kind == "prep" and m["link"].text.lower() != "on":
+        return None
     if not verb or not m.follows("start", "ask", "comma", "stop"):
         return None
     key = m["key"]

@@ -6,6 +6,7 @@ from ttgraph.sql.planner.names import word_class
 from ttgraph.sql.planner.plan import Measure
 from ttgraph.sql.planner.refusal import Refusal
 from ttgraph.sql.planner.rules_measures import filters_of, measured
+from ttgraph.sql.planner.terms import unit_of
 
 RULES: list[Rule] = []
 
@@ -79,6 +80,18 @@ def _kind_as_a_share(context: Context, m: Match) -> list[Item] | None:
     if m["whole"].ref == m["kind"].ref:
         return None
     return [*m.all("conds"), *m.all("rest"), m["whole"]]
+
+
+@rule(RULES, "top=measure per unit=unit")
+def _per_unit(context: Context, m: Match) -> list[Item] | None:
+    """Revenue per kilometre, where the measured rows hold kilometres."""
+    schema, table = context.schema, m["top"].tables[0]
+    refs = (Ref(table=table, column=column.name) for column in schema.table(table).columns)
+    found = [r for r in refs if schema.is_quantity(r) and unit_of(schema, r) == m["unit"].arg()]
+    if len(found) != 1:
+        return None
+    summed = Measure(aggregate="sum", of=found[0])
+    return [*m.items[:2], m["unit"].but(kind="measure", measure=summed, tables=(table,), args=())]
 
 
 @rule(RULES, "top=measure per bottom=(measure|table)")

@@ -58,6 +58,18 @@ def _either(context: Context, m: Match) -> list[Item] | None:
     return [m.made("cond", filter=test, tables=first.tables + second.tables)]
 
 
+@rule(RULES, "first=period comma? and? (verb|have)* (not|no) (verb|table|prep|have|some)* period")
+def _dated_then_not(context: Context, m: Match) -> list[Item] | None:
+    """The same, where "ordered" was read as the order's date."""
+    first = m["first"]
+    if not first.tables:
+        return None
+    event = Item("table", ref=Ref(table=first.tables[0]), tables=first.tables[:1]).flagged("verb")
+    if context.schema.times.own(event.ref.table) != context.schema.plain(first.ref):
+        raise Refusal("It names two dates for one period.")
+    return [event, first.but(ref=Ref(), tables=()), *m.items[1:]]
+
+
 @rule(
     RULES,
     "event=table prep? first=period comma? and? (verb|have)* (not|no)"
@@ -186,7 +198,8 @@ def _happened(context: Context, m: Match) -> list[Item] | None:
         for item in (*m.before, *m.after)
         if item.kind in ("period", "group") and not item.tables
     ]
-    if others and not m.has("not"):
+    lasting = context.occasion.period and not context.schema.times.has(column.tables[0])
+    if (others or lasting) and not m.has("not"):
         return [m.made("time", column)]
     return [
         m.made("cond", column, filter=Filter(on=column.ref, op="null", negated=not m.has("not")))

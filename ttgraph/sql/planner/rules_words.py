@@ -19,6 +19,8 @@ def without_fillers(items: Sequence[Item]) -> list[Item]:
     kept: list[Item] = []
     article = ""
     for item in items:
+        if item.text.lower() == "did" and kept and kept[-1].kind == "ask":
+            kept[-1] = kept[-1].flagged("did")
         if item.kind in ("filler", "the"):
             article = "indefinite" if item.text.lower() in ("a", "an") else ""
             article = "we" if item.text.lower() == "we" else article
@@ -35,11 +37,35 @@ def _aside(context: Context, m: Match) -> list[Item]:
     return [m["word"].but(kind="apart")] if m["word"].arg() == "apart" else []
 
 
-@rule(RULES, "word=(by|max|min|sort) when=(period|ever) thing=(measure|column)")
+@rule(RULES, "each")
+def _as_one_total(context: Context, m: Match) -> list[Item] | None:
+    return [] if "total" in context.asides else None
+
+
+@rule(RULES, "word=(max|min) link=prep thing=measure")
+def _the_most_in(context: Context, m: Match) -> list[Item] | None:
+    fits = m["word"].arg() == "many" and m["link"].text.lower() == "in"
+    return [m["word"], m["thing"]] if fits else None
+
+
+@rule(RULES, "word=change between=((of|measure|prep)*) verb=takings")
+def _made_more(context: Context, m: Match) -> list[Item] | None:
+    """ "How many more dollars did we take" is about takings, unless it names a measure."""
+    if m.has("measure"):
+        return list(m.items[:-1])
+    if m["word"].text.lower().startswith("how many") and is_vague(m["verb"]):
+        return None
+    measure = context.takings()
+    made = m["verb"].but(kind="measure", measure=measure, tables=(context.schema.home(measure),))
+    return [m["word"], made]
+
+
+@rule(RULES, "word=(by|max|min|sort|prep) when=(period|ever) thing=(measure|column)")
 def _dated_measure(context: Context, m: Match) -> list[Item] | None:
     """Ranked by 2024 revenue is ranked by revenue, in 2024."""
     thing = m["thing"]
     fits = (thing.measure or context.is_quantity(thing.ref)) and not context.chinese
+    fits = fits and (m["word"].kind != "prep" or m["word"].text.lower() == "on")
     return [m["word"], thing, Item("prep"), m["when"]] if fits else None
 
 
@@ -61,7 +87,7 @@ def _how_big(context: Context, m: Match) -> list[Item]:
 def _what_did(context: Context, m: Match) -> None:
     """ "What did the tents earn" does not ask for tents."""
     named = any(item.kind in ("measure", "column") for item in m.after)
-    if m["word"].text.lower().endswith("did") and not named:
+    if "did" in m["word"].flags and not named:
         raise Refusal(f'It is not clear what "{m.items[-1].text}" asks for.')
 
 
@@ -73,7 +99,7 @@ def _people_at_work(context: Context, m: Match) -> list[Item] | None:
     table = (
         m["word"].but(kind="table", ref=Ref(table=staff[0]), tables=(staff[0],)) if staff else None
     )
-    return [table, m["verb"]] if table and len(staff) == 1 else None
+    return [table, m["verb"].but(kind="prep")] if table and len(staff) == 1 else None
 
 
 @rule(RULES, "only")
@@ -215,6 +241,11 @@ def _coming_in(context: Context, m: Match) -> None:
     """Orders are received, but units that are received are not units sold."""
     if m["word"].text.lower().startswith("receiv") and m["thing"].measure == context.units():
         raise Refusal(f"Nothing says how many {m['thing'].text} were received.")
+
+
+@rule(RULES, "new date=column")
+def _newly(context: Context, m: Match) -> list[Item] | None:
+    return [m["date"]] if "verb" in m["date"].flags else None
 
 
 @rule(RULES, "word=mean")

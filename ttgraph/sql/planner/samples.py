@@ -27,6 +27,7 @@ class Sample:
     unique: bool = False
     whole: bool = False
     """Whether the table has no further rows."""
+    has_null: bool = False
 
 
 def table_node(table: Table) -> exp.Table:
@@ -66,7 +67,8 @@ class Samples:
             present = [row[index] for row in rows if row[index] is not None]
             values = tuple(dict.fromkeys(present))
             unique = len(values) == len(present)
-            samples[column.name] = Sample(values, unique, len(rows) < SAMPLE_ROWS)
+            whole, has_null = len(rows) < SAMPLE_ROWS, len(present) < len(rows)
+            samples[column.name] = Sample(values, unique, whole, has_null)
         return samples
 
     def full_names(self, table: Table, parts: Sequence[str]) -> list[str]:

@@ -18,6 +18,9 @@ def check_sense(schema: Schema, plan: Plan) -> None:
     for one, other in combinations(plan.filters, 2):
         if _contradict(one, other) or _contradict(other, one):
             raise Refusal("No row can meet all of these conditions. Ask for each apart.")
+    dated = {each.on.table for each in plan.filters if each.op == "during"}
+    if any(f.op == "exists" and f.negated and f.on.table in dated for f in plan.filters):
+        raise Refusal("It is not clear in which period there must be none. Ask for each apart.")
     for each in plan.filters:
         _check_count(schema, plan, each)
         if any(_overlap(*pair) for pair in combinations(each.where, 2) if each.op == "any"):

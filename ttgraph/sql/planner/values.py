@@ -28,6 +28,8 @@ class Stored:
     category: bool
     """Whether it is one of few, so that an ordinary lower-case word may mean it."""
     cost: float = 0.0
+    defined: bool = False
+    """Whether the definitions give it this name."""
 
 
 @cache
@@ -128,7 +130,7 @@ class Values:
             for value in values or [self._typed(ref, written)]:
                 for name in names if values or not isinstance(value, str) else (written, *names):
                     if self._chinese or not has_chinese(name):
-                        self.phrases.add(key_of(name), Stored(ref, value, category=True))
+                        self.phrases.add(key_of(name), Stored(ref, value, True, defined=True))
 
     def _typed(self, ref: Ref, written: str) -> Any:
         kind = self._schema.column(ref.table, ref.column).kind if ref.column else "text"
