@@ -3,7 +3,7 @@
 from ttgraph.sql.planner.context import Context
 from ttgraph.sql.planner.items import Item, Match, Rule, rule
 from ttgraph.sql.planner.names import word_class
-from ttgraph.sql.planner.plan import Measure
+from ttgraph.sql.planner.plan import Measure, Ref
 from ttgraph.sql.planner.refusal import Refusal
 from ttgraph.sql.planner.rules_measures import filters_of, measured
 from ttgraph.sql.planner.terms import unit_of
