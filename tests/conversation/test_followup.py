@@ -59,6 +59,8 @@ def revenue(where, by=""):
         ([JAPAN, "forget the country"], revenue("year = '2024'")),
         ([JAPAN, "去掉国家的限制"], revenue("year = '2024'")),
         ([JAPAN, "巴西的话呢"], revenue("country = 'Brazil' AND year = '2024'")),
+        (["Revenue in Japan in 2023", "next year?"], revenue(IN_JAPAN)),
+        ([JAPAN, "单看2023年呢"], revenue("country = 'Japan' AND year = '2023'")),
         ([JAPAN, "month by month"], revenue(IN_JAPAN, "month")),
         (
             [JAPAN, "by month", "年份改为2023"],

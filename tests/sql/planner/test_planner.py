@@ -170,6 +170,7 @@ def test_rows_with_no_group_stay_in_a_breakdown_and_never_win_a_ranking(made):
         INSERT INTO agents VALUES (1, 'Kim'), (2, 'Kim');
         INSERT INTO sales VALUES (1, 5), (2, 3), (NULL, 9)""")
     assert answer(planner, "amount by agent") == [[None, None, 9], ["Kim", 1, 5], ["Kim", 2, 3]]
+    assert [row[0] for row in answer(planner, "amount for each agent")] == ["Kim", "Kim"]
     assert answer(planner, "top agent by amount") == [["Kim", 1, 5]]
 
 
@@ -280,6 +281,7 @@ def test_two_ways_to_a_table_are_one_only_while_the_data_agree(made):
         ("Orders with more than 2 customers", "at most one"),
         ("Average unit price of each product", "no average"),
         ("Numbers of orders", "a count or a list"),
+        ("When did customers in Germany leave?", "which date"),
     ],
 )
 def test_a_reading_whose_answer_would_be_trivial_is_declined(wholesale, text, reason):

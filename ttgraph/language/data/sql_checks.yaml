@@ -14,6 +14,7 @@ comparison: >-
   versus vs gain loss trend
   增 减 涨 跌 降 变化 相比 对比 差
 counting: many number count
+naming: name 名称 名字 姓名
 percent: percent percentage pct 百分 率
 negation: not no non never without except excluding exclude other outside 不 没 非 除 无 未
 over_time: by per each every daily weekly monthly quarterly yearly annual trend 按 各 每 逐 走势 趋势

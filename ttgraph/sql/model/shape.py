@@ -19,11 +19,15 @@ _EXTREMES = (exp.Max, exp.Min, exp.Window, exp.Limit, exp.Fetch, exp.ArgMax, exp
 
 def check_shape(tree: Tree, task: Task, probes: Probes) -> None:
     for select in tree.selects():
-        _check_loose_columns(tree, select)
+        _check_loose_columns(tree, task, select)
         _check_no_key_is_summed(tree, task, select)
         _count_each_once(tree, task, probes, select)
     _check_limit(tree, task)
     _check_groups(tree, task)
+    _check_subject(tree, task)
+    for test in tree.root.find_all(exp.EQ):
+        if test.this == test.expression and test.find(exp.Column):
+            raise Fault(f"{test.this.sql()} is compared with itself.")
     _check_arithmetic(tree, task)
     negated = any(each.negated for each in _filters(task.plan.filters))
     if negated and says("negation", name_words(task.text)) and not _has_negation(tree):
@@ -45,7 +49,7 @@ def _has_negation(tree: Tree) -> bool:
     )
 
 
-def _check_loose_columns(tree: Tree, select: exp.Select) -> None:
+def _check_loose_columns(tree: Tree, task: Task, select: exp.Select) -> None:
     """SQLite fills a column that stands beside a total from any one row, with no error."""
     folds = aggregates(select)
     if (
@@ -54,10 +58,20 @@ def _check_loose_columns(tree: Tree, select: exp.Select) -> None:
         or any(isinstance(f, exp.Max | exp.Min) for f in folds)
     ):
         return
-    for item in select.expressions:
-        origin = tree.origin(item.unalias()) if isinstance(item.unalias(), exp.Column) else None
-        if origin and _has_many_rows(origin) and not _is_pinned(select, item.unalias()):
-            raise Fault(f"{item.unalias().sql()} stands beside a total, with no GROUP BY.")
+    plan = task.plan
+    is_understood = select is tree.root and plan.measures and not task.unplaced
+    for item in list(select.expressions):
+        column = item.unalias()
+        origin = tree.origin(column) if isinstance(column, exp.Column) else None
+        if not origin or not _has_many_rows(origin) or _is_pinned(select, column):
+            continue
+        stored = tree.stored(column)
+        if is_understood and stored and plan.groups and is_asked_for(task, *stored):
+            select.group_by(column.copy(), copy=False)
+        elif is_understood and stored and not plan.groups and not is_asked_for(task, *stored):
+            item.pop()
+        else:
+            raise Fault(f"{column.sql()} stands beside a total, with no GROUP BY.")
 
 
 def _check_no_key_is_summed(tree: Tree, task: Task, select: exp.Select) -> None:
@@ -105,6 +119,10 @@ def _check_limit(tree: Tree, task: Task) -> None:
         if not root.args.get("order"):
             raise Fault(f"The request is for the first {wanted}: use ORDER BY and LIMIT {wanted}.")
         root.limit(wanted, copy=False)
+    ranks = bool(task.plan.limit and task.plan.order)
+    ranks = ranks or any(measure.aggregate in ("min", "max") for measure in task.plan.measures)
+    if ranks and not root.find(exp.Order, exp.Max, exp.Min, exp.ArgMax, exp.ArgMin, exp.All):
+        raise Fault("The request is for the highest or lowest: use MAX, MIN or ORDER BY.")
     order = root.args.get("order")
     if order and len(task.plan.order) == 1 and root.args.get("limit"):
         by_total = order.expressions[0].this.find(exp.AggFunc) or root.args.get("group")
@@ -126,10 +144,33 @@ def _check_groups(tree: Tree, task: Task) -> None:
         and not root.find(exp.Group, exp.Window, exp.Union)
     ):
         raise Fault("The request is for a figure in each period, and the query gives one in all.")
+    each = [group for group in task.plan.groups if not group.grain] if summed else []
+    is_one_figure = aggregates(root) and not root.find(exp.Group, exp.Window, exp.Subquery)
+    if each and is_one_figure and not task.unplaced and says("grouping", name_words(task.text)):
+        name = each[0].defined or each[0].column or each[0].table
+        raise Fault(f"The request is for a figure for each {name}, and the query gives one in all.")
     stored = [found for key in keys if (found := tree.stored(key))]
     plain = stored and len(stored) == len(keys) and not task.unplaced
     if plain and not any(is_asked_for(task, *found) for found in stored):
         raise Fault(f"The request does not ask for a row for each {stored[0][1].name}.")
+
+
+def _check_subject(tree: Tree, task: Task) -> None:
+    """The number of customers is not a number of invoices, and a name is not a key."""
+    read, tables = tree.read(), tree.tables()
+    for measure in task.plan.measures:
+        table = tree.catalog.table(measure.of.table) if measure.aggregate == "count" else None
+        if table and table not in tables and len(table.primary_key) == 1:
+            keys = task.keys.family((table.name, table.primary_key[0]))
+            named = {word for _, column in read for word in name_words(column)}
+            named |= {word for other in tables for word in name_words(other.name)}
+            if not keys & read and not set(name_words(table.name)) & named:
+                raise Fault(f"The request counts {table.name}, and the query does not.")
+    shown = [found for item in tree.root.selects if (found := tree.stored(item.unalias()))]
+    only_keys = shown and all(task.keys.is_key((t.name, column.name)) for t, column in shown)
+    is_text = any(column.kind == "text" for _, column in shown)
+    if only_keys and not is_text and says("naming", name_words(task.text)):
+        raise Fault(f"The request asks for names, and the query shows only {shown[0][1].name}.")
 
 
 def _check_arithmetic(tree: Tree, task: Task) -> None:

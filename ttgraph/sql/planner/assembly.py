@@ -116,6 +116,10 @@ def assembled(draft: Draft) -> Plan:
     sized = plan.measures or any(draft.schema.is_quantity(group) for group in plan.groups)
     if "figures" in draft.context.asides and not sized and not draft.context.partial:
         raise Refusal("It does not say which figure to show. Name the measure.")
+    dated = any(group.grain or draft.context.is_date(group) for group in plan.groups)
+    asks_when = any(item.kind == "when" for item in draft.items[:1]) and not plan.measures
+    if asks_when and not dated and not draft.context.partial:
+        raise Refusal('It is not clear which date "when" asks for. Name it.')
     absent = {each.on.table for each in plan.filters if each.op == "exists" and each.negated}
     ranked = {table for item in draft.find("rank") for table in item.tables}
     if absent and (plan.distinct or absent & ranked):

@@ -96,7 +96,7 @@ def _check_evidence(schema: Schema, plan: Plan, items: Sequence[Item]) -> None:
     loose += VERB * sum(item.kind in ("rel", "verb", "soft") for item in items)
     asks = sum(item.kind in ("ask", "list", "many", "which") for item in items)
     related = (each for each in plan.filters if each.op == "exists" and not each.negated)
-    undated = any(not schema.times.has(each.on.table) for each in related)
+    undated = any(not schema.times.has(f.on.table) and f.on not in plan.groups for f in related)
     # Of rows that have many others, "not in X" may mean none in X, or one outside it.
     lacking = not plan.measures and any(f.negated and f.op == "=" for f in plan.filters)
     if loose > LOOSEST or asks > 1 or undated or lacking:

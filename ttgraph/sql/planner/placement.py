@@ -55,6 +55,9 @@ def check_nouns(draft: Draft) -> None:
             raise Refusal(
                 f'"{first.text}" and "{second.text}" are different rows of one table. Use SQL.'
             )
+    for first, link, second in zip(draft.items, draft.items[1:], draft.items[2:], strict=False):
+        if link.kind == "and" and first.kind == second.kind == "column" and first.ref == second.ref:
+            raise Refusal(f'"{first.text}" and "{second.text}" would be the same column.')
     for first, second in pairwise(draft.items):
         if (
             first.kind == "column"

@@ -47,6 +47,13 @@ def _number_as_a_noun(context: Context, m: Match) -> list[Item] | None:
     return [m["column"], Item("of")]
 
 
+@rule(RULES, "word=count")
+def _numbers(context: Context, m: Match) -> None:
+    rest = {item.kind for item in (*m.before, *m.after)}
+    if m["word"].text.lower().startswith("numbers of") and not rest & {"and", "by", "each", "per"}:
+        raise Ambiguity(f'"{m["word"].text}" could ask for a count or a list of numbers.')
+
+
 @rule(RULES, "sum (count|many)", "sum? count count")
 def _total_number(context: Context, m: Match) -> list[Item]:
     return [m.items[-1].flagged("total")]
@@ -61,9 +68,6 @@ def _count(context: Context, m: Match) -> list[Item] | None:
     noun, inner = m["noun"], m.all("conds")
     if context.chinese and m["word"].kind == "count" and m.follows(*NOUNS):
         return None
-    rest = {item.kind for item in (*m.before, *m.after)}
-    if m["word"].text.lower().startswith("numbers") and not rest & {"and", "by", "each", "per"}:
-        raise Ambiguity(f'"{m["word"].text} {noun.text}" could be a count or a list of numbers.')
     others = [item for item in inner if not item.filter]
     counted = _counted(context, m, noun, filters_of(inner))
     different = m.has("distinct") or "distinct" in m["word"].flags

@@ -109,6 +109,33 @@ def _kind_of_kind(context: Context, m: Match) -> list[Item] | None:
     return [m["word"], second.but(via=(*second.via, first.ref.table, second.ref.table))]
 
 
+@rule(RULES, "name=column (of|each|distinct)+ thing=column")
+def _name_of_a_column(context: Context, m: Match) -> list[Item] | None:
+    """The name of a city is the city, and not the name of the shop that is in it."""
+    thing = m["thing"]
+    if name_words(m["name"].text) != ("name",) or "of" not in m.items[1].text or thing.owner:
+        return None
+    column = context.schema.plain(thing.ref)
+    if not column or context.schema.is_number(thing.ref) or context.schema.is_identifier(*column):
+        return None
+    if not m.precedes("that", "have", "who", "end", "stop") or is_generic(thing):
+        return None
+    return [*(item for item in m.items if item.kind == "distinct"), thing]
+
+
+@rule(RULES, "word=distinct table=table")
+def _different_kinds(context: Context, m: Match) -> list[Item] | None:
+    """The different room types are those of `room_type.room_type`, which may repeat."""
+    schema, table = context.schema, m["table"].ref.table
+    for column in schema.table(table).columns:
+        if schema.words(table, column.name) == schema.words(table) == name_words(m["table"].text):
+            return [
+                m["word"],
+                m["table"].but(kind="column", ref=Ref(table=table, column=column.name)),
+            ]
+    return None
+
+
 @rule(RULES, "owner=table poss? column=column")
 def _owned(context: Context, m: Match) -> list[Item] | None:
     owner, column = m["owner"], m["column"]

@@ -4,7 +4,7 @@ from ttgraph.sql.planner.context import Context
 from ttgraph.sql.planner.items import Item, Match, Rule, rule
 from ttgraph.sql.planner.names import word_class
 from ttgraph.sql.planner.plan import Measure, Ref
-from ttgraph.sql.planner.refusal import Refusal
+from ttgraph.sql.planner.refusal import Ambiguity, Refusal
 from ttgraph.sql.planner.rules_measures import filters_of, measured
 from ttgraph.sql.planner.terms import unit_of
 
@@ -102,6 +102,8 @@ def _per(context: Context, m: Match) -> list[Item] | None:
         bottom.kind == "table" and not context.schema.times.is_event(bottom.ref.table)
     ):
         return None
+    if top.aggregate in ("avg", "min", "max"):
+        raise Ambiguity(f'"{m["top"].text}" cannot be divided again. Ask for a total per row.')
     return [measured(m, top.but(per=_as_measure(context, bottom, [])), m["top"], "said")]
 
 
