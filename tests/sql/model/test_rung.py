@@ -46,6 +46,41 @@ def test_an_error_goes_back_with_the_query_and_the_prompt_begins_the_same(ladder
     assert "no such function" in model.prompts[1]
 
 
+@pytest.mark.parametrize(
+    ("text", "reply", "rows"),
+    [
+        (
+            "number of different countries",
+            "SELECT COUNT(*) FROM (SELECT DISTINCT t.country FROM customers) t",
+            [[2]],
+        ),
+        ("number of orders", "SELECT total, COUNT(*) FROM orders", [[6]]),
+        (
+            "number of customers by country",
+            "SELECT country, COUNT(*) FROM customers",
+            [["Norway", 2], ["USA", 2]],
+        ),
+    ],
+)
+def test_a_slip_with_one_meaning_is_mended(ladder, text, reply, rows):
+    assert sorted(answer(ladder, text, reply)) == rows
+
+
+@pytest.mark.parametrize(
+    ("text", "reply", "reason"),
+    [
+        ("number of customers", "SELECT COUNT(*) FROM books", "counts customers"),
+        ("the biggest order", "SELECT total FROM orders LIMIT 1", "highest or lowest"),
+        ("names of customers", "SELECT customer_id FROM customers", "asks for names"),
+        ("the zorblat", "SELECT SUM(total) = SUM(total) FROM orders", "compared with itself"),
+        ("the zorblat", "SELECT date(order_date), SUM(total) FROM orders", "no GROUP BY"),
+    ],
+)
+def test_a_query_of_another_shape_than_the_request_is_refused(ladder, text, reply, reason):
+    outcome = ask(ladder, Request("q", text), occasion(), Scripted(replies=[reply] * 9))
+    assert reason in outcome.reason
+
+
 def test_the_prompt_holds_what_the_words_name(ladder):
     model = Scripted(replies=["CANNOT"])
     ask(ladder, Request("q", "median sales in America last month"), occasion(), model)

@@ -209,4 +209,5 @@ def _meant(tree: Tree, task: Task, column: exp.Column, found: list[Origin]) -> l
         return found[:1]
     wanted = squashed(column.name)
     linked = [o for o in found if o.table and set(_pairs(o.table, wanted)) & task.columns]
+    linked = linked or [o for o in found if o.table and o.table.name in task.links.tables]
     return linked if len(linked) == 1 else found

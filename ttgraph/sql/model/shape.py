@@ -62,10 +62,12 @@ def _check_loose_columns(tree: Tree, task: Task, select: exp.Select) -> None:
     is_understood = select is tree.root and plan.measures and not task.unplaced
     for item in list(select.expressions):
         column = item.unalias()
+        if not isinstance(column, exp.Column) and not column.find(exp.AggFunc, exp.Select):
+            column = column.find(exp.Column) or column
         origin = tree.origin(column) if isinstance(column, exp.Column) else None
         if not origin or not _has_many_rows(origin) or _is_pinned(select, column):
             continue
-        stored = tree.stored(column)
+        stored = tree.stored(item.unalias())
         if is_understood and stored and plan.groups and is_asked_for(task, *stored):
             select.group_by(column.copy(), copy=False)
         elif is_understood and stored and not plan.groups and not is_asked_for(task, *stored):

@@ -67,7 +67,7 @@ class Tree:
                 origins = [o for o in origins if o.alias.casefold() == column.table.casefold()]
             if found := [origin for origin in origins if origin.may_have(column.name)]:
                 return found
-            select = select.find_ancestor(exp.Select)
+            select = _around(select)
         return []
 
     def origin(self, column: exp.Column) -> Origin | None:
@@ -110,6 +110,14 @@ class Tree:
             return Origin(node, None, cte.this, tuple(cte.alias_column_names))
         qualified = self.catalog.table(f"{node.db}.{node.name}")
         return Origin(node, qualified or self.catalog.table(node.name))
+
+
+def _around(select: exp.Select) -> exp.Select | None:
+    """The next SELECT whose tables it can see. One in a FROM does not see its neighbours."""
+    outer = select.find_ancestor(exp.Select)
+    holder = select.parent if isinstance(select.parent, exp.Subquery) else None
+    is_source = holder is not None and isinstance(holder.parent, exp.From | exp.Join)
+    return _around(outer) if outer and is_source else outer
 
 
 def identifier(text: str, dialect: str) -> exp.Identifier:
