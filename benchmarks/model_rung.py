@@ -113,28 +113,28 @@ class Bench:
         right = is_right(rows, gold_rows(self.database, row["gold"]))
         return "right" if right else "wrong", " ".join(outcome[0].split())
 
-    def first_run(self) -> None:
-        """A report of 30 plain-word placeholders with no lock file, beside 30 plain prompts."""
-        lines = [f"{{{{ {words} }}}}" for _, words, _ in PLACEHOLDERS]
-        template = self.scratch / "first.md"
+    def first_run(self, name: str, wordings: list[str], period: str | None = None) -> None:
+        """A report of plain-word placeholders with no lock file, beside as many plain prompts."""
+        lines = [f"{{{{ {words} }}}}" for words in wordings]
+        template = self.scratch / f"{name}.md"
         template.write_text("\n\n".join(["# Sales review", *lines]), "utf-8")
         start = self._clock()
         with Agent(
             data=self.database,
             semantics=self.semantics,
             model=self.model,
-            home=self.scratch / "home",
+            home=self.scratch / name,
             sql=self.settings,
         ) as agent:
-            report = agent.report(template, self.scratch / "first.html", "2024")
+            report = agent.report(template, self.scratch / "first.html", period)
         ours, start = self._clock() - start, self._clock()
-        asked = PLACEHOLDERS[:: self.arguments.every]
-        for _, words, _ in asked:
-            self.plain(f"{words} in 2024")
-        theirs = (self._clock() - start) * len(PLACEHOLDERS) / len(asked)
+        asked = wordings[:: self.arguments.every]
+        for words in asked:
+            self.plain(f"{words} in {period}" if period else words)
+        theirs = (self._clock() - start) * len(wordings) / len(asked)
         sources = Counter(each.source or "gap" for each in report.placeholders)
         print(
-            f"first run: {ours:.1f} s ({dict(sources)}, {report.model_calls} model calls); plain "
+            f"{name}: {ours:.1f} s ({dict(sources)}, {report.model_calls} model calls); plain "
             f"prompt: {theirs:.0f} s ({len(asked)} of them timed); {theirs / ours:.1f} times faster"
         )
 
@@ -155,7 +155,8 @@ def main() -> None:
     parser.add_argument("--verbose", action="store_true")
     arguments = parser.parse_args()
     lines = (arguments.chinook / "questions.jsonl").read_text("utf-8").splitlines()
-    rows = list(map(json.loads, lines))[arguments.skip :: arguments.every]
+    every = list(map(json.loads, lines))
+    rows = every[arguments.skip :: arguments.every]
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments, Path(scratch))
         ways = {
@@ -168,7 +169,8 @@ def main() -> None:
             if part in ways:
                 bench.score(part, ways[part], rows)
             else:
-                bench.first_run()
+                bench.first_run("30 questions", [row["question"] for row in every[:30]])
+                bench.first_run("the report", [words for _, words, _ in PLACEHOLDERS], "2024")
 
 
 if __name__ == "__main__":
