@@ -69,7 +69,8 @@ def test_a_slip_with_one_meaning_is_mended(ladder, text, reply, rows):
 @pytest.mark.parametrize(
     ("text", "reply", "reason"),
     [
-        ("number of customers", "SELECT COUNT(*) FROM books", "counts customers"),
+        ("number of customers", "SELECT COUNT(*) FROM books", "about customers"),
+        ("revenue by genre", f"{REVENUE} GROUP BY date(order_date)", "about genres"),
         ("the biggest order", "SELECT total FROM orders LIMIT 1", "highest or lowest"),
         ("names of customers", "SELECT customer_id FROM customers", "asks for names"),
         ("the zorblat", "SELECT SUM(total) = SUM(total) FROM orders", "compared with itself"),

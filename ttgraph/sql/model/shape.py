@@ -160,14 +160,16 @@ def _check_groups(tree: Tree, task: Task) -> None:
 def _check_subject(tree: Tree, task: Task) -> None:
     """The number of customers is not a number of invoices, and a name is not a key."""
     read, tables = tree.read(), tree.tables()
-    for measure in task.plan.measures:
-        table = tree.catalog.table(measure.of.table) if measure.aggregate == "count" else None
+    counted = [measure.of for measure in task.plan.measures if measure.aggregate == "count"]
+    broken_down = task.plan.groups if task.plan.measures and not task.unplaced else ()
+    for rows in (*counted, *broken_down):
+        table = None if rows.column else tree.catalog.table(rows.table)
         if table and table not in tables and len(table.primary_key) == 1:
             keys = task.keys.family((table.name, table.primary_key[0]))
             named = {word for _, column in read for word in name_words(column)}
             named |= {word for other in tables for word in name_words(other.name)}
             if not keys & read and not set(name_words(table.name)) & named:
-                raise Fault(f"The request counts {table.name}, and the query does not.")
+                raise Fault(f"The request is about {table.name}, and the query is not.")
     shown = [found for item in tree.root.selects if (found := tree.stored(item.unalias()))]
     only_keys = shown and all(task.keys.is_key((t.name, column.name)) for t, column in shown)
     is_text = any(column.kind == "text" for _, column in shown)
