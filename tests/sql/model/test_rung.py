@@ -54,6 +54,11 @@ def test_an_error_goes_back_with_the_query_and_the_prompt_begins_the_same(ladder
             "SELECT COUNT(*) FROM (SELECT DISTINCT t.country FROM customers) t",
             [[2]],
         ),
+        (
+            "percentage of customers in Norway",
+            "SELECT 1.0 * SUM(country = 'Norway') / COUNT(*) FROM customers",
+            [[50]],
+        ),
         ("number of orders", "SELECT total, COUNT(*) FROM orders", [[6]]),
         (
             "number of customers by country",

@@ -177,12 +177,26 @@ def _check_subject(tree: Tree, task: Task) -> None:
         raise Fault(f"The request asks for names, and the query shows only {shown[0][1].name}.")
 
 
+def _scale_to_percent(tree: Tree) -> None:
+    """A fraction where a percentage was asked for is a hundred times too small."""
+    numbers = (node for node in tree.root.find_all(exp.Literal) if not node.is_string)
+    if any(float(node.name) in (100, 0.01) for node in numbers):
+        return
+    items = [item.unalias() for item in tree.root.selects if item.find(exp.Div)]
+    if len(items) == 1 and not items[0].find(exp.Round):
+        items[0].replace(exp.Literal.number("100.0") * exp.paren(items[0].copy(), copy=False))
+    elif tree.root.find(exp.Div):
+        raise Fault("The request is for a percentage: multiply the fraction by 100.")
+
+
 def _check_arithmetic(tree: Tree, task: Task) -> None:
     plan, root = task.plan, tree.root
     show = plan.comparison.show if plan.comparison else None
     in_percent = "%" in task.text or says("percent", name_words(task.text))
     if (plan.share or (show == "percent" and in_percent)) and not root.find(exp.Div, exp.Avg):
         raise Fault("The request is for a percentage, and the query divides nothing.")
+    if in_percent and (plan.share or show == "percent"):
+        _scale_to_percent(tree)
     if (
         show in ("amount", "percent")
         and task.windows
