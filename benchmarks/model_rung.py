@@ -2,7 +2,7 @@
 
     python benchmarks/model_rung.py CHINOOK_FOLDER --model smollm2-1.7b --replies replies.jsonl
 
-A pass over 60 questions takes a quarter of an hour or more on a CPU. With --replies, each reply
+A pass over 60 questions takes up to an hour on a CPU. With --replies, each reply
 and its time are kept by the exact request, so that a run can be resumed or repeated with no model.
 Times are the model's recorded time plus this run's own.
 """
