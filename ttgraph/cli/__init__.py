@@ -20,7 +20,7 @@ def main() -> None:
     """Exit with 0 when all was done, 1 when something failed, and 2 for bad usage or input."""
     # Importing makes over 100,000 objects that all live on. Searching them for cycles, again and
     # again and once more at the exit, would be a quarter of a short run.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
 
     from ttgraph.cli.app import app

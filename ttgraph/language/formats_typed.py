@@ -42,14 +42,11 @@ class Typed:
 
 def any_of(words: Iterable[str]) -> str:
     """A pattern for any of `words`, longest first. Latin words match only whole."""
-    return "(?:{})".format(
-        "|".join(
-            (r"(?<![A-Za-z])" if word[0].isascii() and word[0].isalpha() else "")
-            + re.escape(word).replace(r"\ ", r"\s+")
-            + (r"(?![A-Za-z])" if word[-1].isascii() and word[-1].isalpha() else "")
-            for word in sorted(set(words), key=lambda word: (-len(word), word))
-        )
-    )
+    # One test at each end compiles far sooner than one at each end of every word.
+    edge = "(?!(?<=[A-Za-z])[A-Za-z])"
+    longest_first = sorted(set(words), key=lambda word: (-len(word), word))
+    choices = "|".join(re.escape(word).replace(r"\ ", r"\s+") for word in longest_first)
+    return f"(?:{edge}(?:{choices}){edge})"
 
 
 @cache
