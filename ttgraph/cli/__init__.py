@@ -20,7 +20,9 @@ def main() -> None:
     """Exit with 0 when all was done, 1 when something failed, and 2 for bad usage or input."""
     # Importing makes over 100,000 objects that all live on. Searching them for cycles, again and
     # again and once more at the exit, would be a quarter of a short run.
-    gc.set_threshold(500_000)
+    # A command that runs for long must search often enough to keep its memory level.
+    is_short = sys.argv[1:2] in (["report"], ["ask"])
+    gc.set_threshold(500_000 if is_short else 100_000)
     atexit.register(gc.freeze)
 
     from ttgraph.cli.app import app
