@@ -112,6 +112,11 @@ class Context:
             raise Refusal("Nothing says what the takings are. Define a metric named revenue.")
         return Measure(aggregate="sum", of=columns[0])
 
+    def as_takings(self, item: Item) -> Item:
+        """The words of `item`, read as the takings."""
+        measure = self.takings()
+        return item.but(kind="measure", measure=measure, tables=(self.schema.home(measure),))
+
     def worth(self, table: str) -> Measure:
         """What a row is worth: its own amount, or the takings of its lines."""
         amount = self.schema.amount(table)

@@ -204,8 +204,8 @@ def _check_beside_measures(draft: Draft) -> None:
     if not measures or draft.find("rank", "having", "basis", "share"):
         return
     if draft.context.chinese:
-        for column in (item for item in draft.listed if draft.context.is_date(item.ref)):
-            raise Refusal(f'It is not clear what "{column.text}" asks for.')
+        if dates := [item for item in draft.listed if draft.context.is_date(item.ref)]:
+            raise Refusal(f'It is not clear what "{dates[0].text}" asks for.')
         return
     for column in of_kind(draft.listed, "column"):
         before = draft.before(measures[0])

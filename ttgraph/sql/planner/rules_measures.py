@@ -29,8 +29,7 @@ def filters_of(items: list[Item]) -> tuple[Filter, ...]:
     "ask between=cond* verb=takings",
 )
 def _takings(context: Context, m: Match) -> list[Item]:
-    measure = context.takings()
-    made = m["verb"].but(kind="measure", measure=measure, tables=(context.schema.home(measure),))
+    made = context.as_takings(m["verb"])
     return [made, Item("prep"), *m.all("between")]
 
 
@@ -42,8 +41,7 @@ def _what_it_earned(context: Context, m: Match) -> Sequence[Item] | None:
 
 @rule(RULES, "takings (much|many money)")
 def _takings_after(context: Context, m: Match) -> list[Item]:
-    measure = context.takings()
-    return [m.made("measure", measure=measure, tables=(context.schema.home(measure),))]
+    return [context.as_takings(m.made("measure"))]
 
 
 @rule(

@@ -55,8 +55,7 @@ def _made_more(context: Context, m: Match) -> list[Item] | None:
         return list(m.items[:-1])
     if m["word"].text.lower().startswith("how many") and is_vague(m["verb"]):
         return None
-    measure = context.takings()
-    made = m["verb"].but(kind="measure", measure=measure, tables=(context.schema.home(measure),))
+    made = context.as_takings(m["verb"])
     return [m["word"], made]
 
 
@@ -96,10 +95,10 @@ def _people_at_work(context: Context, m: Match) -> list[Item] | None:
     staff, verb = context.staff(), m["verb"].text.lower()
     if m["word"].text.lower() != "people" or not verb.startswith(("work", "employ")):
         return None
-    table = (
-        m["word"].but(kind="table", ref=Ref(table=staff[0]), tables=(staff[0],)) if staff else None
-    )
-    return [table, m["verb"].but(kind="prep")] if table and len(staff) == 1 else None
+    if len(staff) != 1:
+        return None
+    table = m["word"].but(kind="table", ref=Ref(table=staff[0]), tables=(staff[0],))
+    return [table, m["verb"].but(kind="prep")]
 
 
 @rule(RULES, "only")
@@ -209,8 +208,7 @@ def _spend(context: Context, m: Match) -> list[Item] | None:
     tables = (table for item in (*m.before, *m.after) for table in item.tables)
     if all(word_class("payers").isdisjoint(context.schema.words(table)) for table in tables):
         return None
-    measure = context.takings()
-    return [m.made("measure", measure=measure, tables=(context.schema.home(measure),))]
+    return [context.as_takings(m.made("measure"))]
 
 
 @rule(RULES, "comma? count each table comma?", "comma each table count comma?")
@@ -269,10 +267,11 @@ def _of_the_total(context: Context, m: Match) -> list[Item]:
 def _the_most_money(context: Context, m: Match) -> list[Item] | None:
     """To sell or to make the most may be a matter of units, and to earn the most is not."""
     money = m.get("money")
-    if money.text.lower() != "money" if money else is_vague(m["verb"]) or m.precedes(*CONTENT[:-2]):
+    if money and money.text.lower() != "money":
         return None
-    measure = context.takings()
-    made = m.items[-1].but(kind="measure", measure=measure, tables=(context.schema.home(measure),))
+    if not money and (is_vague(m["verb"]) or m.precedes(*NOUNS, "measure", "value", "cond")):
+        return None
+    made = context.as_takings(m.items[-1])
     return [m["verb"].but(kind="verb"), m["word"], made]
 
 
