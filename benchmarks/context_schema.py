@@ -18,9 +18,9 @@ from sqlglot import exp
 from ttgraph.language.ranking import BM25
 from ttgraph.models.chat import open_model
 from ttgraph.models.tokens import estimate
-from ttgraph.sql.catalog import Catalog, Column, ForeignKey, Table
-from ttgraph.sql.schema_prompt import schema_component
-from ttgraph.sql.schema_prompt_ranking import name_terms
+from ttgraph.queries.model.schema_prompt import schema_component
+from ttgraph.queries.model.schema_prompt_ranking import name_terms
+from ttgraph.sources.catalog import Catalog, Column, ForeignKey, Table
 
 
 def read_tables(path, taken):

@@ -37,7 +37,7 @@ print(json.dumps([engine.execute(sql).fetchall() for sql in sys.argv[1:]]))
 OURS = """
 import json, pathlib, sys
 from ttgraph.settings.source import SourceSettings
-from ttgraph.sql.sources import open_source
+from ttgraph.sources import open_source
 with open_source("orders.csv", SourceSettings(), pathlib.Path("cache")) as source:
     source.catalog
     print(json.dumps([source.run(sql).rows for sql in sys.argv[1:]]))

@@ -19,21 +19,22 @@ from scoring import is_right
 from sqlglot import exp
 
 from ttgraph.errors import QueryError
+from ttgraph.plans.binding import bind
+from ttgraph.plans.query import Occasion
+from ttgraph.queries.model.attempt import Fault
+from ttgraph.queries.model.examine import examine
+from ttgraph.queries.model.keys import Keys
+from ttgraph.queries.model.probe import Probes
+from ttgraph.queries.model.reply import query_in
+from ttgraph.queries.model.stand_ins import check_subjects_exist
+from ttgraph.queries.model.task import Task
+from ttgraph.queries.model.tree import conjuncts
+from ttgraph.reading.leaning import Resolved
+from ttgraph.reading.planner import Planner
+from ttgraph.reading.request import Request
+from ttgraph.semantics.definitions_file import load_definitions
 from ttgraph.settings.source import SourceSettings
-from ttgraph.sql.binding import bind
-from ttgraph.sql.definitions import load_definitions
-from ttgraph.sql.leaning import Resolved
-from ttgraph.sql.model.attempt import Fault
-from ttgraph.sql.model.examine import examine
-from ttgraph.sql.model.keys import Keys
-from ttgraph.sql.model.probe import Probes
-from ttgraph.sql.model.reply import query_in
-from ttgraph.sql.model.stand_ins import check_subjects_exist
-from ttgraph.sql.model.task import Task
-from ttgraph.sql.model.tree import conjuncts
-from ttgraph.sql.planner.planner import Planner
-from ttgraph.sql.query import Occasion, Request
-from ttgraph.sql.sources import open_source
+from ttgraph.sources import open_source
 
 
 @cache

@@ -24,15 +24,16 @@ from ttgraph import Agent
 from ttgraph.context import Scope
 from ttgraph.errors import QueryError
 from ttgraph.models.chat import open_model
+from ttgraph.plans.binding import bind
+from ttgraph.plans.query import Declined, Occasion
+from ttgraph.queries.ladder import Ladder
+from ttgraph.queries.model.attempt import Attempt
+from ttgraph.reading.request import Request
+from ttgraph.semantics.definitions_file import load_definitions
 from ttgraph.settings.llm import LlmSettings
 from ttgraph.settings.source import SourceSettings
 from ttgraph.settings.sql import SqlSettings
-from ttgraph.sql.binding import bind
-from ttgraph.sql.definitions import load_definitions
-from ttgraph.sql.ladder import Ladder
-from ttgraph.sql.model.attempt import Attempt
-from ttgraph.sql.query import Declined, Occasion, Request
-from ttgraph.sql.sources import open_source
+from ttgraph.sources import open_source
 
 OCCASION = Occasion(date(2026, 1, 15))
 PARTS = ("plain", "planner", "ladder", "rung", "first-run")

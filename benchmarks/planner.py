@@ -19,12 +19,13 @@ from pathlib import Path
 from scoring import gold_rows, is_right
 
 from ttgraph.errors import QueryError
+from ttgraph.plans.binding import bind
+from ttgraph.plans.query import Declined, Occasion
+from ttgraph.reading.planner import Planner
+from ttgraph.reading.request import Request
+from ttgraph.semantics.definitions_file import load_definitions
 from ttgraph.settings.source import SourceSettings
-from ttgraph.sql.binding import bind
-from ttgraph.sql.definitions import load_definitions
-from ttgraph.sql.planner.planner import Planner
-from ttgraph.sql.query import Declined, Occasion, Request
-from ttgraph.sql.sources import open_source
+from ttgraph.sources import open_source
 
 FILES = {
     "chinook": "chinook/questions.jsonl",

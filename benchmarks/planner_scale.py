@@ -15,11 +15,12 @@ from pathlib import Path
 
 import duckdb
 
+from ttgraph.plans.query import Occasion, Query
+from ttgraph.reading.planner import Planner
+from ttgraph.reading.request import Request
+from ttgraph.semantics.definitions import Definitions
 from ttgraph.settings.source import SourceSettings
-from ttgraph.sql.definitions import Definitions
-from ttgraph.sql.planner.planner import Planner
-from ttgraph.sql.query import Occasion, Query, Request
-from ttgraph.sql.sources import open_source
+from ttgraph.sources import open_source
 
 OCCASION = Occasion(date(2025, 1, 1))
 NAMES = [

@@ -20,7 +20,7 @@ from ttgraph.documents.prose import describe
 from ttgraph.documents.prose.checker import check
 from ttgraph.documents.prose.findings import find_facts
 from ttgraph.language.formats import Formatter
-from ttgraph.sql.result import Result
+from ttgraph.sources.result import Result
 
 DATA = yaml.safe_load(Path(__file__).with_name("prose_sentences.yaml").read_text("utf-8"))
 NUMBER = re.compile(r"(?<![\d.,])\d[\d,]*(?:\.\d+)?(?<!,)(?![\d年月])")

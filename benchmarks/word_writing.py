@@ -27,9 +27,9 @@ from ttgraph.charts.fields import infer_fields
 from ttgraph.documents.fill import Filled, write_report
 from ttgraph.documents.template import load_template
 from ttgraph.language.formats import Formatter
+from ttgraph.plans.query import Occasion, Query
 from ttgraph.settings.documents import DocumentSettings
-from ttgraph.sql.query import Occasion, Query
-from ttgraph.sql.result import Result
+from ttgraph.sources.result import Result
 
 VALUES, TABLES, CHARTS = range(25), range(2), range(3)
 PEER_EVERY = 25

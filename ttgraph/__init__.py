@@ -5,10 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ttgraph.errors import InputError, RunError, TTGraphError
-    from ttgraph.graph.adapter import StageAdapter
-    from ttgraph.graph.agent import Agent
-    from ttgraph.graph.embed import build_graph
-    from ttgraph.graph.results import Answer, PlaceholderResult, Progress, Report
+    from ttgraph.graph import (
+        Agent,
+        Answer,
+        PlaceholderResult,
+        Progress,
+        Report,
+        StageAdapter,
+        build_graph,
+    )
     from ttgraph.settings import Settings
 
 __all__ = [

@@ -12,7 +12,7 @@ from ttgraph.errors import RunError
 from ttgraph.language.formats import Formatter
 from ttgraph.language.periods import parse_period
 from ttgraph.settings.charts import ChartSettings
-from ttgraph.sql.result import Result
+from ttgraph.sources.result import Result
 
 EN = Formatter("en_US")
 SHOPS = Result(["shop", "units"], [["a", 2], ["b", 9], ["c", 5]])

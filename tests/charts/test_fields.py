@@ -4,7 +4,7 @@ import pytest
 
 from ttgraph.charts.fields import infer_fields, is_ranking, result_of
 from ttgraph.errors import InputError
-from ttgraph.sql.result import Result
+from ttgraph.sources.result import Result
 
 
 def field_of(name, values, wording="", sql=""):

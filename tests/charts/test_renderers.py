@@ -14,7 +14,7 @@ from ttgraph.charts.office import chart_part
 from ttgraph.charts.picture import missing_font, render
 from ttgraph.charts.spec import PALETTE
 from ttgraph.language.formats import Formatter
-from ttgraph.sql.result import Result
+from ttgraph.sources.result import Result
 
 AWKWARD = ["R&B/Soul", "<none>", "=1+1", r"$\frac{$"]
 KINDS = ["bar", "line", "pie", "grouped", "stacked", "scatter"]

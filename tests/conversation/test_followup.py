@@ -3,12 +3,14 @@ from datetime import date
 
 import pytest
 
-from tests.sql.leaning.shop import plain, shop  # noqa: F401
+from tests.reading.leaning.shop import plain, shop  # noqa: F401
 from ttgraph.conversation import StateDetector
 from ttgraph.conversation.cues import without_preamble
-from ttgraph.conversation.followup import Topic, follow_up
-from ttgraph.sql.planner.plan import Plan
-from ttgraph.sql.query import Declined, Occasion, Query, Request
+from ttgraph.conversation.followup import follow_up
+from ttgraph.conversation.topic import Topic
+from ttgraph.plans.plan import Plan
+from ttgraph.plans.query import Declined, Occasion, Query
+from ttgraph.reading.request import Request
 
 OCCASION = Occasion(date(2025, 1, 15))
 JAPAN = "Revenue in Japan in 2024"

@@ -9,9 +9,9 @@ from ttgraph.documents.fill import Filled, write_report
 from ttgraph.documents.template import load_template
 from ttgraph.language.formats import Formatter
 from ttgraph.language.periods import Period
+from ttgraph.plans.query import Occasion, Query
 from ttgraph.settings.documents import DocumentSettings
-from ttgraph.sql.query import Occasion, Query
-from ttgraph.sql.result import Result
+from ttgraph.sources.result import Result
 
 JUNE = Period(date(2024, 6, 1), date(2024, 7, 1), "month")
 MARKETS = Result(["country", "revenue"], [["USA", 1200.5], ["Canada", 300], ["Chile", 45.25]])

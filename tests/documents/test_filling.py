@@ -10,8 +10,9 @@ from tests.documents.helpers import MARKETS, NOTHING, fill, markdown
 from ttgraph.documents.fill import Filled, kind_of, render_answer
 from ttgraph.errors import InputError, RunError, StoreError
 from ttgraph.language.formats import Formatter
-from ttgraph.sql.query import Query, Request, Surroundings
-from ttgraph.sql.result import Field, Result
+from ttgraph.plans.query import Query
+from ttgraph.reading.request import Request, Surroundings
+from ttgraph.sources.result import Field, Result
 
 
 def planned(value, role, format=None):

@@ -25,7 +25,7 @@ from tests.documents.word_helpers import (
 )
 from ttgraph.documents.marks import printable
 from ttgraph.errors import InputError, RunError
-from ttgraph.sql.result import Result
+from ttgraph.sources.result import Result
 
 ANSWERS = defaultdict(lambda: 7, m=MARKETS, none=NOTHING, bad=RunError("x"), zero=0, fall=-3)
 FILLS = ["{{ a }}", "{{ m }}", "{{ table: m }}", "{{ bad }}", "{{ period }}", "up {{ fall }}", "字"]

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from tests.documents.helpers import JUNE, fill
-from ttgraph.documents.cautions import cautions
+from ttgraph.documents.result_warnings import cautions
 from ttgraph.language.periods import Period
+from ttgraph.plans.query import Binding, Query
 from ttgraph.settings.source import SourceSettings
-from ttgraph.sql.query import Binding, Query
-from ttgraph.sql.result import Field, Result
-from ttgraph.sql.sources import open_source
+from ttgraph.sources import open_source
+from ttgraph.sources.result import Field, Result
 
 SAMPLE = Path(__file__).parent / "version-1.sources.json"
 SQL = "SELECT SUM(total) FROM orders WHERE day >= :period_start AND day < :period_end"

@@ -17,7 +17,7 @@ from tests.documents.word_helpers import (
     text_box,
 )
 from ttgraph.errors import InputError, TemplateError
-from ttgraph.sql.query import Occasion
+from ttgraph.plans.query import Occasion
 
 TODAY = date(2024, 7, 5)
 

@@ -29,7 +29,7 @@ from tests.documents.word_helpers import (
     word,
 )
 from ttgraph.errors import InputError, RunError, TemplateError
-from ttgraph.sql.result import Result
+from ttgraph.sources.result import Result
 
 BOLD = "<w:b/>"
 ANSWERS = {"m": MARKETS, "none": NOTHING, "zero": 0, "a": 412, "bad": RunError("x")}

@@ -21,8 +21,8 @@ from tests.documents.word_helpers import (
     table,
 )
 from ttgraph.errors import InputError, RunError
-from ttgraph.sql.query import Query
-from ttgraph.sql.result import Result
+from ttgraph.plans.query import Query
+from ttgraph.sources.result import Result
 
 AWKWARD = ["R&B/Soul", "<none>", "=1+1", "<script>x</script>", '#panic("a") $x$ \\', "007"]
 ANSWERS = {

@@ -13,7 +13,7 @@ from ttgraph.logs import redact
 from ttgraph.storage import write_atomically, writing
 
 if TYPE_CHECKING:
-    from ttgraph.graph.agent import Agent
+    from ttgraph.graph import Agent
 
 FORMAT_VERSION = 1
 RECEIPTS = ".ttgraph-batch"

@@ -16,7 +16,7 @@ from ttgraph.errors import TTGraphError
 from ttgraph.settings import Settings
 
 if TYPE_CHECKING:
-    from ttgraph.graph.agent import Agent
+    from ttgraph.graph import Agent
 
 _DIED = "Its process died twice, perhaps for lack of memory."
 
@@ -73,7 +73,7 @@ def _end_with_the_parent() -> None:
 
 @cache
 def _agent() -> "Agent":
-    from ttgraph.graph.agent import Agent
+    from ttgraph.graph import Agent
 
     return Agent(settings=_settings[0])
 

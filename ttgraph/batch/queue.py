@@ -15,7 +15,7 @@ from ttgraph.logs import redact
 from ttgraph.settings import Settings
 
 if TYPE_CHECKING:
-    from ttgraph.graph.agent import Agent
+    from ttgraph.graph import Agent
 
 TASK = "ttgraph.report.v1"
 _IN_FLIGHT = 200
@@ -29,7 +29,7 @@ def serve(settings: Settings, processes: int) -> None:
 
     @cache
     def agent() -> "Agent":
-        from ttgraph.graph.agent import Agent
+        from ttgraph.graph import Agent
 
         return Agent(settings=settings)
 

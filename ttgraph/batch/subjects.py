@@ -8,12 +8,11 @@ from typing import Any
 from sqlglot import exp
 
 from ttgraph.errors import InputError
-from ttgraph.language.periods import Period
-from ttgraph.nodes.services import Services
-from ttgraph.sql.ladder import Ladder
-from ttgraph.sql.query import Declined, Occasion
-from ttgraph.sql.result import Result
-from ttgraph.sql.sources import open_source
+from ttgraph.language import Period
+from ttgraph.nodes import Services
+from ttgraph.plans import Declined, Occasion
+from ttgraph.queries import Ladder
+from ttgraph.sources import Result, open_source
 
 GRAINS = ("day", "week", "month", "quarter", "half", "year")
 

@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Sequence
 
 from ttgraph.charts.spec import Axis
-from ttgraph.language.formats import Formatter
-from ttgraph.sql.result import Field
+from ttgraph.language import Formatter
+from ttgraph.sources import Field
 
 _INTERVALS = 5
 _COMPACT_FROM = 100_000

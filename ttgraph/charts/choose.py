@@ -13,11 +13,9 @@ from ttgraph.charts.grid import Columns, Grid, pivot, read_columns, timeline, to
 from ttgraph.charts.spec import MUTED, PALETTE, ChartKind, ChartSpec, Series
 from ttgraph.charts.wording import asked_kind, has_cue, subject_of, wants_chart
 from ttgraph.errors import RunError
-from ttgraph.language.formats import Formatter, bucket_start
-from ttgraph.language.periods import Period
-from ttgraph.language.wordlists import load
-from ttgraph.settings.charts import ChartSettings
-from ttgraph.sql.result import Field, Result
+from ttgraph.language import Formatter, Period, bucket_start, load
+from ttgraph.settings import ChartSettings
+from ttgraph.sources import Field, Result
 
 __all__ = ["choose_chart", "wants_chart"]
 

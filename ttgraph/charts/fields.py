@@ -8,11 +8,16 @@ from functools import cache
 from typing import Any
 
 from ttgraph.errors import InputError
-from ttgraph.language.formats import EMPTY_CELL, Formatter, as_decimal, bucket_start
-from ttgraph.language.formats_typed import any_of
-from ttgraph.language.text import simplified
-from ttgraph.language.wordlists import load
-from ttgraph.sql.result import Field, Grain, Result, Role
+from ttgraph.language import (
+    EMPTY_CELL,
+    Formatter,
+    any_word,
+    as_decimal,
+    bucket_start,
+    load,
+    simplified,
+)
+from ttgraph.sources import Field, Grain, Result, Role
 
 _SAMPLE = 1000
 _QUERY = re.compile(
@@ -37,7 +42,7 @@ def is_query(wording: str) -> bool:
 
 @cache
 def _cue(name: str) -> re.Pattern[str]:
-    return re.compile(any_of(load("columns")[name]), re.IGNORECASE)
+    return re.compile(any_word(load("columns")[name]), re.IGNORECASE)
 
 
 def says(text: str, cue: str) -> bool:
@@ -175,7 +180,7 @@ def _key_field(label: str, values: list[Any], wording: str) -> Field | None:
         return Field(label, "time", "year", "year")
     if name in words["ordinal"]:
         return Field(label, "dimension", "id")
-    ending = re.search(any_of(words["id"] + words["id_ending"]) + "$", name)
+    ending = re.search(any_word(words["id"] + words["id_ending"]) + "$", name)
     if ending and name != "number" and not re.match(r"count|total|sum|num|distinct|unique", name):
         return Field(label, "dimension", "id")
     return None

@@ -6,8 +6,8 @@ from dataclasses import replace
 from ttgraph.charts.axes import format_code, make_axis, text_width
 from ttgraph.charts.spec import ChartSpec
 from ttgraph.charts.wording import has_cue
-from ttgraph.language.formats import Formatter
-from ttgraph.sql.result import Field
+from ttgraph.language import Formatter
+from ttgraph.sources import Field
 
 # How many letters of a label fit across the plot.
 _LETTERS_ACROSS = 80

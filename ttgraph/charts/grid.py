@@ -8,10 +8,8 @@ from typing import Any
 
 from ttgraph.charts.fields import cells, infer_fields, says
 from ttgraph.errors import RunError
-from ttgraph.language.formats import Formatter, as_decimal, bucket_start
-from ttgraph.language.periods import Period
-from ttgraph.language.wordlists import load
-from ttgraph.sql.result import Field, Result
+from ttgraph.language import Formatter, Period, as_decimal, bucket_start, load
+from ttgraph.sources import Field, Result
 
 Values = list[float | None]
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}

@@ -5,28 +5,26 @@ from functools import cache
 
 from ttgraph.charts.fields import is_query
 from ttgraph.charts.spec import ChartKind
-from ttgraph.language.formats_typed import any_of
-from ttgraph.language.text import simplified
-from ttgraph.language.wordlists import load
+from ttgraph.language import any_word, load, simplified
 
 
 @cache
 def _cue(name: str) -> re.Pattern[str]:
-    return re.compile(any_of(load("charts")[name]), re.IGNORECASE)
+    return re.compile(any_word(load("charts")[name]), re.IGNORECASE)
 
 
 @cache
 def _kind_phrases() -> dict[ChartKind, re.Pattern[str]]:
     words, phrases = load("charts"), {}
-    noun = any_of(words["nouns"])
+    noun = any_word(words["nouns"])
     for kind, names in words["kinds"].items():
-        latin = any_of(name for name in names if name.isascii())
+        latin = any_word(name for name in names if name.isascii())
         shapes = [
             rf"{latin}[\s-]*{noun}",
             rf"\bas\s+(?:an?\s+)?{latin}(?=\W*$)",
             rf"[(,]\s*{latin}\s*\)?\s*$",
             rf"^\s*(?:an?\s+)?{latin}(?=\s+of\b|\s*:)",
-            any_of(name for name in names if not name.isascii()),
+            any_word(name for name in names if not name.isascii()),
         ]
         phrases[kind] = re.compile("|".join(shapes), re.IGNORECASE)
     return phrases
@@ -43,7 +41,7 @@ def asked_kind(wording: str) -> ChartKind | None:
     text = simplified(wording)
     for kind, phrase in _kind_phrases().items():
         alone = load("charts")["alone"].get(kind)
-        if phrase.search(text) or (alone and re.search(any_of(alone), text, re.IGNORECASE)):
+        if phrase.search(text) or (alone and re.search(any_word(alone), text, re.IGNORECASE)):
             return kind
     return None
 
@@ -61,7 +59,7 @@ def subject_of(wording: str) -> str:
     if is_query(wording):
         return ""
     words, text = load("charts"), " ".join(wording.split())
-    opening, closing = any_of(words["openings"]), any_of(words["closings"] + words["nouns"])
+    opening, closing = any_word(words["openings"]), any_word(words["closings"] + words["nouns"])
     # 用 ("with") is also part of 用户 and 费用.
     edges = [
         rf"^(?:{opening}(?![户品途面量电])|[\s:：,，])+",

@@ -12,8 +12,8 @@ from ttgraph.cli import options
 from ttgraph.cli.display import note, printable, progress_bar
 
 if TYPE_CHECKING:
-    from ttgraph.batch.job import Done, Job
-    from ttgraph.graph.agent import Agent
+    from ttgraph.batch import Done, Job
+    from ttgraph.graph import Agent
 
 # A process takes about as long to start as this many reports take to make.
 _REPORTS_A_PROCESS = 25
@@ -67,8 +67,7 @@ def batch(
     log: options.Log = None,
 ) -> None:
     """Make many reports from one template. A rerun makes only those that are missing."""
-    from ttgraph.batch.job import forget, is_finished
-    from ttgraph.batch.prepare import Order, prepare
+    from ttgraph.batch import Order, forget, is_finished, prepare
 
     params = options.read_params(param)
     order = Order(
@@ -97,7 +96,7 @@ def worker(
     log: options.Log = None,
 ) -> None:
     """Make the reports that `ttgraph batch --queue` sends, until stopped."""
-    from ttgraph.batch.queue import serve
+    from ttgraph.batch import serve
 
     given = options.settings_given(data, semantics, model, home, config)
     # Opened to find bad settings now, and closed so that no connection is shared by a fork.
@@ -110,9 +109,7 @@ def worker(
 def _run(
     agent: "Agent", jobs: Sequence["Job"], processes: int | None, queue: bool
 ) -> Iterable["Done"]:
-    from ttgraph.batch.job import run_job
-    from ttgraph.batch.pool import run_in_pool
-    from ttgraph.batch.queue import run_on_queue
+    from ttgraph.batch import run_in_pool, run_job, run_on_queue
 
     if queue:
         return run_on_queue(jobs, agent.settings)
@@ -128,7 +125,7 @@ def _cores() -> int:
 
 def _shown(outcomes: Iterable["Done"], total: int, title: str) -> Iterator["Done"]:
     """Pass the outcomes on, printing each file that was written."""
-    from ttgraph.graph.results import Progress
+    from ttgraph.graph import Progress
 
     with progress_bar(title) as progress:
         for count, done in enumerate(outcomes, 1):

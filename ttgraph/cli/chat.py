@@ -11,8 +11,7 @@ from ttgraph.errors import TTGraphError
 from ttgraph.login import login_name
 
 if TYPE_CHECKING:
-    from ttgraph.graph.agent import Agent
-    from ttgraph.graph.results import Answer, Progress
+    from ttgraph.graph import Agent, Answer, Progress
 
 _HELP = "/sql shows the last query, /explain its frames and prompts, /approve keeps it, /quit ends."
 _RECAP_MESSAGES = 4

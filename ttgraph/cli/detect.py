@@ -30,9 +30,8 @@ def detect(
     format: Annotated[Format, typer.Option(help="JSON, or one line of text.")] = Format.JSON,
 ) -> None:
     """Say whether a message starts a conversation, continues it or changes its subject."""
-    from ttgraph.conversation.messages import last_texts
-    from ttgraph.conversation.state import StateDetector
-    from ttgraph.settings.root import Settings
+    from ttgraph.conversation import StateDetector, last_texts
+    from ttgraph.settings import Settings
 
     settings = Settings()
     said = last_texts(_messages(history), last_n) if history and last_n else []
@@ -63,7 +62,7 @@ def _messages(path: Path) -> list[Any]:
 
 
 def _message(path: Path, number: int, line: str) -> Any:
-    from ttgraph.conversation.messages import checked
+    from ttgraph.conversation import checked
 
     try:
         message = json.loads(line.strip())

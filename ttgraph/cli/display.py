@@ -8,8 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ttgraph.graph.agent import Agent
-    from ttgraph.graph.results import Answer, Progress, Report
+    from ttgraph.graph import Agent, Answer, Progress, Report
 
 # A value from the data must not move the cursor or change the terminal's title.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -44,7 +43,7 @@ def say_which_model(agent: "Agent") -> None:
 
 
 def as_json(result: "Answer | Report") -> str:
-    from ttgraph.graph.results import public_data
+    from ttgraph.graph import public_data
 
     return json.dumps(public_data(result), ensure_ascii=False, indent=2)
 

@@ -14,7 +14,7 @@ from ttgraph.cli.display import printable
 from ttgraph.errors import TTGraphError
 
 if TYPE_CHECKING:
-    from ttgraph.nodes.services import Services
+    from ttgraph.nodes import Services
 
 # Less than this leaves too little room for a schema beside the question and the reply.
 SMALL_WINDOW = 2048
@@ -30,7 +30,7 @@ def doctor(
     config: options.Config = None,
 ) -> None:
     """Check the data, model, window, embedder and fonts. Exits with 1 if something is broken."""
-    from ttgraph.nodes.services import Services
+    from ttgraph.nodes import Services
     from ttgraph.settings import Settings
 
     settings = Settings(**options.settings_given(data, semantics, model, home, config))
@@ -92,8 +92,8 @@ def _window(services: "Services") -> Finding:
 
 
 def _embedder(services: "Services") -> Finding:
-    from ttgraph.graph.threads import DEFAULT_USER
-    from ttgraph.models.embedder import open_embedder
+    from ttgraph.graph import DEFAULT_USER
+    from ttgraph.models import open_embedder
 
     with warnings.catch_warnings(record=True) as said:
         embedder = open_embedder(services.settings.memory.embedder)
@@ -106,10 +106,9 @@ def _embedder(services: "Services") -> Finding:
 
 
 def _fonts(_: "Services") -> Finding:
-    from ttgraph.charts.choose import choose_chart
-    from ttgraph.charts.picture import missing_font
-    from ttgraph.language.formats import Formatter
-    from ttgraph.sql.result import Result
+    from ttgraph.charts import choose_chart, missing_font
+    from ttgraph.language import Formatter
+    from ttgraph.sources import Result
 
     sample = Result(["地区", "销售额"], [["华东", 12], ["華北", 3]])
     advice = missing_font(choose_chart("", sample, (), Formatter("zh")))

@@ -32,10 +32,9 @@ def _draft(data: str, folder: Path) -> dict[str, bytes]:
     import yaml
 
     from ttgraph.logs import redact
-    from ttgraph.settings import Settings
-    from ttgraph.settings.root import FILE_NAME, FORMAT_VERSION
-    from ttgraph.sql.draft import draft_project
-    from ttgraph.sql.sources import open_source
+    from ttgraph.queries import draft_project
+    from ttgraph.settings import FILE_NAME, FORMAT_VERSION, Settings
+    from ttgraph.sources import open_source
 
     with (
         TemporaryDirectory() as cache,

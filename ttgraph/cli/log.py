@@ -53,7 +53,7 @@ def log(
         if any(value for name, value in context.params.items() if name != "context"):
             raise InputError("An option stands before `prune`.", "Write it after.")
         return
-    from ttgraph.tools.events import Selection, read_events, write_json_lines
+    from ttgraph.tools import Selection, read_events, write_json_lines
 
     folder = _home(home, config)
     wanted = Selection(trace, user, thread, event, tool, _time(since), failed)
@@ -101,7 +101,7 @@ def _time(text: str | None) -> datetime | None:
 
 def _export(events: Iterable[dict[str, Any]], out: Path, home: Path) -> None:
     from ttgraph.storage import write_atomically
-    from ttgraph.tools.events import write_csv, write_json_lines
+    from ttgraph.tools import write_csv, write_json_lines
 
     # The mark makes a spreadsheet read the file as UTF-8.
     formats = {".jsonl": (write_json_lines, "utf-8"), ".csv": (write_csv, "utf-8-sig")}

@@ -12,10 +12,9 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from ttgraph.errors import InputError, TTGraphError
-from ttgraph.graph.agent import Agent
-from ttgraph.graph.results import public_data
+from ttgraph.graph import Agent, public_data
 from ttgraph.logs import redact
-from ttgraph.nodes.report_input import templates_in
+from ttgraph.nodes import templates_in
 
 MOST_ROWS = 200
 _INSTRUCTIONS = (

@@ -91,8 +91,7 @@ def list_(
     config: Config = None,
 ) -> None:
     """List a user's memories, oldest first."""
-    from ttgraph.memory.claims import supersessions
-    from ttgraph.memory.record import to_json
+    from ttgraph.memory import supersessions, to_json
 
     with _open(home, user, config) as memory:
         successors = supersessions(memory.records())
@@ -196,7 +195,7 @@ def export(
     config: Config = None,
 ) -> None:
     """Write a user's memories as JSON Lines."""
-    from ttgraph.memory.transfer import as_lines
+    from ttgraph.memory import as_lines
 
     with _open(home, user, config) as memory:
         if file:
@@ -233,7 +232,7 @@ def _open(
     rebuild: bool = False,
 ) -> Memory:
     from ttgraph.memory import Memory
-    from ttgraph.settings.root import Settings
+    from ttgraph.settings import Settings
 
     settings = Settings(**settings_given(home=home, config=config))
     # Only a search needs vectors, so the records stay within reach whatever the embedder is.

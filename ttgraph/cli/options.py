@@ -11,7 +11,7 @@ import typer
 from ttgraph.errors import InputError, ModelUnavailable
 
 if TYPE_CHECKING:
-    from ttgraph.graph.agent import Agent
+    from ttgraph.graph import Agent
 
 
 def option(*names: str, help: str, **more: Any) -> Any:
@@ -87,7 +87,7 @@ def settings_given(
 
     With no data named and no settings file here, the one `beside` a template is used.
     """
-    from ttgraph.settings.root import FILE_NAME
+    from ttgraph.settings import FILE_NAME
 
     if beside and not (data or config or Path(FILE_NAME).exists()):
         config = own if (own := beside.parent / FILE_NAME).is_file() else None
@@ -97,7 +97,7 @@ def settings_given(
 
 def open_agent(given: dict[str, Any], *, check_model: bool = True) -> "Agent":
     """The agent for `settings_given`. A model that was named on the command line is checked."""
-    from ttgraph.graph.agent import Agent
+    from ttgraph.graph import Agent
 
     agent = Agent(**given)
     if check_model and "model" in given and (model := agent._services.model):

@@ -12,8 +12,7 @@ from ttgraph.cli import options
 from ttgraph.cli.display import as_json, note, progress_bar, say_which_model
 
 if TYPE_CHECKING:
-    from ttgraph.graph.agent import Agent
-    from ttgraph.graph.results import Report
+    from ttgraph.graph import Agent, Report
 
 _SOURCES = {
     "explicit": "your SQL",
@@ -102,8 +101,8 @@ def summary(filled: "Report", template: Path) -> str:
 def _default_out(
     template: Path, period: str | None, params: dict[str, str], as_of: str | None, agent: "Agent"
 ) -> Path:
-    from ttgraph.language.periods import parse_period
-    from ttgraph.nodes.report_input import default_name, read_date
+    from ttgraph.language import parse_period
+    from ttgraph.nodes import default_name, read_date
 
     # A file named for "last-month" would be written over every month.
     if period and not re.search(r"\d{4}", period):

@@ -14,8 +14,7 @@ from ttgraph.errors import InputError, QueryError, TTGraphError
 from ttgraph.login import login_name
 
 if TYPE_CHECKING:
-    from ttgraph.graph.results import PlaceholderResult
-    from ttgraph.graph.reviewing import Review
+    from ttgraph.graph import PlaceholderResult, Review
 
 _ROWS_SHOWN = 10
 _MAX_SQL_BYTES = 1_000_000
@@ -210,7 +209,7 @@ def _ask_for_sql() -> str:
 
 
 def _show_all(found: Sequence["PlaceholderResult"], as_json: bool) -> None:
-    from ttgraph.graph.results import public_data
+    from ttgraph.graph import public_data
 
     if as_json:
         print(json_format.dumps(public_data(found), ensure_ascii=False, indent=2))
@@ -219,7 +218,7 @@ def _show_all(found: Sequence["PlaceholderResult"], as_json: bool) -> None:
 
 
 def _described(number: int, each: "PlaceholderResult") -> str:
-    from ttgraph.context.components import table_text
+    from ttgraph.context import table_text
 
     standing = f"approved by {each.approved_by}" if each.approved_by else ""
     standing = standing or ("written by a model, unreviewed" if each.unreviewed else "")

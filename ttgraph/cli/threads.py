@@ -12,7 +12,7 @@ from ttgraph.cli import options
 from ttgraph.cli.display import printable
 
 if TYPE_CHECKING:
-    from ttgraph.graph.threads import Threads
+    from ttgraph.graph import Threads
 
 app = typer.Typer(help="List and prune conversations.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -22,7 +22,7 @@ def list_threads(
     user: options.User = None, home: options.Home = None, config: options.Config = None
 ) -> None:
     """List a user's conversations, newest first."""
-    from ttgraph.graph.threads import DEFAULT_USER
+    from ttgraph.graph import DEFAULT_USER
 
     with _threads(home, config) as threads:
         for thread in threads.of_user(user or DEFAULT_USER):
@@ -45,7 +45,7 @@ def prune(
 
 @contextmanager
 def _threads(home: Path | None, config: Path | None) -> Iterator["Threads"]:
-    from ttgraph.graph.threads import Threads
+    from ttgraph.graph import Threads
     from ttgraph.settings import Settings
 
     settings = Settings(**options.settings_given(home=home, config=config))

@@ -4,9 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 from ttgraph.context.assembly import Prompt
 from ttgraph.context.components import Component, Place
+from ttgraph.context.components import table_text as table_text
 from ttgraph.context.digest import model_digest
+from ttgraph.context.excerpts import Count as Count
 from ttgraph.context.excerpts import fold
-from ttgraph.context.explain import explain
+from ttgraph.context.excerpts import largest as largest
 from ttgraph.context.fit import fit_messages
 from ttgraph.context.frames import (
     ComponentRecord,
@@ -16,11 +18,15 @@ from ttgraph.context.frames import (
     Shared,
     check_limits,
 )
+from ttgraph.context.rounds import FETCH_SCHEMA as FETCH_SCHEMA
+from ttgraph.context.rounds import FETCH_TOOL as FETCH_TOOL
 from ttgraph.context.rounds import fetch_result
+from ttgraph.context.scope import Journal as Journal
 from ttgraph.context.scope import Scope, current_scope
+from ttgraph.context.tree_text import explain
 from ttgraph.errors import InputError
-from ttgraph.models.base import Reply
-from ttgraph.settings.context import ContextSettings
+from ttgraph.models import Reply
+from ttgraph.settings import ContextSettings
 
 if TYPE_CHECKING:
     from ttgraph.context.middleware import TTContextMiddleware

@@ -17,8 +17,8 @@ from ttgraph.context.meter import Meter
 from ttgraph.context.rounds import Rounds, as_plain_text, flat, paired
 from ttgraph.errors import BudgetError
 from ttgraph.logs import redact
-from ttgraph.models.tokens import ToolSchemas, as_json, message_text
-from ttgraph.settings.context import ContextSettings
+from ttgraph.models import ToolSchemas, as_json, message_text
+from ttgraph.settings import ContextSettings
 
 _JOINT = "\n\n"
 _JOINT_TOKENS = 2

@@ -8,7 +8,7 @@ from typing import Any
 
 from ttgraph.context.excerpts import Count, excerpt, fold, largest
 from ttgraph.context.frames import Frame, Priority
-from ttgraph.settings.context import ContextSettings
+from ttgraph.settings import ContextSettings
 
 _ROWS_SHOWN = 20
 _CELL_LENGTH = 80

@@ -13,8 +13,8 @@ from ttgraph.context.recall import spoken
 from ttgraph.context.scope import Scope
 from ttgraph.errors import RunError
 from ttgraph.logs import get_logger
-from ttgraph.models.chat import open_model
-from ttgraph.settings.llm import LlmSettings
+from ttgraph.models import open_model
+from ttgraph.settings import LlmSettings
 
 _MESSAGES_READ = 60
 _log = get_logger(__name__)

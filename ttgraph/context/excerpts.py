@@ -9,9 +9,8 @@ from functools import lru_cache
 from itertools import accumulate, takewhile
 from typing import Any
 
-from ttgraph.language.ranking import BM25
-from ttgraph.language.text import keywords
-from ttgraph.models.tokens import as_json, estimate, remembered
+from ttgraph.language import BM25, keywords
+from ttgraph.models import as_json, estimate, remembered
 
 Count = Callable[[str], int]
 

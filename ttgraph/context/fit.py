@@ -21,7 +21,7 @@ from ttgraph.context.history import (
 from ttgraph.context.meter import Meter, meter_for
 from ttgraph.context.rounds import Round, Rounds, flat, paired
 from ttgraph.errors import BudgetError, InputError
-from ttgraph.settings.context import ContextSettings
+from ttgraph.settings import ContextSettings
 
 _DEFAULTS = ContextSettings()
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from langchain_core.messages import BaseMessage
 
 from ttgraph.errors import BudgetError, InputError
-from ttgraph.settings.context import ContextSettings
+from ttgraph.settings import ContextSettings
 
 Fate = Literal["whole", "capped", "shrunk", "dropped"]
 

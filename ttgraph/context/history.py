@@ -13,9 +13,9 @@ from ttgraph.context.frames import Priority
 from ttgraph.context.meter import Meter
 from ttgraph.context.recall import Recall
 from ttgraph.context.rounds import Rounds, block_start, flat, paired, shortened, squeezed
-from ttgraph.language.text import stop_words, words
+from ttgraph.language import stop_words, words
 from ttgraph.logs import get_logger
-from ttgraph.settings.context import ContextSettings
+from ttgraph.settings import ContextSettings
 
 Summariser = Callable[[list[BaseMessage]], str]
 """Writes a digest of evicted messages."""

@@ -9,9 +9,15 @@ from langchain_core.messages import BaseMessage, HumanMessage
 
 from ttgraph.context.excerpts import Count
 from ttgraph.errors import InputError
-from ttgraph.models.chat import ChatModel, open_model
-from ttgraph.models.ollama import OllamaModel
-from ttgraph.models.tokens import ToolSchemas, as_json, estimate, estimate_messages
+from ttgraph.models import (
+    ChatModel,
+    OllamaModel,
+    ToolSchemas,
+    as_json,
+    estimate,
+    estimate_messages,
+    open_model,
+)
 
 _KEPT_MODELS = 8
 _opened: dict[tuple[int, bool], tuple[Any, ChatModel]] = {}

@@ -12,17 +12,16 @@ from langchain_core.tools import StructuredTool
 from langgraph.prebuilt import InjectedState
 
 from ttgraph.context.assembly import Prompt
-from ttgraph.context.explain import log_prompt
 from ttgraph.context.fit import Fitting, checked_budget
 from ttgraph.context.frames import ComponentRecord, Priority, PromptRecord
 from ttgraph.context.history import Summariser, is_user
 from ttgraph.context.meter import Meter, meter_for, model_for
 from ttgraph.context.rounds import FETCH_SCHEMA, FETCH_TOOL, fetch_result
 from ttgraph.context.toolset import as_schemas
+from ttgraph.context.tree_text import log_prompt
 from ttgraph.errors import BudgetError
-from ttgraph.models.ollama import OllamaModel
-from ttgraph.models.tokens import ToolSchemas
-from ttgraph.settings.context import ContextSettings
+from ttgraph.models import OllamaModel, ToolSchemas
+from ttgraph.settings import ContextSettings
 
 _KEPT_RECORDS = 100
 _FETCH_SHARE = 4

@@ -9,8 +9,8 @@ from langchain_core.messages import BaseMessage
 
 from ttgraph.context.excerpts import Count, terms
 from ttgraph.context.rounds import shortened
-from ttgraph.language.ranking import LENGTH_DISCOUNT, SATURATION, rarity
-from ttgraph.models.tokens import message_text
+from ttgraph.language import LENGTH_DISCOUNT, SATURATION, rarity
+from ttgraph.models import message_text
 
 HEADING = "[From earlier in this conversation]"
 

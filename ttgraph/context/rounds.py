@@ -8,7 +8,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMe
 
 from ttgraph.context.excerpts import GAP, Count, excerpt, handle_of, largest, page, shape
 from ttgraph.context.meter import Meter
-from ttgraph.models.tokens import as_json, estimate, message_text
+from ttgraph.models import as_json, estimate, message_text
 
 FETCH_TOOL = "fetch_result"
 """The name of the tool that a shortened result points to."""

@@ -15,16 +15,14 @@ from langchain_core.messages import BaseMessage, convert_to_messages
 from ttgraph.context.assembly import Assembly, Prompt
 from ttgraph.context.components import Component, Place
 from ttgraph.context.excerpts import fold
-from ttgraph.context.explain import log_prompt
 from ttgraph.context.frames import Frame, Priority, PromptRecord, Shared, check_limits
 from ttgraph.context.history import Summariser
 from ttgraph.context.meter import meter_for
 from ttgraph.context.toolset import as_schemas
+from ttgraph.context.tree_text import log_prompt
 from ttgraph.errors import BudgetError, InputError, ModelUnavailable, TTGraphError
-from ttgraph.models.base import JsonSchema, PromptTooLarge
-from ttgraph.models.chat import ChatModel, Reply, open_model
-from ttgraph.models.tokens import as_json
-from ttgraph.settings.context import ContextSettings
+from ttgraph.models import ChatModel, JsonSchema, PromptTooLarge, Reply, as_json, open_model
+from ttgraph.settings import ContextSettings
 
 _BUDGET_WITHOUT_MODEL = 4096
 _REFITS = 3

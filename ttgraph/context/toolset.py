@@ -6,8 +6,8 @@ from typing import Any
 
 from ttgraph.context.excerpts import terms
 from ttgraph.context.rounds import FETCH_TOOL
-from ttgraph.language.ranking import BM25
-from ttgraph.models.tokens import ToolSchemas, as_json
+from ttgraph.language import BM25
+from ttgraph.models import ToolSchemas, as_json
 
 _FIRST_SENTENCE = re.compile(r".{0,160}?(?:[.!?](?=\s)|[。！？\n]|$)|.{160}", re.DOTALL)
 _NAMED_SCHEMAS = ("properties", "$defs", "definitions")

@@ -1,6 +1,6 @@
 """What a message means in its conversation: its state, its intent, and what it follows up."""
 
-from ttgraph.conversation.intents import Intent, IntentTracker
-from ttgraph.conversation.state import Detection, StateDetector
+import lazy_loader
 
+__getattr__, __dir__, _ = lazy_loader.attach_stub(__name__, __file__)
 __all__ = ["Detection", "Intent", "IntentTracker", "StateDetector"]

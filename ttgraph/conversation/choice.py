@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from ttgraph.language.numbers import find_numbers
-from ttgraph.language.text import keywords, normalise
-from ttgraph.language.wordlists import load
+from ttgraph.language import find_numbers, keywords, load, normalise
 
 
 def chosen(reply: str, options: Sequence[str]) -> str | None:

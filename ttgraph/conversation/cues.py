@@ -3,10 +3,8 @@
 import re
 from functools import cached_property
 
-from ttgraph.language.phrases import any_of, expression, listed, pattern
-from ttgraph.language.text import normalise, simplified
-from ttgraph.language.wordlists import load
-from ttgraph.settings.conversation import ConversationSettings
+from ttgraph.language import any_of, expression, listed, load, normalise, pattern, simplified
+from ttgraph.settings import ConversationSettings
 
 PREAMBLE = 200
 _CLAUSE_START = r"(?:^|(?<=[,.;:!?。、…~—])|(?<=[^\x00-\x7f] ))\W*"

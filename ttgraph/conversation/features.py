@@ -8,9 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from ttgraph.conversation.subjects import classes_of, subjects_of
-from ttgraph.language.phrases import pattern
-from ttgraph.language.text import normalise, stem, stop_words, words
-from ttgraph.language.wordlists import load
+from ttgraph.language import load, normalise, pattern, stem, stop_words, words
 
 WINDOW = 4
 """How many of the last messages are looked at."""

@@ -1,34 +1,18 @@
 """Follow-ups: which earlier question a message builds on, and the query that results."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ttgraph.conversation.cues import without_preamble
 from ttgraph.conversation.state import Detection
-from ttgraph.sql.query import Declined, Occasion, Query
+from ttgraph.conversation.topic import Topic
+from ttgraph.plans import Declined, Occasion, Query
 
 if TYPE_CHECKING:
-    from ttgraph.sql.planner.planner import Planner
+    from ttgraph.reading import Planner
 
 LONGEST = 400
 """A message of more characters stands alone."""
-
-
-@dataclass(frozen=True)
-class Topic:
-    """A question that a later message may build on."""
-
-    text: str
-    """The user's words."""
-    plan: dict[str, Any] | None
-    """`Query.plan`, or None if the planner did not answer it."""
-    head: Sequence[Sequence[Any]] = field(default_factory=tuple)
-    """The first rows of its result."""
-    complete: bool = False
-    """Whether `head` is the whole result."""
-    answered: bool = True
-    """What follows a question that failed must not be taken to be about the one before."""
 
 
 def follow_up(
@@ -44,7 +28,7 @@ def follow_up(
     If it may do either, and `detection` is less sure than `ask_below`, the readings come back.
     """
     from ttgraph.conversation.following.decision import Following
-    from ttgraph.sql.leaning.reader import Reader
+    from ttgraph.reading import Reader
 
     if not topics or len(text) > LONGEST:
         return None

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
-from ttgraph.language.text import simplified
-from ttgraph.language.wordlists import load
+from ttgraph.language import load, simplified
 
 MAX_CHARACTERS = 2000
 _QUOTES = "\"'“”‘’「」『』 "

@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ttgraph.language.text import stem, stop_words, words
-from ttgraph.models.embedder import Embedder
+from ttgraph.language import stem, stop_words, words
+from ttgraph.models import Embedder
 
 Matrix = NDArray[np.float32]
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from ttgraph.conversation.meaning import Meaning
 from ttgraph.conversation.messages import checked, shortened
 from ttgraph.errors import InputError, ModelError
-from ttgraph.language.text import language_of, words
-from ttgraph.models.embedder import DEFAULT, say_keywords_only
+from ttgraph.language import language_of, words
+from ttgraph.models import DEFAULT, say_keywords_only
 
 if TYPE_CHECKING:
     from ttgraph.conversation.intent_model import IntentModel

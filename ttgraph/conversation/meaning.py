@@ -6,9 +6,8 @@ from statistics import fmean
 from typing import Any
 
 from ttgraph.errors import ModelError
-from ttgraph.language.text import language_of
-from ttgraph.language.wordlists import load
-from ttgraph.models.embedder import Embedder, open_embedder, say_keywords_only
+from ttgraph.language import language_of, load
+from ttgraph.models import Embedder, open_embedder, say_keywords_only
 
 REMEMBERED_TEXTS = 2048
 LEAST_CONTRAST = 3.0

@@ -11,12 +11,10 @@ from ttgraph.conversation.features import Message, parse, refers_back
 from ttgraph.conversation.instructions import read_instruction
 from ttgraph.conversation.intents import Intent, IntentTracker
 from ttgraph.conversation.messages import shortened
-from ttgraph.language.phrases import any_of, pattern
-from ttgraph.language.text import keywords, normalise
-from ttgraph.language.wordlists import load
-from ttgraph.models.embedder import DEFAULT
-from ttgraph.settings.conversation import ConversationSettings
-from ttgraph.sql.guard import is_sql
+from ttgraph.language import any_of, keywords, load, normalise, pattern
+from ttgraph.models import DEFAULT
+from ttgraph.settings import ConversationSettings
+from ttgraph.sources import is_sql
 
 SURE, LIKELY, GUESS = 1.0, 0.8, 0.5
 OVERRULES_DATA = 0.97

@@ -14,13 +14,13 @@ from ttgraph.conversation.features import WINDOW, Message, adds_to, overlap, par
 from ttgraph.conversation.meaning import Meaning
 from ttgraph.conversation.messages import checked, last_texts, shortened
 from ttgraph.conversation.subjects import classes_of
-from ttgraph.language.phrases import pattern
+from ttgraph.language import pattern
 from ttgraph.logs import append_record
-from ttgraph.models.embedder import DEFAULT
-from ttgraph.settings.conversation import ConversationSettings
+from ttgraph.models import DEFAULT
+from ttgraph.settings import ConversationSettings
 
 if TYPE_CHECKING:
-    from ttgraph.context.scope import Scope
+    from ttgraph.context import Scope
 
 State = Literal["new_conversation", "continuation", "topic_change"]
 

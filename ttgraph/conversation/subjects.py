@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from ttgraph.language.phrases import any_of
-from ttgraph.language.text import has_chinese, stem
-from ttgraph.language.wordlists import load
+from ttgraph.language import any_of, has_chinese, load, stem
 
 
 def subjects_of(text: str, stems: Iterable[str]) -> frozenset[str]:

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, Literal
 
-from ttgraph.charts.choose import wants_chart
-from ttgraph.charts.fields import infer_fields
-from ttgraph.charts.spec import ChartSpec
-from ttgraph.sql.query import Kind, Query, Request
-from ttgraph.sql.result import Field, Result
+from ttgraph.charts import ChartSpec, infer_fields, wants_chart
+from ttgraph.plans import Kind, Query
+from ttgraph.reading import Request
+from ttgraph.sources import Field, Result
 
 MAX_LISTED = 10
 """The most rows that are written out as a list within a sentence."""

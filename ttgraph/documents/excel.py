@@ -10,8 +10,7 @@ from typing import Any
 
 import xlsxwriter
 
-from ttgraph.charts.axes import format_code
-from ttgraph.charts.fields import cells
+from ttgraph.charts import cells, format_code
 from ttgraph.documents.answers import fields_of, is_empty, is_number, within_limit
 from ttgraph.documents.filling import Filling
 from ttgraph.documents.layout import plain, sole_piece, text_width
@@ -21,8 +20,8 @@ from ttgraph.documents.outline import Block, Paragraph, Table, text_of, walk
 from ttgraph.documents.pieces import Words, column_format, is_coded, shortened
 from ttgraph.documents.template import Placeholder
 from ttgraph.documents.words import say
-from ttgraph.language.formats import parse_format
-from ttgraph.sql.result import Field
+from ttgraph.language import parse_format
+from ttgraph.sources import Field
 
 MAX_ROWS = 1_048_570
 # Excel keeps 15 digits, and would round a longer id.

@@ -13,9 +13,9 @@ from ttgraph.documents.pieces import Figure, cell_text, grid
 from ttgraph.documents.record import last_record, make_record, record_bytes, record_path
 from ttgraph.documents.template import Template
 from ttgraph.errors import InputError
-from ttgraph.language.formats import Formatter
-from ttgraph.settings.documents import DocumentSettings
-from ttgraph.sql.query import Kind, Occasion
+from ttgraph.language import Formatter
+from ttgraph.plans import Kind, Occasion
+from ttgraph.settings import DocumentSettings
 from ttgraph.storage import write_atomically
 
 __all__ = [
@@ -79,7 +79,7 @@ def _font_warnings(filling: Filling, outs: Sequence[Path]) -> list[str]:
     drawn = {".md", ".html", ".docx", ".pdf"} if filling.settings.png_charts else {".pdf"}
     if not charts or not drawn.intersection(map(format_of, outs)):
         return []
-    from ttgraph.charts.picture import missing_font
+    from ttgraph.charts import missing_font
 
     return [advice for spec in charts if (advice := missing_font(spec))]
 

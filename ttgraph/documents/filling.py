@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeGuard
 
-from ttgraph.charts.fields import cells
+from ttgraph.charts import cells
 from ttgraph.documents.answers import (
     Filled,
     fields_of,
@@ -32,10 +32,10 @@ from ttgraph.documents.template import Placeholder, Template
 from ttgraph.documents.values import Gap, as_list, sole_column
 from ttgraph.documents.words import folded, say, separator
 from ttgraph.errors import RunError
-from ttgraph.language.formats import Formatter
-from ttgraph.settings.documents import DocumentSettings
-from ttgraph.sql.query import Occasion
-from ttgraph.sql.result import Field, Result
+from ttgraph.language import Formatter
+from ttgraph.plans import Occasion
+from ttgraph.settings import DocumentSettings
+from ttgraph.sources import Field, Result
 
 MAX_CHARACTERS = 100_000_000
 

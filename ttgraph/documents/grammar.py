@@ -8,9 +8,9 @@ from typing import Any, Literal, cast
 
 from ttgraph.documents.typed_sql import straightened
 from ttgraph.documents.words import folded, vocabulary
-from ttgraph.language.formats import is_format
-from ttgraph.sql.guard import is_sql
-from ttgraph.sql.query import Kind
+from ttgraph.language import is_format
+from ttgraph.plans import Kind
+from ttgraph.sources import is_sql
 
 Role = Literal["fill", "each", "if", "else", "end"]
 

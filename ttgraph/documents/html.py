@@ -174,7 +174,7 @@ class _Writer:
         return f"<figure>{content}{caption}</figure>"
 
     def _chart(self, figure: Figure) -> str:
-        from ttgraph.charts.picture import render
+        from ttgraph.charts import render
 
         if not self.filling.settings.png_charts:
             return render(figure.spec, "svg").decode()

@@ -11,7 +11,7 @@ from ttgraph.documents.filling import Filling
 from ttgraph.documents.record import Record
 from ttgraph.documents.words import say
 from ttgraph.errors import InputError
-from ttgraph.language.periods import parse_period
+from ttgraph.language import parse_period
 
 _PARAMETER = re.compile(r"(?<![:\w]):(\w+)")
 _DAY = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")

@@ -5,7 +5,7 @@ from typing import Any, Literal, cast
 
 from ttgraph.documents.grammar import Tag
 from ttgraph.documents.words import folded, say, vocabulary
-from ttgraph.sql.query import Occasion
+from ttgraph.plans import Occasion
 
 _NOT_CODE = re.compile(
     r"""'[^']*'|"[^"]*"|`[^`]*`|--[^\n]*|/\*.*?(?:\*/|\Z)|\$\$.*?\$\$""", re.DOTALL

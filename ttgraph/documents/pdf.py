@@ -161,7 +161,7 @@ class _Writer:
             table = _sheet([list(map(_string, row)) for row in texts], texts, aligns)
             return f"{table}; remark({_string(part.remark)})" if part.remark else table
         if isinstance(part, Figure):
-            from ttgraph.charts.picture import render
+            from ttgraph.charts import render
 
             picture = render(part.spec, "png" if self.filling.settings.png_charts else "svg")
             return self._image(picture, part.spec.alt, "100%")

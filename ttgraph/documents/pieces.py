@@ -3,13 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from ttgraph.charts.fields import cells
-from ttgraph.charts.spec import ChartSpec
+from ttgraph.charts import ChartSpec, cells
 from ttgraph.documents.answers import is_number
 from ttgraph.documents.marks import printable
 from ttgraph.documents.words import say
-from ttgraph.language.formats import Formatter
-from ttgraph.sql.result import Field, Result
+from ttgraph.language import Formatter
+from ttgraph.sources import Field, Result
 
 State = Literal["value", "prose", "empty", "failed", "remark"]
 

@@ -10,7 +10,7 @@ from ttgraph.documents.labels import cell_labels
 from ttgraph.documents.marks import CLOSE, MARK
 from ttgraph.documents.outline import Aside, Block, Items, Paragraph, Table, Verbatim, text_of
 from ttgraph.documents.words import vocabulary
-from ttgraph.sql.query import Surroundings
+from ttgraph.reading import Surroundings
 
 # Bounds what each placeholder carries, so that one huge paragraph does not cost its square.
 REACH = 1_000

@@ -13,9 +13,10 @@ from ttgraph.documents.parameters import missing, parameter_name, wording
 from ttgraph.documents.surroundings import survey
 from ttgraph.documents.tags import Tags
 from ttgraph.errors import InputError, TemplateError
-from ttgraph.language.text import language_of
-from ttgraph.settings.documents import DocumentSettings
-from ttgraph.sql.query import Occasion, Request, Surroundings
+from ttgraph.language import language_of
+from ttgraph.plans import Occasion
+from ttgraph.reading import Request, Surroundings
+from ttgraph.settings import DocumentSettings
 from ttgraph.storage import read_text
 
 if TYPE_CHECKING:

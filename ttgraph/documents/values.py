@@ -3,8 +3,8 @@
 from ttgraph.documents.answers import MAX_LISTED, is_number
 from ttgraph.documents.pieces import cell_text, column_format
 from ttgraph.documents.words import listed, say
-from ttgraph.language.formats import Formatter
-from ttgraph.sql.result import Field, Result
+from ttgraph.language import Formatter
+from ttgraph.sources import Field, Result
 
 
 class Gap(Exception):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ttgraph.language.wordlists import load
+from ttgraph.language import load
 
 
 def vocabulary(name: str) -> Any:

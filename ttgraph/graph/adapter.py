@@ -10,29 +10,29 @@ from typing import Any, Self
 
 from structlog.contextvars import bound_contextvars
 
-from ttgraph.charts.choose import choose_chart
-from ttgraph.charts.fields import result_of
-from ttgraph.context.components import table_text
-from ttgraph.context.scope import Scope
-from ttgraph.documents.answers import within_limit
-from ttgraph.documents.prose import describe_values
+from ttgraph.charts import choose_chart, result_of
+from ttgraph.context import Scope, table_text
+from ttgraph.documents import describe_values, within_limit
 from ttgraph.errors import RunError
 from ttgraph.graph.arguments import Model, Place, Tools, open_services
 from ttgraph.graph.chain import Chain
 from ttgraph.graph.shapes import data_of, table_of, tag_of, wording_of
 from ttgraph.graph.threads import DEFAULT_USER
-from ttgraph.language.text import language_of
-from ttgraph.nodes.inject_memory import occasion_of
-from ttgraph.nodes.plan import item_for
-from ttgraph.nodes.remember import log_prompts
-from ttgraph.nodes.report_input import read_occasion
-from ttgraph.nodes.scopes import prompts_of
-from ttgraph.nodes.services import Unset
-from ttgraph.nodes.sql import try_once
-from ttgraph.nodes.state import Data, Job
+from ttgraph.language import language_of
+from ttgraph.nodes import (
+    Data,
+    Job,
+    Unset,
+    item_for,
+    log_prompts,
+    occasion_of,
+    prompts_of,
+    read_occasion,
+    try_once,
+)
+from ttgraph.reading import Request
 from ttgraph.settings import Settings
-from ttgraph.sql.query import Request
-from ttgraph.sql.result import Result
+from ttgraph.sources import Result
 from ttgraph.storage import write_atomically
 
 Context = Mapping[str, Any] | None
@@ -186,7 +186,7 @@ class StageAdapter:
         return found, table_text(result.columns, result.rows, row_count=result.row_count)
 
     def _chart(self, wording: str, rows: Any) -> tuple[Data, str]:
-        from ttgraph.charts.picture import render
+        from ttgraph.charts import render
 
         services = self._services
         formatter, result = services.formatter(language_of(wording)), result_of(rows)

@@ -18,14 +18,19 @@ from ttgraph.graph.results import Answer, Progress, Report, answer_of, report_of
 from ttgraph.graph.reviewing import Review
 from ttgraph.graph.threads import DEFAULT_USER, ThreadInfo, Threads
 from ttgraph.logs import redact
-from ttgraph.nodes.carried import METADATA_KEY
-from ttgraph.nodes.progress import EVENT_KEY
-from ttgraph.nodes.report_input import read_date
-from ttgraph.nodes.review import approve
-from ttgraph.nodes.services import Unset
-from ttgraph.nodes.state import Job, State, items_of, typed
+from ttgraph.nodes import (
+    EVENT_KEY,
+    METADATA_KEY,
+    Job,
+    State,
+    Unset,
+    approve,
+    items_of,
+    read_date,
+    typed,
+)
+from ttgraph.queries import Ladder
 from ttgraph.settings import Settings
-from ttgraph.sql.ladder import Ladder
 
 if TYPE_CHECKING:
     from ttgraph.memory import Memory

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ttgraph.nodes.services import Services, Unset
+from ttgraph.nodes import Services, Unset
 from ttgraph.settings import Settings
 
 if TYPE_CHECKING:

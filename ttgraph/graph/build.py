@@ -17,28 +17,22 @@ from structlog.contextvars import bound_contextvars
 from typing_extensions import TypedDict
 
 from ttgraph.errors import InputError, TTGraphError
-from ttgraph.nodes.act import act
-from ttgraph.nodes.chart import chart
-from ttgraph.nodes.clarify import can_interrupt, clarify
-from ttgraph.nodes.detect_state import detect_state
-from ttgraph.nodes.dispatch import branches, dispatch
-from ttgraph.nodes.document import document
-from ttgraph.nodes.inject_memory import inject_memory
-from ttgraph.nodes.plan import plan
-from ttgraph.nodes.remember import remember
-from ttgraph.nodes.reply import reply
-from ttgraph.nodes.review import review
-from ttgraph.nodes.services import Services
-from ttgraph.nodes.sql import Branch, sql
-from ttgraph.nodes.state import Input, State, ending
-from ttgraph.nodes.tools import tools
-from ttgraph.nodes.track_intent import track_intent
+from ttgraph.nodes import (
+    NODES,
+    Branch,
+    Input,
+    Node,
+    Services,
+    State,
+    branches,
+    can_interrupt,
+    ending,
+)
 
 Graph = CompiledStateGraph[Any, Any, Any, Any]
 RAISE_ERRORS = "ttgraph_raise_errors"
 """A `configurable` flag: an expected error leaves the graph as itself, not as a message."""
 
-_Node = Callable[[Any, Services], Any]
 _ENDS = ["clarify", "remember"]
 
 
@@ -46,9 +40,11 @@ def wire(services: Services, checkpointer: Checkpointer = None, turn_key: str = 
     graph: StateGraph[Any, Any, Any, Any] = StateGraph(
         State, input_schema=Input, output_schema=_output_schema(turn_key)
     )
-    on_data = (plan, dispatch, review, chart, document)
-    for step in (detect_state, inject_memory, *on_data, act, tools, reply):
-        graph.add_node(step.__name__, _step(step, services))
+    unguarded = ("track_intent", "sql", "clarify", "remember")
+    for name, node in NODES.items():
+        if name not in unguarded:
+            graph.add_node(name, _step(node, services))
+    track_intent, sql, clarify, remember = (NODES[name] for name in unguarded)
     graph.add_node("track_intent", lambda state: track_intent(state, services))
     graph.add_node("sql", lambda branch: _traced(sql, branch, services), input_schema=Branch)
     graph.add_node("clarify", lambda state: clarify(state, services))
@@ -102,7 +98,7 @@ def _then(node: str) -> Callable[[State], str]:
     return route
 
 
-def _step(node: _Node, services: Services) -> Any:
+def _step(node: Node, services: Services) -> Any:
     """`node`, such that an expected error ends the run in a message."""
 
     def run(state: State, config: RunnableConfig) -> Any:
@@ -118,7 +114,7 @@ def _step(node: _Node, services: Services) -> Any:
     return run
 
 
-def _traced(node: _Node, state: Any, services: Services) -> Any:
+def _traced(node: Node, state: Any, services: Services) -> Any:
     with bound_contextvars(trace_id=state.get("context", state)["run"]["trace_id"]):
         return node(state, services)
 

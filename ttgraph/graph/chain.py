@@ -8,8 +8,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
-from ttgraph.context.frames import Frame, Priority, Shared
-from ttgraph.context.scope import Scope
+from ttgraph.context import Frame, Priority, Scope, Shared
 from ttgraph.errors import InputError
 
 _COMPLEXITIES = ("low", "medium", "high")

@@ -6,7 +6,7 @@ from langgraph.types import Checkpointer
 
 from ttgraph.graph.arguments import Model, Place, Tools, open_services
 from ttgraph.graph.build import Graph, wire
-from ttgraph.nodes.services import Unset
+from ttgraph.nodes import Unset
 from ttgraph.settings import Settings
 
 

@@ -8,11 +8,9 @@ from typing import Any, Literal
 
 from pydantic_core import to_jsonable_python
 
-from ttgraph.context.explain import explain
-from ttgraph.context.frames import Frame, PromptRecord
-from ttgraph.nodes.state import Data, Item, Outcome, State, Status, items_of, typed
-from ttgraph.sql.binding import inline
-from ttgraph.sql.query import QuerySource
+from ttgraph.context import Frame, PromptRecord, explain
+from ttgraph.nodes import Data, Item, Outcome, State, Status, items_of, typed
+from ttgraph.plans import QuerySource, inline
 
 
 @dataclass(frozen=True)

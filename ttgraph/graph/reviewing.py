@@ -3,11 +3,19 @@
 from pathlib import Path
 
 from ttgraph.graph.results import PlaceholderResult, placeholder_of, trace_of
-from ttgraph.nodes.review import approve, give_sql, item_under
-from ttgraph.nodes.sql import failed, try_once
-from ttgraph.nodes.state import Item, Job, State, items_of, typed
-from ttgraph.sql.ladder import Ladder
-from ttgraph.sql.lockfile import LockFile
+from ttgraph.nodes import (
+    Item,
+    Job,
+    State,
+    approve,
+    failed,
+    give_sql,
+    item_under,
+    items_of,
+    try_once,
+    typed,
+)
+from ttgraph.queries import Ladder, LockFile
 
 
 class Review:

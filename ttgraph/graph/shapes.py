@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ttgraph.documents.grammar import Mistake, Tag, read_tag
+from ttgraph.documents import Mistake, Tag, read_tag
 from ttgraph.errors import InputError, RunError
 
 _WORDING = (

@@ -3,8 +3,7 @@
 from ttgraph.example import DATABASE, write_example
 from ttgraph.graph.build import Graph
 from ttgraph.graph.embed import build_graph
-from ttgraph.settings import Settings
-from ttgraph.settings.root import FILE_NAME
+from ttgraph.settings import FILE_NAME, Settings
 
 
 def _graph() -> Graph:

@@ -40,7 +40,7 @@ class Typed:
     direction: Direction | None = None
 
 
-def any_of(words: Iterable[str]) -> str:
+def any_word(words: Iterable[str]) -> str:
     """A pattern for any of `words`, longest first. Latin words match only whole."""
     # One test at each end compiles far sooner than one at each end of every word.
     edge = "(?!(?<=[A-Za-z])[A-Za-z])"
@@ -54,10 +54,10 @@ def _pattern(name: str, shape: str) -> re.Pattern[str]:
     words = load("formats")
     if name == "directions":
         listed = [word for pair in words[name] for word in pair]
-        links = f"(?:{_GAP}{any_of(words['links'])})*"
+        links = f"(?:{_GAP}{any_word(words['links'])})*"
     else:
         listed, links = list(words[name]), ""
-    found = f"({any_of(listed)})"
+    found = f"({any_word(listed)})"
     patterns = {"ends": f"{found}{links}{_GAP}$", "starts": f"^{links}{_GAP}{found}"}
     return re.compile(patterns.get(shape, found), re.IGNORECASE)
 

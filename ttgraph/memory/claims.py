@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
 
-from ttgraph.language.text import keywords, normalise, simplified, stem, stop_words, words
+from ttgraph.language import keywords, normalise, simplified, stem, stop_words, words
 from ttgraph.memory import lexicon
 from ttgraph.memory.record import Claim, Origin, Record
 

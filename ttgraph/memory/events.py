@@ -6,13 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from ttgraph.language.ranking import rarity
-from ttgraph.language.text import keywords
+from ttgraph.language import keywords, rarity
 from ttgraph.memory.claims import supersessions
 from ttgraph.memory.features import said
 from ttgraph.memory.record import SUMMARY, Record
 from ttgraph.memory.turns import shorten
-from ttgraph.settings.memory import MemorySettings
+from ttgraph.settings import MemorySettings
 
 _WINDOW = 500
 """Memories are compared within runs of this many, which keeps the cost linear."""

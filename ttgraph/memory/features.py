@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ttgraph.language.text import keywords, normalise, simplified
+from ttgraph.language import keywords, normalise, simplified
 from ttgraph.memory import lexicon
 from ttgraph.memory.record import CONVERSATION, Record
-from ttgraph.settings.memory import MemorySettings
+from ttgraph.settings import MemorySettings
 
 CASUAL, HISTORY = "casual", "history"
 NOTE_LENGTH = 120

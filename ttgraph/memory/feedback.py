@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ttgraph.memory.store import Store
-from ttgraph.settings.memory import MemorySettings
+from ttgraph.settings import MemorySettings
 
 _LEARNED = ("relevance", "recency", "importance", "layer")
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from ttgraph.errors import InputError, ModelError
 from ttgraph.memory.store import Store
-from ttgraph.models.embedder import Embedder
+from ttgraph.models import Embedder
 
 PROPERTY = "embedder"
 _PROBE = "The quarterly report is due on Friday."

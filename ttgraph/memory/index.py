@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ttgraph.language.text import language_of
+from ttgraph.language import language_of
 from ttgraph.memory import identity
 from ttgraph.memory.chroma import Chroma
 from ttgraph.memory.features import said
@@ -17,7 +17,7 @@ from ttgraph.memory.record import from_json
 from ttgraph.memory.relevance import Nearest
 from ttgraph.memory.shelf import Flags, Shelf
 from ttgraph.memory.store import Store
-from ttgraph.models.embedder import Embedder
+from ttgraph.models import Embedder
 
 _BATCH = 1_000
 _MOST_NAMED = 5_000

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
-from ttgraph.language.text import language_of, stem
-from ttgraph.language.wordlists import load
+from ttgraph.language import language_of, load, stem
 
 
 def entry(*path: str) -> Any:

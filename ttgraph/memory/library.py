@@ -20,8 +20,8 @@ from ttgraph.memory.filters import Test
 from ttgraph.memory.recalled import Recalled
 from ttgraph.memory.record import KNOWLEDGE
 from ttgraph.memory.store import Store
-from ttgraph.models.embedder import Embedder, open_embedder, say_keywords_only
-from ttgraph.settings.memory import MemorySettings
+from ttgraph.models import Embedder, open_embedder, say_keywords_only
+from ttgraph.settings import MemorySettings
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings

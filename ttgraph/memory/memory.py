@@ -17,7 +17,7 @@ from ttgraph.memory.filters import compile_where
 from ttgraph.memory.library import Library, Search
 from ttgraph.memory.recalled import PromptContext, Recalled
 from ttgraph.memory.record import CONVERSATION, FACT, SUMMARY, Record, When, as_time, checked_name
-from ttgraph.settings.memory import MemorySettings
+from ttgraph.settings import MemorySettings
 
 if TYPE_CHECKING:
     from ttgraph.memory.library import EmbedderSpec
@@ -45,7 +45,7 @@ class Memory:
         rebuild: bool = False,
     ) -> None:
         if settings is None:
-            from ttgraph.settings.root import Settings
+            from ttgraph.settings import Settings
 
             settings = Settings().memory
         self._user = _checked_user(user)

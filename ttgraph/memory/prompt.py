@@ -10,7 +10,7 @@ from ttgraph.memory.library import Library, Search
 from ttgraph.memory.recalled import PromptContext, Recalled
 from ttgraph.memory.record import CONVERSATION, KNOWLEDGE, Record
 from ttgraph.memory.turns import digest, shorten
-from ttgraph.models.tokens import estimate
+from ttgraph.models import estimate
 
 _SECTIONS = ("facts", "knowledge", "memories", "turns")
 _FIRST_SHARE = 0.25

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
-from ttgraph.language.periods import PeriodMention, find_periods
-from ttgraph.language.text import normalise, simplified, stop_words, words
+from ttgraph.language import PeriodMention, find_periods, normalise, simplified, stop_words, words
 from ttgraph.memory import lexicon
 from ttgraph.memory.features import Features, entities_in, features_of
 

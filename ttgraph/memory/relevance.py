@@ -10,12 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ttgraph.language.periods import PeriodMention
-from ttgraph.language.ranking import LENGTH_DISCOUNT, SATURATION, rarity
-from ttgraph.language.text import keywords, normalise
+from ttgraph.language import LENGTH_DISCOUNT, SATURATION, PeriodMention, keywords, normalise, rarity
 from ttgraph.memory.query import Query
 from ttgraph.memory.shelf import EMOTION, ENTITY, TOPIC, Flags, Floats, Places, Shelf
-from ttgraph.settings.memory import MemorySettings
+from ttgraph.settings import MemorySettings
 
 _NEARBY = (1, 2, -1)
 """A line is read with the two before it and the one after."""

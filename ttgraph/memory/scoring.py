@@ -12,7 +12,7 @@ from ttgraph.memory.recalled import Recalled
 from ttgraph.memory.relevance import Evidence
 from ttgraph.memory.selection import Candidate, Pick, select, usual_tokens
 from ttgraph.memory.shelf import Flags, Floats, Places, Shelf
-from ttgraph.settings.memory import Layer, MemorySettings, Scene
+from ttgraph.settings import Layer, MemorySettings, Scene
 
 _LAYERS: tuple[Layer, ...] = get_args(Layer)
 _ACTIVE, _SITUATIONAL, _EVENT, _ARCHIVE = range(4)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ttgraph.language.text import normalise
+from ttgraph.language import normalise
 from ttgraph.memory import lexicon
 from ttgraph.memory.claims import asked_by, supersessions
 from ttgraph.memory.features import addresses, content_of, features_of, said

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ttgraph.errors import InputError
-from ttgraph.language.text import keywords, normalise
+from ttgraph.language import keywords, normalise
 from ttgraph.logs import redact
 from ttgraph.memory import lexicon
 from ttgraph.memory.claims import is_secret, read_claims

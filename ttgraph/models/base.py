@@ -25,7 +25,7 @@ from ttgraph.models.tokens import (
     framing_tokens,
     message_text,
 )
-from ttgraph.settings.llm import LlmSettings
+from ttgraph.settings import LlmSettings
 
 JsonSchema = Mapping[str, Any]
 

@@ -9,7 +9,7 @@ from ttgraph.models.base import ChatModel, Reply
 from ttgraph.models.ollama import OllamaModel
 from ttgraph.models.ollama_server import OllamaServer
 from ttgraph.models.provider import ProviderModel
-from ttgraph.settings.llm import LlmSettings
+from ttgraph.settings import LlmSettings
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from ttgraph.errors import InputError, ModelError, ModelUnavailable, TTGraphError
 from ttgraph.logs import get_logger, redact
-from ttgraph.settings.memory import DEFAULT_EMBEDDER
+from ttgraph.settings import DEFAULT_EMBEDDER
 
 if TYPE_CHECKING:
     import numpy as np

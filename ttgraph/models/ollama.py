@@ -18,7 +18,7 @@ from ttgraph.models.base import ChatModel, JsonSchema, PromptTooLarge, Reply, on
 from ttgraph.models.ollama_server import OllamaServer, client_options
 from ttgraph.models.tokens import MESSAGE_TOKENS, ToolSchemas, estimate, framing_tokens
 from ttgraph.models.vocabulary import Vocabulary, load_vocabulary, split_of
-from ttgraph.settings.llm import LlmSettings
+from ttgraph.settings import LlmSettings
 
 if TYPE_CHECKING:
     from langchain_ollama import ChatOllama

@@ -11,7 +11,7 @@ from langchain_core.runnables import Runnable
 from ttgraph.errors import ModelError, ModelUnavailable, TTGraphError
 from ttgraph.models.base import ChatModel, JsonSchema, one_line
 from ttgraph.models.tokens import ToolSchemas
-from ttgraph.settings.llm import LlmSettings
+from ttgraph.settings import LlmSettings
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel

@@ -6,7 +6,7 @@ from dataclasses import replace
 from langgraph.config import get_config
 from pydantic_core import to_jsonable_python
 
-from ttgraph.context.scope import Scope
+from ttgraph.context import Scope
 from ttgraph.errors import TTGraphError
 from ttgraph.language import replies
 from ttgraph.logs import redact
@@ -14,16 +14,21 @@ from ttgraph.nodes.history import history
 from ttgraph.nodes.scopes import check_run, next_frame, open_scope, opened, shared_context
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Pending, Run, State, Status, ending, plain, typed
-from ttgraph.tools import wording
-from ttgraph.tools.asking import next_question
-from ttgraph.tools.candidates import Sources
-from ttgraph.tools.choosing import Choice, Chooser
-from ttgraph.tools.events import log_call
-from ttgraph.tools.evidence import has_other_figures
-from ttgraph.tools.loop import Loop
-from ttgraph.tools.proposing import proposed, repeated
-from ttgraph.tools.tool import Caller, Result
-from ttgraph.tools.toolbox import Inventory
+from ttgraph.tools import (
+    Caller,
+    Choice,
+    Chooser,
+    Inventory,
+    Loop,
+    Result,
+    Sources,
+    has_other_figures,
+    log_call,
+    next_question,
+    proposed,
+    repeated,
+    wording,
+)
 
 _STEPS_FOR_A_ROUND = 4
 """`tools`, `act` and `remember`, and one that LangGraph keeps for itself."""

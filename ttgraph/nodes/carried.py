@@ -8,7 +8,7 @@ from langchain_core.messages import AIMessage, BaseMessage
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
-from ttgraph.conversation.followup import Topic
+from ttgraph.conversation import Topic
 from ttgraph.nodes.state import Data, Outcome, Pending, Run, State, items_of, plain, typed
 
 METADATA_KEY = "ttgraph"

@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from ttgraph.charts.choose import choose_chart
-from ttgraph.charts.wording import asked_kind
-from ttgraph.documents.answers import Filled, is_empty, kind_of
+from ttgraph.charts import asked_kind, choose_chart
+from ttgraph.documents import Filled, is_empty, kind_of
 from ttgraph.errors import TTGraphError
-from ttgraph.language.periods import Period
+from ttgraph.language import Period
 from ttgraph.nodes.progress import report_progress
 from ttgraph.nodes.scopes import next_frame, opened
 from ttgraph.nodes.services import Services

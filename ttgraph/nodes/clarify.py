@@ -4,11 +4,11 @@ from langchain_core.messages import HumanMessage
 from langgraph.config import get_config
 from langgraph.types import interrupt
 
-from ttgraph.language.replies import say
+from ttgraph.language import say
 from ttgraph.nodes.remember import remember
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Outcome, Pending, State, ending, typed
-from ttgraph.sql.query import Declined
+from ttgraph.plans import Declined
 
 
 def asking(declined: Declined, language: str) -> State:

@@ -1,6 +1,6 @@
 """Decide whether the message starts a conversation, goes on with it, or changes the subject."""
 
-from ttgraph.context.frames import Frame
+from ttgraph.context import Frame
 from ttgraph.nodes.history import history
 from ttgraph.nodes.scopes import open_scope, prompts_of
 from ttgraph.nodes.services import Services

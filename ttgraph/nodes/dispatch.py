@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from langgraph.types import Send
 
-from ttgraph.context.frames import Frame
-from ttgraph.language.replies import say
+from ttgraph.context import Frame
+from ttgraph.language import say
 from ttgraph.nodes.progress import report_progress
 from ttgraph.nodes.scopes import check_run
 from ttgraph.nodes.services import Services

@@ -3,22 +3,26 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ttgraph.context.frames import Frame
-from ttgraph.documents.answers import kind_of
-from ttgraph.documents.fill import render_answer, write_report
-from ttgraph.documents.markdown.text import escape
-from ttgraph.documents.prose import describe
-from ttgraph.documents.template import Template, load_template
+from ttgraph.context import Frame
+from ttgraph.documents import (
+    Template,
+    describe,
+    escape,
+    kind_of,
+    load_template,
+    render_answer,
+    write_report,
+)
 from ttgraph.errors import StoreError
-from ttgraph.language.replies import say
+from ttgraph.language import say
 from ttgraph.nodes.chart import period_covered
 from ttgraph.nodes.journal import ReplyJournal
 from ttgraph.nodes.progress import report_progress
 from ttgraph.nodes.scopes import next_frame, open_scope, opened
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Item, Job, Run, State, ending, items_of, typed, updates
-from ttgraph.sql.lockfile import LockFile
-from ttgraph.sql.result import Result
+from ttgraph.queries import LockFile
+from ttgraph.sources import Result
 from ttgraph.storage import write_atomically
 
 
@@ -155,7 +159,7 @@ def _answer(item: Item, job: Job, run: Run, services: Services) -> State:
     kind = kind_of(item.request, filled.query, filled.result)
     parts = [render_answer(filled, kind, services.formatter(job.language))]
     if filled.chart:
-        from ttgraph.charts.picture import missing_font, render
+        from ttgraph.charts import missing_font, render
 
         picture = services.home / "charts" / f"{run.trace_id}.png"
         write_atomically(picture, render(filled.chart, "png"))

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from ttgraph.nodes.history import history
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Memories, Run, State, plain, typed
-from ttgraph.sql.ladder import Ladder
-from ttgraph.sql.query import Occasion
+from ttgraph.plans import Occasion
+from ttgraph.queries import Ladder
 
 if TYPE_CHECKING:
     from ttgraph.memory import Recalled

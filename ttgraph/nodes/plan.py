@@ -5,22 +5,18 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from ttgraph.conversation.cues import without_preamble
-from ttgraph.conversation.followup import follow_up
-from ttgraph.conversation.state import Detection
-from ttgraph.language.periods import find_periods
-from ttgraph.language.replies import month_name, say
-from ttgraph.language.text import normalise
+from ttgraph.conversation import Detection, follow_up, without_preamble
+from ttgraph.language import find_periods, month_name, normalise, say
 from ttgraph.nodes.carried import Carried
 from ttgraph.nodes.clarify import asking
 from ttgraph.nodes.inject_memory import FISCAL_YEAR_START, occasion_of
 from ttgraph.nodes.report_input import report_job, templates_in
 from ttgraph.nodes.services import ALIAS, Services
 from ttgraph.nodes.state import Item, Job, Run, State, ending, plain, typed, updates
-from ttgraph.sql.guard import is_sql
-from ttgraph.sql.ladder import Ladder
-from ttgraph.sql.lockfile import LockFile
-from ttgraph.sql.query import Declined, Occasion, Query, Request
+from ttgraph.plans import Declined, Occasion, Query
+from ttgraph.queries import Ladder, LockFile
+from ttgraph.reading import Request
+from ttgraph.sources import is_sql
 
 QUESTION = "question"
 """The key of a question's one placeholder."""
@@ -54,7 +50,7 @@ def _question(
     topics = typed(Carried, state["carried"]).topics
     outcome = None
     if run.resumes and (picked := run.resumes.data.get(run.text)):
-        from ttgraph.sql.planner.plan import Plan
+        from ttgraph.plans import Plan
 
         outcome = ladder.planner.compile(Plan.model_validate(picked), occasion, run.language)
     elif topics and not run.resumes and not is_sql(run.text, ladder.source.catalog):

@@ -1,15 +1,12 @@
 """Answer a message that needs neither the data nor a tool."""
 
-from ttgraph.context.components import Component
-from ttgraph.conversation.instructions import Instruction, read_instruction
-from ttgraph.conversation.overview import overview
-from ttgraph.documents.markdown.text import escape
+from ttgraph.context import Component
+from ttgraph.conversation import Instruction, overview, read_instruction
+from ttgraph.documents import escape
 from ttgraph.errors import TTGraphError
-from ttgraph.language.replies import month_name, say
-from ttgraph.language.text import keywords
-from ttgraph.language.wordlists import load
+from ttgraph.language import keywords, load, month_name, say
 from ttgraph.logs import redact
-from ttgraph.memory.claims import read_claims
+from ttgraph.memory import read_claims
 from ttgraph.nodes.inject_memory import FISCAL_YEAR_START, occasion_of, term_test
 from ttgraph.nodes.scopes import next_frame, open_scope, opened, shared_context
 from ttgraph.nodes.services import ALIAS, Services

@@ -8,13 +8,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ttgraph.documents.fill import check_outputs
-from ttgraph.documents.template import WORD_SUFFIXES, Template, load_template
+from ttgraph.documents import WORD_SUFFIXES, Template, check_outputs, load_template
 from ttgraph.errors import InputError, TemplateError
-from ttgraph.language.periods import parse_period
+from ttgraph.language import parse_period
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Job, ReportInput
-from ttgraph.sql.query import Occasion
+from ttgraph.plans import Occasion
 
 MAX_FILES_LISTED = 5000
 

@@ -9,13 +9,11 @@ from langgraph.types import interrupt
 from pydantic_core import to_jsonable_python
 
 from ttgraph.errors import InputError
-from ttgraph.language.replies import say
+from ttgraph.language import say
 from ttgraph.nodes.clarify import can_interrupt
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Data, Item, Job, State, items_of, plain, typed, updates
-from ttgraph.sql.ladder import Ladder
-from ttgraph.sql.lock_entry import antecedents
-from ttgraph.sql.lockfile import LockFile
+from ttgraph.queries import Ladder, LockFile, antecedents
 
 SHOWN_ROWS = 10
 

@@ -1,7 +1,6 @@
 """Between the state and the context layer: frames, the shared context, and the count of turns."""
 
-from ttgraph.context.frames import Frame, Shared, check_limits
-from ttgraph.context.scope import Journal, Scope
+from ttgraph.context import Frame, Journal, Scope, Shared, check_limits
 from ttgraph.nodes.history import history
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import State, plain

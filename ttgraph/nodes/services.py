@@ -9,24 +9,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ttgraph.errors import InputError
-from ttgraph.language.formats import Formatter
+from ttgraph.language import Formatter
 from ttgraph.logs import ExecutionLog, get_logger
+from ttgraph.queries import ApprovedQueries, Ladder
+from ttgraph.semantics import Definitions, load_definitions
 from ttgraph.settings import Settings
-from ttgraph.sql.approved import ApprovedQueries
-from ttgraph.sql.definitions import Definitions, load_definitions
-from ttgraph.sql.ladder import Ladder
-from ttgraph.sql.sources import Source, open_source
+from ttgraph.sources import Source, open_source
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
     from langchain_core.tools import BaseTool
 
-    from ttgraph.conversation.router import Router
-    from ttgraph.conversation.state import StateDetector
+    from ttgraph.conversation import Router, StateDetector
     from ttgraph.memory import Memory
-    from ttgraph.models.chat import ChatModel
-    from ttgraph.tools.relevance import Relevance
-    from ttgraph.tools.toolbox import Toolbox
+    from ttgraph.models import ChatModel
+    from ttgraph.tools import Relevance, Toolbox
 
 ALIAS = "alias:"
 """What the key of a remembered name starts with."""
@@ -78,7 +75,7 @@ class Services:
 
     @property
     def router(self) -> "Router":
-        from ttgraph.conversation.router import Router
+        from ttgraph.conversation import Router
 
         settings = self.settings
         return self.part(
@@ -87,7 +84,7 @@ class Services:
 
     @property
     def detector(self) -> "StateDetector":
-        from ttgraph.conversation.state import StateDetector
+        from ttgraph.conversation import StateDetector
 
         settings, log = self.settings, self.home / "logs" / "detections.jsonl"
         return self.part(
@@ -103,7 +100,7 @@ class Services:
 
     @property
     def toolbox(self) -> "Toolbox":
-        from ttgraph.tools.toolbox import Toolbox
+        from ttgraph.tools import Toolbox
 
         folder = self.settings.config.parent if self.settings.config else Path()
         return self.part(
@@ -112,7 +109,7 @@ class Services:
 
     @property
     def relevance(self) -> "Relevance":
-        from ttgraph.tools.relevance import Relevance
+        from ttgraph.tools import Relevance
 
         return self.part("relevance", lambda: Relevance(self.settings.memory.embedder))
 
@@ -157,7 +154,7 @@ class Services:
             self._opened.close()
 
     def _open_model(self) -> "ChatModel | None":
-        from ttgraph.models.chat import find_local_model, open_model
+        from ttgraph.models import find_local_model, open_model
 
         spec = self._model
         if spec is Unset.UNSET:

@@ -8,24 +8,20 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from ttgraph.charts.fields import infer_fields
-from ttgraph.context.frames import Frame
-from ttgraph.context.scope import Scope
-from ttgraph.documents.answers import Filled, is_empty, kind_of, within_limit
-from ttgraph.documents.cautions import cautions
+from ttgraph.charts import infer_fields
+from ttgraph.context import Frame, Scope
+from ttgraph.documents import Filled, cautions, is_empty, kind_of, within_limit
 from ttgraph.errors import QueryError, TTGraphError
-from ttgraph.language.replies import say
+from ttgraph.language import say
 from ttgraph.logs import get_logger
 from ttgraph.nodes.journal import ReplyJournal
 from ttgraph.nodes.progress import report_progress
 from ttgraph.nodes.scopes import open_scope, prompts_of, shared_context
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Data, Item, Job, State, plain, typed, updates
-from ttgraph.sql.binding import bind, read_back
-from ttgraph.sql.ladder import Ladder
-from ttgraph.sql.model.attempt import Attempt
-from ttgraph.sql.query import Declined, Query
-from ttgraph.sql.result import Result
+from ttgraph.plans import Declined, Query, bind, read_back
+from ttgraph.queries import Attempt, Ladder
+from ttgraph.sources import Result
 
 _log = get_logger(__name__)
 

@@ -15,9 +15,10 @@ from langgraph.graph.message import add_messages
 from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
-from ttgraph.documents.fill import Filled
-from ttgraph.sql.model.attempt import Attempt
-from ttgraph.sql.query import Declined, Occasion, Query, Request
+from ttgraph.documents import Filled
+from ttgraph.plans import Declined, Occasion, Query
+from ttgraph.queries import Attempt
+from ttgraph.reading import Request
 
 Data = dict[str, Any]
 Status = Literal["answered", "clarify", "failed"]

@@ -3,21 +3,28 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from ttgraph.conversation.instructions import read_instruction
-from ttgraph.conversation.intents import Intent
-from ttgraph.language.text import keywords
+from ttgraph.conversation import Intent, read_instruction
+from ttgraph.language import keywords
 from ttgraph.logs import redact
 from ttgraph.nodes.inject_memory import occasion_of
 from ttgraph.nodes.reply import is_small_talk
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Pending, Run, plain, typed
-from ttgraph.sql.guard import is_sql
-from ttgraph.sql.planner.findings import Links
-from ttgraph.tools.asking import answered
-from ttgraph.tools.evidence import codes_in, occurs
-from ttgraph.tools.loop import FORMAT_VERSION, Loop
-from ttgraph.tools.relevance import is_order, names_a_tool, only_states
-from ttgraph.tools.vocabulary import first_word, spaced, word_set
+from ttgraph.reading import Links
+from ttgraph.sources import is_sql
+from ttgraph.tools import (
+    FORMAT_VERSION,
+    Loop,
+    answered,
+    codes_in,
+    first_word,
+    is_order,
+    names_a_tool,
+    occurs,
+    only_states,
+    spaced,
+    word_set,
+)
 
 Route = Callable[[dict[str, str]], Intent]
 """The router's verdict on the message, given the tools' descriptions by name."""

@@ -4,16 +4,12 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
-from ttgraph.context.frames import Frame
+from ttgraph.context import Frame
 from ttgraph.nodes.progress import report_progress
 from ttgraph.nodes.scopes import open_scope, opened, shared_context
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Run, State, plain, typed
-from ttgraph.tools.background import started
-from ttgraph.tools.events import log_call
-from ttgraph.tools.loop import Loop
-from ttgraph.tools.tool import Call, Caller
-from ttgraph.tools.wording import step
+from ttgraph.tools import Call, Caller, Loop, log_call, started, step
 
 
 def tools(state: State, services: Services) -> State:

@@ -12,13 +12,9 @@ from langgraph.config import get_config
 from langgraph.runtime import get_runtime
 from langgraph.types import Overwrite
 
-from ttgraph.conversation.choice import chosen
-from ttgraph.conversation.instructions import read_instruction
-from ttgraph.conversation.intents import Intent
-from ttgraph.conversation.overview import asks_for_overview
+from ttgraph.conversation import Intent, asks_for_overview, chosen, read_instruction
 from ttgraph.errors import TTGraphError
-from ttgraph.language.replies import say
-from ttgraph.language.text import language_of
+from ttgraph.language import language_of, say
 from ttgraph.nodes.carried import Carried, carried_by
 from ttgraph.nodes.history import latest_text
 from ttgraph.nodes.inject_memory import occasion_of, term_test
@@ -26,7 +22,7 @@ from ttgraph.nodes.report_input import read_date, templates_in
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Memories, Run, State, ending, plain
 from ttgraph.nodes.tool_routes import calls_a_tool, resumed, routed_with_tools
-from ttgraph.sql.guard import is_sql
+from ttgraph.sources import is_sql
 
 MAX_MESSAGE_CHARACTERS = 100_000
 _FENCED = re.compile(r"(`{1,3})(?:sql\b)?([^`].*)\1", re.DOTALL | re.IGNORECASE)

@@ -1,1 +1,5 @@
 """Tools from LangChain, MCP servers and HTTP gateways, and the loop that uses them."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ttgraph.language.text import keywords
-from ttgraph.memory.claims import name_words
+from ttgraph.language import keywords
+from ttgraph.memory import name_words
 from ttgraph.tools.candidates import Candidate, Sources, kind_of, known_for
 from ttgraph.tools.evidence import codes_in, emails_in, names_in, occurs, places_in
 from ttgraph.tools.schemas import choices_of, coerced, fits, is_time

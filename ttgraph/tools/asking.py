@@ -5,11 +5,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ttgraph.conversation.choice import chosen
-from ttgraph.language.numbers import find_numbers
-from ttgraph.language.phrases import expression, pattern
-from ttgraph.language.text import keywords, normalise, simplified, stem, words
-from ttgraph.language.wordlists import load
+from ttgraph.conversation import chosen
+from ttgraph.language import (
+    expression,
+    find_numbers,
+    keywords,
+    load,
+    normalise,
+    pattern,
+    simplified,
+    stem,
+    words,
+)
 from ttgraph.tools.evidence import codes_in, emails_in
 from ttgraph.tools.loop import Loop
 from ttgraph.tools.schemas import choices_of, coerced, fits, is_identifier, types_of

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from ttgraph.memory.claims import KnownValue, name_words
+from ttgraph.memory import KnownValue, name_words
 from ttgraph.tools.evidence import labelled_codes
 from ttgraph.tools.schemas import coerced, fits, is_identifier, types_of
 from ttgraph.tools.tool import Call, Data, Origin, Tool, as_text

@@ -10,12 +10,9 @@ from typing import Any
 import yaml
 from langchain_core.messages import BaseMessage, ToolMessage
 
-from ttgraph.context.components import Component, Place
-from ttgraph.context.frames import Priority
-from ttgraph.context.rounds import FETCH_SCHEMA, FETCH_TOOL
-from ttgraph.context.scope import Scope
+from ttgraph.context import FETCH_SCHEMA, FETCH_TOOL, Component, Place, Priority, Scope
 from ttgraph.errors import ModelError
-from ttgraph.models.base import Reply
+from ttgraph.models import Reply
 from ttgraph.tools.relevance import Relevance
 from ttgraph.tools.schemas import choices_of, is_time, types_of
 from ttgraph.tools.tool import Data, Tool, as_text

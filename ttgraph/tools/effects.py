@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
-from ttgraph.language.text import stem, words
-from ttgraph.settings.tools import ToolSettings
+from ttgraph.language import stem, words
+from ttgraph.settings import ToolSettings
 from ttgraph.tools.schemas import is_identifier, types_of
 from ttgraph.tools.tool import Listing
 from ttgraph.tools.vocabulary import spaced, word_set

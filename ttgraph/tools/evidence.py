@@ -6,9 +6,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from ttgraph.language.numbers import find_numbers
-from ttgraph.language.phrases import pattern
-from ttgraph.language.text import normalise, stop_words
+from ttgraph.language import find_numbers, normalise, pattern, stop_words
 from ttgraph.tools.tool import Data, as_text
 from ttgraph.tools.vocabulary import FILE
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ttgraph.settings.tools import Gateway
+from ttgraph.settings import Gateway
 from ttgraph.tools.background import BackgroundLoop, within
 from ttgraph.tools.secrets import Secrets
 from ttgraph.tools.tool import (

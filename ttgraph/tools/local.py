@@ -10,7 +10,7 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import ValidationError
 
 from ttgraph.errors import InputError
-from ttgraph.models.base import one_line
+from ttgraph.models import one_line
 from ttgraph.tools.background import BackgroundLoop, started, within
 from ttgraph.tools.tool import Call, Caller, Listing, NoAnswer, Tool, ToolFailed, as_text
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from ttgraph.settings.tools import McpServer
+from ttgraph.settings import McpServer
 from ttgraph.tools.background import BackgroundLoop, within
 from ttgraph.tools.secrets import Secrets
 from ttgraph.tools.tool import (

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pydantic_core import to_jsonable_python
 
-from ttgraph.context.rounds import FETCH_TOOL, fetch_result
+from ttgraph.context import FETCH_TOOL, fetch_result
 from ttgraph.tools.arguments import prepared
 from ttgraph.tools.candidates import Sources
 from ttgraph.tools.choosing import Choice

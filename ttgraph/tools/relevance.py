@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ttgraph.conversation.meaning import Meaning
-from ttgraph.language.ranking import BM25
-from ttgraph.language.text import keywords
-from ttgraph.memory.claims import read_claims
+from ttgraph.conversation import Meaning
+from ttgraph.language import BM25, keywords
+from ttgraph.memory import read_claims
 from ttgraph.tools.evidence import emails_in
 from ttgraph.tools.schemas import choices_of
 from ttgraph.tools.tool import Tool

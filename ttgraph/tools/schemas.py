@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from ttgraph.language.text import normalise
-from ttgraph.memory.claims import name_words
+from ttgraph.language import normalise
+from ttgraph.memory import name_words
 from ttgraph.tools.tool import Data, Tool
 from ttgraph.tools.vocabulary import spaced, word_set
 

@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, quote, urlsplit
 from pydantic import SecretStr
 
 from ttgraph.logs import redact
-from ttgraph.memory.claims import is_secret
+from ttgraph.memory import is_secret
 from ttgraph.tools.tool import Unreachable
 
 HIDDEN = "***"

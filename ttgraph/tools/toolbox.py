@@ -12,7 +12,7 @@ from typing import Any
 
 from ttgraph.errors import StoreError
 from ttgraph.logs import ExecutionLog, get_logger
-from ttgraph.settings.tools import ToolSettings
+from ttgraph.settings import ToolSettings
 from ttgraph.tools.background import started
 from ttgraph.tools.breaker import Breaker
 from ttgraph.tools.effects import changes_things, is_listed

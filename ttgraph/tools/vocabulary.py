@@ -3,8 +3,7 @@
 import re
 from functools import cache
 
-from ttgraph.language.phrases import listed, pattern
-from ttgraph.language.text import keywords, normalise, words
+from ttgraph.language import keywords, listed, normalise, pattern, words
 
 FILE = "tools"
 _JOINTS = re.compile(r"[_.\-]+|(?<=[a-z0-9])(?=[A-Z])")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from ttgraph.context.rounds import FETCH_TOOL
-from ttgraph.language.wordlists import load
+from ttgraph.context import FETCH_TOOL
+from ttgraph.language import load
 from ttgraph.logs import redact
 from ttgraph.tools.loop import Loop
 from ttgraph.tools.secrets import without_secrets

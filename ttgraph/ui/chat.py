@@ -6,8 +6,8 @@ from typing import Any
 import gradio as gr
 
 from ttgraph.errors import TTGraphError
-from ttgraph.graph.results import Answer, Progress
-from ttgraph.language.replies import say
+from ttgraph.graph import Answer, Progress
+from ttgraph.language import say
 from ttgraph.logs import redact
 from ttgraph.ui.rendering import Updates, action, panel, problem, render
 from ttgraph.ui.running import Running

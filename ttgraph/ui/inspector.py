@@ -6,8 +6,8 @@ from typing import Any
 import gradio as gr
 
 from ttgraph.errors import TTGraphError
-from ttgraph.graph.results import Trace
-from ttgraph.tools.events import events_of
+from ttgraph.graph import Trace
+from ttgraph.tools import events_of
 from ttgraph.ui.rendering import Updates, panel, problem, render
 from ttgraph.ui.site import Site
 from ttgraph.ui.visit import Visit

@@ -11,8 +11,8 @@ from typing import Any
 import gradio as gr
 
 from ttgraph.errors import InputError, TTGraphError
-from ttgraph.graph.results import PlaceholderResult, Progress
-from ttgraph.nodes.report_input import default_name, templates_in
+from ttgraph.graph import PlaceholderResult, Progress
+from ttgraph.nodes import default_name, templates_in
 from ttgraph.ui.rendering import Updates, action, panel, problem, render
 from ttgraph.ui.running import Running
 from ttgraph.ui.site import Site

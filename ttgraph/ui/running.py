@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable, Iterator
 
 from ttgraph.errors import TTGraphError
-from ttgraph.graph.results import Progress
+from ttgraph.graph import Progress
 from ttgraph.logs import redact
 
 _SECONDS_BETWEEN_UPDATES = 0.1

@@ -6,9 +6,9 @@ from collections import OrderedDict
 from pathlib import Path
 from typing import Any
 
-from ttgraph.graph.agent import Agent
+from ttgraph.graph import Agent
 from ttgraph.login import login_name
-from ttgraph.nodes.report_input import read_date
+from ttgraph.nodes import read_date
 from ttgraph.ui.visit import Visit
 
 MAX_VISITS = 200

@@ -9,10 +9,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from ttgraph.documents.template import MARKDOWN_SUFFIXES, WORD_SUFFIXES
+from ttgraph.documents import MARKDOWN_SUFFIXES, WORD_SUFFIXES
 from ttgraph.errors import InputError
-from ttgraph.graph.results import Answer, Report, Trace
-from ttgraph.graph.reviewing import Review
+from ttgraph.graph import Answer, Report, Review, Trace
 from ttgraph.storage import write_atomically
 from ttgraph.ui.running import Running
 

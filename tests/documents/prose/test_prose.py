@@ -9,7 +9,7 @@ from ttgraph.documents.prose.checker import check
 from ttgraph.documents.prose.findings import find_facts
 from ttgraph.errors import InputError
 from ttgraph.language.formats import Formatter
-from ttgraph.sql.result import Result
+from ttgraph.sources.result import Result
 
 EN, ZH = Formatter("en_US"), Formatter("zh_CN")
 NOW = Result(["city", "units"], [["Oslo", 700], ["Rome", 300], ["Bern", 120], ["Riga", 61]])

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from ttgraph.conversation.following.wording import Wording
-from ttgraph.sql.leaning import edits
-from ttgraph.sql.leaning.findings import Unclear
-from ttgraph.sql.planner.plan import Filter, Measure, Plan, Share
+from ttgraph.plans import Filter, Measure, Plan, Share
+from ttgraph.reading import Unclear, edits
 
 
 def aligned(new: Sequence[Filter], plan: Plan, wording: Wording) -> tuple[Filter, ...]:

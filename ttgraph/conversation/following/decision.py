@@ -6,17 +6,11 @@ from dataclasses import replace
 from ttgraph.conversation.following.editor import Editor
 from ttgraph.conversation.following.topics import named_topic, open_topic
 from ttgraph.conversation.following.wording import FILE, Wording, is_filler
-from ttgraph.conversation.followup import Topic
 from ttgraph.conversation.state import Detection
-from ttgraph.language.phrases import expression, pattern
-from ttgraph.language.text import language_of
-from ttgraph.language.wordlists import load
-from ttgraph.sql.binding import bind, read_back
-from ttgraph.sql.leaning.findings import Unclear
-from ttgraph.sql.leaning.reader import Reader, is_clean
-from ttgraph.sql.planner.findings import Fragment
-from ttgraph.sql.planner.plan import Plan
-from ttgraph.sql.query import Declined, Query, Request
+from ttgraph.conversation.topic import Topic
+from ttgraph.language import expression, language_of, load, pattern
+from ttgraph.plans import Declined, Plan, Query, bind, home_of, read_back
+from ttgraph.reading import Fragment, Reader, Request, Unclear, is_clean
 
 SURE = 0.85
 """A change of subject this sure outweighs an opening "and" or "what about"."""
@@ -138,7 +132,7 @@ class Following:
 
     def _is_about_events(self, plan: Plan) -> bool:
         planner = self._reader.planner
-        return planner.event_time(planner.schema.home(plan.measures[0])) is not None
+        return planner.event_time(home_of(planner.schema, plan.measures[0])) is not None
 
     def _reason(self, name: str) -> str:
         reason: str = load(FILE)["reasons"][name][language_of(self._text)]

@@ -10,17 +10,11 @@ from ttgraph.conversation.following.removals import dropped, without_the_replace
 from ttgraph.conversation.following.rows import chosen_row, narrowed_to, ranked_rows
 from ttgraph.conversation.following.switches import switched
 from ttgraph.conversation.following.wording import FILE, Wording
-from ttgraph.conversation.followup import Topic
-from ttgraph.language.phrases import expression
-from ttgraph.language.text import language_of
-from ttgraph.language.wordlists import load
-from ttgraph.sql.leaning import edits
-from ttgraph.sql.leaning.findings import Unclear
-from ttgraph.sql.leaning.pointers import find_pointer
-from ttgraph.sql.leaning.reader import is_clean
-from ttgraph.sql.planner.findings import Fragment
-from ttgraph.sql.planner.names import spoken
-from ttgraph.sql.planner.plan import Order, Plan, Ref
+from ttgraph.conversation.topic import Topic
+from ttgraph.language import expression, language_of, load
+from ttgraph.plans import Order, Plan
+from ttgraph.reading import Fragment, Unclear, edits, find_pointer, is_clean
+from ttgraph.semantics import Ref, spoken
 
 
 class Editor:

@@ -1,10 +1,9 @@
 """Edits of what is measured: "units instead", "how many of them", "and the average?"."""
 
 from ttgraph.conversation.following.wording import Wording
-from ttgraph.sql.leaning import edits
-from ttgraph.sql.leaning.findings import Unclear
-from ttgraph.sql.planner.findings import Fragment
-from ttgraph.sql.planner.plan import Filter, Measure, Plan, Ref
+from ttgraph.plans import Filter, Measure, Plan, home_of
+from ttgraph.reading import Fragment, Unclear, edits
+from ttgraph.semantics import Ref
 
 COUNTS = ("count", "distinct")
 
@@ -82,7 +81,7 @@ def _among_the_old(measure: Measure, plan: Plan, wording: Wording) -> Measure:
     planner = wording.reader.planner
     if measure.aggregate != "count" or not plan.measures or planner.event_time(measure.of.table):
         return measure
-    home = planner.schema.home(plan.measures[0])
+    home = home_of(planner.schema, plan.measures[0])
     if home == measure.of.table or not planner.joins.is_above(measure.of.table, home):
         return measure
     return measure.but(aggregate="distinct", over=home) if planner.event_time(home) else measure

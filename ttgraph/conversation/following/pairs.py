@@ -1,9 +1,8 @@
 """Edits that join the last two answers: "both together", "what's the difference?"."""
 
 from ttgraph.conversation.following.wording import Wording
-from ttgraph.sql.leaning import edits
-from ttgraph.sql.leaning.findings import Unclear
-from ttgraph.sql.planner.plan import Comparison, Plan
+from ttgraph.plans import Comparison, Plan
+from ttgraph.reading import Unclear, edits
 
 
 def of_both(plan: Plan, before: Plan | None, wording: Wording) -> Plan:

@@ -1,13 +1,10 @@
 """A follow-up's period, counted from that of the question before it."""
 
 from ttgraph.conversation.following.wording import FILE, Wording, is_filler
-from ttgraph.language.periods import Period, PeriodMention, find_periods
-from ttgraph.language.periods.period import add_months
-from ttgraph.language.phrases import expression
-from ttgraph.language.wordlists import load
-from ttgraph.sql.leaning.edits import fixed, period_of
-from ttgraph.sql.leaning.findings import Unclear
-from ttgraph.sql.planner.plan import Comparison, Plan, Ref, Span
+from ttgraph.language import Period, PeriodMention, add_months, expression, find_periods, load
+from ttgraph.plans import Comparison, Plan, Span
+from ttgraph.reading import Unclear, fixed, period_of
+from ttgraph.semantics import Ref
 
 
 def with_period(plan: Plan, wording: Wording) -> Plan:

@@ -2,11 +2,10 @@
 
 from ttgraph.conversation.following.conditions import aligned
 from ttgraph.conversation.following.wording import FILE, Wording, is_filler
-from ttgraph.language.phrases import expression, pattern
-from ttgraph.sql.leaning import edits
-from ttgraph.sql.leaning.reader import is_clean
-from ttgraph.sql.planner.names import spoken
-from ttgraph.sql.planner.plan import Filter, Plan, Ref
+from ttgraph.language import expression, pattern
+from ttgraph.plans import Filter, Plan
+from ttgraph.reading import edits, is_clean
+from ttgraph.semantics import Ref, spoken
 
 
 def without_the_replaced(plan: Plan, wording: Wording) -> Plan:

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from ttgraph.conversation.following.wording import FILE, Wording
-from ttgraph.conversation.followup import Topic
-from ttgraph.language.wordlists import load
-from ttgraph.sql.leaning.edits import overlaid, same_thing
-from ttgraph.sql.leaning.findings import Unclear
-from ttgraph.sql.leaning.pointers import find_pointer
-from ttgraph.sql.planner.plan import Filter, Plan
+from ttgraph.conversation.topic import Topic
+from ttgraph.language import load
+from ttgraph.plans import Filter, Plan
+from ttgraph.reading import Unclear, find_pointer, overlaid, same_thing
 
 Row = Sequence[Any]
 

@@ -4,13 +4,10 @@ import re
 
 from ttgraph.conversation.following.rows import narrowed_to, ranked_rows
 from ttgraph.conversation.following.wording import FILE, Wording, is_filler
-from ttgraph.conversation.followup import Topic
-from ttgraph.language.numbers import find_numbers
-from ttgraph.language.phrases import any_of
-from ttgraph.language.wordlists import load
-from ttgraph.sql.leaning import edits
-from ttgraph.sql.leaning.findings import Unclear
-from ttgraph.sql.planner.plan import Filter, Order, Plan
+from ttgraph.conversation.topic import Topic
+from ttgraph.language import any_of, find_numbers, load
+from ttgraph.plans import Filter, Order, Plan
+from ttgraph.reading import Unclear, edits
 
 
 def switched(plan: Plan, topic: Topic, wording: Wording) -> Plan:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from ttgraph.conversation.following.wording import FILE, Wording
-from ttgraph.conversation.followup import Topic
-from ttgraph.language.phrases import expression
-from ttgraph.language.text import keywords
-from ttgraph.sql.leaning import edits
-from ttgraph.sql.planner.plan import Node, Plan
+from ttgraph.conversation.topic import Topic
+from ttgraph.language import expression, keywords
+from ttgraph.plans import Plan
+from ttgraph.reading import edits
+from ttgraph.semantics import Node
 
 _FORMS = {"share", "comparison"}
 

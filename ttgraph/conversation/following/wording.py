@@ -3,10 +3,9 @@
 import re
 from dataclasses import replace
 
-from ttgraph.language.phrases import blank, expression, pattern
-from ttgraph.sql.leaning.reader import Reader, is_clean, tidy
-from ttgraph.sql.planner.findings import Fragment
-from ttgraph.sql.planner.plan import Plan
+from ttgraph.language import blank, expression, pattern
+from ttgraph.plans import Plan
+from ttgraph.reading import Fragment, Reader, is_clean, tidy
 
 FILE = "followups"
 

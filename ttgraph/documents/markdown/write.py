@@ -83,7 +83,7 @@ class _Writer:
         return quote(words.text) if in_address else words_text(words, starts_line=first)
 
     def _chart(self, figure: Figure) -> str:
-        from ttgraph.charts.picture import render
+        from ttgraph.charts import render
 
         png = self.filling.settings.png_charts
         name = f"{self.out.stem}-chart-{len(self.charts) + 1}.{'png' if png else 'svg'}"

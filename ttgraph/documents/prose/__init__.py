@@ -5,20 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ttgraph.charts.fields import infer_fields, result_of
-from ttgraph.charts.wording import subject_of
+from ttgraph.charts import infer_fields, result_of, subject_of
 from ttgraph.context import Scope
 from ttgraph.documents.prose.facts import Facts
 from ttgraph.documents.prose.findings import find_facts
 from ttgraph.documents.prose.narrator import inline
 from ttgraph.errors import InputError
-from ttgraph.language.formats import Formatter
-from ttgraph.language.formats_typed import any_of
-from ttgraph.language.periods import Period
-from ttgraph.language.text import simplified
-from ttgraph.language.wordlists import load
-from ttgraph.settings.prose import ProseSettings
-from ttgraph.sql.result import Field, Result
+from ttgraph.language import Formatter, Period, any_word, load, simplified
+from ttgraph.settings import ProseSettings
+from ttgraph.sources import Field, Result
 
 _LONGEST_HEADING = 70
 _DEEPEST = 4
@@ -148,10 +143,10 @@ def _headed(text: str, wording: str, facts: Facts, formatter: Formatter) -> str:
     rest = simplified(subject).lower()
     if not facts.labels or len(subject) > _LONGEST_HEADING:
         return text
-    if re.search(any_of(words["not_a_heading"]), simplified(wording).lower()):
+    if re.search(any_word(words["not_a_heading"]), simplified(wording).lower()):
         return text
     labels = [simplified(label).lower() for label in facts.labels if label.strip()]
-    left = re.sub(any_of(labels + words["generic"]), "", rest)
+    left = re.sub(any_word(labels + words["generic"]), "", rest)
     if not re.search(r"\w", left) or not any(label in rest for label in labels):
         return text
     if text.lower().startswith(facts.labels[0].lower()):

@@ -8,8 +8,7 @@ from ttgraph.documents.prose.facts import TOP_THREE, WHOLE, Facts, Quantity, Sub
 from ttgraph.documents.prose.paraphrases import plainly
 from ttgraph.documents.prose.sentence import HEDGES, NOBODY, RANKS, SILENT, Sentence
 from ttgraph.documents.prose.tokens import Reader, Token
-from ttgraph.language.formats import Formatter
-from ttgraph.language.wordlists import load
+from ttgraph.language import Formatter, load
 
 _ROUNDING = 0.05
 _LOOSELY = 0.1

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ttgraph.charts.fields import is_ranking, says
-from ttgraph.charts.grid import Columns, read_columns, total
+from ttgraph.charts import Columns, is_ranking, read_columns, says, total
 from ttgraph.documents.prose.facts import TOP_THREE, WHOLE, Facts
 from ttgraph.documents.prose.narrator import Narrator, inline, introduce, sign_of, tell_outlier
 from ttgraph.documents.prose.timeline import tell_over_time
-from ttgraph.language.formats import Formatter, bucket_start
-from ttgraph.sql.result import Field, Result
+from ttgraph.language import Formatter, bucket_start
+from ttgraph.sources import Field, Result
 
 _NAMED = 3
 _MOST_LISTED = 8

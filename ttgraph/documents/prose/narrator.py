@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ttgraph.documents.prose.facts import WHOLE, Facts, Part, Quantity
-from ttgraph.language.formats import Formatter
-from ttgraph.sql.result import Field
+from ttgraph.language import Formatter
+from ttgraph.sources import Field
 
 _ENOUGH_FOR_OUTLIERS = 8
 # Iglewicz and Hoaglin's limit for the modified z-score, in median absolute deviations.

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from ttgraph.documents.prose.facts import Facts
 from ttgraph.documents.prose.tokens import Token
-from ttgraph.language.wordlists import load
+from ttgraph.language import load
 
 _QUIET = ("plain", "mark", "label", "about")
 _LEFT_OVER = dict.fromkeys(

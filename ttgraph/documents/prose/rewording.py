@@ -9,7 +9,7 @@ from ttgraph.context import Component, Priority, Scope
 from ttgraph.documents.prose.checker import check, numbers_in
 from ttgraph.documents.prose.facts import Facts
 from ttgraph.errors import TTGraphError
-from ttgraph.language.formats import Formatter
+from ttgraph.language import Formatter
 from ttgraph.storage import read_yaml
 
 _PROBLEMS_SHOWN = 3

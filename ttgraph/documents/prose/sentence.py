@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from ttgraph.documents.prose.facts import TOP_THREE, WHOLE, Facts, Subject
 from ttgraph.documents.prose.tokens import Token
-from ttgraph.language.wordlists import load
+from ttgraph.language import load
 
 NOBODY = "\0nobody"
 HEDGES = ("about", "over", "under")

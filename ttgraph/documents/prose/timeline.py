@@ -4,10 +4,10 @@ import statistics
 from datetime import date
 from itertools import pairwise
 
-from ttgraph.charts.grid import next_bucket
+from ttgraph.charts import next_bucket
 from ttgraph.documents.prose.facts import WHOLE
 from ttgraph.documents.prose.narrator import Narrator, introduce, sign_of, tell_outlier
-from ttgraph.language.formats import Formatter
+from ttgraph.language import Formatter
 
 _CLEAR_TREND = 0.7
 

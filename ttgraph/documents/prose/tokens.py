@@ -6,10 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from ttgraph.documents.prose.facts import Facts
-from ttgraph.language.formats import Formatter
-from ttgraph.language.formats_typed import any_of
-from ttgraph.language.text import simplified, stem
-from ttgraph.language.wordlists import load
+from ttgraph.language import Formatter, any_word, load, simplified, stem
 
 _MARKS = {
     **dict.fromkeys(".。!！", "stop"),
@@ -45,14 +42,14 @@ def _vocabulary() -> tuple[dict[str, str], re.Pattern[str], frozenset[str]]:
     kinds = {word: "plain" for word in words["plain"] if word not in single}
     kinds |= dict.fromkeys([*words["fractions"], *words["counts"]], "number")
     kinds |= {word: kind for kind, listed in words["cues"].items() for word in listed}
-    pattern = re.compile(any_of(kinds).replace(r"\s+", r"[\s-]+"), re.IGNORECASE)
+    pattern = re.compile(any_word(kinds).replace(r"\s+", r"[\s-]+"), re.IGNORECASE)
     return kinds, pattern, frozenset(map(stem, single))
 
 
 def _exactly(texts: Iterable[str], flags: int = 0) -> re.Pattern[str]:
     listed = [text for text in texts if text]
     # 1月 is not the start of 12月, nor 2024 that of 2024.5.
-    return re.compile(any_of(listed) + r"(?!(?<=\d)[.,]?\d)" if listed else "(?!)", flags)
+    return re.compile(any_word(listed) + r"(?!(?<=\d)[.,]?\d)" if listed else "(?!)", flags)
 
 
 class Reader:
@@ -83,15 +80,15 @@ class Reader:
         signs += [
             name for name, codes in words["currencies"].items() if formatter.currency in codes
         ]
-        money = any_of(filter(None, signs)) if formatter.currency else "(?!)"
+        money = any_word(filter(None, signs)) if formatter.currency else "(?!)"
         group = r"\s" if self._group.isspace() else re.escape(self._group)
         self._number = re.compile(
             rf"(?P<minus>(?<![\w)])[-−])?(?:(?P<lead>{money})\s?)?(?P<late_minus>[-−])?"
             rf"(?P<digits>\d{{1,18}}(?:{group}\d{{2,3}}(?!\d)){{0,8}})"
             rf"(?:{re.escape(self._point)}(?P<decimals>\d{{1,12}}))?"
-            rf"(?:\s?(?P<scale>{any_of(self._scales)}))?"
-            rf"(?:\s?(?:(?P<points>{any_of(load('claims')['points'])})"
-            rf"|(?P<percent>{any_of(words['percent_after'])})|(?P<trail>{money})))?",
+            rf"(?:\s?(?P<scale>{any_word(self._scales)}))?"
+            rf"(?:\s?(?:(?P<points>{any_word(load('claims')['points'])})"
+            rf"|(?P<percent>{any_word(words['percent_after'])})|(?P<trail>{money})))?",
             re.IGNORECASE,
         )
 

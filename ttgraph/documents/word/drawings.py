@@ -1,6 +1,6 @@
 """Charts and pictures in a Word document."""
 
-from ttgraph.charts.spec import ChartSpec
+from ttgraph.charts import ChartSpec
 from ttgraph.documents.marks import printable
 from ttgraph.documents.pictures import MEDIA_TYPES, picture_type
 from ttgraph.documents.word.package import OFFICE, Draft
@@ -13,10 +13,10 @@ def chart_xml(draft: Draft, part: str, spec: ChartSpec, room: float, *, png: boo
     """A `drawing` of the chart for the story `part`, at most `room` points wide."""
     width, height = spec.width * 72, spec.height * 72
     if png:
-        from ttgraph.charts.picture import render
+        from ttgraph.charts import render
 
         return picture_xml(draft, part, render(spec, "png"), spec.alt, (width, height), room)
-    from ttgraph.charts.office import chart_part
+    from ttgraph.charts import chart_part
 
     xml, workbook = chart_part(spec)
     chart = draft.add("word/charts/chart{}.xml", xml, f"{OFFICE}.drawingml.chart+xml")

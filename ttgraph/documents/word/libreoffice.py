@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from ttgraph.errors import InputError, RunError
-from ttgraph.settings.documents import DocumentSettings
+from ttgraph.settings import DocumentSettings
 from ttgraph.storage import writing
 
 _USUAL = (

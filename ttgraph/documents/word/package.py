@@ -17,7 +17,7 @@ from lxml import etree
 from ttgraph.documents.word.styles import Styles
 from ttgraph.documents.word.xml import RELATIONS, Element, as_part, parse
 from ttgraph.errors import InputError, TemplateError
-from ttgraph.settings.documents import DocumentSettings
+from ttgraph.settings import DocumentSettings
 
 MAX_FILES = 10_000
 MAX_PARAGRAPHS = 100_000

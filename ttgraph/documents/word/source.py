@@ -17,7 +17,7 @@ from ttgraph.documents.word.package import SAVE_AGAIN, Package, read_package
 from ttgraph.documents.word.read import is_contents_entry, read_stories
 from ttgraph.documents.word.xml import CELL, MC, ROW, TABLE, Element, P, W, above, as_text, parse
 from ttgraph.errors import TemplateError
-from ttgraph.settings.documents import DocumentSettings
+from ttgraph.settings import DocumentSettings
 
 _BOX = W + "txbxContent"
 _MOVED_MARK = re.compile(f"<!--({OPEN}\\d+{CLOSE})-->")

@@ -1,0 +1,10 @@
+from .job import Done as Done
+from .job import Job as Job
+from .job import forget as forget
+from .job import is_finished as is_finished
+from .job import run_job as run_job
+from .pool import run_in_pool as run_in_pool
+from .preparation import Order as Order
+from .preparation import prepare as prepare
+from .queue import run_on_queue as run_on_queue
+from .queue import serve as serve

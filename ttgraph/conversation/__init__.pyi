@@ -1,0 +1,16 @@
+from .choice import chosen as chosen
+from .cues import without_preamble as without_preamble
+from .data_overview import asks_for_overview as asks_for_overview
+from .data_overview import overview as overview
+from .followup import follow_up as follow_up
+from .instructions import Instruction as Instruction
+from .instructions import read_instruction as read_instruction
+from .intents import Intent as Intent
+from .intents import IntentTracker as IntentTracker
+from .meaning import Meaning as Meaning
+from .messages import checked as checked
+from .messages import last_texts as last_texts
+from .router import Router as Router
+from .state import Detection as Detection
+from .state import StateDetector as StateDetector
+from .topic import Topic as Topic

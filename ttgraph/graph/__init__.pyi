@@ -1,0 +1,12 @@
+from .adapter import StageAdapter as StageAdapter
+from .agent import Agent as Agent
+from .embed import build_graph as build_graph
+from .results import Answer as Answer
+from .results import PlaceholderResult as PlaceholderResult
+from .results import Progress as Progress
+from .results import Report as Report
+from .results import Trace as Trace
+from .results import public_data as public_data
+from .reviewing import Review as Review
+from .threads import DEFAULT_USER as DEFAULT_USER
+from .threads import Threads as Threads

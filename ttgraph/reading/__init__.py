@@ -1,0 +1,5 @@
+"""From English and Chinese words to a plan, with no model."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

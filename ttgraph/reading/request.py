@@ -1,0 +1,42 @@
+"""What is asked: a question, or a placeholder with what stands around it."""
+
+from dataclasses import dataclass
+
+from ttgraph.plans import Kind
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What stands around a placeholder in its template."""
+
+    before: str = ""
+    """Its sentence up to it. Other placeholders there are written `{{}}`."""
+    after: str = ""
+    """The rest of its sentence."""
+    headings: tuple[str, ...] = ()
+    """The headings above it, outermost first."""
+    row_label: str = ""
+    column_label: str = ""
+    paragraph: int = 0
+    """A number that the placeholders of one paragraph, or of one table row, share."""
+    following: tuple[str, ...] = ()
+    """The texts of the next few requests in its sentence."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """One question, or one placeholder."""
+
+    key: str
+    """Unique in its run."""
+    text: str
+    """The words or the author's SQL, without the kind and the format."""
+    kind: Kind | None = None
+    hint: str = ""
+    """A type that we don't know, such as `sum` in `{{sum: …}}`."""
+    limit: int | None = None
+    """The option that asks for a number of rows."""
+    surroundings: Surroundings | None = None
+    """None for a question."""
+    company_wide: bool = False
+    """Whether it is exempt from `Occasion.each`."""

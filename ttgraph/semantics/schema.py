@@ -1,0 +1,131 @@
+"""What the tables and columns mean, as far as their names, values and definitions tell."""
+
+from collections.abc import Iterable
+from functools import cache, cached_property, partial
+
+from ttgraph.semantics.definitions import ColumnName, Definitions, Formula
+from ttgraph.semantics.joins import Joins
+from ttgraph.semantics.keys import find_edges, lead_to_same_rows
+from ttgraph.semantics.names import Words, word_class
+from ttgraph.semantics.refs import Ref
+from ttgraph.semantics.refusal import Refusal
+from ttgraph.semantics.tables import Tables
+from ttgraph.semantics.times import Times
+from ttgraph.sources import Source
+
+
+class Schema(Tables):
+    def __init__(self, source: Source, definitions: Definitions) -> None:
+        super().__init__(source, definitions)
+        self.times = Times(self, lambda: self.joins)
+        self.label = cache(self._label)
+
+    @cached_property
+    def joins(self) -> Joins:
+        return Joins(find_edges(self), partial(lead_to_same_rows, self))
+
+    def _label(self, table: str) -> tuple[str, ...]:
+        """The columns that name a row for a reader: one, or a first and a last name, or none."""
+        texts = [c.name for c in self.table(table).columns if c.kind == "text"]
+        by_words = {self.own_words(table, name): name for name in reversed(texts)}
+        words: Words
+        for words in (("name",), ("full", "name")):
+            if words in by_words:
+                return (by_words[words],)
+        if ("first", "name") in by_words and ("last", "name") in by_words:
+            return by_words["first", "name"], by_words["last", "name"]
+        own = [name for name in texts if not self.joins.key(table, name)]
+        for words in (("title",), (), ("company", "name"), ("user", "name"), ("label",)):
+            if by_words.get(words) in own:
+                return (by_words[words],)
+        named = [name for name in own if self.words(table, name)[-1:] == ("name",)]
+        return tuple(name for name in named if self.is_unique(table, name))[:1]
+
+    def formula(self, name: str, *kinds: str) -> Formula:
+        for kind in kinds or ("dimensions", "metrics", "filters"):
+            found: Formula | None = getattr(self.definitions, kind).get(name)
+            if found:
+                return found
+        raise Refusal(f"The definitions have no {name} among their {' or '.join(kinds)}.")
+
+    def plain(self, ref: Ref) -> ColumnName | None:
+        """The one column that `ref` is, itself or as a dimension."""
+        if ref.column:
+            return ref.table, ref.column
+        dimension = self.definitions.dimensions.get(ref.defined)
+        if dimension and len(dimension.columns) == 1:
+            table, column = dimension.columns[0]
+            written = dimension.sql.replace('"', "").replace("`", "")
+            if written == f"{self.table(table).bare_name}.{column}":
+                return table, column
+        return None
+
+    def tables_of(self, ref: Ref, *kinds: str) -> tuple[str, ...]:
+        if ref.defined:
+            return self.formula(ref.defined, *kinds).tables
+        since = self.tables_of(ref.since) if ref.since else ()
+        return tuple(dict.fromkeys((ref.table, *since))) if ref.table else ()
+
+    def lowest(self, tables: Iterable[str], via: Iterable[str] = ()) -> str:
+        """The table whose every row has one row of each of the others, be it among them or not."""
+        tables, via = list(dict.fromkeys(tables)), tuple(via)
+        if not tables:
+            raise Refusal("It names nothing to count, add up or list.")
+        joins = self.joins
+        for table in tables:
+            if all(joins.is_above(other, table, via) for other in tables):
+                return table
+        below = [
+            (table not in via, sum(joins.distance(table, other) or 0 for other in tables), table)
+            for table in joins.near(tables[0])
+            if all(joins.is_above(other, table, via) for other in tables)
+        ]
+        below.sort()
+        if not below or (len(below) > 1 and below[0][:2] == below[1][:2]):
+            raise Refusal(f"No one table ties {' and '.join(tables)} together. Ask for each apart.")
+        return below[0][2]
+
+    def in_class(self, ref: Ref, name: str) -> bool:
+        """Whether the name of a column has a word of that class."""
+        column = self.plain(ref)
+        return column is not None and not word_class(name).isdisjoint(self.words(*column))
+
+    def is_number(self, ref: Ref) -> bool:
+        column = self.plain(ref)
+        if column is None or ref.since:
+            return bool(ref.since)
+        return self.column(*column).kind in ("integer", "number")
+
+    def is_quantity(self, ref: Ref) -> bool:
+        """Whether it is a number that measures something, as keys and years do not."""
+        column = self.plain(ref)
+        if column is None or ref.since or not self.is_number(ref):
+            return self.is_number(ref)
+        key = self.is_identifier(*column) or self.joins.key(*column)
+        return not key and not self.times.form(*column)
+
+    def is_additive(self, ref: Ref) -> bool:
+        """Whether its sum is what people mean by its bare name."""
+        return (
+            self.is_quantity(ref)
+            and self.in_class(ref, "additive")
+            and not self.in_class(ref, "not_additive")
+        )
+
+    def is_rate(self, ref: Ref) -> bool:
+        """Whether it is so much for each unit, as a discount or a unit price is."""
+        column = self.plain(ref)
+        words = set(self.words(*column)) if column else set()
+        rate = bool(words & word_class("rate")) or {"unit", "price"} <= words
+        return rate and not words & word_class("amount")
+
+    def columns_in(self, table: str, name: str) -> list[Ref]:
+        """The table's quantities whose names have a word of that class."""
+        refs = (Ref(table=table, column=column.name) for column in self.table(table).columns)
+        return [ref for ref in refs if self.in_class(ref, name) and self.is_quantity(ref)]
+
+    def amount(self, table: str) -> Ref | None:
+        """The one column that says what a row is worth."""
+        money = self.columns_in(table, "money")
+        plain = [r for r in money if set(self.own_words(table, r.column)) <= word_class("amount")]
+        return plain[0] if len(plain) == 1 else money[0] if len(money) == 1 else None

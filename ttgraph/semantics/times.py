@@ -1,0 +1,137 @@
+"""Which columns hold dates, how they are written, and which date is an event's own."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from ttgraph.language import stem
+from ttgraph.semantics.definitions import ColumnName
+from ttgraph.semantics.joins import Joins
+from ttgraph.semantics.names import spoken, word_class
+from ttgraph.semantics.refusal import Ambiguity
+from ttgraph.semantics.tables import Tables
+
+_CLOCK = r"(?:[ T]\d\d?:\d\d.*)?"
+_FORMS = {
+    "iso": re.compile(rf"\d{{4}}-[01]\d-[0-3]\d{_CLOCK}"),
+    "ymd": re.compile(rf"\d{{4}}[/.年][01]\d[/.月][0-3]\d日?{_CLOCK}"),
+    "month": re.compile(r"(?:19|20)\d\d[-/年][01]\d月?"),
+    "dmy": re.compile(rf"[0-3]\d[/.-](?:0\d|1[012])[/.-]\d{{4}}{_CLOCK}"),
+    "mdy": re.compile(rf"(?:0\d|1[012])[/.-][0-3]\d[/.-]\d{{4}}{_CLOCK}"),
+}
+_NAMED_FORMS = {
+    "year": re.compile(r"[12]\d{3}(?:\.0)?"),
+    "compact": re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d"),
+    "compact_month": re.compile(r"(?:19|20)\d\d(?:0\d|1[012])"),
+}
+FINEST = {"year": "year", "month": "month", "compact_month": "month"}
+"""The smallest period that each form can tell, where that is not a day."""
+
+
+class Times:
+    def __init__(self, schema: Tables, joins: Callable[[], Joins]) -> None:
+        self._joins = joins
+        self._schema = schema
+        self.form = cache(self._form)
+        self.own = cache(self._own)
+
+    def _form(self, table: str, column: str) -> str:
+        """How a column writes its dates: `native`, a key of the patterns above, or not at all."""
+        schema = self._schema
+        kind = schema.column(table, column).kind
+        if kind in ("date", "timestamp"):
+            return "native"
+        words = set(schema.words(table, column))
+        dated = bool(words & (word_class("time") | word_class("life")))
+        if kind == "number":
+            return "year" if schema.words(table, column)[-1:] == ("year",) else ""
+        if kind != "text" and not (kind == "integer" and dated):
+            return ""
+        values = [str(value) for value in schema.sample(table, column).values if value != ""]
+        forms = {**_FORMS, **(_NAMED_FORMS if dated else {})}
+        fitting = [name for name, form in forms.items() if all(map(form.fullmatch, values))]
+        return fitting[0] if len(fitting) == 1 else ""
+
+    def dates(self, table: str) -> list[str]:
+        return [c.name for c in self._schema.table(table).columns if self.form(table, c.name)]
+
+    def is_event(self, table: str) -> bool:
+        """Whether its rows are things that happen, such as orders, as against things that are."""
+        schema = self._schema
+        entry = schema.definitions.tables.get(table)
+        if entry and entry.time:
+            return True
+        words = schema.words(table)
+        if not words or (words[-1] in word_class("things") and not self._is_line(table)):
+            return False
+        dates = self.dates(table)
+        if words[-1] in word_class("events"):
+            return bool(dates)
+        return any(word_class("life").isdisjoint(schema.words(table, date)) for date in dates)
+
+    def _own(self, table: str) -> ColumnName | None:
+        schema = self._schema
+        entry = schema.definitions.tables.get(table)
+        if entry and entry.time:
+            return entry.time
+        if not self.is_event(table):
+            return None
+        dates = [d for d in self.dates(table) if "birth" not in schema.words(table, d)]
+        dates = [d for d in dates if self.form(table, d) not in FINEST] or dates
+        own = {stem(word) for word in schema.words(table)}
+
+        def rest(date: str) -> set[str]:
+            return {
+                stem(word) for word in schema.words(table, date) if word not in word_class("time")
+            }
+
+        named = [date for date in dates if rest(date) and rest(date) <= own]
+        choices = named or [date for date in dates if not rest(date)] or dates
+        if len(choices) > 1:
+            choices = [d for d in choices if not rest(d) & word_class("bookkeeping")] or choices
+        if len(choices) > 1:
+            raise Ambiguity(
+                f"{table} has several dates: {', '.join(choices)}. Name one, as in "
+                f'"{spoken(choices[0])} in 2024", or set tables: {{{table}: {{time: '
+                f"{choices[0]}}}}} in the definitions.",
+                final=True,
+            )
+        return (table, choices[0]) if choices else None
+
+    def of(self, table: str) -> ColumnName | None:
+        """The date of a table's rows: their own, or that of the event that they are part of."""
+        schema = self._schema
+        if own := self.own(table):
+            return own
+        words = schema.words(table)
+        if words and words[-1] in word_class("things") and not self._is_line(table):
+            return None
+        parents = {step.target for step in self._joins().steps(table) if step.up}
+        events = sorted(parent for parent in parents if self.is_event(parent))
+        if len(events) > 1:
+            events = [e for e in events if set(schema.words(e)) & set(words)] or events
+        if len(events) > 1:
+            raise Ambiguity(
+                f"{table} could take its date from {' or '.join(events)}. "
+                f"Set tables: {{{table}: {{time: table.column}}}} in the definitions.",
+                final=True,
+            )
+        return self.own(events[0]) if events else None
+
+    def has(self, table: str) -> bool:
+        """Whether a period can apply to a table's rows, by one date or by several."""
+        try:
+            return self.of(table) is not None
+        except Ambiguity:
+            return True
+
+    def _is_line(self, table: str) -> bool:
+        """Whether a table such as `order_items` is named after an event."""
+        words = self._schema.words(table)
+        return not word_class("events").isdisjoint(words[:-1]) or words[-2:] == ("line", "item")
+
+    def beginning(self, table: str) -> ColumnName | None:
+        """The date on which a row became one: the signup of a customer, the hire of an employee."""
+        words = self._schema.words
+        found = [d for d in self.dates(table) if word_class("beginning") & set(words(table, d))]
+        return (table, found[0]) if len(found) == 1 else None

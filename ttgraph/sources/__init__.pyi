@@ -1,0 +1,13 @@
+from . import guard as guard
+from .base import Source as Source
+from .catalog import Catalog as Catalog
+from .catalog import Column as Column
+from .catalog import ForeignKey as ForeignKey
+from .catalog import Table as Table
+from .guard import is_sql as is_sql
+from .guard import tokens as tokens
+from .opening import open_source as open_source
+from .result import Field as Field
+from .result import Grain as Grain
+from .result import Result as Result
+from .result import Role as Role

@@ -1,1 +1,0 @@
-"""Data sources, the planner, the guard and the ladder from words to SQL."""
