@@ -81,7 +81,7 @@ def run_job(agent: "Agent", job: Job) -> Done:
 
 
 def _make(agent: "Agent", job: Job) -> Done:
-    label = agent._services.source(job.source).label
+    label = agent.parts.source(job.source).label
     if label != job.data:
         raise InputError(
             f"This worker reads {label}, and the batch is for {job.data}.",

@@ -15,10 +15,10 @@ from pydantic_core import to_jsonable_python
 from ttgraph.batch.job import Job
 from ttgraph.batch.names import file_names
 from ttgraph.batch.subjects import code_of, periods_in, rows_of, values_of
-from ttgraph.documents import Template, check_outputs, load_template
+from ttgraph.documents import Template, check_outputs, default_name, load_template
 from ttgraph.errors import InputError, TemplateError
 from ttgraph.graph import DEFAULT_USER, Agent, PlaceholderResult
-from ttgraph.nodes import default_name, occasion_of, read_date, read_occasion
+from ttgraph.language import Period, parse_period, read_date
 from ttgraph.plans import Occasion
 from ttgraph.queries import Ladder
 from ttgraph.sources import guard
@@ -47,17 +47,16 @@ class Order:
 
 def prepare(agent: Agent, order: Order) -> tuple[list[Job], list[PlaceholderResult]]:
     """The jobs, and the placeholders as planning filled them. Nothing but the lock is written."""
-    services = agent._services
-    template = load_template(order.template, services.settings.documents)
-    facts = agent.memory(order.user or DEFAULT_USER).facts()
-    ladder = services.ladder(order.source, facts)
-    occasion = occasion_of(read_date(order.as_of) or date.today(), facts, services)
+    template = load_template(order.template, agent.settings.documents)
+    user = order.user or DEFAULT_USER
+    ladder = agent.parts.ladder(order.source, user)
+    occasion = agent.parts.occasion(read_date(order.as_of) or date.today(), user)
     subjects, each = _subjects(order, template, ladder, occasion, agent)
     jobs, shown = [], []
     for subject in subjects:
         params = to_jsonable_python(subject, fallback=str)
         named = params.pop(PERIOD, None) or order.period
-        period = read_occasion({PERIOD: named}, occasion).period
+        period = _period(named, occasion)
         shown.append(
             {k: str(v) for k, v in params.items()} | ({PERIOD: code_of(period)} if period else {})
         )
@@ -109,7 +108,7 @@ def _subjects(
     else:
         factors += [[{n: v} for v in values_of(n, ladder, occasion, most)] for n in each]
     if order.every:
-        whole = read_occasion({PERIOD: order.period}, occasion).period
+        whole = _period(order.period, occasion)
         if whole is None:
             raise InputError("--every needs the span to divide.", "Add, say, --period 2024.")
         factors.append(
@@ -127,8 +126,13 @@ def _subjects(
     return [dict(ChainMap(*parts)) for parts in product(*factors)], each
 
 
+def _period(named: object, occasion: Occasion) -> Period | None:
+    text = str(named or "").strip()
+    return parse_period(text, occasion.as_of, occasion.fiscal_year_start) if text else None
+
+
 def _rows(file: Path, agent: Agent) -> list[dict[str, Any]]:
-    rows = rows_of(file, agent._services)
+    rows = rows_of(file, agent.parts)
     if not rows:
         raise InputError(f"{file} has no rows.", "Put one row under its header for each report.")
     return [

@@ -8,8 +8,8 @@ from typing import Any
 from sqlglot import exp
 
 from ttgraph.errors import InputError
+from ttgraph.graph import Parts
 from ttgraph.language import Period
-from ttgraph.nodes import Services
 from ttgraph.plans import Declined, Occasion
 from ttgraph.queries import Ladder
 from ttgraph.sources import Result, open_source
@@ -33,10 +33,10 @@ def values_of(name: str, ladder: Ladder, occasion: Occasion, most: int) -> list[
     return sorted({row[0] for row in result.rows if row[0] is not None}, key=str)
 
 
-def rows_of(file: Path, services: Services) -> list[dict[str, Any]]:
+def rows_of(file: Path, parts: Parts) -> list[dict[str, Any]]:
     """The rows of a CSV or Excel file, read with all the care that data files get."""
-    settings, most = services.settings, services.settings.batch.max_reports
-    with closing(open_source(str(file), settings.source, services.home / "cache")) as source:
+    settings, most = parts.settings, parts.settings.batch.max_reports
+    with closing(open_source(str(file), settings.source, parts.home / "cache")) as source:
         if len(source.catalog.tables) != 1:
             raise InputError(f"{file} does not hold just one table.", "Keep one sheet in it.")
         table = exp.table_(source.catalog.tables[0].name, quoted=True)

@@ -31,8 +31,8 @@ def ask(
         if explain:
             note(answer.trace.explain() + (f"\n\nSQL\n{answer.sql}\n" if answer.sql else ""))
         say_which_model(agent)
-        services = agent._services
-        if answer.status == "failed" and not (services.has_data(source) or services.has_tools):
+        parts = agent.parts
+        if answer.status == "failed" and not (parts.has_data(source) or parts.has_tools):
             raise InputError(answer.text if agent.model_name else "No data was given. Give --data.")
     if json:
         print(as_json(answer))

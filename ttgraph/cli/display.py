@@ -35,7 +35,7 @@ def show_markdown(text: str) -> None:
 
 def say_which_model(agent: "Agent") -> None:
     """Name a model that no one chose, once it has been used or missed."""
-    if agent.settings.model is None and agent._services.has_looked_for_model:
+    if agent.settings.model is None and agent.parts.has_looked_for_model:
         if agent.model_name:
             note(f"Model: {agent.model_name}, found in the local Ollama. Choose with --model.")
         else:

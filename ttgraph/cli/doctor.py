@@ -14,7 +14,7 @@ from ttgraph.cli.display import printable
 from ttgraph.errors import TTGraphError
 
 if TYPE_CHECKING:
-    from ttgraph.nodes import Services
+    from ttgraph.graph import Parts
 
 # Less than this leaves too little room for a schema beside the question and the reply.
 SMALL_WINDOW = 2048
@@ -30,15 +30,15 @@ def doctor(
     config: options.Config = None,
 ) -> None:
     """Check the data, model, window, embedder and fonts. Exits with 1 if something is broken."""
-    from ttgraph.nodes import Services
+    from ttgraph.graph import Parts
     from ttgraph.settings import Settings
 
     settings = Settings(**options.settings_given(data, semantics, model, home, config))
-    with closing(Services(settings)) as services:
-        checks: dict[str, Callable[[], Finding]] = {"home": lambda: _home(services)}
+    with closing(Parts.unchecked(settings)) as parts:
+        checks: dict[str, Callable[[], Finding]] = {"home": lambda: _home(parts)}
         for name in [None] * bool(settings.data or not settings.sources) + [*settings.sources]:
-            checks[f"data {name or ''}".strip()] = partial(_data, services, name)
-        checks |= {check.__name__[1:]: partial(check, services) for check in _OTHERS}
+            checks[f"data {name or ''}".strip()] = partial(_data, parts, name)
+        checks |= {check.__name__[1:]: partial(check, parts) for check in _OTHERS}
         verdicts = [_show(name, check) for name, check in checks.items()]
     raise typer.Exit(1 if "FAIL" in verdicts else 0)
 
@@ -52,20 +52,20 @@ def _show(name: str, check: Callable[[], Finding]) -> str:
     return verdict
 
 
-def _home(services: "Services") -> Finding:
+def _home(parts: "Parts") -> Finding:
     from ttgraph.storage import writing
 
-    with writing(services.home):
-        services.home.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(dir=services.home) as file:
+    with writing(parts.home):
+        parts.home.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=parts.home) as file:
             file.write(b"probe")
-    return "ok", str(services.home)
+    return "ok", str(parts.home)
 
 
-def _data(services: "Services", name: str | None) -> Finding:
-    if not services.has_data(name):
+def _data(parts: "Parts", name: str | None) -> Finding:
+    if not parts.has_data(name):
         return "note", "None is set. Give --data, or run `ttgraph init`."
-    ladder = services.ladder(name, {})
+    ladder = parts.ladder(name)
     source, definitions = ladder.source, ladder.definitions
     source.run("SELECT 1")
     return "ok", (
@@ -74,15 +74,15 @@ def _data(services: "Services", name: str | None) -> Finding:
     )
 
 
-def _model(services: "Services") -> Finding:
-    if services.model is None:
+def _model(parts: "Parts") -> Finding:
+    if parts.model is None:
         return "note", "None. What the planner declines will be a gap; give --model to try it."
-    services.model.check()
-    return "ok", services.model.name
+    parts.model.check()
+    return "ok", parts.model.name
 
 
-def _window(services: "Services") -> Finding:
-    model = services.model
+def _window(parts: "Parts") -> Finding:
+    model = parts.model
     if model is None:
         return "note", "No model, so no prompts."
     text = f"{model.window:,} tokens, counted {'exactly' if model.exact else 'by an estimate'}"
@@ -91,21 +91,20 @@ def _window(services: "Services") -> Finding:
     return "ok", text
 
 
-def _embedder(services: "Services") -> Finding:
-    from ttgraph.graph import DEFAULT_USER
+def _embedder(parts: "Parts") -> Finding:
     from ttgraph.models import open_embedder
 
     with warnings.catch_warnings(record=True) as said:
-        embedder = open_embedder(services.settings.memory.embedder)
+        embedder = open_embedder(parts.settings.memory.embedder)
     if embedder is None:
         return "note", str(said[-1].message) if said else "None. Text is matched by keywords only."
     size = len(embedder.embed_query("ready"))
     # This fails, with the command that mends it, if the store was built with another embedder.
-    services.memory(DEFAULT_USER).recall("ready")
+    parts.memory().recall("ready")
     return "ok", f"{embedder.identity}, {size} dimensions"
 
 
-def _fonts(_: "Services") -> Finding:
+def _fonts(_: "Parts") -> Finding:
     from ttgraph.charts import choose_chart, missing_font
     from ttgraph.language import Formatter
     from ttgraph.sources import Result

@@ -11,10 +11,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from ttgraph.documents import templates_in
 from ttgraph.errors import InputError, TTGraphError
 from ttgraph.graph import Agent, public_data
 from ttgraph.logs import redact
-from ttgraph.nodes import templates_in
 
 MOST_ROWS = 200
 _INSTRUCTIONS = (

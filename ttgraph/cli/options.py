@@ -100,7 +100,7 @@ def open_agent(given: dict[str, Any], *, check_model: bool = True) -> "Agent":
     from ttgraph.graph import Agent
 
     agent = Agent(**given)
-    if check_model and "model" in given and (model := agent._services.model):
+    if check_model and "model" in given and (model := agent.parts.model):
         try:
             model.check()
         except ModelUnavailable as error:

@@ -101,8 +101,8 @@ def summary(filled: "Report", template: Path) -> str:
 def _default_out(
     template: Path, period: str | None, params: dict[str, str], as_of: str | None, agent: "Agent"
 ) -> Path:
-    from ttgraph.language import parse_period
-    from ttgraph.nodes import default_name, read_date
+    from ttgraph.documents import default_name
+    from ttgraph.language import parse_period, read_date
 
     # A file named for "last-month" would be written over every month.
     if period and not re.search(r"\d{4}", period):

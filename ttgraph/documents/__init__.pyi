@@ -2,6 +2,8 @@ from .answers import Filled as Filled
 from .answers import is_empty as is_empty
 from .answers import kind_of as kind_of
 from .answers import within_limit as within_limit
+from .file_names import default_name as default_name
+from .file_names import templates_in as templates_in
 from .fill import check_outputs as check_outputs
 from .fill import render_answer as render_answer
 from .fill import write_report as write_report

@@ -14,9 +14,11 @@ from langchain_core.runnables.config import var_child_runnable_config
 from ttgraph.errors import InputError
 from ttgraph.graph.arguments import Model, Place, Tools, open_services
 from ttgraph.graph.build import RAISE_ERRORS, wire
+from ttgraph.graph.parts import Parts
 from ttgraph.graph.results import Answer, Progress, Report, answer_of, report_of
 from ttgraph.graph.reviewing import Review
 from ttgraph.graph.threads import DEFAULT_USER, ThreadInfo, Threads
+from ttgraph.language import read_date
 from ttgraph.logs import redact
 from ttgraph.nodes import (
     EVENT_KEY,
@@ -26,7 +28,6 @@ from ttgraph.nodes import (
     Unset,
     approve,
     items_of,
-    read_date,
     typed,
 )
 from ttgraph.queries import Ladder
@@ -66,6 +67,11 @@ class Agent:
     @property
     def settings(self) -> Settings:
         return self._services.settings
+
+    @property
+    def parts(self) -> Parts:
+        """The sources, definitions and model that it works with."""
+        return Parts(self._services)
 
     @property
     def model_name(self) -> str | None:

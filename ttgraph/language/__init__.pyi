@@ -1,4 +1,5 @@
 from . import replies as replies
+from .as_of import read_date as read_date
 from .formats import EMPTY_CELL as EMPTY_CELL
 from .formats import Formatter as Formatter
 from .formats import as_decimal as as_decimal

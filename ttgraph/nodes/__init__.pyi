@@ -7,10 +7,7 @@ from .inject_memory import occasion_of as occasion_of
 from .plan import item_for as item_for
 from .progress import EVENT_KEY as EVENT_KEY
 from .remember import log_prompts as log_prompts
-from .report_input import default_name as default_name
-from .report_input import read_date as read_date
 from .report_input import read_occasion as read_occasion
-from .report_input import templates_in as templates_in
 from .review import approve as approve
 from .review import give_sql as give_sql
 from .review import item_under as item_under

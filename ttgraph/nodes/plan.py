@@ -6,11 +6,12 @@ from datetime import date
 from typing import Any
 
 from ttgraph.conversation import Detection, follow_up, without_preamble
+from ttgraph.documents import templates_in
 from ttgraph.language import find_periods, month_name, normalise, say
 from ttgraph.nodes.carried import Carried
 from ttgraph.nodes.clarify import asking
 from ttgraph.nodes.inject_memory import FISCAL_YEAR_START, occasion_of
-from ttgraph.nodes.report_input import report_job, templates_in
+from ttgraph.nodes.report_input import report_job
 from ttgraph.nodes.services import ALIAS, Services
 from ttgraph.nodes.state import Item, Job, Run, State, ending, plain, typed, updates
 from ttgraph.plans import Declined, Occasion, Query

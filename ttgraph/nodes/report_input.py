@@ -1,56 +1,16 @@
 """Reading a request for a report, given as input or in words."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
-from datetime import date, datetime
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ttgraph.documents import WORD_SUFFIXES, Template, check_outputs, load_template
+from ttgraph.documents import Template, check_outputs, default_name, load_template
 from ttgraph.errors import InputError, TemplateError
-from ttgraph.language import parse_period
+from ttgraph.language import parse_period, read_date
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Job, ReportInput
 from ttgraph.plans import Occasion
-
-MAX_FILES_LISTED = 5000
-
-
-def read_date(value: object) -> date | None:
-    """An `as_of` argument as a date."""
-    if value is None or value == "":
-        return None
-    if isinstance(value, date):
-        return value.date() if isinstance(value, datetime) else value
-    try:
-        return datetime.fromisoformat(str(value).strip()).date()
-    except ValueError:
-        raise InputError(
-            f"The as-of date {value!r} cannot be read.", "Write it as 2025-02-10."
-        ) from None
-
-
-def templates_in(folder: Path) -> dict[str, Path]:
-    """The files that a message may name as a template: those directly in `folder`."""
-    try:
-        paths = list(islice(folder.iterdir(), MAX_FILES_LISTED))
-    except OSError:
-        return {}
-    return {
-        path.name: path
-        for path in sorted(paths)
-        if path.suffix.lower() in (".md", ".docx")
-        and not path.name.lower().startswith(("readme.", "~$", "."))
-        and not path.is_symlink()
-    }
-
-
-def default_name(template: Path, *parts: str) -> str:
-    """A safe name for an output that was given none: Word from Word, and HTML from Markdown."""
-    stem = re.sub(r"[^\w.]+", "-", "-".join([template.stem, *parts])).strip("-.")[:80]
-    return stem + (".docx" if template.suffix.lower() in WORD_SUFFIXES else ".html")
 
 
 def report_job(

@@ -13,12 +13,12 @@ from langgraph.runtime import get_runtime
 from langgraph.types import Overwrite
 
 from ttgraph.conversation import Intent, asks_for_overview, chosen, read_instruction
+from ttgraph.documents import templates_in
 from ttgraph.errors import TTGraphError
-from ttgraph.language import language_of, say
+from ttgraph.language import language_of, read_date, say
 from ttgraph.nodes.carried import Carried, carried_by
 from ttgraph.nodes.history import latest_text
 from ttgraph.nodes.inject_memory import occasion_of, term_test
-from ttgraph.nodes.report_input import read_date, templates_in
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Memories, Run, State, ending, plain
 from ttgraph.nodes.tool_routes import calls_a_tool, resumed, routed_with_tools

@@ -12,8 +12,8 @@ from ttgraph.ui.site import Site
 
 
 def build_page(site: Site) -> gr.Blocks:
-    services = site.agent._services
-    ladder = services.ladder(site.source, {}) if services.has_data(site.source) else None
+    parts = site.agent.parts
+    ladder = parts.ladder(site.source) if parts.has_data(site.source) else None
     model = site.agent.model_name
     with gr.Blocks(title="ttgraph", analytics_enabled=False) as page:
         header = panel("header")

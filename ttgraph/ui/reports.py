@@ -10,9 +10,9 @@ from typing import Any
 
 import gradio as gr
 
+from ttgraph.documents import default_name, templates_in
 from ttgraph.errors import InputError, TTGraphError
 from ttgraph.graph import PlaceholderResult, Progress
-from ttgraph.nodes import default_name, templates_in
 from ttgraph.ui.rendering import Updates, action, panel, problem, render
 from ttgraph.ui.running import Running
 from ttgraph.ui.site import Site

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ttgraph.graph import Agent
+from ttgraph.language import read_date
 from ttgraph.login import login_name
-from ttgraph.nodes import read_date
 from ttgraph.ui.visit import Visit
 
 MAX_VISITS = 200

@@ -1,0 +1,30 @@
+"""The templates in a folder, and names for what is made from them."""
+
+import re
+from itertools import islice
+from pathlib import Path
+
+from ttgraph.documents.template import WORD_SUFFIXES
+
+MAX_FILES_LISTED = 5000
+
+
+def templates_in(folder: Path) -> dict[str, Path]:
+    """The files that a message may name as a template: those directly in `folder`."""
+    try:
+        paths = list(islice(folder.iterdir(), MAX_FILES_LISTED))
+    except OSError:
+        return {}
+    return {
+        path.name: path
+        for path in sorted(paths)
+        if path.suffix.lower() in (".md", ".docx")
+        and not path.name.lower().startswith(("readme.", "~$", "."))
+        and not path.is_symlink()
+    }
+
+
+def default_name(template: Path, *parts: str) -> str:
+    """A safe name for an output that was given none: Word from Word, and HTML from Markdown."""
+    stem = re.sub(r"[^\w.]+", "-", "-".join([template.stem, *parts])).strip("-.")[:80]
+    return stem + (".docx" if template.suffix.lower() in WORD_SUFFIXES else ".html")
