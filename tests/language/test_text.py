@@ -4,6 +4,7 @@ import sys
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ttgraph.language.names import split_name
 from ttgraph.language.ranking import BM25
 from ttgraph.language.text import keywords, language_of, normalise, simplified, words
 
@@ -46,3 +47,9 @@ def test_a_rare_word_outweighs_a_common_one():
     scores = BM25([["tea", "cup"], ["tea", "pot"], ["milk", "jug"], []]).scores(["tea", "jug"])
     assert scores[2] > scores[0] == scores[1] > scores[3] == 0
     assert BM25([]).scores(["tea"]) == []
+
+
+def test_a_name_parts_at_underscores_and_changes_of_case():
+    assert split_name("BillingCountry unit_price") == "Billing Country unit price"
+    assert split_name("HTTPStatus userIDs B2B") == "HTTP Status user IDs B2B"
+    assert split_name("salesYoY customerID", shown=True) == "sales YoY customer ID"

@@ -16,6 +16,7 @@ from ttgraph.language import (
     bucket_start,
     load,
     simplified,
+    split_name,
 )
 from ttgraph.sources import Field, Grain, Result, Role
 
@@ -24,7 +25,6 @@ _QUERY = re.compile(
     r"\s*(?:--[^\n]*\n\s*)*\(?\s*(?:select\b.*\bfrom\b|with\b.*\bas\s*\()", re.I | re.S
 )
 _CALL = re.compile(r"(\w+)\s*\(\s*(?:distinct\s+)?(?:\w+\.)?[\"`]?([\w*]+)[\"`]?\s*\)", re.I)
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]|ID\b)")
 _FIRST_N = re.compile(
     r"[前后]\s*[\d一二两三四五六七八九十]+(?![\d一二三四五六七八九十]*\s*个?[月年天周季日])"
 )
@@ -129,7 +129,7 @@ def _label(name: str) -> str:
         name = "count" if function == "count" else name if lead is None else lead + column
     if "(" in name:
         return name
-    words = _CAMEL.sub(" ", name).replace("_", " ").split()
+    words = split_name(name, shown=True).split()
     text = " ".join(word.lower() if word.istitle() and " " not in name else word for word in words)
     return text[:1].upper() + text[1:] or name
 

@@ -9,7 +9,7 @@ from langchain_core.messages import BaseMessage
 
 from ttgraph.context.excerpts import Count, terms
 from ttgraph.context.rounds import shortened
-from ttgraph.language import LENGTH_DISCOUNT, SATURATION, rarity
+from ttgraph.language import presence, rarity
 from ttgraph.models import message_text
 
 HEADING = "[From earlier in this conversation]"
@@ -92,8 +92,7 @@ class Recall:
             weight = rarity(len(documents), len(holders))
             for index in holders:
                 times, length = documents[index].count(word), len(documents[index]) / mean_length
-                damping = SATURATION * (1 - LENGTH_DISCOUNT + LENGTH_DISCOUNT * length)
-                scores[index] += weight * times / (times + damping)
+                scores[index] += weight * presence(times, length)
         return scores
 
     def _is_telling(self, word: str) -> bool:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ttgraph.conversation.meaning import Meaning
 from ttgraph.conversation.messages import checked, shortened
 from ttgraph.errors import InputError, ModelError
-from ttgraph.language import language_of, words
+from ttgraph.language import language_of, split_name, words
 from ttgraph.models import DEFAULT, say_keywords_only
 
 if TYPE_CHECKING:
@@ -111,7 +111,7 @@ class IntentTracker:
 
 def _name_as_example(name: str, texts: Sequence[str]) -> list[str]:
     """`card_declined` says what the intent is about; `intent_7` does not."""
-    spelt = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).strip().lower()
+    spelt = re.sub(r"\W+", " ", split_name(name)).strip().lower()
     telling = len(spelt) > 1 and not re.search(r"(?:^| )(?:\d+|[b-z])$", spelt)
     return [spelt] if telling and language_of(spelt) in map(language_of, texts) else []
 

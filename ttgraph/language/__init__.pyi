@@ -7,6 +7,7 @@ from .formats import bucket_start as bucket_start
 from .formats import is_format as is_format
 from .formats import parse_format as parse_format
 from .formats_typed import any_word as any_word
+from .names import split_name as split_name
 from .numbers import find_numbers as find_numbers
 from .numbers import folded as folded
 from .periods import Period as Period
@@ -21,8 +22,7 @@ from .phrases import expression as expression
 from .phrases import listed as listed
 from .phrases import pattern as pattern
 from .ranking import BM25 as BM25
-from .ranking import LENGTH_DISCOUNT as LENGTH_DISCOUNT
-from .ranking import SATURATION as SATURATION
+from .ranking import presence as presence
 from .ranking import rarity as rarity
 from .replies import month_name as month_name
 from .replies import say as say

@@ -3,16 +3,30 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
 
-SATURATION = 1.2
+_Amounts = TypeVar("_Amounts")
+
+_SATURATION = 1.2
 """How soon more repeats of a word stop counting (BM25's k1)."""
-LENGTH_DISCOUNT = 0.75
+_LENGTH_DISCOUNT = 0.75
 """How much a long document's matches are discounted (BM25's b)."""
 
 
 def rarity(documents: int, holding: int) -> float:
     """The weight of a word that `holding` of `documents` have. It is always above zero."""
     return math.log(1 + (documents - holding + 0.5) / (holding + 0.5))
+
+
+def presence(repeats: Any, length: _Amounts) -> _Amounts:
+    """What a word's `repeats` count for in a document of `length`, where 1 is the mean length.
+
+    Times the word's `rarity`, this is its BM25 score. Arrays work as well as numbers.
+    """
+    relative: Any = length
+    damping = _SATURATION * (1 - _LENGTH_DISCOUNT + _LENGTH_DISCOUNT * relative)
+    found: _Amounts = (_SATURATION + 1) * repeats / (repeats + damping)
+    return found
 
 
 class BM25:
@@ -32,9 +46,8 @@ class BM25:
         scores = [0.0] * len(self._lengths)
         for word in dict.fromkeys(query):
             postings = self._postings.get(word, [])
-            weight = rarity(len(scores), len(postings)) * (SATURATION + 1)
+            weight = rarity(len(scores), len(postings))
             for number, count in postings:
                 length = self._lengths[number] / self._mean_length
-                damping = SATURATION * (1 - LENGTH_DISCOUNT + LENGTH_DISCOUNT * length)
-                scores[number] += weight * count / (count + damping)
+                scores[number] += weight * presence(count, length)
         return scores

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
 
-from ttgraph.language import keywords, normalise, simplified, stem, stop_words, words
+from ttgraph.language import keywords, normalise, simplified, split_name, stem, stop_words, words
 from ttgraph.memory import lexicon
 from ttgraph.memory.record import Claim, Origin, Record
 
@@ -16,7 +16,6 @@ _LONGEST_VALUE = 120
 _SHORTEST_QUESTION = 3
 _SENTENCE = re.compile(r"(?:[^.!?;。！？；\n]|\.(?=\S))+[?？]?")
 _CLAUSE_END = re.compile(r"[，、]|,(?!\d)| - |\s[(\[]")
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _TRUST: tuple[Origin, ...] = ("fact", "user", "call", "tool")
 
 
@@ -125,14 +124,14 @@ def known_values(records: Sequence[Record], name: str) -> list[KnownValue]:
 
 def is_secret(name: str) -> bool:
     """Whether a value of this name must not be kept."""
-    return bool(lexicon.cue("secrets").search(" ".join(words(_CAMEL.sub(" ", name)))))
+    return bool(lexicon.cue("secrets").search(" ".join(words(split_name(name)))))
 
 
 @lru_cache(maxsize=4096)
 def name_words(name: str) -> frozenset[str]:
     """A name's words, so that `orderId`, `order number` and 订单号 are equal."""
     synonyms, pattern = _synonyms()
-    spaced = " ".join(words(_CAMEL.sub(" ", name))) if name.isascii() else normalise(name)
+    spaced = " ".join(words(split_name(name))) if name.isascii() else normalise(name)
     spaced = pattern.sub(lambda match: f" {synonyms[match[0]]} ", spaced)
     found = {stem(word) for word in words(spaced) if word not in stop_words()}
     # "Phone number" and "email address" name no more than "phone" and "email" do.

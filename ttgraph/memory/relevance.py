@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ttgraph.language import LENGTH_DISCOUNT, SATURATION, PeriodMention, keywords, normalise, rarity
+from ttgraph.language import PeriodMention, keywords, normalise, presence, rarity
 from ttgraph.memory.query import Query
 from ttgraph.memory.shelf import EMOTION, ENTITY, TOPIC, Flags, Floats, Places, Shelf
 from ttgraph.settings import MemorySettings
@@ -101,8 +101,7 @@ def _keywords(shelf: Shelf, query: Query) -> dict[str, Floats]:
             continue
         weight = share * rarity(count, len(places))
         whole += weight
-        discount = 1 - LENGTH_DISCOUNT + LENGTH_DISCOUNT * length[places] / mean_length
-        own[places] += weight * (SATURATION + 1) * repeats / (repeats + SATURATION * discount)
+        own[places] += weight * presence(repeats, length[places] / mean_length)
         around = np.clip(places[:, None] + (0, *_NEARBY), 0, count - 1)
         # An index that repeats is added to once, so a word counts once however many lines hold it.
         nearby[around[episode[around] == episode[places, None]]] += weight

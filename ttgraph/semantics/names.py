@@ -4,12 +4,11 @@ import re
 from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 
-from ttgraph.language import folded, has_chinese, load
+from ttgraph.language import folded, has_chinese, load, split_name
 
 Words = tuple[str, ...]
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff"
-_CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _PIECE = re.compile(rf"[{HAN}]+|[^\W\d_{HAN}]+|\d+|[%#]")
 _LONGEST_CHINESE_WORD = 6
 
@@ -59,7 +58,7 @@ def singular(word: str) -> str:
 def pieces(name: str) -> list[str]:
     """A name cut at case changes, digits, underscores and spaces."""
     found: list[str] = []
-    for piece in _PIECE.findall(folded(_CASE_CHANGE.sub(" ", name))):
+    for piece in _PIECE.findall(folded(split_name(name))):
         if found and len(found[-1]) == 1 and found[-1] + piece in table_of("abbreviations"):
             piece = found.pop() + piece
         found.append(piece)
@@ -135,4 +134,4 @@ def spoken(name: str) -> str:
     """A name as a reader would write it: `BillingCountry` is "billing country"."""
     if has_chinese(name):
         return name
-    return " ".join(_CASE_CHANGE.sub(" ", name).replace("_", " ").lower().split())
+    return " ".join(split_name(name).lower().split())

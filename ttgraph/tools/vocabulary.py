@@ -3,16 +3,16 @@
 import re
 from functools import cache
 
-from ttgraph.language import keywords, listed, normalise, pattern, words
+from ttgraph.language import keywords, listed, normalise, pattern, split_name, words
 
 FILE = "tools"
-_JOINTS = re.compile(r"[_.\-]+|(?<=[a-z0-9])(?=[A-Z])")
+_JOINTS = re.compile(r"[ .\-]+")
 _NEXT_STEP = re.compile(r" (?:and|then) |并且?|然后")
 
 
 def spaced(name: str) -> str:
     """`orderId` or `order_id` as "order id"."""
-    return _JOINTS.sub(" ", name).strip().lower()
+    return _JOINTS.sub(" ", split_name(name)).strip().lower()
 
 
 def name_terms(name: str) -> set[str]:

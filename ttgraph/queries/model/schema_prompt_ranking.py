@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from ttgraph.language import keywords, rarity
+from ttgraph.language import keywords, rarity, split_name
 from ttgraph.semantics import Definitions, Entry
 from ttgraph.sources import Catalog, ForeignKey, Table
 
-_CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[A-Za-z])(?=\d)")
+_BEFORE_NUMBER = re.compile(r"(?<=[A-Za-z])(?=\d)")
 _SHORTEST_PART = 3
 # What a word of the question counts for, by where in a table it is found.
 _NAME, _COLUMN, _DESCRIPTION = 1.5, 1.0, 0.6
@@ -23,7 +23,7 @@ _MOST_NEIGHBOURS = 60
 
 def name_terms(name: str) -> list[str]:
     """The keywords in a name such as `InvoiceLine` or `unit_price2`."""
-    return keywords(_CASE_CHANGE.sub(" ", name))
+    return keywords(_BEFORE_NUMBER.sub(" ", split_name(name)))
 
 
 class SchemaIndex:

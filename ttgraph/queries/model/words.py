@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from ttgraph.language import has_chinese, load, normalise, stem
+from ttgraph.language import has_chinese, load, normalise, split_name, stem
 
 _SHORTEST_PART = 4
 """Letters that a word must share with a name, as `cust` does with `customer`."""
@@ -36,8 +36,7 @@ def _split(listed: str) -> tuple[frozenset[str], tuple[str, ...]]:
 
 def name_words(name: str) -> list[str]:
     """The words of a name such as `BillingCountry` or `unit_price`, in lower case."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name)
-    return re.findall(r"[a-z]+|[^\W\d_a-z]+", normalise(spaced))
+    return re.findall(r"[a-z]+|[^\W\d_a-z]+", normalise(split_name(name)))
 
 
 def overlap(one: str, other: str) -> bool:
