@@ -13,11 +13,12 @@ import xlsxwriter
 from ttgraph.charts import cells, format_code
 from ttgraph.documents.answers import fields_of, is_empty, is_number, within_limit
 from ttgraph.documents.filling import Filling
-from ttgraph.documents.layout import plain, sole_piece, text_width
+from ttgraph.documents.layout import plain, sole_piece
 from ttgraph.documents.marks import printable
 from ttgraph.documents.notes import notes, source_lines
 from ttgraph.documents.outline import Block, Paragraph, Table, text_of, walk
 from ttgraph.documents.pieces import Words, column_format, is_coded, shortened
+from ttgraph.documents.tables import text_width
 from ttgraph.documents.template import Placeholder
 from ttgraph.documents.words import say
 from ttgraph.language import parse_format

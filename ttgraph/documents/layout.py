@@ -14,9 +14,6 @@ _HIDDEN = re.compile(r"<!--.*?-->|<(script|style)\b.*?</\1>", re.DOTALL | re.IGN
 _LINE_END = re.compile(r"<br\s*/?>|</(?:p|div|tr|li|h\d)>", re.IGNORECASE)
 _PAGE_BREAK = re.compile(r"page-break-(?:before|after):\s*always|break-(?:before|after):\s*page")
 _SAFE_ADDRESS = re.compile(r"https?:|mailto:|tel:|[^:]*\Z", re.IGNORECASE)
-_BREAKS = re.compile("[ \n]|(?<=[\u4e00-\u9fff]{2})")
-_PADDING = 1.6
-_SMALLEST = 6.0
 
 
 def runs(span: Span, pieces: Sequence[Piece]) -> Iterator[tuple[Span, Piece | None]]:
@@ -96,31 +93,3 @@ def without_html(block: Verbatim) -> list[Block]:
     lines = [html.unescape(re.sub("<[^<>]*>", " ", line)) for line in _LINE_END.split(text)]
     blocks: list[Block] = [Paragraph([Span(" ".join(t.split()))]) for t in lines if t.strip()]
     return [*blocks, Rule(new_page=True)] if _PAGE_BREAK.search(text) else blocks
-
-
-def text_width(text: str) -> float:
-    """Roughly, in ems."""
-    return sum(1.0 if ord(character) >= 0x2E80 else 0.6 for character in text)
-
-
-def column_shares(rows: list[list[str]], points: float, size: float) -> tuple[list[float], float]:
-    """Each column's share of a table that is `points` wide, and a type size up to `size` that fits.
-
-    A column gets room for its longest word first, so that no number is broken over two lines.
-    """
-    least, most = [], []
-    for column in zip(*rows, strict=False):
-        texts = set(column)
-        words = [word for text in texts for word in _BREAKS.split(text[:200])]
-        least.append(min(max(map(text_width, words)), 14) + _PADDING)
-        most.append(
-            max(min(max(text_width(text[:80]) for text in texts), 40) + _PADDING, least[-1])
-        )
-    size = max(_SMALLEST, min(size, int(2 * points / (sum(least) or 1)) / 2))
-    spare, wanted = points / size - sum(least), sum(most) - sum(least)
-    if spare >= wanted:
-        widths = [width + (spare - wanted) / len(most) for width in most]
-    else:
-        part = max(spare, 0) / wanted if wanted else 0
-        widths = [low + (high - low) * part for low, high in zip(least, most, strict=True)]
-    return [width / sum(widths) for width in widths], size

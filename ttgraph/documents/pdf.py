@@ -12,7 +12,6 @@ from ttgraph.documents.filling import Filling
 from ttgraph.documents.layout import (
     address,
     alignments,
-    column_shares,
     lifted,
     plain,
     runs,
@@ -32,6 +31,7 @@ from ttgraph.documents.outline import (
 )
 from ttgraph.documents.pictures import picture_type, size_in_points
 from ttgraph.documents.pieces import Figure, Grid, Piece, Words
+from ttgraph.documents.tables import column_shares
 from ttgraph.documents.words import say
 from ttgraph.errors import RunError
 from ttgraph.storage import writing

@@ -6,6 +6,8 @@ from typing import Any, Literal
 from ttgraph.charts import ChartSpec, cells
 from ttgraph.documents.answers import is_number
 from ttgraph.documents.marks import printable
+from ttgraph.documents.tables import Cell, Column, Row
+from ttgraph.documents.tables import Grid as Grid
 from ttgraph.documents.words import say
 from ttgraph.language import Formatter
 from ttgraph.sources import Field, Result
@@ -22,17 +24,6 @@ class Words:
     number: Any = None
     """The number behind the text, for a spreadsheet."""
     format: str | None = None
-
-
-@dataclass(frozen=True)
-class Grid:
-    key: str
-    header: list[str]
-    rows: list[list[str]]
-    numeric: list[bool]
-    """Which columns are aligned to the right."""
-    remark: str
-    """Says so when rows were left out."""
 
 
 @dataclass(frozen=True)
@@ -91,8 +82,8 @@ def grid(
         numeric.append(field.role not in ("time", "dimension") and any(map(is_number, values)))
     return Grid(
         key,
-        header=[printable(field.label) for field in fields],
-        rows=[list(row) for row in zip(*columns, strict=True)],
-        numeric=numeric,
+        head=[[Cell(printable(field.label)) for field in fields]],
+        body=[Row(list(map(Cell, row))) for row in zip(*columns, strict=True)],
+        columns=list(map(Column, numeric)),
         remark=shortened(result, len(rows), formatter, language),
     )

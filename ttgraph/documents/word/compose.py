@@ -6,7 +6,6 @@ from ttgraph.documents.filling import Filling
 from ttgraph.documents.layout import (
     address,
     alignments,
-    column_shares,
     plain,
     runs,
     title_of,
@@ -23,6 +22,7 @@ from ttgraph.documents.outline import (
     text_of,
 )
 from ttgraph.documents.pictures import size_in_points
+from ttgraph.documents.tables import column_shares
 from ttgraph.documents.word.blank import BODY, MARGIN, PAPERS, add_part, blank_document
 from ttgraph.documents.word.drawings import picture_xml
 from ttgraph.documents.word.package import Draft, Package

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ttgraph.documents.layout import column_shares
 from ttgraph.documents.pieces import Grid
+from ttgraph.documents.tables import column_shares
 from ttgraph.documents.word.styles import Styles
 from ttgraph.documents.word.xml import TABLE, Element, W, as_text, attribute, run_xml, value
 
