@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ttgraph.errors import InputError, StoreError
-from ttgraph.storage import open_store, read_text, read_yaml, write_atomically
+from ttgraph.storage import check_version, open_store, read_text, read_yaml, write_atomically
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,20 @@ def test_a_file_past_its_limit_is_refused():
 def test_yaml_may_be_indented_with_tabs():
     Path("a.yaml").write_text("llm:\n\twindow:\u00a04096\n", encoding="utf-8")
     assert read_yaml(Path("a.yaml"), "file") == {"llm": {"window": 4096}}
+
+
+def test_a_blank_inside_a_yaml_value_stays_as_it_is():
+    Path("a.yaml").write_text("shop: La\u00a0Paz\u00a0\nNO: 007\nb: ~\n", encoding="utf-8")
+    values = read_yaml(Path("a.yaml"), "file", as_text=True)
+    assert values == {"shop": "La\u00a0Paz", "NO": "007", "b": ""}
+
+
+def test_a_version_may_be_quoted_and_only_a_later_one_asks_for_an_upgrade():
+    for version in (1, "1", 1.0):
+        check_version(Path("a"), version, 1)
+    for version, message in (("2", "Upgrade"), ("one", "not a whole number")):
+        with pytest.raises(InputError, match=message):
+            check_version(Path("a"), version, 1)
 
 
 @pytest.mark.parametrize(

@@ -95,34 +95,46 @@ def read_text(path: Path, what: str, *, max_bytes: int) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_yaml_text(path: Path, what: str) -> str:
-    """A user's YAML file, with the tabs and the pasted blanks that indent it as spaces."""
-    text = read_text(path, what, max_bytes=MAX_YAML_BYTES).replace("\u00a0", " ")
-    return re.sub(
-        r"(?m)^[ \t\u3000]+", lambda indent: indent[0].replace("\u3000", "  ").expandtabs(4), text
-    )
+def read_yaml(
+    path: Path,
+    what: str,
+    *,
+    max_bytes: int = MAX_YAML_BYTES,
+    as_text: bool = False,
+    mistakes: list[str] | None = None,
+) -> dict[str, Any]:
+    """The mapping in a user's YAML file.
 
-
-def read_yaml(path: Path, what: str) -> dict[str, Any]:
-    """The mapping in a user's YAML file. A key given twice is an error, not a silent choice."""
+    `as_text` keeps every value as text, so that the country NO and the code 007 stay so. A key
+    given twice is an error, or is added to `mistakes` if that is given.
+    """
     import yaml
 
     class Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+        def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+            if as_text and isinstance(node, yaml.ScalarNode):
+                return "" if (text := node.value.strip()) in ("null", "~") else text
+            return super().construct_object(node, deep)
+
         def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
             seen = set()
-            for key, _ in node.value:
-                if isinstance(key, yaml.ScalarNode):
-                    if key.value in seen:
-                        raise yaml.MarkedYAMLError(
-                            problem=f"{key.value!r} is given twice", problem_mark=key.start_mark
-                        )
-                    seen.add(key.value)
+            for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+                if key.value in seen:
+                    problem = f"{key.value} is there twice"
+                    if mistakes is None:
+                        raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                    mistakes.append(f"line {key.start_mark.line + 1}: {problem}.")
+                seen.add(key.value)
             return super().construct_mapping(node, deep)
 
-    text = read_yaml_text(path, what)
+    text = _with_plain_blanks(read_text(path, what, max_bytes=max_bytes))
     try:
+        # A few lines of aliases can stand for gigabytes of text.
+        events = yaml.parse(text, Loader) if as_text and "*" in text else ()
+        if any(isinstance(event, yaml.AliasEvent) for event in events):
+            raise InputError(f"{path} uses a YAML alias (*name).", "Write the entry out.")
         content = yaml.load(text, Loader)
-    except (yaml.YAMLError, ValueError) as error:
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f", line {mark.line + 1}" if mark else ""
         problem = getattr(error, "problem", None) or " ".join(str(error).split())
@@ -130,11 +142,20 @@ def read_yaml(path: Path, what: str) -> dict[str, Any]:
             f"The {what} {path}{place} is not valid YAML: {problem}.",
             "Check the indentation, and quote text that holds a colon.",
         ) from None
-    if content is None:
+    if content in (None, ""):
         return {}
     if not isinstance(content, dict):
         raise InputError(f"The {what} {path} is not a mapping.", "Write `name: value` lines.")
     return content
+
+
+def _with_plain_blanks(text: str) -> str:
+    """YAML with spaces for the tabs and pasted blanks that lay it out. Values keep theirs."""
+    return re.sub(
+        r"(?m)^[ \t\u00a0\u3000]+|(?<=[-:,{\[])[ \u00a0]+|(?<![ \u00a0])[ \u00a0]+(?=$|[#}\]])",
+        lambda blank: blank[0].replace("\u00a0", " ").replace("\u3000", "  ").expandtabs(4),
+        text,
+    )
 
 
 @contextmanager
@@ -221,7 +242,12 @@ def _migrate(connection: sqlite3.Connection, path: Path, migrations: Sequence[st
 
 def check_version(path: Path, found: object, newest: int) -> None:
     """Refuse a file from a later release, which this one could only damage."""
-    if not isinstance(found, int) or found > newest:
+    if not re.fullmatch(r"\d{1,9}(\.0)?", str(found).strip()):
+        raise InputError(
+            f"{path} has the format version {found!r}, which is not a whole number.",
+            f"Write version: {newest}, if it is a file of this ttgraph.",
+        )
+    if float(str(found)) > newest:
         raise InputError(
             f"{path} has format version {found!r}, and this ttgraph reads up to {newest}.",
             "Upgrade ttgraph.",

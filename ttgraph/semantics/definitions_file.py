@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-import yaml
 from sqlglot import exp
 
 from ttgraph.errors import InputError
@@ -32,6 +31,7 @@ from ttgraph.semantics.definitions_sql import (
     suggestion,
 )
 from ttgraph.sources import Catalog
+from ttgraph.storage import read_yaml
 
 VERSION = 1
 MAX_BYTES = 2_000_000
@@ -52,59 +52,16 @@ def load_definitions(path: Path | None, catalog: Catalog, dialect: str = "") -> 
         return Definitions()
     path = Path(path)
     reader = _Reader(catalog, dialect)
-    definitions = reader.read(_load(path, reader.mistakes))
+    data = read_yaml(
+        path, "definitions file", max_bytes=MAX_BYTES, as_text=True, mistakes=reader.mistakes
+    )
+    definitions = reader.read(data)
     if reader.mistakes:
         count = "a mistake" if len(reader.mistakes) == 1 else f"{len(reader.mistakes)} mistakes"
         raise InputError(
             "\n  ".join([f"The definitions in {path} have {count}:", *reader.mistakes])
         )
     return definitions
-
-
-def _text(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"The definitions file {path} is over 2 MB.", "Is it the right file?")
-        data = path.read_bytes()
-    except OSError as error:
-        cause = f"Cannot read the definitions file {path}: {error.strerror}."
-        raise InputError(cause, "Check the path, or draft a file with `ttgraph init`.") from error
-    try:
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(
-            f"The definitions file {path} is not UTF-8.", "Save it as UTF-8."
-        ) from error
-
-
-def _load(path: Path, mistakes: list[str]) -> Any:
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    try:
-        text = _text(path)
-        if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text, Loader=loader)):
-            raise InputError(f"{path} uses a YAML alias (*name).", "Write the entry out.")
-        return _plain(yaml.compose(text, Loader=loader), mistakes)
-    except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f", line {mark.line + 1}" if mark else ""
-        cause = f"{path}{place} is not valid YAML: {getattr(error, 'problem', None) or error}."
-        raise InputError(cause, "Indent with spaces, and quote text that has a colon.") from error
-
-
-def _plain(node: yaml.Node | None, mistakes: list[str]) -> Any:
-    """The node with every scalar as text, so that the country NO and the code 007 stay so."""
-    if isinstance(node, yaml.SequenceNode):
-        return [_plain(item, mistakes) for item in node.value]
-    if isinstance(node, yaml.MappingNode):
-        mapping: dict[str, Any] = {}
-        for key, value in node.value:
-            name = str(_plain(key, mistakes))
-            if name in mapping:
-                mistakes.append(f"line {key.start_mark.line + 1}: {name} is there twice.")
-            mapping[name] = _plain(value, mistakes)
-        return mapping
-    text = "" if node is None else node.value.strip()
-    return "" if text in ("null", "~") else text
 
 
 def _names(value: Any) -> tuple[str, ...]:
@@ -144,10 +101,7 @@ class _Reader:
         except Mistake as mistake:
             self.mistakes.append(f"{place}: {mistake}")
 
-    def read(self, data: Any) -> Definitions:
-        if data and not isinstance(data, dict):
-            self.mistakes.append("the file must hold sections, such as metrics: and dimensions:.")
-        data = data if isinstance(data, dict) else {}
+    def read(self, data: dict[str, Any]) -> Definitions:
         self.check_keys("the file", data, ["version", *_KEYS, "relationships"])
         if data.get("version", "") not in ("", str(VERSION), f"{VERSION}.0"):
             self.mistakes.append(f"version: this ttgraph reads version {VERSION}. Upgrade it.")
