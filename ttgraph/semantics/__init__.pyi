@@ -12,6 +12,7 @@ from .joins import Edge as Edge
 from .joins import Joins as Joins
 from .joins import Path as Path
 from .joins import Step as Step
+from .meanings import Meaning as Meaning
 from .names import HAN as HAN
 from .names import Words as Words
 from .names import entries as entries
