@@ -9,17 +9,12 @@ class Meaning:
     """One thing that `word` may mean."""
 
     word: str
-    """As it stands in the request. For a join, the question: `flights to airports`."""
-    kind: Literal["metric", "dimension", "filter", "table", "column", "value", "join"]
+    """As it stands in the request. Empty for a relationship."""
+    kind: Literal["metric", "dimension", "filter", "table", "column", "value", "relationship"]
     name: str
     """The definition's name, the table, or `table.column`. For a value, its dimension or
-    `table.column`. For a join, the path's keys: `a.x = b.y`, joined by ` AND `."""
+    `table.column`. For a relationship, its keys: `a.x = b.y`."""
     value: str = ""
     """The stored value, for that kind."""
-    words: str = ""
-    """Wording that is read as this and nothing else, so that it can stand in for `word`."""
-
-    @property
-    def label(self) -> str:
-        """How it is listed for a person or a model."""
-        return self.words or self.value or self.name
+    label: str = ""
+    """How it is listed for a person or a model, in the request's language."""
