@@ -15,5 +15,8 @@ from .leaning.reader import Reader as Reader
 from .leaning.reader import is_clean as is_clean
 from .leaning.reader import tidy as tidy
 from .planner import Planner as Planner
+from .presentation import Presentation as Presentation
+from .presentation import presentation_spans as presentation_spans
+from .presentation import read_presentation as read_presentation
 from .request import Request as Request
 from .request import Surroundings as Surroundings
