@@ -51,7 +51,7 @@ def _question(
     topics = typed(Carried, state["carried"]).topics
     outcome = None
     if run.resumes and (picked := run.resumes.data.get(run.text)):
-        from ttgraph.plans import Plan
+        from ttgraph.plans.plan import Plan
 
         outcome = ladder.planner.compile(Plan.model_validate(picked), occasion, run.language)
     elif topics and not run.resumes and not is_sql(run.text, ladder.source.catalog):

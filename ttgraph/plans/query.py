@@ -22,6 +22,8 @@ class Occasion:
     fiscal_year_start: int = 1
     each: tuple[str, ...] = ()
     """The parameters that every query must take, as in a batch with one report for each region."""
+    within: dict[str, Any] = field(default_factory=dict)
+    """The rows that the source is limited to. The compiler need not know."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,10 @@ class Binding:
     """Of a period: the same one a year earlier, or the one just before it."""
     column: int = 0
     """Of an answer: the column of its first row."""
+    moves: tuple[str, ...] = ()
+    """Of a period: further steps to another window of days, as `plans.days.moved` takes them."""
+    whole: str = ""
+    """Of a period: `month` or `year`, if the data cannot be cut finer, so that it must not be."""
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def restricted(
 
     Its `plan` stays as it was, so that what leans on it is limited in its own turn, or not at all.
     """
-    from ttgraph.plans import Plan
+    from ttgraph.plans.plan import Plan
 
     missing = _missing(query, request, occasion)
     if not missing or query.plan is None:

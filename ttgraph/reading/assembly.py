@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ttgraph.plans import Plan
+from ttgraph.plans.plan import Plan
 from ttgraph.reading import (
     rules_counts,
     rules_measures,

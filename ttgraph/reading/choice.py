@@ -7,17 +7,8 @@ from itertools import pairwise
 
 from ttgraph.errors import InputError
 from ttgraph.language import has_chinese, language_of
-from ttgraph.plans import (
-    Declined,
-    Kind,
-    Labels,
-    Measure,
-    Occasion,
-    Plan,
-    Query,
-    compile_plan,
-    home_of,
-)
+from ttgraph.plans import Declined, Kind, Labels, Occasion, Query, compile_plan, home_of
+from ttgraph.plans.plan import Measure, Plan
 from ttgraph.reading.assembly import assembled, parsed, stray
 from ttgraph.reading.context import Context
 from ttgraph.reading.draft import Draft

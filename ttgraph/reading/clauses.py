@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ttgraph.plans import Comparison, Filter, Span, Terms
+from ttgraph.plans import Terms
+from ttgraph.plans.plan import Comparison, Filter, Span
 from ttgraph.reading.context import Context
 from ttgraph.reading.items import Item
 from ttgraph.semantics import Ambiguity, Ref, Refusal

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ttgraph.language import load
-from ttgraph.plans import Filter, Measure, Occasion, holds_numbers, home_of
+from ttgraph.plans import Occasion, holds_numbers, home_of
+from ttgraph.plans.plan import Filter, Measure
 from ttgraph.reading.items import Item
 from ttgraph.semantics import Ref, Refusal, Schema, singular, word_class
 

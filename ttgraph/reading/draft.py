@@ -1,6 +1,7 @@
 """A plan in the making, and the pieces of the request that it is made of."""
 
-from ttgraph.plans import Filter, Kind, Order, home_of
+from ttgraph.plans import Kind, home_of
+from ttgraph.plans.plan import Filter, Order
 from ttgraph.reading.clauses import of_kind, timing
 from ttgraph.reading.context import NOUNS, Context
 from ttgraph.reading.items import Item

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from ttgraph.plans import Aggregate, Kind, Plan, Span
+from ttgraph.plans import Kind
+from ttgraph.plans.plan import Aggregate, Plan, Span
 from ttgraph.semantics import Ref
 
 

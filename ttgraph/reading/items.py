@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
-from ttgraph.plans import Filter, Measure, Span
+from ttgraph.plans.plan import Filter, Measure, Span
 from ttgraph.semantics import Ref
 
 

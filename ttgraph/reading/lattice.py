@@ -15,7 +15,8 @@ from ttgraph.language import (
     parse_period,
     stem,
 )
-from ttgraph.plans import Occasion, Span, unit_size
+from ttgraph.plans import Occasion, unit_size
+from ttgraph.plans.plan import Span
 from ttgraph.reading.items import Item
 from ttgraph.reading.lexicon import DEFINED, Lexicon
 from ttgraph.reading.tokens import Token, grammar, key_of, plain, tokenise

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ttgraph.language import has_chinese, load, stem
-from ttgraph.plans import Filter, Measure, home_of, unit_of, unit_size
+from ttgraph.plans import home_of, unit_of, unit_size
+from ttgraph.plans.plan import Filter, Measure
 from ttgraph.reading.items import Item
 from ttgraph.reading.tokens import Phrases, Token, key_of
 from ttgraph.semantics import (

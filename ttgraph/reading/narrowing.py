@@ -1,6 +1,7 @@
 """Decides which rows a request is about, and which of them are the part in a share."""
 
-from ttgraph.plans import Filter, Measure, Share, home_of
+from ttgraph.plans import home_of
+from ttgraph.plans.plan import Filter, Measure, Share
 from ttgraph.reading.clauses import share_part
 from ttgraph.reading.draft import Draft
 from ttgraph.reading.items import Item

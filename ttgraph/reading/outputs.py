@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 
-from ttgraph.plans import Measure, Plan, home_of, unit_of, unit_size
+from ttgraph.plans import home_of, unit_of, unit_size
+from ttgraph.plans.plan import Measure, Plan
 from ttgraph.reading.clauses import of_kind
 from ttgraph.reading.draft import OPENERS, Draft
 from ttgraph.reading.items import Item

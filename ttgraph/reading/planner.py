@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from ttgraph.errors import InputError
 from ttgraph.language import has_chinese, language_of
-from ttgraph.plans import Binding, Declined, Filter, Occasion, Plan, Query, compile_plan, home_of
+from ttgraph.plans import Binding, Declined, Occasion, Query, compile_plan, home_of
+from ttgraph.plans.plan import Filter, Plan
 from ttgraph.reading.choice import choose, unplaced
 from ttgraph.reading.findings import Fragment, Links
 from ttgraph.reading.linker import Linker, Linking

@@ -1,6 +1,7 @@
 """Decides what a ranking, an order or a condition on a measure is about."""
 
-from ttgraph.plans import Filter, Measure, Order, holds_for_none, home_of
+from ttgraph.plans import holds_for_none, home_of
+from ttgraph.plans.plan import Filter, Measure, Order
 from ttgraph.reading.draft import Draft
 from ttgraph.reading.items import Item
 from ttgraph.semantics import Ambiguity, Ref, Refusal

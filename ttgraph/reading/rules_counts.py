@@ -1,6 +1,7 @@
 """Rules that make counts."""
 
-from ttgraph.plans import Filter, Measure, home_of
+from ttgraph.plans import home_of
+from ttgraph.plans.plan import Filter, Measure
 from ttgraph.reading.context import NOUNS, Context, tables_named
 from ttgraph.reading.items import Item, Match, Rule, rule
 from ttgraph.reading.rules_measures import filters_of, measured

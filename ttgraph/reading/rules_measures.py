@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ttgraph.plans import Filter, Measure, home_of
+from ttgraph.plans import home_of
+from ttgraph.plans.plan import Filter, Measure
 from ttgraph.reading.context import Context
 from ttgraph.reading.items import Item, Match, Rule, rule
 from ttgraph.reading.rules_nouns import FITS

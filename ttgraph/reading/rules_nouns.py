@@ -1,6 +1,7 @@
 """Rules for noun phrases: whose column, which value, what unit, and words that point elsewhere."""
 
-from ttgraph.plans import Binding, Filter, unit_of, unit_size
+from ttgraph.plans import Binding, unit_of, unit_size
+from ttgraph.plans.plan import Filter
 from ttgraph.reading.context import NOUNS, Context, cond
 from ttgraph.reading.items import Item, Match, Rule, rule
 from ttgraph.reading.rules_words import CONTENT

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ttgraph.plans import Filter, Measure, unit_of
+from ttgraph.plans import unit_of
+from ttgraph.plans.plan import Filter, Measure
 from ttgraph.reading.context import NOUNS, Context, tables_named
 from ttgraph.reading.items import Item, Match, Rule, rule
 from ttgraph.reading.rules_nouns import FITS

@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from ttgraph.language import load
-from ttgraph.plans import Measure
+from ttgraph.plans.plan import Measure
 from ttgraph.reading.context import NOUNS, Context, tables_named
 from ttgraph.reading.items import Item, Match, Rule, rule
 from ttgraph.reading.rules_measures import measured

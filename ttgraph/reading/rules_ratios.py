@@ -1,6 +1,7 @@
 """Rules that divide one measure by another."""
 
-from ttgraph.plans import Measure, home_of, unit_of
+from ttgraph.plans import home_of, unit_of
+from ttgraph.plans.plan import Measure
 from ttgraph.reading.context import Context
 from ttgraph.reading.items import Item, Match, Rule, rule
 from ttgraph.reading.rules_measures import filters_of, measured

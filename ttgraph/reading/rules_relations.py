@@ -1,6 +1,6 @@
 """Rules for "none", "not", "or" and the verbs that only tie nouns together."""
 
-from ttgraph.plans import Filter
+from ttgraph.plans.plan import Filter
 from ttgraph.reading.context import NOUNS, Context, cond, tables_named
 from ttgraph.reading.items import Item, Match, Rule, rule
 from ttgraph.semantics import Ambiguity, Ref, Refusal

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ttgraph.language import stem
-from ttgraph.plans import Filter, Measure
+from ttgraph.plans.plan import Filter, Measure
 from ttgraph.reading.context import Context, cond
 from ttgraph.reading.items import Item, Match, Rule, rule
 from ttgraph.reading.rules_nouns import FITS

@@ -5,7 +5,8 @@ Its answer would be empty or trivial whatever the data hold, which shows that a 
 
 from itertools import combinations
 
-from ttgraph.plans import Filter, Measure, Plan, home_of
+from ttgraph.plans import home_of
+from ttgraph.plans.plan import Filter, Measure, Plan
 from ttgraph.semantics import Ambiguity, Ref, Refusal, Schema
 
 _ABOVE, _BELOW = (">", ">="), ("<", "<=")

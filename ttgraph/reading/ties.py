@@ -1,7 +1,8 @@
 """Notices when a ranking's cut falls between equal rows, so that no winner is made up."""
 
 from ttgraph.errors import InputError, QueryError
-from ttgraph.plans import Declined, Labels, Occasion, Plan, Query, bind, compile_plan
+from ttgraph.plans import Declined, Labels, Occasion, Query, bind, compile_plan
+from ttgraph.plans.plan import Plan
 from ttgraph.semantics import Schema
 from ttgraph.sources import Source
 

@@ -3,7 +3,18 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Role = Literal["dimension", "time", "measure", "previous", "change", "direction", "share"]
+Role = Literal[
+    "dimension",
+    "time",
+    "measure",
+    "previous",
+    "change",
+    "direction",
+    "share",
+    "target",
+    "rank",
+    "level",
+]
 Grain = Literal["day", "week", "month", "quarter", "year"]
 
 
@@ -15,14 +26,25 @@ class Field:
     """Its heading for a reader, in the request's language."""
     role: Role
     """`previous` is a measure in the earlier period, `change` the difference from it as an amount
-    or a percentage, and `direction` one of the texts `up`, `down` and `flat`."""
+    or a percentage, and `direction` one of the texts `up`, `down` and `flat`. `target` is a budget.
+    `level` is no data and is never shown. It comes last, and is 0 in a plain row and -1 in the row
+    `Other`. In a total, its bit n is set if the nth of the group columns is totalled (null)."""
     format: str | None = None
-    """`currency`, `percent` (0 to 100), `integer`, `number`, `year` or `id`."""
+    """`currency`, `percent` (0 to 100), `integer`, `number`, `year` or `id`; `points` for the
+    difference of two percentages; `boolean`; `weekday` and `month_name`, valued in English."""
     grain: Grain | None = None
     """Of a `time` column, whose values are 2024-06-30 (a day, or a week's Monday), 2024-06,
-    2024-Q2 or 2024."""
+    2024-Q2 or 2024, or else each bucket's first day."""
     additive: bool = False
     """Whether its rows may be added up, as sums may and averages may not."""
+    of: int | None = None
+    """The column that this earlier value, change, share or target belongs to."""
+    names: tuple[tuple[str, str], ...] = ()
+    """Stored values, each with its name in the request's language, where that is another."""
+    fiscal_year_start: int = 1
+    """Of a `time` column of fiscal quarters or years: the month in which the year starts."""
+    better: Literal["higher", "lower"] = "higher"
+    """Which way a change in it is good news."""
 
 
 @dataclass(frozen=True)

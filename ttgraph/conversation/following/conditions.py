@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ttgraph.conversation.following.wording import Wording
-from ttgraph.plans import Filter, Measure, Plan, Share
+from ttgraph.plans.plan import Filter, Measure, Plan, Share
 from ttgraph.reading import Unclear, edits
 
 

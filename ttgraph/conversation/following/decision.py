@@ -9,7 +9,8 @@ from ttgraph.conversation.following.wording import FILE, Wording, is_filler
 from ttgraph.conversation.state import Detection
 from ttgraph.conversation.topic import Topic
 from ttgraph.language import expression, language_of, load, pattern
-from ttgraph.plans import Declined, Plan, Query, bind, home_of, read_back
+from ttgraph.plans import Declined, Query, bind, home_of, read_back
+from ttgraph.plans.plan import Plan
 from ttgraph.reading import Fragment, Reader, Request, Unclear, is_clean
 
 SURE = 0.85

@@ -12,7 +12,7 @@ from ttgraph.conversation.following.switches import switched
 from ttgraph.conversation.following.wording import FILE, Wording
 from ttgraph.conversation.topic import Topic
 from ttgraph.language import expression, language_of, load
-from ttgraph.plans import Order, Plan
+from ttgraph.plans.plan import Order, Plan
 from ttgraph.reading import Fragment, Unclear, edits, find_pointer, is_clean
 from ttgraph.semantics import Ref, spoken
 

@@ -1,7 +1,8 @@
 """Edits of what is measured: "units instead", "how many of them", "and the average?"."""
 
 from ttgraph.conversation.following.wording import Wording
-from ttgraph.plans import Filter, Measure, Plan, home_of
+from ttgraph.plans import home_of
+from ttgraph.plans.plan import Filter, Measure, Plan
 from ttgraph.reading import Fragment, Unclear, edits
 from ttgraph.semantics import Ref
 

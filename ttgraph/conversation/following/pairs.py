@@ -1,7 +1,7 @@
 """Edits that join the last two answers: "both together", "what's the difference?"."""
 
 from ttgraph.conversation.following.wording import Wording
-from ttgraph.plans import Comparison, Plan
+from ttgraph.plans.plan import Comparison, Plan
 from ttgraph.reading import Unclear, edits
 
 

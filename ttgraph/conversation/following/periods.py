@@ -2,7 +2,7 @@
 
 from ttgraph.conversation.following.wording import FILE, Wording, is_filler
 from ttgraph.language import Period, PeriodMention, add_months, expression, find_periods, load
-from ttgraph.plans import Comparison, Plan, Span
+from ttgraph.plans.plan import Comparison, Plan, Span
 from ttgraph.reading import Unclear, fixed, period_of
 from ttgraph.semantics import Ref
 

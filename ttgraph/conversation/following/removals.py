@@ -3,7 +3,7 @@
 from ttgraph.conversation.following.conditions import aligned
 from ttgraph.conversation.following.wording import FILE, Wording, is_filler
 from ttgraph.language import expression, pattern
-from ttgraph.plans import Filter, Plan
+from ttgraph.plans.plan import Filter, Plan
 from ttgraph.reading import edits, is_clean
 from ttgraph.semantics import Ref, spoken
 

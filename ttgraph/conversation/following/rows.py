@@ -6,7 +6,7 @@ from typing import Any
 from ttgraph.conversation.following.wording import FILE, Wording
 from ttgraph.conversation.topic import Topic
 from ttgraph.language import load
-from ttgraph.plans import Filter, Plan
+from ttgraph.plans.plan import Filter, Plan
 from ttgraph.reading import Unclear, find_pointer, overlaid, same_thing
 
 Row = Sequence[Any]

@@ -6,7 +6,7 @@ from ttgraph.conversation.following.rows import narrowed_to, ranked_rows
 from ttgraph.conversation.following.wording import FILE, Wording, is_filler
 from ttgraph.conversation.topic import Topic
 from ttgraph.language import any_of, find_numbers, load
-from ttgraph.plans import Filter, Order, Plan
+from ttgraph.plans.plan import Filter, Order, Plan
 from ttgraph.reading import Unclear, edits
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ttgraph.conversation.following.wording import FILE, Wording
 from ttgraph.conversation.topic import Topic
 from ttgraph.language import expression, keywords
-from ttgraph.plans import Plan
+from ttgraph.plans.plan import Plan
 from ttgraph.reading import edits
 from ttgraph.semantics import Node
 

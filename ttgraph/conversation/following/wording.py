@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ttgraph.language import blank, expression, pattern
-from ttgraph.plans import Plan
+from ttgraph.plans.plan import Plan
 from ttgraph.reading import Fragment, Reader, is_clean, tidy
 
 FILE = "followups"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from ttgraph.plans import Filter
+from ttgraph.plans.plan import Filter
 from ttgraph.queries.model.attempt import Fault
 from ttgraph.queries.model.fanout import amounts, repeater
 from ttgraph.queries.model.probe import Probes

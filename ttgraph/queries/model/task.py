@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from ttgraph.language import Period, find_periods, normalise, parse_period, stop_words
-from ttgraph.plans import Binding, Occasion, Plan, Span
+from ttgraph.plans import Binding, Occasion
+from ttgraph.plans.plan import Plan, Span
 from ttgraph.queries.fingerprint import Wording
 from ttgraph.queries.model.dialect import TODAY
 from ttgraph.queries.model.keys import Keys

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from ttgraph.errors import InputError
 from ttgraph.language import Period, parse_period
-from ttgraph.plans import Filter, Measure, Occasion, Plan, Query, Span
+from ttgraph.plans import Occasion, Query
+from ttgraph.plans.plan import Filter, Measure, Plan, Span
 from ttgraph.semantics import Ref
 
 

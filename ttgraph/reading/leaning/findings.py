@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ttgraph.plans import Binding, Declined, Filter, Measure, Plan, Query, Span
+from ttgraph.plans import Binding, Declined, Query
+from ttgraph.plans.plan import Filter, Measure, Plan, Span
 from ttgraph.reading.request import Request, Surroundings
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ttgraph.plans import Filter, Plan
+from ttgraph.plans.plan import Filter, Plan
 from ttgraph.reading.findings import Fragment
 from ttgraph.reading.leaning.edits import conditions, count_of, not_on, rivals
 from ttgraph.reading.leaning.findings import Neighbour, Unclear

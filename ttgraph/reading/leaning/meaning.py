@@ -1,6 +1,6 @@
 """One placeholder's plan: its own words first, then its labels, sentence and headings."""
 
-from ttgraph.plans import Comparison, Filter, Plan
+from ttgraph.plans.plan import Comparison, Filter, Plan
 from ttgraph.reading.leaning import edits
 from ttgraph.reading.leaning.findings import Neighbour, Unclear
 from ttgraph.reading.leaning.labels import with_labels

@@ -1,6 +1,7 @@
 """What is measured when the placeholder does not say, and which earlier figure it goes on from."""
 
-from ttgraph.plans import Aggregate, Comparison, Declined, Measure, Plan, Span, home_of
+from ttgraph.plans import Declined, home_of
+from ttgraph.plans.plan import Aggregate, Comparison, Measure, Plan, Span
 from ttgraph.reading.leaning import edits
 from ttgraph.reading.leaning.findings import Neighbour, Unclear, described
 from ttgraph.reading.leaning.labels import read_label

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from ttgraph.plans import Binding, Filter, Plan, Share, Span
+from ttgraph.plans import Binding
+from ttgraph.plans.plan import Filter, Plan, Share, Span
 from ttgraph.reading.leaning import edits
 from ttgraph.reading.leaning.findings import Neighbour, Unclear, described
 from ttgraph.reading.leaning.labels import lifted_by

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from ttgraph.plans import Declined, Plan
+from ttgraph.plans import Declined
+from ttgraph.plans.plan import Plan
 from ttgraph.reading.findings import Fragment
 from ttgraph.reading.leaning import edits
 from ttgraph.reading.leaning.place import Place

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ttgraph.language import load
-from ttgraph.plans import Plan
+from ttgraph.plans.plan import Plan
 from ttgraph.reading.leaning.edits import is_winner, same_thing
 from ttgraph.reading.leaning.findings import Neighbour
 from ttgraph.reading.leaning.reader import Reader, form, is_clean, tidy, without, words

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from ttgraph.language import find_periods
-from ttgraph.plans import Filter, Measure, Plan, Span, home_of
+from ttgraph.plans import home_of
+from ttgraph.plans.plan import Filter, Measure, Plan, Span
 from ttgraph.reading.findings import LinkedValue
 from ttgraph.reading.leaning.edits import count_of, overlaid, rivals
 from ttgraph.reading.leaning.findings import Neighbour

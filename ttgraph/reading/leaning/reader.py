@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from ttgraph.language import blank, expression, pattern, simplified
-from ttgraph.plans import Binding, Comparison, Filter, Measure, Occasion, Plan, Share, Shown, Span
+from ttgraph.plans import Binding, Occasion
+from ttgraph.plans.plan import Comparison, Filter, Measure, Plan, Share, Shown, Span
 from ttgraph.reading.findings import Fragment
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from ttgraph.plans import Comparison, Plan, Shown, Span
+from ttgraph.plans.plan import Comparison, Plan, Shown, Span
 from ttgraph.reading.leaning.edits import period_of
 from ttgraph.reading.leaning.findings import Neighbour, Unclear
 from ttgraph.reading.leaning.place import Place
