@@ -23,6 +23,9 @@ templates: "."
 # currency:
 # The first month of the fiscal year.
 fiscal_year_start: 1
+# Decides the day of a timestamp that has a zone, such as `Asia/Shanghai`. Unset, it is the date as
+# written where the data keep the offset, and else the day in UTC.
+# time_zone:
 
 llm:
   # Ollama's address. Unset, `OLLAMA_HOST`, else `127.0.0.1:11434`.

@@ -79,7 +79,12 @@ def postgres_url():
 
 @pytest.fixture(scope="session")
 def mysql_url():
-    return _from_environment("TEST_MYSQL_URL", "a MySQL or MariaDB server")
+    return _from_environment("TEST_MYSQL_URL", "a MySQL server")
+
+
+@pytest.fixture(scope="session")
+def mariadb_url():
+    return _from_environment("TEST_MARIADB_URL", "a MariaDB server")
 
 
 @pytest.fixture(scope="session")

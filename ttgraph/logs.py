@@ -11,7 +11,11 @@ from typing import Any
 import structlog
 
 _ROOT = "ttgraph"
-_URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)[^\s/]{1,500}(@)")
+# A password may hold a / or an @. Digits and then a / are a port, but for a database's schemes.
+_URL_PASSWORD = re.compile(
+    r"(?i)((?:(?:postgres|postgresql|mysql|mariadb|rediss?|amqps?)(?:\+\w+)?://[^\s:/@]*:"
+    r"(?!\d+/[^\s@]*\?))|://[^\s:/@\[]*:(?!\d+[/?#]))\S{1,500}(@)"
+)
 _NAMED_SECRET = re.compile(
     r"(?i)((?<![a-z])(?:password|passwd|pwd|secret|api[_-]?key|access[_-]?token)\s?=\s?)[^\s&;'\"]+"
 )

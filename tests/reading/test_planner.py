@@ -11,9 +11,9 @@ from ttgraph.plans.binding import bind, read_back
 from ttgraph.plans.plan import Comparison, Filter, Measure, Plan, Share
 from ttgraph.plans.query import Binding, Declined, Occasion
 from ttgraph.reading import planner as planner_module
-from ttgraph.reading import samples
 from ttgraph.reading.planner import Planner
 from ttgraph.reading.request import Request
+from ttgraph.semantics import samples
 from ttgraph.semantics.refs import Ref
 
 JUNE = Occasion(TODAY.as_of, parse_period("2024-06", TODAY.as_of))

@@ -12,8 +12,13 @@ import sqlalchemy as sa
 from ttgraph.settings.source import SourceSettings
 from ttgraph.sources import open_source
 
-ENGINES = ["sqlite", "duckdb", "csv", "postgres", "mysql"]
-DRIVERS = {"postgres": ("psycopg", "postgresql+psycopg"), "mysql": ("pymysql", "mysql+pymysql")}
+SERVERS = ["postgres", "mysql", "mariadb"]
+ENGINES = ["sqlite", "duckdb", "csv", *SERVERS]
+MYSQLS = ("mysql", "mariadb")
+DRIVERS = {
+    "postgres": ("psycopg", "postgresql+psycopg"),
+    **dict.fromkeys(MYSQLS, ("pymysql", "mysql+pymysql")),
+}
 
 
 @contextmanager
@@ -44,6 +49,28 @@ def scratch_database(request, engine):
 
 
 @contextmanager
+def reading_only(url, engine):
+    """`url` for an account that may SELECT from that database's tables, and do nothing else."""
+    address, password = sa.make_url(url), secrets.token_hex(8)
+    name = address.database
+    # MariaDB has an anonymous account at localhost, which would win over one for any host.
+    account = name if engine == "postgres" else f"{name}@localhost, {name}@'127.0.0.1'"
+    with administering(url, engine) as connection:
+        if engine == "postgres":
+            connection.exec_driver_sql(f"CREATE USER {name} PASSWORD '{password}'")
+            connection.exec_driver_sql(f"GRANT pg_read_all_data TO {name}")
+        else:
+            for each in account.split(", "):
+                connection.exec_driver_sql(f"CREATE USER {each} IDENTIFIED BY '{password}'")
+            connection.exec_driver_sql(f"GRANT SELECT ON {name}.* TO {account}")
+        try:
+            limited = address.set(username=name, password=password)
+            yield limited.render_as_string(hide_password=False)
+        finally:
+            connection.exec_driver_sql(f"DROP USER {account}")
+
+
+@contextmanager
 def copied(original, engine, request, folder):
     """What to pass as `data` to read the tables of the SQLite file `original` on `engine`."""
     if engine == "sqlite":
@@ -56,7 +83,8 @@ def copied(original, engine, request, folder):
                 connection.exec_driver_sql("BEGIN")
                 connection.exec_driver_sql(f"INSERT INTO {name} VALUES ({marks})", rows)
                 connection.exec_driver_sql("COMMIT")
-            yield url
+            with reading_only(url, engine) as limited:
+                yield limited
     else:
         with closing(duckdb.connect(folder / "copy.duckdb")) as connection:
             for table, rows in _tables(original, folder):
@@ -88,7 +116,7 @@ def _keys(table):
 
 
 def _name(name, engine):
-    return f"`{name}`" if engine == "mysql" else f'"{name}"'
+    return f"`{name}`" if engine in MYSQLS else f'"{name}"'
 
 
 def _create(table, engine):
@@ -101,7 +129,7 @@ def _create(table, engine):
         "text": "VARCHAR(250)",
         "date": "DATE",
     }
-    types["timestamp"] = "DATETIME" if engine == "mysql" else "TIMESTAMP"
+    types["timestamp"] = "DATETIME" if engine in MYSQLS else "TIMESTAMP"
     parts = [f"{_name(column.name, engine)} {types[column.kind]}" for column in table.columns]
     parts += [f"PRIMARY KEY ({listed(table.primary_key)})"] if table.primary_key else []
     parts += [

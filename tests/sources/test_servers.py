@@ -1,4 +1,4 @@
-"""PostgreSQL and MariaDB: URLs, schemas, and connections that break."""
+"""PostgreSQL, MySQL and MariaDB: URLs, schemas, and connections that break."""
 
 import socket
 import threading
@@ -8,20 +8,27 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
-from tests.sources.engines import administering, scratch_database
+from tests.sources.engines import (
+    DRIVERS,
+    MYSQLS,
+    SERVERS,
+    administering,
+    reading_only,
+    scratch_database,
+)
 from ttgraph.errors import InputError, QueryError, QueryRefused, SourceUnavailable
 from ttgraph.settings.source import SourceSettings
 from ttgraph.sources import open_source, server
 from ttgraph.sources.catalog import ForeignKey
 
-SLEEP = {"postgres": "SELECT pg_sleep(2)", "mysql": "SELECT SLEEP(2)"}
+SLEEP = {"postgres": "SELECT pg_sleep(2)", **dict.fromkeys(MYSQLS, "SELECT SLEEP(2)")}
 
 
 def opened(url, **settings):
     return open_source(url, SourceSettings(**settings), Path("cache"))
 
 
-@pytest.fixture(params=["postgres", "mysql"])
+@pytest.fixture(params=SERVERS)
 def engine(request):
     return request.param
 
@@ -83,7 +90,7 @@ class Relay:
 
 @pytest.fixture
 def relay(request, engine):
-    pytest.importorskip({"postgres": "psycopg", "mysql": "pymysql"}[engine])
+    pytest.importorskip(DRIVERS[engine][0])
     relay = Relay(request.getfixturevalue(f"{engine}_url"))
     yield relay
     relay.close()
@@ -145,6 +152,7 @@ def test_a_function_that_writes_is_stopped_by_the_transaction(url, engine):
         "postgres": "CREATE FUNCTION wipe() RETURNS int AS 'DELETE FROM t; SELECT 1' LANGUAGE sql",
         "mysql": "CREATE FUNCTION wipe() RETURNS int BEGIN DELETE FROM t; RETURN 1; END",
     }
+    function["mariadb"] = function["mysql"]
     prepare(url, engine, "CREATE TABLE t (x int)", "INSERT INTO t VALUES (1)", function[engine])
     with opened(url) as source:
         with pytest.raises(QueryRefused):
@@ -183,8 +191,58 @@ def test_postgres_schemas_comments_and_partitions(url, engine):
         _ = source.catalog
 
 
-@pytest.mark.parametrize("engine", ["mysql"])
-def test_mariadb_may_not_cut_a_recursion_short_in_silence(url):
+@pytest.mark.parametrize("engine", MYSQLS)
+def test_a_recursion_may_not_be_cut_short_in_silence(url):
     sql = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT COUNT(*) FROM n"
     with opened(url) as source, pytest.raises(QueryError, match=r"(?i)recursive"):
         source.run(sql)
+
+
+@pytest.mark.parametrize("engine", MYSQLS)
+def test_an_account_that_may_only_select_gets_the_same_catalog(url, engine):
+    prepare(
+        url,
+        engine,
+        "CREATE TABLE buyer (id int PRIMARY KEY)",
+        "CREATE TABLE sale (price decimal(8, 2), who int, FOREIGN KEY (who) REFERENCES buyer (id))",
+        "CREATE VIEW dear AS SELECT * FROM sale WHERE price > 100",
+    )
+    with opened(url) as owner, reading_only(url, engine) as limited, opened(limited) as reader:
+        assert reader.catalog == owner.catalog
+        assert reader.catalog.table("dear").is_view
+        assert reader.catalog.table("sale").foreign_keys
+
+
+@pytest.mark.parametrize("engine", MYSQLS)
+def test_a_one_digit_column_is_boolean_only_if_it_holds_0_and_1(url, engine):
+    prepare(
+        url,
+        engine,
+        "CREATE TABLE sale (paid tinyint(1), status tinyint(1))",
+        "INSERT INTO sale VALUES (0, 0), (1, 1), (NULL, 2)",
+    )
+    with opened(url) as source:
+        assert [c.kind for c in source.catalog.table("sale").columns] == ["boolean", "integer"]
+
+
+def test_a_mysql_url_takes_the_ssl_mode_that_its_own_client_takes(mysql_url, mariadb_url):
+    pytest.importorskip("pymysql")
+    cipher = "SHOW STATUS LIKE 'Ssl_cipher'"
+    for mode, encrypted in [("ssl-mode=REQUIRED", True), ("sslMode=disabled", False)]:
+        with opened(f"{mysql_url}?{mode}") as source, source._engine.connect() as connection:
+            assert bool(connection.exec_driver_sql(cipher).one()[1]) == encrypted
+    # The test server's certificate is its own work.
+    with pytest.raises(InputError, match="certificate"):
+        opened(f"{mysql_url}?ssl-mode=VERIFY_IDENTITY")
+    with pytest.raises(InputError, match=r"ssl-mode=maybe.*REQUIRED"):
+        opened(f"{mariadb_url}?ssl-mode=maybe")
+    with pytest.raises(InputError, match="option useUnicode"):
+        opened(f"{mariadb_url}?useUnicode=true")
+
+
+@pytest.mark.parametrize("engine", ["postgres"])
+def test_money_is_a_number(url, engine):
+    prepare(url, engine, "CREATE TABLE sale (price money); INSERT INTO sale VALUES (1200.5), (-3)")
+    with opened(url) as source:
+        assert source.catalog.table("sale").columns[0].kind == "number"
+        assert source.run("SELECT SUM(price), MIN(price) FROM sale").rows == [[1197.5, -3]]

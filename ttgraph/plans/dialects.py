@@ -6,8 +6,6 @@ from ttgraph.semantics import Refusal
 
 _TEMPLATES = {
     "sqlite": {
-        "text": "CAST({x} AS TEXT)",
-        "date": "{x}",
         "day": "DATE({x})",
         "week": "DATE({x}, '-6 days', 'weekday 1')",
         "month": "STRFTIME('%Y-%m', {x})",
@@ -20,8 +18,6 @@ _TEMPLATES = {
         "real": "CAST(NULLIF({x}, '') AS REAL)",
     },
     "duckdb": {
-        "text": "CAST({x} AS TEXT)",
-        "date": "CAST(NULLIF({x}, '') AS TIMESTAMP)",
         "day": "STRFTIME({x}, '%Y-%m-%d')",
         "week": "STRFTIME(DATE_TRUNC('week', {x}), '%Y-%m-%d')",
         "month": "STRFTIME({x}, '%Y-%m')",
@@ -34,8 +30,6 @@ _TEMPLATES = {
         "real": "CAST(NULLIF({x}, '') AS DOUBLE)",
     },
     "postgres": {
-        "text": "CAST({x} AS TEXT)",
-        "date": "CAST(NULLIF({x}, '') AS TIMESTAMP)",
         "day": "TO_CHAR({x}, 'YYYY-MM-DD')",
         "week": "TO_CHAR(DATE_TRUNC('week', {x}), 'YYYY-MM-DD')",
         "month": "TO_CHAR({x}, 'YYYY-MM')",
@@ -48,8 +42,6 @@ _TEMPLATES = {
         "real": "CAST(NULLIF({x}, '') AS NUMERIC)",
     },
     "mysql": {
-        "text": "CAST({x} AS CHAR)",
-        "date": "CAST(NULLIF({x}, '') AS DATETIME)",
         "day": "DATE_FORMAT({x}, '%Y-%m-%d')",
         "week": "DATE_FORMAT({x} - INTERVAL WEEKDAY({x}) DAY, '%Y-%m-%d')",
         "month": "DATE_FORMAT({x}, '%Y-%m')",
@@ -62,16 +54,6 @@ _TEMPLATES = {
         "real": "CAST(NULLIF({x}, '') AS DOUBLE)",
     },
 }
-_PLACES = {
-    "ymd": (1, 6, 9),
-    "dmy": (7, 4, 1),
-    "mdy": (7, 1, 4),
-    "compact": (1, 5, 7),
-    "month": (1, 6, 0),
-    "compact_month": (1, 5, 0),
-    "year": (1, 0, 0),
-}
-"""Where each way to write a date has its year, month and day; 0 if it has none."""
 
 
 class Dialect:
@@ -84,20 +66,6 @@ class Dialect:
             raise Refusal(f"The planner has no date functions for {self.name}. Write this in SQL.")
         second = y.sql(self.name) if y else ""
         return exp.Var(this=_TEMPLATES[self.name][what].format(x=x.sql(self.name), y=second, n=n))
-
-    def date(self, column: exp.Expr, form: str) -> exp.Expr:
-        """A column of dates, however they are written, as one that compares with dates."""
-        if form == "native":
-            return column
-        if form == "iso":
-            return self.call("date", column)
-        text = exp.Nullif(this=self.call("text", column), expression=exp.Literal.string(""))
-        parts: list[exp.Expr] = []
-        for place, size in zip(_PLACES[form], (4, 2, 2), strict=True):
-            cut = [text.copy(), exp.Literal.number(place), exp.Literal.number(size)]
-            part = exp.Anonymous(this="SUBSTR", expressions=cut)
-            parts += [exp.Literal.string("-"), part if place else exp.Literal.string("01")]
-        return self.call("date", concatenated(parts[1:]))
 
     def day(self, iso: str) -> exp.Expr:
         literal = exp.Literal.string(iso)

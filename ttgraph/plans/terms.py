@@ -12,7 +12,7 @@ from ttgraph.language import Period, parse_period
 from ttgraph.plans.dialects import Dialect, concatenated, divided, times, wrapped
 from ttgraph.plans.plan import Span
 from ttgraph.plans.query import Binding, Occasion
-from ttgraph.semantics import FINEST, Ambiguity, Ref, Refusal, Schema, table_of
+from ttgraph.semantics import FINEST, Ambiguity, Ref, Refusal, Schema, as_date, date_limit, table_of
 
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
@@ -126,11 +126,13 @@ class Terms:
 
     def moment(self, ref: Ref) -> exp.Expr:
         """The date, or with `ref.ahead` that of the same bucket so many months or days later."""
-        stored = self.shown(Ref(table=ref.table, column=ref.column, defined=ref.defined))
-        node = self.dialect.date(stored, self.form(ref))
+        node = as_date(self._stored(ref), self.form(ref), self.dialect.name)
         if ref.ahead is None:
             return node
         return self.dialect.call(f"{ref.ahead[1]}s_on", node, n=ref.ahead[0])
+
+    def _stored(self, ref: Ref) -> exp.Expr:
+        return self.shown(Ref(table=ref.table, column=ref.column, defined=ref.defined))
 
     def _bucket(self, ref: Ref) -> exp.Expr:
         grain = str(ref.grain)
@@ -211,7 +213,13 @@ class Terms:
                 node = (
                     self.dialect.day(str(limit)) if isinstance(limit, date) else self.value(limit)
                 )
-                tests.append(test(this=self.moment(ref), expression=node))
+                tests.append(
+                    test(this=self.moment(ref), expression=node)
+                    if ref.ahead
+                    else date_limit(
+                        self._stored(ref), form, self.dialect.name, node, lower=test is exp.GTE
+                    )
+                )
         return exp.and_(*tests, copy=False)
 
     def _year_test(self, ref: Ref, limit: date | Binding, *, lower: bool) -> exp.Expr:

@@ -1,3 +1,7 @@
+from .date_forms import FINEST as FINEST
+from .date_forms import UNSORTED as UNSORTED
+from .date_forms import as_date as as_date
+from .date_forms import date_limit as date_limit
 from .definitions import ColumnName as ColumnName
 from .definitions import Definitions as Definitions
 from .definitions import Entry as Entry
@@ -32,4 +36,3 @@ from .refusal import Ungrammatical as Ungrammatical
 from .samples import LONGEST_VALUE as LONGEST_VALUE
 from .samples import table_node as table_node
 from .schema import Schema as Schema
-from .times import FINEST as FINEST

@@ -70,6 +70,12 @@ class Samples:
             samples[column.name] = Sample(values, unique, whole, has_null)
         return samples
 
+    def first_values(self, table: Table, column: str) -> tuple[Any, ...]:
+        """The first values of a column of any kind, without null."""
+        query = exp.select(exp.column(column, quoted=True)).from_(table_node(table))
+        rows = self.rows(query.limit(SAMPLE_ROWS).sql(self._source.dialect))
+        return tuple({row[0] for row in rows} - {None})
+
     def full_names(self, table: Table, parts: Sequence[str]) -> list[str]:
         """Each sampled row's first and last name together."""
         names = [exp.column(part, quoted=True) for part in parts]

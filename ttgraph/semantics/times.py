@@ -1,31 +1,15 @@
 """Which columns hold dates, how they are written, and which date is an event's own."""
 
-import re
 from collections.abc import Callable
 from functools import cache
 
 from ttgraph.language import stem
+from ttgraph.semantics.date_forms import EPOCHS, FINEST, form_of
 from ttgraph.semantics.definitions import ColumnName
 from ttgraph.semantics.joins import Joins
 from ttgraph.semantics.names import spoken, word_class
 from ttgraph.semantics.refusal import Ambiguity
 from ttgraph.semantics.tables import Tables
-
-_CLOCK = r"(?:[ T]\d\d?:\d\d.*)?"
-_FORMS = {
-    "iso": re.compile(rf"\d{{4}}-[01]\d-[0-3]\d{_CLOCK}"),
-    "ymd": re.compile(rf"\d{{4}}[/.年][01]\d[/.月][0-3]\d日?{_CLOCK}"),
-    "month": re.compile(r"(?:19|20)\d\d[-/年][01]\d月?"),
-    "dmy": re.compile(rf"[0-3]\d[/.-](?:0\d|1[012])[/.-]\d{{4}}{_CLOCK}"),
-    "mdy": re.compile(rf"(?:0\d|1[012])[/.-][0-3]\d[/.-]\d{{4}}{_CLOCK}"),
-}
-_NAMED_FORMS = {
-    "year": re.compile(r"[12]\d{3}(?:\.0)?"),
-    "compact": re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d"),
-    "compact_month": re.compile(r"(?:19|20)\d\d(?:0\d|1[012])"),
-}
-FINEST = {"year": "year", "month": "month", "compact_month": "month"}
-"""The smallest period that each form can tell, where that is not a day."""
 
 
 class Times:
@@ -36,21 +20,26 @@ class Times:
         self.own = cache(self._own)
 
     def _form(self, table: str, column: str) -> str:
-        """How a column writes its dates: `native`, a key of the patterns above, or not at all."""
+        """How a column writes its dates: `native`, one of `date_forms`, or not at all."""
         schema = self._schema
         kind = schema.column(table, column).kind
         if kind in ("date", "timestamp"):
             return "native"
         words = set(schema.words(table, column))
         dated = bool(words & (word_class("time") | word_class("life")))
-        if kind == "number":
-            return "year" if schema.words(table, column)[-1:] == ("year",) else ""
-        if kind != "text" and not (kind == "integer" and dated):
+        if kind == "number" and schema.words(table, column)[-1:] == ("year",):
+            return "year"
+        if kind == "boolean" or not (kind == "text" or dated):
             return ""
-        values = [str(value) for value in schema.sample(table, column).values if value != ""]
-        forms = {**_FORMS, **(_NAMED_FORMS if dated else {})}
-        fitting = [name for name, form in forms.items() if all(map(form.fullmatch, values))]
-        return fitting[0] if len(fitting) == 1 else ""
+        if kind in ("text", "integer"):
+            sampled = schema.sample(table, column).values
+        else:
+            sampled = schema.samples.first_values(schema.table(table), column)
+        values = [str(value) for value in sampled if value != ""]
+        # SQLite counts with text that holds a number, which is all that its import makes.
+        numeric = kind != "text" or schema.dialect == "sqlite"
+        form = form_of(values, named_as_date=dated, numeric=numeric)
+        return form if kind in ("text", "integer") or form in EPOCHS else ""
 
     def dates(self, table: str) -> list[str]:
         return [c.name for c in self._schema.table(table).columns if self.form(table, c.name)]

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError, field_validator
+from pydantic import BaseModel, Field, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 from pydantic_settings import SettingsError as UnreadableVariable
 
@@ -72,6 +72,9 @@ class Settings(BaseSettings):
     """The ISO code of amounts of money, such as `USD`. Unset, amounts carry no sign."""
     fiscal_year_start: int = Field(default=1, ge=1, le=12)
     """The first month of the fiscal year."""
+    time_zone: str | None = None
+    """Decides the day of a timestamp that has a zone, such as `Asia/Shanghai`. Unset, it is the
+    date as written where the data keep the offset, and else the day in UTC."""
 
     llm: LlmSettings = Field(default_factory=LlmSettings)
     context: ContextSettings = Field(default_factory=ContextSettings)
@@ -100,6 +103,27 @@ class Settings(BaseSettings):
     @classmethod
     def _path_as_text(cls, value: object) -> object:
         return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+    @field_validator("time_zone")
+    @classmethod
+    def _known_zone(cls, name: str | None) -> str | None:
+        if name is None:
+            return None
+        import pytz
+
+        # Offsets are not taken: the engines disagree about their sign.
+        try:
+            return str(pytz.timezone(name.strip()))
+        except pytz.UnknownTimeZoneError:
+            close = difflib.get_close_matches(name, pytz.common_timezones, 1, 0.7)
+            raise ValueError(
+                f"{name!r} is not a time zone, such as {close[0] if close else 'Asia/Shanghai'}"
+            ) from None
+
+    @field_validator("source")
+    @classmethod
+    def _in_the_zone(cls, source: SourceSettings, info: ValidationInfo) -> SourceSettings:
+        return source.in_zone(info.data.get("time_zone"))
 
     @classmethod
     def settings_customise_sources(

@@ -1,9 +1,9 @@
 """Settings: how data is opened and read, and the limits of a query."""
 
 import codecs
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, PrivateAttr, field_validator
 
 from ttgraph.settings.section import Section
 
@@ -30,6 +30,18 @@ class SourceSettings(Section):
     """Columns of files to keep as text, each written `column` or `table.column`."""
     null_values: tuple[str, ...] = ("NULL", "NA", "N/A", "#N/A", "NaN", "None", "\\N", "-", "--")
     """What stands for a missing value in a file's columns of numbers or dates, in any case."""
+
+    _time_zone: str | None = PrivateAttr(default=None)
+
+    @property
+    def time_zone(self) -> str | None:
+        """The top-level setting of that name."""
+        return self._time_zone
+
+    def in_zone(self, time_zone: str | None) -> Self:
+        copy = self.model_copy()
+        copy._time_zone = time_zone
+        return copy
 
     @field_validator("encoding")
     @classmethod

@@ -11,3 +11,5 @@ from .result import Field as Field
 from .result import Grain as Grain
 from .result import Result as Result
 from .result import Role as Role
+from .snapshot import Snapshot as Snapshot
+from .snapshot import current_snapshot as current_snapshot

@@ -17,6 +17,7 @@ from ttgraph.sources import guard
 from ttgraph.sources.catalog import Catalog
 from ttgraph.sources.guard import Statement
 from ttgraph.sources.result import Result
+from ttgraph.sources.snapshot import one_at_a_time
 
 MAX_RESULT_BYTES = 500_000_000
 
@@ -70,7 +71,12 @@ class Source(ABC):
         statement = guard.statement(sql, self.dialect)
         values = _values(statement, params or {})
         limit = self.settings.max_rows if max_rows is None else max_rows
-        seconds = timeout or self.settings.timeout
+        with one_at_a_time():
+            return self._result(statement, values, limit, timeout or self.settings.timeout)
+
+    def _result(
+        self, statement: Statement, values: list[Any], limit: int, seconds: float
+    ) -> Result:
         deadline, interrupts = time.monotonic() + seconds, self._interrupts
         try:
             columns, found = self._fetch(statement, values, limit + 1, seconds)

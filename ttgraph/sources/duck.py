@@ -27,8 +27,10 @@ from ttgraph.sources.base import (
 )
 from ttgraph.sources.catalog import Catalog, Column, ColumnKind, ForeignKey, Table
 from ttgraph.sources.guard import Statement
+from ttgraph.sources.snapshot import saw
 
 _POLL_SECONDS = 0.1
+_TRIES = 3
 
 Connection = duckdb.DuckDBPyConnection
 Stamp = tuple[str, int, int, int]
@@ -123,6 +125,7 @@ class DuckSource(Source):
                     "Check that it is whole, and that no program has it open for writing.",
                 ) from None
             engine.execute(
+                f"SET GLOBAL TimeZone = {literal(self.settings.time_zone or 'UTC')};"
                 "SET ieee_floating_point_ops = false; SET enable_external_access = false;"
                 "SET allowed_configs = ['max_execution_time']; SET lock_configuration = true"
             )
@@ -165,6 +168,23 @@ class DuckSource(Source):
             raise failed(complaint(error)) from None
 
     def _fetch(self, query: Statement, values: list[Any], rows: int, seconds: float) -> Fetched:
+        """Files cannot be held still, so a query under which they changed is run again."""
+        for _ in range(_TRIES):
+            before = self._version()
+            fetched = self._fetch_once(query, values, rows, seconds)
+            if self._version() == before:
+                saw(self, before)
+                return fetched
+        raise SourceUnavailable(f"{self.label} keeps changing.", "Run again once it is written.")
+
+    def _version(self) -> list[Stamp]:
+        with self._lock:
+            self._current()
+            return self._stamps
+
+    def _fetch_once(
+        self, query: Statement, values: list[Any], rows: int, seconds: float
+    ) -> Fetched:
         # One number for each name, so that a parameter may stand in both SELECT and GROUP BY.
         named = dict(zip(query.names, values, strict=True))
         sql = query.joined([f"${list(named).index(name) + 1}" for name in query.names])

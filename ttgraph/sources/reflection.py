@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.engine.interfaces import ReflectedColumn
@@ -10,6 +11,9 @@ from sqlalchemy.engine.reflection import ObjectKind
 
 from ttgraph.errors import InputError
 from ttgraph.sources.catalog import Catalog, Column, ColumnKind, ForeignKey, Table
+
+FLAG_ROWS = 20_000
+"""The rows that are read to tell MySQL's BOOLEAN from a code of one digit."""
 
 _KINDS: tuple[tuple[tuple[type, ...], ColumnKind], ...] = (
     ((sa.Boolean,), "boolean"),
@@ -19,6 +23,7 @@ _KINDS: tuple[tuple[tuple[type, ...], ColumnKind], ...] = (
     ((sa.Date,), "date"),
     ((sa.String, sa.Uuid), "text"),
 )
+_DENIED = 1142
 # A partition repeats its parent's rows, and a table that may not be read is of no use.
 _HIDDEN_ON_POSTGRES = """
     SELECT n.nspname, c.relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
@@ -32,7 +37,9 @@ def reflect(connection: sa.Connection, schemas: Sequence[str]) -> Catalog:
     """The tables and views of the default schema, and of `schemas`."""
     postgres = connection.dialect.name == "postgresql"
     if not postgres:
-        connection.exec_driver_sql("SET SESSION sql_select_limit = DEFAULT")
+        limit = "max_statement_time" if connection.dialect.is_mariadb else "max_execution_time"  # type: ignore[attr-defined]
+        connection.exec_driver_sql(f"SET SESSION sql_select_limit = DEFAULT, {limit} = DEFAULT")
+        _describe_what_is_not_shown(connection.dialect)
     inspector = sa.inspect(connection)
     default, present = inspector.default_schema_name, inspector.get_schema_names()
     if unknown := [schema for schema in schemas if schema not in present]:
@@ -50,6 +57,8 @@ def reflect(connection: sa.Connection, schemas: Sequence[str]) -> Catalog:
             for table in _tables(inspector, schema)
             if (schema, table.bare_name) not in hidden
         ]
+    if not postgres:
+        tables = [_without_false_flags(table, connection) for table in tables]
     names = {table.name for table in tables}
     return Catalog(
         tuple(
@@ -57,6 +66,42 @@ def reflect(connection: sa.Connection, schemas: Sequence[str]) -> Catalog:
             for table in tables
         )
     )
+
+
+def _describe_what_is_not_shown(dialect: Any) -> None:
+    """SQLAlchemy asks MySQL for SHOW CREATE TABLE, which on a view needs more than SELECT.
+
+    Told that something is a view, it asks for DESCRIBE, which SELECT allows.
+    """
+
+    def shown(*arguments: Any, **named: Any) -> str:
+        try:
+            return str(type(dialect)._show_create_table(dialect, *arguments, **named))
+        except sa.exc.OperationalError as error:
+            if error.orig and error.orig.args[0] == _DENIED:
+                return "CREATE ALGORITHM=UNDEFINED VIEW "
+            raise
+
+    dialect._show_create_table = shown
+
+
+def _without_false_flags(table: Table, connection: sa.Connection) -> Table:
+    """BOOLEAN is only another name for TINYINT(1), in which people also keep status codes."""
+    flags = [sa.column(c.name, sa.Integer) for c in table.columns if c.kind == "boolean"]
+    if not flags:
+        return table
+    stored = sa.table(table.bare_name, *flags, schema=table.schema)
+    first = sa.select(stored).limit(FLAG_ROWS).subquery()
+    others = sa.select(*(sa.func.max(flag.not_in([0, 1]), type_=sa.Integer) for flag in first.c))
+    try:
+        found = connection.execute(others).one()
+    except sa.exc.OperationalError as error:
+        if error.connection_invalidated:
+            raise
+        return table
+    codes = {flag.name for flag, has_others in zip(flags, found, strict=True) if has_others}
+    columns = (replace(c, kind="integer") if c.name in codes else c for c in table.columns)
+    return replace(table, columns=tuple(columns))
 
 
 def _tables(inspector: sa.Inspector, schema: str) -> Iterator[Table]:
@@ -94,4 +139,6 @@ def _column(column: ReflectedColumn, dialect: sa.Dialect) -> Column:
         declared = held.compile(dialect).split(" COLLATE ")[0]
     except sa.exc.CompileError:
         declared = ""
+    if declared == "MONEY":
+        kind = "number"
     return Column(column["name"], kind or "other", declared, column.get("comment") or "")

@@ -5,7 +5,7 @@ import socket
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import find_spec
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
@@ -20,6 +20,7 @@ from ttgraph.sources.catalog import Catalog
 from ttgraph.sources.drivers import DRIVERS, Driver
 from ttgraph.sources.guard import Statement
 from ttgraph.sources.reflection import reflect
+from ttgraph.sources.snapshot import Hold, holding
 
 CONNECTIONS = 8
 T = TypeVar("T")
@@ -61,7 +62,7 @@ class _Lost(Exception):
 
 
 class ServerSource(Source):
-    """Each query runs in a read-only transaction of its own, which is then rolled back."""
+    """Each snapshot, or lone query, has a read-only transaction, which is then rolled back."""
 
     def __init__(self, url: sa.URL, driver: Driver, settings: SourceSettings) -> None:
         super().__init__(url.set(query={}).render_as_string(hide_password=True), settings)
@@ -70,14 +71,22 @@ class ServerSource(Source):
         self._password = url.password
         self._slots = threading.Semaphore(CONNECTIONS)
         try:
+            url, arguments = driver.connecting(url, settings)
             self._engine = sa.create_engine(
                 url.set(drivername=driver.scheme),
                 pool_size=CONNECTIONS,
                 pool_use_lifo=True,
-                connect_args=driver.connect_arguments(settings),
+                connect_args=arguments,
             )
-            self._attempt(lambda connection: None, settings.connect_timeout)
-        except (_Lost, Overtime, TypeError, ValueError, sa.exc.ArgumentError) as error:
+            self._connect().end()
+        except InputError:
+            raise
+        except (_Lost, OSError, TypeError, ValueError, sa.exc.ArgumentError) as error:
+            if unknown := re.search(r"unexpected keyword argument '(.+?)'", str(error)):
+                raise InputError(
+                    f"The data's URL has the option {unknown[1]}, which {driver.module} lacks.",
+                    "Leave it out.",
+                ) from None
             raise InputError(
                 f"Cannot connect to {self.label}: {self._cause(error)}.",
                 "Check that the server is running, and the URL's host, port, name and password.",
@@ -104,53 +113,94 @@ class ServerSource(Source):
                 raise Overtime
             return fetched
 
-        return self._reconnecting(fetch, seconds)
+        def attempt() -> Fetched:
+            with holding(self, self._begin) as hold:
+                return self._on(hold, fetch, seconds)
+
+        return self._reconnecting(attempt)
 
     def _read_catalog(self) -> Catalog:
         seconds = max(self.settings.timeout, 120)
+
+        def attempt() -> Catalog:
+            hold = self._connect()
+            try:
+                return self._on(hold, lambda c: reflect(c, self.settings.schemas), seconds)
+            finally:
+                hold.end()
+
         try:
-            return self._reconnecting(lambda c: reflect(c, self.settings.schemas), seconds)
+            return self._reconnecting(attempt)
         except Overtime:
             raise SourceUnavailable(
                 f"{self.label} did not list its tables in time.", "Name fewer in source.schemas."
             ) from None
 
-    def _reconnecting(self, work: Callable[[sa.Connection], T], seconds: float) -> T:
+    def _reconnecting(self, attempt: Callable[[], T]) -> T:
         interrupts = self._interrupts
-        with self._slots:
-            # A pooled connection may have died while idle, and reading twice does no harm.
-            for _ in range(2):
-                if self._interrupts != interrupts:
-                    raise Overtime
-                try:
-                    return self._attempt(work, seconds)
-                except _Lost as error:
-                    cause = self._cause(error)
-                    self._engine.dispose()
+        # A pooled connection may have died while idle, and reading twice does no harm.
+        for _ in range(2):
+            if self._interrupts != interrupts:
+                raise Overtime
+            try:
+                return attempt()
+            except _Lost as error:
+                cause = self._cause(error)
+                self._engine.dispose()
         raise SourceUnavailable(
             f"The database {self.label} stopped answering: {cause}.",
             "Check the server, then run again.",
         )
 
-    def _attempt(self, work: Callable[[sa.Connection], T], seconds: float) -> T:
-        errors = (sa.exc.DBAPIError, self._engine.dialect.loaded_dbapi.Error)
+    @property
+    def _errors(self) -> tuple[type[Exception], ...]:
+        return sa.exc.DBAPIError, self._engine.dialect.loaded_dbapi.Error
+
+    def _connect(self) -> Hold[sa.Connection]:
         try:
             connection = self._engine.connect()
-        except errors as error:
+        except self._errors as error:
             raise _Lost(getattr(error, "orig", error)) from None
+        raw = connection.connection.driver_connection
+
+        def end() -> None:
+            with suppress(*self._errors):
+                if not connection.invalidated and not self._driver.is_lost(raw):
+                    with self._watched(raw, 0):
+                        connection.connection.rollback()
+            if self._driver.is_lost(raw):
+                connection.invalidate()
+            with suppress(*self._errors):
+                connection.close()
+
+        return Hold(connection, end)
+
+    def _begin(self) -> Hold[sa.Connection]:
+        interrupts = self._interrupts
+        with ExitStack() as stack:
+            stack.enter_context(self._slots)
+            if self._interrupts != interrupts:
+                raise Overtime
+            hold = self._connect()
+            stack.callback(hold.end)
+            self._on(hold, lambda c: self._driver.begin(c, self.settings.time_zone), 0)
+            return Hold(hold.connection, stack.pop_all().close)
+
+    def _on(
+        self, hold: Hold[sa.Connection], work: Callable[[sa.Connection], T], seconds: float
+    ) -> T:
+        connection = hold.connection
         raw = connection.connection.driver_connection
         try:
             with self._watched(raw, seconds):
                 return work(connection)
-        except errors as error:
+        except self._errors as error:
             cause = getattr(error, "orig", error)
             if connection.invalidated or self._driver.is_lost(raw):
                 raise _Lost(cause) from None
             raise self._driver.explained(cause) from None
         finally:
-            if self._driver.is_lost(raw):
-                connection.invalidate()
-            connection.close()
+            hold.broken = connection.invalidated or self._driver.is_lost(raw)
 
     @contextmanager
     def _watched(self, raw: Any, seconds: float) -> Iterator[None]:

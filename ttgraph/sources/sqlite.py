@@ -4,7 +4,7 @@ import re
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import date
 from datetime import time as time_of_day
 from decimal import Decimal
@@ -29,10 +29,13 @@ from ttgraph.sources.base import (
 )
 from ttgraph.sources.catalog import Catalog, Column, ColumnKind, ForeignKey, Table
 from ttgraph.sources.guard import Statement
+from ttgraph.sources.snapshot import Hold, holding
 
 MAX_VALUE_BYTES = 64_000_000
 SAMPLE_ROWS = 200
 SAMPLE_SECONDS = 0.5
+BLOCKING_IDLE_SECONDS = 0.5
+"""How long an idle snapshot is held on a file with no write-ahead log, whose writers must wait."""
 
 _READING = {
     sqlite3.SQLITE_SELECT,
@@ -51,12 +54,13 @@ _ISO_DATE = re.compile(r"\d{4}-[01]\d-[0-3]\d([ T]\d\d:\d\d.*)?")
 
 
 class SqliteSource(Source):
-    """Each query has a connection of its own, so a file that was replaced is read afresh."""
+    """Each snapshot has a connection of its own, so a file that was replaced is read afresh."""
 
     dialect = "sqlite"
 
     def __init__(self, path: Path, settings: SourceSettings) -> None:
         super().__init__(str(path), settings)
+        self._path = path.resolve()
         self._uri = f"{path.resolve().as_uri()}?mode=ro"
         try:
             self._probe(path)
@@ -80,13 +84,35 @@ class SqliteSource(Source):
 
     @contextmanager
     def _connection(self, seconds: float) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(self._uri, uri=True, timeout=seconds)) as connection:
+        opened = sqlite3.connect(self._uri, seconds, uri=True, check_same_thread=False)
+        with closing(opened) as connection:
             connection.text_factory = lambda data: data.decode(errors="replace")
+            self._prepare(connection)
             connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)
             connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
             connection.execute("PRAGMA query_only = ON")
             connection.set_authorizer(_authorize)
             yield connection
+
+    def _prepare(self, connection: sqlite3.Connection) -> None:
+        """What a subclass does to each new connection, before it is sealed."""
+
+    def _begin(self, seconds: float) -> Hold[sqlite3.Connection]:
+        with ExitStack() as stack:
+            connection = stack.enter_context(self._connection(seconds))
+            connection.set_authorizer(None)
+            connection.execute("BEGIN")
+            # A transaction takes its state at its first read.
+            connection.execute("SELECT COUNT(*) FROM sqlite_master").fetchall()
+            [(journal,)] = connection.execute("PRAGMA main.journal_mode")
+            connection.set_authorizer(_authorize)
+            hold = Hold(connection, stack.pop_all().close)
+        if journal != "wal":
+            hold.idle_seconds = BLOCKING_IDLE_SECONDS
+            with suppress(OSError):
+                file = self._path.stat()
+                hold.version = file.st_ino, file.st_size, file.st_mtime_ns, file.st_ctime_ns
+        return hold
 
     def _fetch(self, query: Statement, values: list[Any], rows: int, seconds: float) -> Fetched:
         numbers = any(map(is_number, values))
@@ -100,11 +126,14 @@ class SqliteSource(Source):
             return time.monotonic() > deadline or self._interrupts != interrupts
 
         try:
-            with self._connection(seconds) as connection:
-                connection.set_progress_handler(must_stop, 20_000)
+            with (
+                holding(self, lambda: self._begin(seconds)) as hold,
+                closing(hold.connection.cursor()) as cursor,
+            ):
+                hold.connection.set_progress_handler(must_stop, 20_000)
                 if '"' in sql:
-                    _check_names(connection, sql, values)
-                cursor = connection.execute(sql, values)
+                    _check_names(hold.connection, sql, values)
+                cursor.execute(sql, values)
 
                 def fetch(count: int) -> list[Any]:
                     # The handler counts steps, and a row of long values takes few, slow ones.
