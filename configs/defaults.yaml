@@ -3,7 +3,8 @@
 version: 1
 # The settings file. Paths inside it are read from its own folder.
 # config:
-# A database URL, a SQLite, DuckDB, CSV, Excel or Parquet file, or a folder of them.
+# A database URL, a SQLite, DuckDB, CSV, Excel or Parquet file, or a folder of them. A list holds at
+# most one database, and files that are read beside it.
 # data:
 # The definitions file.
 # semantics:

@@ -25,7 +25,7 @@ def init(
     note(f"Next: ttgraph report {template}{period} -o report.html")
 
 
-def _draft(data: str, folder: Path) -> dict[str, bytes]:
+def _draft(data: list[str], folder: Path) -> dict[str, bytes]:
     from contextlib import closing
     from tempfile import TemporaryDirectory
 
@@ -42,12 +42,12 @@ def _draft(data: str, folder: Path) -> dict[str, bytes]:
     ):
         definitions, template = draft_project(source)
     settings: dict[str, object] = {"version": FORMAT_VERSION, "semantics": "semantics.yaml"}
-    if redact(data) != data:
-        note("The URL holds a password, so it was not saved. Put it in TTGRAPH_DATA.")
+    if any(redact(name) != name for name in data):
+        how = ", as a JSON list with the files" if len(data) > 1 else ""
+        note(f"The URL holds a password, so it was not saved. Put it in TTGRAPH_DATA{how}.")
     else:
-        settings["data"] = (
-            data if "://" in data else os.path.relpath(Path(data).expanduser(), folder)
-        )
+        names = [n if "://" in n else os.path.relpath(Path(n).expanduser(), folder) for n in data]
+        settings["data"] = names if len(names) > 1 else names[0]
     return {
         "semantics.yaml": definitions.encode(),
         "report.md": template.encode(),

@@ -30,7 +30,12 @@ def _start_logs(level: str | None) -> None:
 
 Template = Annotated[Path, typer.Argument(help="A Markdown or Word template.", show_default=False)]
 Data = Annotated[
-    str | None, option("--data", metavar="DATA", help="A database URL, a data file or a folder.")
+    list[str] | None,
+    option(
+        "--data",
+        metavar="DATA",
+        help="A database URL, a data file or a folder. Repeat it for files beside a database.",
+    ),
 ]
 Semantics = Annotated[Path | None, option("--semantics", metavar="FILE", help="The definitions.")]
 Source = Annotated[
@@ -76,7 +81,7 @@ Log = Annotated[
 
 
 def settings_given(
-    data: str | None = None,
+    data: list[str] | None = None,
     semantics: Path | None = None,
     model: str | None = None,
     home: Path | None = None,
@@ -91,6 +96,7 @@ def settings_given(
 
     if beside and not (data or config or Path(FILE_NAME).exists()):
         config = own if (own := beside.parent / FILE_NAME).is_file() else None
+    data = data or None
     given = {"data": data, "semantics": semantics, "model": model, "home": home, "config": config}
     return {name: value for name, value in given.items() if value is not None}
 

@@ -30,6 +30,7 @@ from ttgraph.nodes import (
     read_occasion,
     try_once,
 )
+from ttgraph.places import Places
 from ttgraph.reading import Request
 from ttgraph.settings import Settings
 from ttgraph.sources import Result
@@ -47,7 +48,7 @@ class StageAdapter:
 
     def __init__(
         self,
-        data: Place | None = None,
+        data: Places | None = None,
         semantics: Place | None = None,
         model: Model = Unset.UNSET,
         home: Place | None = None,

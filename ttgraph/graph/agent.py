@@ -30,6 +30,7 @@ from ttgraph.nodes import (
     items_of,
     typed,
 )
+from ttgraph.places import Places
 from ttgraph.queries import Ladder
 from ttgraph.settings import Settings
 
@@ -44,13 +45,14 @@ class Agent:
     """Answers questions and fills reports. Many threads may share one.
 
     `data` is a database URL, a SQLite, DuckDB, CSV, Excel or Parquet file, or a folder of them.
+    A list holds at most one database, and files that are read beside it as more tables.
     `model` is an Ollama model's name, `provider:name`, a LangChain chat model, or None for no
     model. `home` is the folder for memory, threads and logs. Any other keyword is a setting.
     """
 
     def __init__(
         self,
-        data: Place | None = None,
+        data: Places | None = None,
         semantics: Place | None = None,
         model: Model = Unset.UNSET,
         home: Place | None = None,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ttgraph.nodes import Services, Unset
+from ttgraph.places import Places
 from ttgraph.settings import Settings
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ Tools: TypeAlias = "Sequence[BaseTool]"
 
 
 def open_services(
-    data: Place | None,
+    data: Places | None,
     semantics: Place | None,
     model: Model,
     home: Place | None,

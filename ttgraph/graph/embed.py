@@ -7,11 +7,12 @@ from langgraph.types import Checkpointer
 from ttgraph.graph.arguments import Model, Place, Tools, open_services
 from ttgraph.graph.build import Graph, wire
 from ttgraph.nodes import Unset
+from ttgraph.places import Places
 from ttgraph.settings import Settings
 
 
 def build_graph(
-    data: Place | None = None,
+    data: Places | None = None,
     semantics: Place | None = None,
     model: Model = Unset.UNSET,
     home: Place | None = None,

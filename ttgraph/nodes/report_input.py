@@ -38,7 +38,8 @@ def report_job(
         out = services.home / "reports" / default_name(path, label, trace_id[:6])
     outs = [Path(each).expanduser() for each in (out if isinstance(out, list | tuple) else [out])]
     check_outputs(template, outs)
-    _protect_data(outs, services)
+    for each in outs:
+        services.settings.check_output(each)
     job = Job(
         occasion,
         template.language,
@@ -48,16 +49,6 @@ def report_job(
         locked=bool(report.get("locked")),
     )
     return job, template
-
-
-def _protect_data(outs: list[Path], services: Services) -> None:
-    settings = services.settings
-    places = [settings.data, *(source.data for source in settings.sources.values())]
-    for data in (Path(place).expanduser().resolve() for place in places if place):
-        for out in outs:
-            # A workbook in a folder of data would be read as more data in the next run.
-            if data == out.resolve() or (out.suffix == ".xlsx" and data == out.resolve().parent):
-                raise InputError(f"The output {out} would change the data.", "Put it elsewhere.")
 
 
 def read_occasion(report: Mapping[str, Any], occasion: Occasion) -> Occasion:

@@ -1,15 +1,24 @@
 """The top-level settings, and where their values come from."""
 
 import difflib
+import json
 import os
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, ValidationError, ValidationInfo, field_validator
-from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
+from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 from pydantic_settings import SettingsError as UnreadableVariable
 
 from ttgraph.errors import InputError
+from ttgraph.places import names_in, path_of, would_change
 from ttgraph.settings.batch import BatchSettings
 from ttgraph.settings.charts import ChartSettings
 from ttgraph.settings.context import ContextSettings
@@ -27,11 +36,21 @@ FORMAT_VERSION = 1
 FILE_NAME = "ttgraph.yaml"
 
 
+def _as_names(data: object) -> Any:
+    """One name as text, and several as a list. A variable gives several as JSON."""
+    if isinstance(data, str) and data.lstrip("[ ").startswith('"') and data.rstrip()[-1] == "]":
+        data = json.loads(data)
+    if isinstance(data, list | tuple):
+        names = [_as_names(name) for name in data]
+        return names if len(names) > 1 else next(iter(names), None)
+    return os.fspath(data) if isinstance(data, os.PathLike) else data
+
+
 class NamedSource(BaseModel, extra="forbid", frozen=True):
     """One of several sources that serve a project."""
 
-    data: str = Field(repr=False)
-    """A database URL, a data file or a folder."""
+    data: Annotated[str | list[str], BeforeValidator(_as_names)] = Field(repr=False)
+    """A database URL, a data file or a folder, or a list with at most one database."""
     semantics: Path | None = None
     """Its definitions."""
 
@@ -52,8 +71,11 @@ class Settings(BaseSettings):
     """The format of the settings file."""
     config: Path | None = None
     """The settings file. Paths inside it are read from its own folder."""
-    data: str | None = Field(default=None, repr=False)
-    """A database URL, a SQLite, DuckDB, CSV, Excel or Parquet file, or a folder of them."""
+    data: Annotated[str | list[str] | None, NoDecode, BeforeValidator(_as_names)] = Field(
+        default=None, repr=False
+    )
+    """A database URL, a SQLite, DuckDB, CSV, Excel or Parquet file, or a folder of them. A list
+    holds at most one database, and files that are read beside it."""
     semantics: Path | None = None
     """The definitions file."""
     sources: dict[str, NamedSource] = {}
@@ -99,10 +121,11 @@ class Settings(BaseSettings):
                 "Give a list or a group as JSON, or set one value as TTGRAPH_GROUP__NAME.",
             ) from None
 
-    @field_validator("data", mode="before")
-    @classmethod
-    def _path_as_text(cls, value: object) -> object:
-        return os.fspath(value) if isinstance(value, os.PathLike) else value
+    def check_output(self, out: Path) -> None:
+        """Raise InputError if writing `out` would replace the data, or add a table to them."""
+        named = (source.data for source in self.sources.values())
+        if any(would_change(data, out) for data in (self.data, *named)):
+            raise InputError(f"The output {out} would change the data.", "Put it elsewhere.")
 
     @field_validator("time_zone")
     @classmethod
@@ -156,14 +179,28 @@ class _SettingsFile(PydanticBaseSettingsSource):
         sources = values.get("sources")
         for group in (values, *(sources.values() if isinstance(sources, dict) else ())):
             for name in ("data", "semantics", "home", "templates"):
-                value = group.get(name) if isinstance(group, dict) else None
-                if isinstance(value, str) and "://" not in value:
-                    group[name] = str(path.parent / Path(value).expanduser())
-        other, own = self.current_state.get("data"), values.get("data")
-        if other and own and Path(str(other)).resolve() != Path(str(own)).resolve():
+                if isinstance(group, dict) and name in group:
+                    group[name] = _from_folder(path.parent, group[name])
+        other, own = _places(self.current_state.get("data")), _places(values.get("data"))
+        if other and own and not other & own:
             # The file's definitions describe the file's data.
             values.pop("semantics", None)
         return values
+
+
+def _from_folder(folder: Path, value: object) -> object:
+    if isinstance(value, list):
+        return [_from_folder(folder, each) for each in value]
+    is_path = isinstance(value, str) and "://" not in value
+    return str(folder / Path(str(value)).expanduser()) if is_path else value
+
+
+def _places(data: Any) -> set[object]:
+    try:
+        names = names_in(_as_names(data))
+    except (TypeError, ValueError):
+        return set()  # validation names the mistake
+    return {path.resolve() if (path := path_of(name)) else name for name in names}
 
 
 def _explained(error: ValidationError) -> InputError:

@@ -1,6 +1,6 @@
 """What a source holds: its tables, their columns and their declared keys."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -52,10 +52,13 @@ class Table:
 @dataclass(frozen=True)
 class Catalog:
     tables: tuple[Table, ...]
+    other_names: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False)
+    """Pairs of a second name and a table's own. A sheet also answers to its file's name."""
 
     @cached_property
     def _by_name(self) -> dict[str, Table]:
-        return {table.name.casefold(): table for table in self.tables}
+        own = {table.name.casefold(): table for table in self.tables}
+        return {other.casefold(): own[name.casefold()] for other, name in self.other_names} | own
 
     def table(self, name: str) -> Table | None:
         """The table of that name, in any case."""

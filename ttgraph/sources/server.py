@@ -31,6 +31,11 @@ _CREDENTIALS = re.compile(r"([\w+]+://[^:/]*:)(?!\d+/[^@]*\?)(.*)(@[^@]*)", re.D
 
 def open_server(data: str, settings: SourceSettings) -> Source:
     """Connect to the server that the URL `data` names."""
+    return ServerSource(*read_url(data), settings)
+
+
+def read_url(data: str) -> tuple[sa.URL, Driver]:
+    """The server's address and the driver for it."""
     if parts := _CREDENTIALS.fullmatch(data):
         data = parts[1] + quote(unquote(parts[2]), safe="") + parts[3]
     try:
@@ -54,7 +59,7 @@ def open_server(data: str, settings: SourceSettings) -> Source:
         )
     if driver.dialect == "mysql" and not url.database:
         raise InputError("The data's URL names no database.", "End it with /name.")
-    return ServerSource(url, driver, settings)
+    return url, driver
 
 
 class _Lost(Exception):

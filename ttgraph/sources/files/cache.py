@@ -4,7 +4,8 @@ import hashlib
 import json
 import os
 import secrets
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ttgraph.errors import InputError, StoreError
@@ -22,15 +23,25 @@ def cleaned(path: Path, settings: SourceSettings, cache: Path) -> dict[str, Path
     """The Parquet copy of each table in `path`, by sheet name."""
     key = os.fsencode(path) + settings.model_dump_json(include=_READING_SETTINGS).encode()
     folder = cache.absolute() / "files" / hashlib.sha256(key).hexdigest()[:20]
-    while not (tables := _recorded(folder, path)):
-        try:
-            with locked(folder / "lock"):
-                return _recorded(folder, path) or _renew(folder, path, settings)
-        except StoreError as error:
-            # Another process may need minutes for a large file, and a dead one lets go.
-            if not isinstance(error.__context__, TimeoutError):
-                raise
-    return tables
+    if tables := _recorded(folder, path):
+        return tables
+    with held(folder):
+        return _recorded(folder, path) or _renew(folder, path, settings)
+
+
+@contextmanager
+def held(folder: Path) -> Iterator[None]:
+    """Wait for our turn to write in `folder`, however long that takes."""
+    with ExitStack() as stack:
+        while True:
+            try:
+                stack.enter_context(locked(folder / "lock"))
+                break
+            except StoreError as error:
+                # Another process may need minutes for a large file, and a dead one lets go.
+                if not isinstance(error.__context__, TimeoutError):
+                    raise
+        yield
 
 
 def _recorded(folder: Path, path: Path) -> dict[str, Path]:

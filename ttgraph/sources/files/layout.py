@@ -8,6 +8,7 @@ from functools import cache
 from itertools import islice
 
 from ttgraph.errors import InputError
+from ttgraph.sources.files.names import unique
 from ttgraph.sources.files.values import as_moment, as_number, tidy, word
 
 MAX_COLUMNS = 2_000
@@ -154,16 +155,6 @@ def _names(header: list[str], above: list[str]) -> list[str]:
             name = f"{group} {name}".strip()
         names[i] = unique(name or over or f"column{i + 1}", taken)
     return names
-
-
-def unique(name: str, taken: set[str]) -> str:
-    """`name`, numbered if it is among `taken`, which it then joins."""
-    found, count = name, 1
-    while found.casefold() in taken:
-        count += 1
-        found = f"{name}_{count}"
-    taken.add(found.casefold())
-    return found
 
 
 def data_rows(sheet: Sheet, layout: Layout) -> Iterator[Row]:

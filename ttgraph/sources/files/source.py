@@ -1,92 +1,127 @@
-"""A data file, or a folder of them, as the tables of one database."""
+"""Data files, and folders of them, as the tables of one database."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ttgraph.errors import InputError
+from ttgraph.places import PARQUET, data_files_in
 from ttgraph.settings import SourceSettings
 from ttgraph.sources.base import literal, quoted
 from ttgraph.sources.catalog import Catalog
 from ttgraph.sources.duck import Connection, DuckSource, exact_path
 from ttgraph.sources.files.cache import cleaned
-from ttgraph.sources.files.layout import unique
+from ttgraph.sources.files.names import unique
 from ttgraph.sources.files.values import tidy, word
 
 MAX_FILES = 1_000
-_PARQUET = (".parquet", ".pq")
-_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *_PARQUET)
 
 
-class _Named(NamedTuple):
+class FileTable(NamedTuple):
     name: str
     other_name: str
-    """Also accepted in SQL, and used instead when two tables would have one name."""
+    """Also accepted, and used instead when two tables would have one name."""
     parquet: Path
+    file: Path
 
-
-def is_data_file(path: Path) -> bool:
-    """Whether `path`, named by itself, is a file of rows. In a folder, .txt files are not."""
-    return path.is_file() and path.suffix.lower() in (*_SUFFIXES, ".txt", ".tab")
+    @property
+    def reader(self) -> str:
+        """DuckDB's SQL for its rows."""
+        return f"read_parquet({exact_path(self.parquet)}, hive_partitioning = false)"
 
 
 class FileSource(DuckSource):
     """Each table is a view of a Parquet file: the user's own, or a cleaned copy."""
 
-    def __init__(self, path: Path, settings: SourceSettings, cache: Path) -> None:
-        self._cache = cache.absolute()
-        super().__init__(path, settings)
+    def __init__(self, paths: Sequence[Path], settings: SourceSettings, cache: Path) -> None:
+        self.paths = [path.absolute() for path in paths]
+        self.cache = cache.absolute()
+        self._file_tables: list[FileTable] = []
+        super().__init__(paths[0], settings)
+        self.label = " + ".join(map(str, paths))
+
+    @property
+    def tables(self) -> list[FileTable]:
+        """Its tables as the files are now. It is the same list until a file changes."""
+        with self._lock:
+            self._current()
+            return self._file_tables
 
     def _files(self) -> list[Path]:
-        if not self._path.is_dir():
-            return [self._path]
-        files = sorted(
-            path
-            for path in self._path.iterdir()
-            if path.suffix.lower() in _SUFFIXES and path.name[0] not in ".~" and path.is_file()
-        )
-        if not files:
-            raise InputError(
-                f"The folder {self.label} holds no CSV, Excel or Parquet file.",
-                "Name the folder that holds them, or the database file itself.",
-            )
+        files: dict[Path, None] = {}
+        for path in self.paths:
+            found = data_files_in(path) if path.is_dir() else [path]
+            if not found:
+                raise InputError(
+                    f"The folder {path} holds no CSV, Excel or Parquet file.",
+                    "Name the folder that holds them, or the database file itself.",
+                )
+            files |= dict.fromkeys(found)
         if len(files) > MAX_FILES:
             raise InputError(f"{self.label} holds over {MAX_FILES:,} data files.", "Merge some.")
-        return files
+        return list(files)
 
     def _attach(self, engine: Connection, files: list[Path]) -> str:
-        tables = [table for file in files for table in self._tables_in(file)]
-        repeats = Counter(table.name.casefold() for table in tables)
-        taken: set[str] = set()
-        engine.execute("ATTACH ':memory:' AS other_names")
-        for name, other_name, parquet in tables:
-            name = unique(name if repeats[name.casefold()] == 1 else other_name, taken)
-            view = f"AS FROM read_parquet({exact_path(parquet)}, hive_partitioning = false)"
-            engine.execute(f"CREATE VIEW {quoted(name)} {view}")
-            engine.execute(f"CREATE VIEW IF NOT EXISTS other_names.{quoted(other_name)} {view}")
-        paths = [spell(table.parquet) for table in tables for spell in (literal, exact_path)]
-        engine.execute(f"SET allowed_paths = [{', '.join(paths)}]")
-        return "memory.main,other_names.main"
+        self._file_tables = _named_apart([t for file in files for t in self._tables_in(file)])
+        return create_views(engine, self._file_tables)
 
-    def _tables_in(self, file: Path) -> Iterator[_Named]:
+    def _tables_in(self, file: Path) -> Iterator[FileTable]:
         stem = tidy(file.stem)
         whole_name = f"{stem}_{file.suffix[1:].lower()}"
-        if file.suffix.lower() in _PARQUET:
-            yield _Named(stem, whole_name, file)
+        if file.suffix.lower() in PARQUET:
+            yield FileTable(stem, whole_name, file, file)
             return
-        sheets = cleaned(file, self.settings, self._cache)
-        for sheet, copy in sheets.items():
+        sheets = cleaned(file, self.settings, self.cache)
+        for place, (sheet, copy) in enumerate(sheets.items()):
             sheet = tidy(sheet)
+            unnamed = not sheet or word("default_sheet").fullmatch(sheet)
             if len(sheets) > 1:
-                first = word("default_sheet").fullmatch(sheet) and sheet == next(iter(sheets))
-                yield _Named(stem if first else sheet, sheet if first else f"{stem}_{sheet}", copy)
-            elif sheet and file == self._path and not word("default_sheet").fullmatch(sheet):
-                yield _Named(sheet, stem, copy)
+                names = (stem, sheet) if unnamed and not place else (sheet, f"{stem}_{sheet}")
+            elif file in self.paths and not unnamed:
+                names = sheet, stem
             else:
-                yield _Named(stem, sheet or whole_name, copy)
+                names = stem, sheet or whole_name
+            yield FileTable(*names, copy, file)
 
     def _read_catalog(self) -> Catalog:
-        tables = super()._read_catalog().tables
-        return Catalog(tuple(replace(table, is_view=False) for table in tables))
+        return Catalog(
+            tuple(replace(table, is_view=False) for table in super()._read_catalog().tables),
+            tuple((table.other_name, table.name) for table in self._file_tables),
+        )
+
+
+def _named_apart(tables: list[FileTable]) -> list[FileTable]:
+    repeats = Counter(table.name.casefold() for table in tables)
+    named: dict[str, FileTable] = {}
+    for table in tables:
+        name = table.name if repeats[table.name.casefold()] == 1 else table.other_name
+        if name.casefold() == table.name.casefold() and repeats[name.casefold()] > 1:
+            name = f"{name}_{table.file.suffix[1:].lower()}"
+        earlier = named.get(name.casefold())
+        if earlier and earlier.file.parent != table.file.parent:
+            raise InputError(
+                f"{earlier.file} and {table.file} would both be the table {table.name}.",
+                "Rename one of them, or put their rows in one file.",
+            )
+        name = unique(name, set(named))
+        named[name.casefold()] = table._replace(name=name)
+    # Another name is of use only while it means one table.
+    others = Counter(table.other_name.casefold() for table in tables) + Counter(list(named))
+    return [
+        table if others[table.other_name.casefold()] == 1 else table._replace(other_name=table.name)
+        for table in named.values()
+    ]
+
+
+def create_views(engine: Connection, tables: Sequence[FileTable]) -> str:
+    """Let `engine` read these tables and no other file, and say where it is to look for them."""
+    engine.execute("ATTACH ':memory:' AS ttgraph_other_names")
+    for table in tables:
+        rows = f"AS FROM {table.reader}"
+        engine.execute(f"CREATE VIEW memory.main.{quoted(table.name)} {rows}")
+        engine.execute(f"CREATE VIEW ttgraph_other_names.main.{quoted(table.other_name)} {rows}")
+    paths = [spell(table.parquet) for table in tables for spell in (literal, exact_path)]
+    engine.execute(f"SET allowed_paths = [{', '.join(paths)}]")
+    return "memory.main,ttgraph_other_names.main"
