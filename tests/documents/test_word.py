@@ -240,7 +240,7 @@ def test_files_saved_by_word_are_filled_and_keep_their_other_parts(shared_data):
         fill(template, Anything(), "out.docx", "out.html", "out.md", "out.xlsx")
         opened("out.docx")
         before, after = parts(template), parts("out.docx")
-        stories = template_of(template).stories
+        stories = template_of(template).package.stories
         assert {name for name in before if before[name] != after[name]} <= set(stories)
         text = "".join(text_in("out.docx", name) for name in stories)
         assert "{{" not in text

@@ -1,7 +1,5 @@
 """Word files made and read by python-docx, which shares no code with our writer."""
 
-import posixpath
-import zipfile
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -11,6 +9,8 @@ from docx.oxml.ns import nsdecls, qn
 from lxml import etree
 
 from tests.documents.helpers import fill
+from tests.documents.office_checks import assert_valid, checked_parts, find, parts, unique
+from tests.documents.office_checks import rezip as rezip
 
 NAMESPACES = (
     nsdecls("w", "r", "wp", "a", "w14")
@@ -60,6 +60,17 @@ def text_box(*blocks):
     )
 
 
+def field(code, shown, end=True):
+    sign = '<w:r><w:fldChar w:fldCharType="{}"/></w:r>'.format
+    code = f'<w:r><w:instrText xml:space="preserve"> {code} </w:instrText></w:r>'
+    return sign("begin") + code + sign("separate") + (run(shown) + sign("end") if end else "")
+
+
+def bookmark(id_, name, *content):
+    start = f'<w:bookmarkStart w:id="{id_}" w:name="{name}"/>'
+    return f'{start}{"".join(content)}<w:bookmarkEnd w:id="{id_}"/>'
+
+
 def footnote_reference(number):
     return f'<w:r><w:footnoteReference w:id="{number}"/></w:r>'
 
@@ -86,49 +97,38 @@ def document(*blocks, header=None, footer=None, footnotes=(), name="template.doc
     return Path(name)
 
 
-def parts(path):
-    with zipfile.ZipFile(path) as archive:
-        assert len(set(archive.namelist())) == len(archive.namelist())
-        return {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
-
-
-def rezip(path, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return Path(path)
-
-
 def text_in(path, part="word/document.xml"):
     return "".join(t.text or "" for t in etree.fromstring(parts(path)[part]).iter(qn("w:t")))
 
 
 def opened(path):
     """The document, once it has passed the checks that Word makes before it opens a file."""
-    files = parts(path)
-    types = etree.fromstring(files["[Content_Types].xml"])
-    known = {entry.get("PartName") or entry.get("Extension") for entry in types}
-    known.add("/[Content_Types].xml")
-    for name, content in files.items():
-        assert f"/{name}" in known or name.rpartition(".")[2] in known
-        if name.endswith(".rels"):
-            for link in etree.fromstring(content):
-                target = posixpath.join("/", name, "../..", link.get("Target"))
-                assert link.get("TargetMode") or posixpath.normpath(target)[1:] in files
-        elif name.endswith(".xml"):
-            assert "\ufdd0" not in content.decode()
+    files = checked_parts(path)
     body = etree.fromstring(files["word/document.xml"])
-    assert all(cell[-1].tag == qn("w:p") for cell in body.iter(qn("w:tc")))
-    assert all(t.find(qn("w:tr")) is not None for t in body.iter(qn("w:tbl")))
+    assert not find(body, "//w:tc[not(*[last()][self::w:p or self::w:sdt[.//w:p]])]")
+    assert not find(body, "//w:tbl[not(.//w:tr)] | //w:body[not(.//w:p)]")
     assert not any((e.tail or "").strip() for e in body.iter())
-    for tag, name in (("wp:docPr", "id"), ("w:bookmarkStart", qn("w:id"))):
-        ids = [element.get(name) for element in body.iter(qn(tag))]
-        assert len(ids) == len(set(ids))
+    tracked = "//w:ins/@w:id | //w:del/@w:id | //w:rPrChange/@w:id | //w:pPrChange/@w:id"
+    once = ("//wp:docPr/@id", "//w:bookmarkStart/@w:name", "//w:sdtPr/w:id/@w:val", "//@w14:paraId")
+    for ids in (tracked, *once):
+        unique(find(body, ids))
+    for kind in ("bookmark", "commentRange"):
+        starts, ends = (find(body, f"//w:{kind}{edge}/@w:id") for edge in ("Start", "End"))
+        unique(starts)
+        assert sorted(starts) == sorted(ends)
+    for kind in ("footnote", "comment"):
+        notes = files.get(f"word/{kind}s.xml", b"<none/>")
+        ids = find(notes, f"//w:{kind}[not(@w:type)]/@w:id")
+        unique(ids)
+        assert sorted(find(body, f"//w:{kind}Reference/@w:id")) == sorted(ids)
+    signs = find(body, "//w:fldChar/@w:fldCharType")
+    assert signs.count("begin") == signs.count("end")
     return docx.Document(path)
 
 
 def word(template, answers, **options):
     fill(template, answers, "out.docx", **options)
+    assert_valid("out.docx", template if isinstance(template, Path) else None)
     return opened("out.docx")
 
 

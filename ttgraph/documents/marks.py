@@ -36,6 +36,10 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("", text)
 
 
+def has_braces(text: str) -> bool:
+    return _BRACES.search(text) is not None
+
+
 def find_placeholders(text: str) -> Iterator[Found]:
     position, escaped = 0, False
     while braces := _BRACES.search(text, position):

@@ -70,7 +70,7 @@ class Outputs:
             case ".md":
                 return self._markdown(out)
             case ".docx":
-                return {out: self._word(comments=self.filling.settings.word_comments)}
+                return {out: self._word()}
             case ".pdf":
                 return {out: self._pdf()}
             case ".html":
@@ -103,7 +103,7 @@ class Outputs:
         source, pictures = compose_markdown(self._outline, out)
         return pictures | write_markdown(self.filling, source, out)
 
-    def _word(self, *, comments: bool) -> bytes:
+    def _word(self, *, for_pdf: bool = False) -> bytes:
         from ttgraph.documents.word.write import write_word
 
         package, stories = self.filling.template.package, self.filling.stories
@@ -111,13 +111,13 @@ class Outputs:
             from ttgraph.documents.word.compose import compose_word
 
             package, stories = compose_word(self.filling, self._outline)
-        return write_word(self.filling, package, stories, comments=comments)
+        return write_word(self.filling, package, stories, for_pdf=for_pdf)
 
     def _pdf(self) -> bytes:
         if self.is_word:
             from ttgraph.documents.word.libreoffice import convert_to_pdf
 
-            return convert_to_pdf(self._word(comments=False), self.filling.settings)
+            return convert_to_pdf(self._word(for_pdf=True), self.filling.settings)
         from ttgraph.documents.pdf import write_pdf
 
         return write_pdf(self.filling, self._outline)

@@ -1,9 +1,15 @@
 """Where a block's edges fall in a Word document: in a sentence, at paragraphs, or at rows."""
 
+from itertools import pairwise
+
 from lxml import etree
 
 from ttgraph.documents.marks import MARK, mark
 from ttgraph.documents.tags import Section, Tags
+from ttgraph.documents.word import whole
+from ttgraph.documents.word.room import SPACER, drop_paragraph
+from ttgraph.documents.word.styles import Styles
+from ttgraph.documents.word.whole.fields import cuts_a_field
 from ttgraph.documents.word.xml import (
     MAIN,
     ROW,
@@ -13,43 +19,55 @@ from ttgraph.documents.word.xml import (
     T,
     W,
     above,
+    fragment,
     is_blank,
     remove,
     runs_of,
+    section_of,
+    set_section,
     shows_something,
-    value,
 )
 
 _OPEN_PARAGRAPH = f'<w:p xmlns:w="{MAIN}"><w:r><w:t>'
 _CLOSE_PARAGRAPH = "</w:t></w:r></w:p>"
+_IN_A_FIELD = "One end is inside a field, such as a table of contents. Move it out."
 
 
-def set_blocks(root: Element, tags: Tags) -> None:
+def set_blocks(root: Element, tags: Tags, styles: Styles) -> None:
     """Move the marks of blocks that span paragraphs or rows out of them, as XML comments."""
     runs = {
         int(found[1]): text.getparent()
         for text in root.iter(T)
         if (found := MARK.fullmatch(text.text or ""))
     }
-    touched: list[Element] = []
-    for opening in sorted(tags.sections.keys() & runs.keys()):
-        section = tags.sections[opening]
-        block = _Block(section, [runs[number] for number in section.numbers])
+    sections = [tags.sections[opening] for opening in sorted(tags.sections.keys() & runs.keys())]
+    blocks = [_Block(each, [runs[number] for number in each.numbers]) for each in sections]
+    for block in blocks:
         if problem := block.place():
-            tags.blame(opening, problem)
-        touched += block.touched
-    for element in dict.fromkeys(touched):
-        if is_blank(element) and value(element, "pPr/sectPr") is None:
-            remove(element)
+            tags.blame(block.section.opening, problem)
+    if not blocks or tags.mistakes:
+        return
+    for element in dict.fromkeys(element for block in blocks for element in block.touched):
+        if is_blank(element) and section_of(element) is None:
+            drop_paragraph(element)
+    for block in blocks:
+        if any(cuts_a_field(*edges) for edges in pairwise(block.edges)):
+            tags.blame(block.section.opening, _IN_A_FIELD)
+    repeats = (b.edges for b in blocks if tags.tags[b.section.opening].role == "each")
+    whole.label(root, [(edges[0], edges[1]) for edges in repeats], styles)
 
 
 class _Block:
     def __init__(self, section: Section, runs: list[Element]) -> None:
         self.section, self.runs = section, runs
+        self.edges = list(runs)
+        """What holds each of its marks: a run, or once it is moved a comment."""
         self.touched: list[Element] = []
 
     def place(self) -> str | None:
         """Set the block's edges, or say why they cannot be set."""
+        for run in self.runs:
+            _out_of_insertion(run)
         paragraphs = [above(run, P) for run in self.runs]
         rows = [above(run, ROW) for run in self.runs]
         if len(set(paragraphs)) == 1:
@@ -62,10 +80,10 @@ class _Block:
 
     def _in_paragraph(self, paragraph: Element) -> str | None:
         shown = [run for run in runs_of(paragraph) if shows_something(run)]
-        if [shown[0], shown[-1]] == self.runs and value(paragraph, "pPr/sectPr") is None:
+        if [shown[0], shown[-1]] == self.runs:
             self._move([paragraph] * 2, [True, False], (_OPEN_PARAGRAPH, _CLOSE_PARAGRAPH))
         elif not _side_by_side(self.runs):
-            return "One end is inside a link, a content control or a tracked change. Move it out."
+            return "One end is inside a link, a content control or a moved text. Move it out."
         return None
 
     def _at_paragraphs(self, paragraphs: list[Element]) -> str | None:
@@ -98,8 +116,26 @@ class _Block:
         ahead, behind = [m for m in moves if m[3]], [m for m in moves if not m[3]]
         for number, run, holder, leads in (*ahead, *reversed(behind)):
             remove(run)
-            (holder.addprevious if leads else holder.addnext)(etree.Comment(mark(number)))
+            if not leads and (section := section_of(holder)) is not None:
+                # The break is at the very end of its paragraph, so it comes after the tag.
+                holder.addnext(fragment(SPACER)[0])
+                set_section(holder.getnext(), section)
+            edge = self.edges[self.section.numbers.index(number)] = etree.Comment(mark(number))
+            (holder.addprevious if leads else holder.addnext)(edge)
             self.touched.append(holder)
+
+
+def _out_of_insertion(run: Element) -> None:
+    """A tag that was typed while changes were tracked is no part of the change."""
+    change = run.getparent()
+    if change.tag == W + "ins":
+        rest = change.makeelement(change.tag, change.attrib)
+        rest.extend(list(run.itersiblings()))
+        change.addnext(rest)
+        change.addnext(run)
+        for half in (change, rest):
+            if not len(half):
+                remove(half)
 
 
 def _side_by_side(elements: list[Element]) -> bool:

@@ -3,7 +3,17 @@
 from datetime import UTC, datetime
 
 from ttgraph.documents.word.package import OFFICE, Draft
-from ttgraph.documents.word.xml import XMLNS, Element, W, above, fragment, number, run_xml
+from ttgraph.documents.word.xml import (
+    XMLNS,
+    Element,
+    P,
+    W,
+    above,
+    fragment,
+    number,
+    remove,
+    run_xml,
+)
 
 
 class Comments:
@@ -14,7 +24,7 @@ class Comments:
         name = package.related("comments")
         if name is None:
             empty = f"<w:comments {XMLNS}/>".encode()
-            free = "word/comments.xml" not in draft.files
+            free = draft.is_free("word/comments.xml")
             pattern = "word/comments.xml" if free else "word/comments{}.xml"
             name = draft.add(pattern, empty, f"{OFFICE}.wordprocessingml.comments+xml")
             draft.relate(package.main, "comments", name)
@@ -37,6 +47,13 @@ class Comments:
             f"<w:r><w:commentReference {id_}/></w:r>"
         )
         self.root.append(comment)
+        # A content control may hold only text.
+        while run.getparent().tag != P and above(run, P) is not None:
+            run = run.getparent()
+        holder = above(run, W + "sdt")
+        if holder is not None and holder.find(f"{W}sdtPr/{W}text") is not None:
+            # The control is around the whole paragraph, so there is no outside within it.
+            remove(holder.find(f"{W}sdtPr/{W}text"))
         run.addprevious(start)
         run.addnext(reference)
         run.addnext(end)

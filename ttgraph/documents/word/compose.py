@@ -1,7 +1,5 @@
 """An outline as a Word document, with its marks still in it."""
 
-from urllib.parse import quote
-
 from ttgraph.documents.filling import Filling
 from ttgraph.documents.layout import (
     address,
@@ -11,6 +9,7 @@ from ttgraph.documents.layout import (
     title_of,
     without_html,
 )
+from ttgraph.documents.office.draft import as_uri
 from ttgraph.documents.outline import (
     Aside,
     Block,
@@ -148,5 +147,5 @@ class _Composer:
             )
         if not (span.link and (link := address(span.link, self.pieces))):
             return run
-        id_ = self.draft.relate(BODY, "hyperlink", quote(link, ":/?#&=%@+,;"), outside=True)
+        id_ = self.draft.relate(BODY, "hyperlink", as_uri(link), outside=True)
         return f'<w:hyperlink r:id="{id_}">{run}</w:hyperlink>'

@@ -3,6 +3,7 @@
 import copy
 import re
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 
@@ -34,8 +35,13 @@ def _text(paragraph: Element) -> str:
     return "".join(map(text_in, _items(paragraph)))
 
 
-def mask_paragraph(paragraph: Element, stand_in: Callable[[Found], str]) -> None:
-    """Put `stand_in`'s text in place of each placeholder, in a run of its own."""
+def mask_paragraph(
+    paragraph: Element, stand_in: Callable[[Found], str], visit: Callable[[Element], None]
+) -> None:
+    """Put `stand_in`'s text in place of each placeholder, in a run of its own.
+
+    `visit` gets each paragraph within it, as of a text box, that stands before a placeholder.
+    """
     for item in _items(paragraph):
         if item.tag == T and (clean := printable(item.text)) != item.text:
             item.text = clean
@@ -46,7 +52,10 @@ def mask_paragraph(paragraph: Element, stand_in: Callable[[Found], str]) -> None
     texts = [text_in(item) for item in items]
     whole, ends = "".join(texts), list(accumulate(map(len, texts)))
     cuts: dict[int, list[tuple[int, int, str]]] = {}
+    inner_ones = deque(_inner_paragraphs(paragraph))
     for found in find_placeholders(whole):
+        while inner_ones and inner_ones[0][0] <= found.start:
+            visit(inner_ones.popleft()[1])
         text = stand_in(found)
         # A value looks like the words of its placeholder, whatever the braces look like.
         inner = len(found.body) - len(found.body.lstrip()) + 2 if found.body else 0
@@ -58,6 +67,14 @@ def mask_paragraph(paragraph: Element, stand_in: Callable[[Found], str]) -> None
     for at, item_cuts in cuts.items():
         _free_controls(items[at])
         _cut(items[at], list(_parts(texts[at], item_cuts)))
+
+
+def _inner_paragraphs(paragraph: Element) -> Iterator[tuple[int, Element]]:
+    """Each with the length of the text before it."""
+    length = 0
+    for item in (item for run in runs_of(paragraph) for item in run):
+        length += len(text_in(item))
+        yield from ((length, inner) for inner in item.iter(P))
 
 
 def _join_continuations(paragraph: Element) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from ttgraph.documents.marks import MARK
+from ttgraph.documents.office.charts import ALT
+from ttgraph.documents.office.xml import CARRIED
 from ttgraph.documents.outline import (
     Aside,
     Block,
@@ -16,6 +18,7 @@ from ttgraph.documents.outline import (
 from ttgraph.documents.pictures import picture_type
 from ttgraph.documents.word.package import Package
 from ttgraph.documents.word.styles import Styles
+from ttgraph.documents.word.whole import fields
 from ttgraph.documents.word.xml import (
     CELL,
     DRAWING,
@@ -27,6 +30,7 @@ from ttgraph.documents.word.xml import (
     P,
     W,
     above,
+    children,
     is_on,
     number,
     parse,
@@ -37,12 +41,17 @@ from ttgraph.documents.word.xml import (
 
 _ALIGNS = {"center": "center", "right": "right", "end": "right", "both": "justify"}
 _NOTES = {W + "footnoteReference": "footnotes", W + "endnoteReference": "endnotes"}
-_WRAPPERS = (W + "sdt", W + "sdtContent", W + "customXml")
 _MAX_COLUMNS = 63
 
 
-def is_contents_entry(paragraph: Element, styles: Styles) -> bool:
-    return styles.name(paragraph).rstrip("123456789") == "toc "
+def contents_entries(root: Element, styles: Styles) -> set[Element]:
+    """The paragraphs that Word copied from headings and captions, into a table of contents."""
+    entries = {p for p in root.iter(P) if styles.name(p).rstrip("123456789") == "toc "}
+    for table in fields.read(root):
+        if table.kind == "TOC":
+            inside = {above(text, P) for text in table.texts}
+            entries |= {p for p in inside if any(True for _ in p.iter(W + "hyperlink", W + "tab"))}
+    return entries
 
 
 def read_stories(package: Package, roots: Mapping[str, Element]) -> list[list[Block]]:
@@ -67,14 +76,6 @@ def read_filled(package: Package, stories: Mapping[str, str]) -> list[Block]:
     return flow
 
 
-def _children(element: Element, *tags: str) -> Iterator[Element]:
-    for child in element:
-        if child.tag in tags:
-            yield child
-        elif child.tag in _WRAPPERS:
-            yield from _children(child, *tags)
-
-
 class _Reader:
     def __init__(self, package: Package, roots: Mapping[str, Element]) -> None:
         self.package, self.roots, self.styles = package, roots, package.styles
@@ -86,6 +87,7 @@ class _Reader:
             for note in roots[name]
         }
         self.notes_read = 0
+        self.entries = contents_entries(roots[package.main], self.styles)
         # Under a title, Word's first level of headings is the second.
         paragraphs = roots[package.main].iter(P)
         self.shift = any(self.styles.name(paragraph) == "title" for paragraph in paragraphs)
@@ -96,10 +98,10 @@ class _Reader:
 
     def _blocks(self, container: Element) -> list[Block]:
         blocks: list[Block] = []
-        for element in _children(container, P, TABLE):
+        for element in children(container, P, TABLE):
             if element.tag == TABLE:
                 blocks.append(self._table(element))
-            elif not is_contents_entry(element, self.styles):
+            elif element not in self.entries:
                 paragraph, asides = self._paragraph(element)
                 level = None if paragraph.heading else self.styles.list_level(element)
                 if level:
@@ -111,10 +113,10 @@ class _Reader:
     def _table(self, table: Element) -> Table:
         rows: list[list[list[Block]]] = []
         spans: dict[tuple[int, int], int] = {}
-        for row in _children(table, ROW):
+        for row in children(table, ROW):
             skipped = min(number(value(row, "trPr/gridBefore")), _MAX_COLUMNS)
             cells: list[list[Block]] = [[] for _ in range(skipped)]
-            for cell in _children(row, CELL):
+            for cell in children(row, CELL):
                 span = min(number(value(cell, "tcPr/gridSpan"), 1), _MAX_COLUMNS)
                 continued = value(cell, "tcPr/vMerge") in ("", "continue")
                 merged = continued and rows and len(cells) < len(rows[-1])
@@ -165,15 +167,21 @@ class _Reader:
 
     def _attached(self, item: Element, asides: list[Block]) -> Iterator[Span]:
         """The note, the text boxes or the picture that a run's child holds."""
-        if note := self.notes.pop((_NOTES.get(item.tag, ""), item.get(W + "id")), None):
+        note = self.notes.get((_NOTES.get(item.tag, ""), item.get(W + "id")))
+        if note and self.part == self.package.main:
             self.notes_read += 1
             yield Span(str(self.notes_read), raised=True)
             outer, self.part = self.part, note[0]
-            asides.append(Aside(self._blocks(note[1]), self.notes_read))
+            asides.append(Aside(self._blocks(item[0] if len(item) else note[1]), self.notes_read))
             self.part = outer
+            return
         drawing = item.find(MC + "Choice") if item.tag == MC + "AlternateContent" else item
         if drawing is None or not len(drawing):
             return
+        carried = [c for c in drawing.iter(CARRIED) if above(c, W + "r") is item.getparent()]
+        # A chart's titles come before it.
+        for holder in (*carried[len(ALT) :], *carried[: len(ALT)]):
+            asides += self._blocks(holder)
         boxes = [
             b for b in drawing.iter(W + "txbxContent") if above(b, W + "r") is item.getparent()
         ]

@@ -16,6 +16,7 @@ from ttgraph.documents.word.xml import (
     is_on,
     number,
     remove,
+    set_section,
     value,
 )
 
@@ -27,11 +28,10 @@ SPACER = (
 _TEXT_WIDTH = 9_026
 _CELL_MARGINS = 240
 _NARROWEST = 1_000
-_BOOKMARKS = (
-    W + "bookmarkStart",
-    W + "bookmarkEnd",
-    W + "commentRangeStart",
-    W + "commentRangeEnd",
+_BOOKMARKS = tuple(
+    W + name + edge
+    for name in ("bookmark", "commentRange", "perm", "moveFromRange", "moveToRange")
+    for edge in ("Start", "End")
 )
 
 
@@ -103,20 +103,21 @@ def replace_run(run: Element, blocks: list[Element]) -> None:
         text.text = (text.text or "").lstrip(" ")
     section = paragraph.find(f"{W}pPr/{W}sectPr")
     if section is not None:
-        rest.find(W + "pPr").append(section)
+        set_section(rest, section)
     for block in reversed([*blocks, rest]):
         paragraph.addnext(block)
     if section is None and is_blank(rest):
-        _drop(rest)
+        drop_paragraph(rest)
     if is_blank(paragraph) and not is_on(paragraph, "pPr/pageBreakBefore"):
-        _drop(paragraph)
+        drop_paragraph(paragraph)
     before = next(blocks[0].itersiblings(P, TABLE, preceding=True), None)
     if blocks[0].tag == TABLE and before is not None and before.tag == TABLE:
         # Word would join the two tables into one.
         blocks[0].addprevious(fragment(SPACER)[0])
 
 
-def _drop(paragraph: Element) -> None:
+def drop_paragraph(paragraph: Element) -> None:
+    """Remove a paragraph or a row, but not the ends of the ranges that are in it."""
     for bookmark in list(paragraph.iter(*_BOOKMARKS)):
         paragraph.addprevious(bookmark)
     remove(paragraph)

@@ -9,14 +9,17 @@ from pathlib import Path
 from lxml import etree
 
 from ttgraph.documents.marks import CLOSE, OPEN, Found, mark
+from ttgraph.documents.office.charts import ask_for_a_chart
+from ttgraph.documents.office.xml import CARRIED
 from ttgraph.documents.outline import Block
 from ttgraph.documents.tags import Tags
 from ttgraph.documents.word.blocks import set_blocks
+from ttgraph.documents.word.carried import carry, charts_with_texts
 from ttgraph.documents.word.masking import mask_paragraph
-from ttgraph.documents.word.package import SAVE_AGAIN, Package, read_package
-from ttgraph.documents.word.read import is_contents_entry, read_stories
+from ttgraph.documents.word.package import Package
+from ttgraph.documents.word.read import contents_entries, read_stories
+from ttgraph.documents.word.whole.contents import STALE
 from ttgraph.documents.word.xml import CELL, MC, ROW, TABLE, Element, P, W, above, as_text, parse
-from ttgraph.errors import TemplateError
 from ttgraph.settings import DocumentSettings
 
 _BOX = W + "txbxContent"
@@ -28,19 +31,20 @@ def read_word_template(
 ) -> tuple[Package, dict[str, str], list[list[Block]]]:
     """The package, the XML of the body and of each other story with marks, and their outlines."""
     try:
-        package = read_package(path, settings)
+        package = Package.read(path, settings)
         roots = {name: parse(package.files[name]) for name in package.stories}
         body = roots[package.main].find(W + "body")
         if body is None or any(root.getroottree().docinfo.doctype for root in roots.values()):
-            raise TemplateError(f"The template {path} is not a usual Word document.", SAVE_AGAIN)
+            raise Package.refusal(path, "is not a usual Word document")
+        carry(package, roots)
         marked = [name for name, root in roots.items() if _mask(package, name, root, tags)]
         outlines = read_stories(package, roots)
     except etree.XMLSyntaxError:
-        raise TemplateError(f"The template {path} is damaged.", SAVE_AGAIN) from None
+        raise Package.refusal(path, "is damaged") from None
     stories = {}
     for name in dict.fromkeys([package.main, *marked]):
         if not tags.mistakes:
-            set_blocks(roots[name], tags)
+            set_blocks(roots[name], tags, package.styles)
         _copy_to_fallbacks(roots[name])
         stories[name] = _MOVED_MARK.sub(r"\1", as_text(roots[name]))
     return package, stories, outlines
@@ -55,23 +59,32 @@ def _mask(package: Package, name: str, root: Element, tags: Tags) -> bool:
         return tags.take(found, places.of(paragraph))
 
     twins = {p for _, fallback in _twin_boxes(root) for p in fallback.iter(P)}
-    paragraphs = [paragraph for paragraph in root.iter(P) if paragraph not in twins]
-    entries = {p: None for p in paragraphs if is_contents_entry(p, package.styles)}
+    paragraphs, entries = list(root.iter(P)), contents_entries(root, package.styles)
+    done = twins | entries
+
+    def visit(paragraph: Element) -> None:
+        if paragraph not in done and paragraph.getparent() is not None:
+            done.add(paragraph)
+            mask_paragraph(paragraph, partial(take, paragraph), visit)
+
     for paragraph in paragraphs:
-        if paragraph not in entries and paragraph.getparent() is not None:
-            mask_paragraph(paragraph, partial(take, paragraph))
+        visit(paragraph)
     tags.close_story()
-    for paragraph in entries:
-        mask_paragraph(paragraph, partial(_as_in_heading, tags))
+    for entry in entries - twins:
+        mask_paragraph(entry, partial(_as_in_heading, tags, entry), visit)
+    for _, texts in charts_with_texts(root):
+        ask_for_a_chart(texts, tags)
     return bool(seen)
 
 
-def _as_in_heading(tags: Tags, found: Found) -> str:
+def _as_in_heading(tags: Tags, entry: Element, found: Found) -> str:
     """A table of contents repeats a heading's placeholder, and must show the same value."""
+    entry.set(STALE, "")
     written = f"{{{{{found.body}}}}}"
     numbers = [number for number, text in enumerate(tags.written) if text == written]
     tag = tags.tags[numbers[0]] if numbers else None
-    if tag and tag.role == "fill" and tag.column is None and (tag.parameter or len(numbers) == 1):
+    repeated = numbers and any(s.opening < numbers[0] < s.end for s in tags.sections.values())
+    if tag and tag.role == "fill" and not repeated and (tag.parameter or len(numbers) == 1):
         return mark(numbers[0])
     return "…" if found.body else ""
 
@@ -104,7 +117,9 @@ class _Places:
         self.numbers: dict[Element, int] = {}
         counts: Counter[object] = Counter()
         for element in root.iter(P, TABLE, ROW, CELL):
-            within = None if element.tag == TABLE else above(element, TABLE, ROW, CELL, _BOX)
+            within = (
+                None if element.tag == TABLE else above(element, TABLE, ROW, CELL, _BOX, CARRIED)
+            )
             if element.tag != P or not self._is_separator(element):
                 counts[element.tag, within] += 1
             self.numbers[element] = counts[element.tag, within]
@@ -114,11 +129,11 @@ class _Places:
         return "eparator" in paragraph.getparent().get(W + "type", "")
 
     def of(self, paragraph: Element) -> str:
-        holder = above(paragraph, CELL, _BOX)
+        holder = above(paragraph, CELL, _BOX, CARRIED)
         if holder is None:
             return f"{self.prefix}paragraph {self.numbers[paragraph]}"
-        if holder.tag == _BOX:
-            anchor = above(holder, P)
-            return f"{self.of(anchor)}, text box" if anchor is not None else "text box"
+        if holder.tag != CELL:
+            anchor, name = above(holder, P), holder.get("place", "text box")
+            return f"{self.of(anchor)}, {name}" if anchor is not None else str(name)
         table, row = (self.numbers.get(above(holder, tag)) for tag in (TABLE, ROW))
         return f"{self.prefix}table {table}, row {row}, column {self.numbers[holder]}"

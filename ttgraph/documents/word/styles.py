@@ -16,6 +16,7 @@ class _Style:
     based_on: str | None
     level: str | None
     numbering: str | None
+    depth: str | None
     bold: bool | None
     styles_header: bool
 
@@ -59,10 +60,21 @@ class Styles:
 
     def list_level(self, paragraph: Element) -> tuple[int, bool] | None:
         """Of a list item: its depth from 0, and whether it is numbered."""
-        ids = [value(paragraph, "pPr/numPr/numId"), *(s.numbering for s in self._of(paragraph))]
-        numbering = next((id_ for id_ in ids if id_), "0")
-        depth = min(max(number(value(paragraph, "pPr/numPr/ilvl")), 0), 8)
+        numbering, depth = self._list(paragraph), self.list_depth(paragraph)
         return None if numbering == "0" else (depth, (numbering, depth) in self._ordered)
+
+    def numbered_list(self, paragraph: Element) -> str | None:
+        """The id of the list that a paragraph is an item of, unless it has a bullet."""
+        level = self.list_level(paragraph)
+        return self._list(paragraph) if level and level[1] else None
+
+    def list_depth(self, paragraph: Element) -> int:
+        depths = [value(paragraph, "pPr/numPr/ilvl"), *(s.depth for s in self._of(paragraph))]
+        return min(max(number(next(filter(None, depths), None)), 0), 8)
+
+    def _list(self, paragraph: Element) -> str:
+        ids = [value(paragraph, "pPr/numPr/numId"), *(s.numbering for s in self._of(paragraph))]
+        return next(filter(None, ids), "0")
 
     def is_table_look(self, style_id: str | None) -> bool:
         """Whether the style gives a table a look. Word's base style gives it none."""
@@ -81,6 +93,7 @@ def _read_style(style: Element) -> _Style:
         based_on=value(style, "basedOn"),
         level=str(int(heading[1]) - 1) if heading else value(style, "pPr/outlineLvl"),
         numbering=value(style, "pPr/numPr/numId"),
+        depth=value(style, "pPr/numPr/ilvl"),
         bold=is_on(style, "rPr/b"),
         styles_header=any(part.get(W + "type") == "firstRow" for part in parts),
     )

@@ -5,14 +5,17 @@ from collections.abc import Iterator, Mapping
 from ttgraph.documents.filling import Filling
 from ttgraph.documents.marks import MARK
 from ttgraph.documents.notes import notes, source_lines
+from ttgraph.documents.office.styled import fill_chart
 from ttgraph.documents.pieces import Figure, Grid, Piece, Words
-from ttgraph.documents.word import tidy
+from ttgraph.documents.word.carried import about_of, charts_with_texts
 from ttgraph.documents.word.comments import Comments
 from ttgraph.documents.word.drawings import chart_xml
 from ttgraph.documents.word.package import Draft, Package
 from ttgraph.documents.word.room import SPACER, column_widths, paragraph_like, replace_run, width_at
 from ttgraph.documents.word.tables import NO_INDENT, SMALL, TableLook, first_look, grid_xml, look_of
+from ttgraph.documents.word.whole import Keeper
 from ttgraph.documents.word.xml import (
+    FAILED,
     TABLE,
     Element,
     P,
@@ -33,7 +36,7 @@ from ttgraph.documents.words import say
 MAX_COLUMNS = 63
 
 _LOOKS = {
-    "failed": '<w:color w:val="A4161A"/><w:highlight w:val="yellow"/>',
+    "failed": FAILED,
     "empty": "<w:i/>",
     "remark": f"<w:i/>{SMALL}",
 }
@@ -49,26 +52,23 @@ _ABOVE_NOTES = (
 
 
 def write_word(
-    filling: Filling, package: Package, stories: Mapping[str, str], *, comments: bool
+    filling: Filling, package: Package, stories: Mapping[str, str], *, for_pdf: bool = False
 ) -> bytes:
-    draft = Draft(package)
+    draft, comments = Draft(package), filling.settings.word_comments and not for_pdf
     draft.files |= {name: xml.encode() for name, xml in stories.items()}
     roots = {name: draft.tree(name) for name in stories}
     body = roots[package.main].find(W + "body")
-    has_blocks = bool(filling.template.package and filling.template.tags.sections)
-    if has_blocks:
-        for root in roots.values():
-            tidy.drop_repeated_ids(root)
-            tidy.part_tables(root)
-        for kind in ("footnote", "endnote"):
-            if name := package.related(f"{kind}s"):
-                tidy.drop_unused_notes(body, draft.tree(name), kind)
+    template = filling.template
+    has_blocks = isinstance(template.package, Package) and bool(template.tags.sections)
+    keeper = Keeper(draft, roots, has_blocks=has_blocks)
+    keeper.before_filling()
     writer = _Writer(filling, draft, body, Comments(draft) if comments else None)
-    for name, root in roots.items():
+    for name, root in keeper.roots.items():
         writer.fill(name, root)
-        tidy.mend_structure(root)
     writer.add_notes()
-    tidy.number_drawings(roots.values())
+    filling.warnings += keeper.after_filling(filling.language, for_pdf=for_pdf)
+    if has_blocks or writer.dropped_a_chart:
+        keeper.drop_unshown_parts()
     return draft.packed()
 
 
@@ -78,8 +78,11 @@ class _Writer:
     ) -> None:
         self.filling, self.draft, self.body, self.comments = filling, draft, body, comments
         self.commented: set[str] = set()
+        self.dropped_a_chart = False
 
     def fill(self, part: str, root: Element) -> None:
+        for link, texts in list(charts_with_texts(root)):
+            self._styled_chart(part, link, texts)
         for text, piece, width, look in list(self._places(root)):
             run = text.getparent()
             if isinstance(piece, Words):
@@ -89,6 +92,19 @@ class _Writer:
             else:
                 run = self._chart(piece, run, width, part)
             self._comment(run, piece.key)
+
+    def _styled_chart(self, part: str, link: Element, texts: list[str]) -> None:
+        link[:] = []
+        data, run = (
+            fill_chart(self.filling, self.draft, part, link, about_of(link), texts),
+            above(link, R),
+        )
+        if isinstance(data, Words):
+            self.dropped_a_chart = True
+            run[:] = [*run.findall(W + "rPr"), run.makeelement(T)]
+            self._words(data, run[-1])
+        if data:
+            self._comment(run, data.key)
 
     def _places(self, root: Element) -> Iterator[tuple[Element, Piece, int, TableLook]]:
         """Each mark, with the width there and the look of the author's last table before it."""

@@ -1,53 +1,40 @@
 """Small tools for Word's XML."""
 
-import copy
 import re
 from collections.abc import Iterator
-from typing import Any
 from xml.sax.saxutils import escape
 
-from lxml import etree
-
-Element = Any
-"""An lxml element. Its stubs lack too much of what is used here."""
+from ttgraph.documents.office.xml import DECLARATION as DECLARATION
+from ttgraph.documents.office.xml import DRAWING as DRAWING
+from ttgraph.documents.office.xml import MC as MC
+from ttgraph.documents.office.xml import RELATIONS as RELATIONS
+from ttgraph.documents.office.xml import Element as Element
+from ttgraph.documents.office.xml import above as above
+from ttgraph.documents.office.xml import as_text as as_text
+from ttgraph.documents.office.xml import attribute as attribute
+from ttgraph.documents.office.xml import elements
+from ttgraph.documents.office.xml import number as number
+from ttgraph.documents.office.xml import parse as parse
+from ttgraph.documents.office.xml import remove as remove
 
 MAIN = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-DRAWING = "http://schemas.openxmlformats.org/drawingml/2006"
 W = f"{{{MAIN}}}"
-MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 XMLNS = f'xmlns:w="{MAIN}" xmlns:r="{RELATIONS}"'
-DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 
 P, R, T, TABLE, ROW, CELL = (W + name for name in ("p", "r", "t", "tbl", "tr", "tc"))
 CHARACTERS = {W + "br": "\n", W + "cr": "\n", W + "tab": "\t", W + "noBreakHyphen": "-"}
 
+FAILED = '<w:color w:val="A4161A"/><w:highlight w:val="yellow"/>'
+"""The look of a gap."""
+
+_WRAPPERS = (W + "sdt", W + "sdtContent", W + "customXml")
 _BREAKS = re.compile(r"(\r\n|[\r\n\t])")
 _KEEP_SPACES = "{http://www.w3.org/XML/1998/namespace}space"
 _NOT_SEEN = {W + "rPr", W + "lastRenderedPageBreak"}
 
 
-def parse(content: bytes | str) -> Element:
-    """Entities are never expanded, and nothing is fetched."""
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
-    return etree.fromstring(content.encode() if isinstance(content, str) else content, parser)
-
-
 def fragment(xml: str) -> list[Element]:
-    # A copy declares its own namespaces. Without them, lxml takes quadratic time to move it.
-    return [copy.deepcopy(child) for child in parse(f"<w:body {XMLNS}>{xml}</w:body>")]
-
-
-def as_text(element: Element) -> str:
-    return str(etree.tostring(element, encoding="unicode", with_tail=False))
-
-
-def as_part(root: Element) -> bytes:
-    return (DECLARATION + as_text(root)).encode()
-
-
-def attribute(text: str) -> str:
-    return escape(text, {'"': "&quot;"})
+    return elements(xml, XMLNS)
 
 
 def value(element: Element | None, path: str, name: str = "val") -> str | None:
@@ -61,20 +48,25 @@ def is_on(element: Element | None, path: str) -> bool | None:
     return None if setting is None else setting not in ("0", "false", "off")
 
 
-def number(text: str | None, default: int = 0) -> int:
-    try:
-        return int(float(text or ""))
-    except (ValueError, OverflowError):
-        return default
+def children(element: Element, *tags: str) -> Iterator[Element]:
+    """Its children of those kinds, with those that a content control wraps."""
+    for child in element:
+        if child.tag in tags:
+            yield child
+        elif child.tag in _WRAPPERS:
+            yield from children(child, *tags)
 
 
-def above(element: Element, *tags: str) -> Element:
-    """The nearest ancestor of one of those kinds, or None."""
-    return next(element.iterancestors(*tags), None)
+def section_of(paragraph: Element) -> Element:
+    """The `sectPr` of a paragraph that ends a section, or None."""
+    return paragraph.find(f"{W}pPr/{W}sectPr")
 
 
-def remove(element: Element) -> None:
-    element.getparent().remove(element)
+def set_section(paragraph: Element, section: Element) -> None:
+    if paragraph.find(W + "pPr") is None:
+        paragraph.insert(0, paragraph.makeelement(W + "pPr"))
+    look = paragraph.find(W + "pPr")
+    look.insert(len(look) - len(look.findall(W + "pPrChange")), section)
 
 
 def set_text(text_element: Element, text: str) -> None:

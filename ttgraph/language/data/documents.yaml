@@ -30,6 +30,8 @@ heading_styles: [heading, 标题, 標題]
 phrases:
   en:
     failed: "[not filled: {question}]"
+    left_out: "[left out]"
+    continued: "{title} (continued)"
     shortened: Showing the first {shown} of {total} rows.
     shortened_uncounted: Showing the first {shown} rows; there are more.
     comma: ", "
@@ -68,6 +70,8 @@ phrases:
     not_reviewed: not reviewed
   zh:
     failed: "[未能填写：{question}]"
+    left_out: "[已略去]"
+    continued: "{title}（续）"
     shortened: 共 {total} 行，仅显示前 {shown} 行。
     shortened_uncounted: 仅显示前 {shown} 行，其余未列出。
     comma: 、
