@@ -10,7 +10,7 @@ from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 from ttgraph.context import toolset
 from ttgraph.context.budget import Form, Part, share
 from ttgraph.context.components import Component, Place
-from ttgraph.context.excerpts import largest
+from ttgraph.context.excerpts import fold, largest
 from ttgraph.context.frames import ComponentRecord, Fate, Frame, Priority, Shared
 from ttgraph.context.history import History, Recollection, Summariser, message_cap, window_of
 from ttgraph.context.meter import Meter
@@ -22,6 +22,7 @@ from ttgraph.settings import ContextSettings
 
 _JOINT = "\n\n"
 _JOINT_TOKENS = 2
+_RESULTS = "Earlier results:"
 
 
 @dataclass(frozen=True)
@@ -101,18 +102,30 @@ class Assembly:
     def _priority(self, name: str, default: Priority) -> Priority:
         if default is Priority.CRITICAL:
             return default
-        deep = self.frame.depth > self.settings.shallow_depth
-        rule = self.settings.deep_priorities.get(name, default) if deep else default
+        rule = self.settings.deep_priorities.get(name, default) if self._is_deep else default
         return Priority.of(self.frame.hints.get(name, rule))
 
     def _shared_components(self) -> list[Component]:
-        results = _listed("Earlier results:", self.shared.results)
+        results = _listed(_RESULTS, self.shared.results)
         values = _listed("Context:", self.shared.values)
         return [
             replace(Component.lines("memories", self.shared.memories), adapt=self._capped_memories),
             Component.passage("context", values, about=self._task),
-            Component.passage("results", results, about=self._task),
+            replace(self._results(results), adapt=self._capped_results if self._is_deep else None),
         ]
+
+    @property
+    def _is_deep(self) -> bool:
+        return self.frame.depth > self.settings.shallow_depth
+
+    def _results(self, text: str) -> Component:
+        return Component.passage("results", text, about=self._task)
+
+    def _capped_results(self, frame: Frame, settings: ContextSettings) -> Component:
+        """The nearest results, and the parts of further ones that bear on the task."""
+        nearest_first = _listed(_RESULTS, dict(reversed(list(self.shared.results.items()))))
+        size = settings.child_result_tokens
+        return self._results(fold(nearest_first, size, task=self._task, count=self.meter.text))
 
     @property
     def _allowance(self) -> int:

@@ -1,7 +1,7 @@
 """The tree of work as plain data: frames, what they share, and the record of each prompt."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any, Literal
 
@@ -11,6 +11,9 @@ from ttgraph.errors import BudgetError, InputError
 from ttgraph.settings import ContextSettings
 
 Fate = Literal["whole", "capped", "shrunk", "dropped"]
+QUERY_STAGE = "sql"
+"""The stage whose frames count as queries."""
+_LABEL_LENGTH = 100
 
 
 class Priority(IntEnum):
@@ -57,6 +60,49 @@ class Frame:
     """`low`, `medium` or `high`: sets the number of examples and repairs."""
     hints: Mapping[str, str] = field(default_factory=dict)
     """Priorities by component name, such as `{"history": "HIGH"}`. They win over the defaults."""
+    label: str = ""
+    """What it is about, such as its request."""
+
+
+def frame_below(parent: Frame | None, stage: str, turn: int, label: str = "") -> Frame:
+    """A child of `parent`, or a frame at the top. Nothing else sets a depth."""
+    name, label = f"{stage}:{turn}", " ".join(label[:_LABEL_LENGTH].split())
+    if parent is None:
+        return Frame(name, stage, turn, 1, task_type=stage, label=label)
+    depth = parent.depth + 1
+    return replace(
+        parent, id=name, stage=stage, turn=turn, depth=depth, parent=parent.id, label=label
+    )
+
+
+@dataclass(frozen=True)
+class Spent:
+    """What a run has used of its limits."""
+
+    turns: int = 0
+    tokens: int = 0
+    queries: int = 0
+    free_depth: int = 0
+    """The depth at which the run began, which does not count against its limit."""
+
+    def plus(self, stages: Iterable[str] = (), tokens: int = 0) -> "Spent":
+        """With a frame for each of `stages`."""
+        stages = list(stages)
+        return replace(
+            self,
+            turns=self.turns + len(stages),
+            tokens=self.tokens + tokens,
+            queries=self.queries + stages.count(QUERY_STAGE),
+        )
+
+    def check(self, settings: ContextSettings, depth: int = 0) -> None:
+        check_limits(
+            settings,
+            depth=depth - self.free_depth,
+            turns=self.turns,
+            tokens=self.tokens,
+            queries=self.queries,
+        )
 
 
 @dataclass(frozen=True)
@@ -127,12 +173,13 @@ class PromptRecord:
 
 
 def check_limits(
-    settings: ContextSettings, *, depth: int = 0, turns: int = 0, tokens: int = 0
+    settings: ContextSettings, *, depth: int = 0, turns: int = 0, tokens: int = 0, queries: int = 0
 ) -> None:
-    """Raise BudgetError if a run has gone past its depth, its stage calls or its tokens."""
+    """Raise BudgetError if a run has gone past its depth, stage calls, queries or tokens."""
     for used, limit, name, what in (
         (depth, settings.max_depth, "max_depth", "went {:,} frames deep"),
         (turns, settings.max_turns, "max_turns", "made {:,} stage calls"),
+        (queries, settings.max_queries, "max_queries", "made {:,} queries"),
         (tokens, settings.max_run_tokens, "max_run_tokens", "used {:,} tokens"),
     ):
         if used > limit:

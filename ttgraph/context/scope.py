@@ -1,10 +1,11 @@
 """A frame at work: it assembles prompts, calls the model, and opens child frames."""
 
 import hashlib
+import inspect
 import json
 import secrets
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field, replace
@@ -15,9 +16,10 @@ from langchain_core.messages import BaseMessage, convert_to_messages
 from ttgraph.context.assembly import Assembly, Prompt
 from ttgraph.context.components import Component, Place
 from ttgraph.context.excerpts import fold
-from ttgraph.context.frames import Frame, Priority, PromptRecord, Shared, check_limits
+from ttgraph.context.frames import Frame, Priority, PromptRecord, Shared, Spent, frame_below
 from ttgraph.context.history import Summariser
 from ttgraph.context.meter import meter_for
+from ttgraph.context.threads import finished
 from ttgraph.context.toolset import as_schemas
 from ttgraph.context.tree_text import log_prompt
 from ttgraph.errors import BudgetError, InputError, ModelUnavailable, TTGraphError
@@ -42,8 +44,7 @@ class _Ledger:
     """What a scope and all its descendants count together."""
 
     turn: int
-    turns: int
-    tokens: int
+    spent: Spent
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
@@ -83,7 +84,7 @@ class Scope:
         """The folded results of its children, by stage. Its later prompts hold them."""
         self._journal = journal
         self._summariser = summariser
-        self._ledger = _Ledger(frame.turn, turns, tokens)
+        self._ledger = _Ledger(frame.turn, Spent(turns, tokens))
         self._parent: Scope | None = None
 
     @classmethod
@@ -121,7 +122,7 @@ class Scope:
         """
         if self.model is None:
             raise ModelUnavailable("This step needs a chat model.", "Give one with --model.")
-        check_limits(self.settings, tokens=self._ledger.tokens)
+        Spent(tokens=self._ledger.spent.tokens).check(self.settings)
         refits = 0
         while True:
             prompt, record = self._assemble(components, schema, tools, rounds, max_tokens, shared)
@@ -154,20 +155,18 @@ class Scope:
         *,
         hints: Mapping[str, str] | None = None,
         depends_on: Iterable[str] = (),
+        label: str = "",
     ) -> "Scope":
         """Open a frame one deeper. Of its siblings' results it sees those named in `depends_on`."""
         needed = {name: self._result(name) for name in depends_on}
-        ledger, depth = self._ledger, self.frame.depth + 1
+        ledger = self._ledger
         with ledger.lock:
-            check_limits(self.settings, depth=depth, turns=ledger.turns + 1, tokens=ledger.tokens)
-            ledger.turn, ledger.turns = ledger.turn + 1, ledger.turns + 1
+            spent = ledger.spent.plus([stage])
+            spent.check(self.settings, self.frame.depth + 1)
+            ledger.turn, ledger.spent = ledger.turn + 1, spent
             frame = replace(
-                self.frame,
+                frame_below(self.frame, stage, ledger.turn, label),
                 id=f"{self.frame.id}/{ledger.turn}",
-                stage=stage,
-                turn=ledger.turn,
-                depth=depth,
-                parent=self.frame.id,
                 hints={**self.frame.hints, **(hints or {})},
             )
             for scope in self._lineage():
@@ -187,7 +186,7 @@ class Scope:
     def delegate(
         self,
         stage: str,
-        work: Callable[["Scope"], str | Reply],
+        work: Callable[["Scope"], str | Reply | Awaitable[str | Reply]],
         budget: int | None = None,
         *,
         about: str = "",
@@ -196,11 +195,25 @@ class Scope:
         """Run `work` in a child frame, and get back only its result, folded round `about`."""
         child = self.child(stage, budget, depends_on=depends_on)
         with child.active():
+            result = finished(work(child))
+        return keep_result(self, stage, result, about)
+
+    async def adelegate(
+        self,
+        stage: str,
+        work: Callable[["Scope"], str | Reply | Awaitable[str | Reply]],
+        budget: int | None = None,
+        *,
+        about: str = "",
+        depends_on: Iterable[str] = (),
+    ) -> str:
+        """`delegate`, with async `work` awaited in the caller's event loop."""
+        child = self.child(stage, budget, depends_on=depends_on)
+        with child.active():
             result = work(child)
-        text = result.text if isinstance(result, Reply) else str(result)
-        size, count = self.settings.child_result_tokens, meter_for(self.model).text
-        folded = self.results[stage] = fold(text, size, task=about, count=count)
-        return folded
+            return keep_result(
+                self, stage, await result if inspect.isawaitable(result) else result, about
+            )
 
     @contextmanager
     def active(self) -> Iterator["Scope"]:
@@ -305,9 +318,42 @@ class Scope:
     def _keep(self, record: PromptRecord) -> None:
         log_prompt(record, self.settings)
         with self._ledger.lock:
-            self._ledger.tokens += record.spent
+            self._ledger.spent = self._ledger.spent.plus(tokens=record.spent)
             for scope in self._lineage():
                 scope.records.append(record)
+
+
+def keep_result(scope: Scope, name: str, result: object, about: str = "") -> str:
+    """Fold what a child gave, and keep it for the later prompts of `scope`."""
+    text = result.text if isinstance(result, Reply) else str(result)
+    size, count = scope.settings.child_result_tokens, meter_for(scope.model).text
+    folded = scope.results[name] = fold(text, size, task=about, count=count)
+    return folded
+
+
+def carrying_on(scope: Scope, spent: Spent) -> Scope:
+    """`scope`, counting on from what its run has spent."""
+    scope._ledger.spent = spent
+    return scope
+
+
+@contextmanager
+def lent(scope: Scope) -> Iterator[tuple[int, Spent, list[Frame], list[PromptRecord]]]:
+    """Lend the counter to work that numbers its own frames, as a run of the graph does.
+
+    It gives the turn, what is spent, and two lists in which to put the work's frames and prompts.
+    """
+    ledger, frames, records = scope._ledger, list[Frame](), list[PromptRecord]()
+    with ledger.lock:
+        try:
+            yield ledger.turn, ledger.spent, frames, records
+        finally:
+            ledger.turn = max([ledger.turn, *(frame.turn for frame in frames)])
+            tokens = sum(record.spent for record in records)
+            ledger.spent = ledger.spent.plus((frame.stage for frame in frames), tokens)
+            for above in scope._lineage():
+                above.frames += frames
+                above.records += records
 
 
 def current_scope() -> Scope:

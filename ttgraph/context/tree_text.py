@@ -48,7 +48,7 @@ def _tree(frames: list[Frame], records: list[PromptRecord]) -> Iterator[str]:
     while waiting:
         frame, level = waiting.pop()
         place = f"turn {frame.turn}, depth {frame.depth}{''.join(prompts[frame.id])}"
-        yield f"{'  ' * level}{frame.stage} ({place})"
+        yield f"{'  ' * level}{frame.stage} ({place}){f': {frame.label}' * bool(frame.label)}"
         waiting += [(child, level + 1) for child in below[frame.id]]
 
 

@@ -41,11 +41,13 @@ class ContextSettings(Section):
     folded_tokens: int = Field(default=80, ge=16)
     """The size of an old tool result once it is folded."""
     child_result_tokens: int = Field(default=200, ge=16)
-    """The size of what a child frame hands back."""
+    """The size of what a child frame hands back, and of all earlier results in a deep frame."""
 
     max_depth: int = Field(default=40, ge=1)
     """The deepest frame that a run may open."""
     max_turns: int = Field(default=10_000, ge=1)
     """The most stage calls in one run."""
+    max_queries: int = Field(default=10_000, ge=1)
+    """The most queries in one run."""
     max_run_tokens: int = Field(default=2_000_000, ge=1)
     """The most tokens that one run may send to the model and get back."""
