@@ -77,12 +77,14 @@ context:
   digest_tokens: 60
   # The size of an old tool result once it is folded.
   folded_tokens: 80
-  # The size of what a child frame hands back.
+  # The size of what a child frame hands back, and of all earlier results in a deep frame.
   child_result_tokens: 200
   # The deepest frame that a run may open.
   max_depth: 40
   # The most stage calls in one run.
   max_turns: 10000
+  # The most queries in one run.
+  max_queries: 10000
   # The most tokens that one run may send to the model and get back.
   max_run_tokens: 2000000
 

@@ -12,8 +12,10 @@ if TYPE_CHECKING:
         Progress,
         Report,
         StageAdapter,
+        Work,
         build_graph,
     )
+    from ttgraph.nodes import Stage
     from ttgraph.settings import Settings
 
 __all__ = [
@@ -25,8 +27,10 @@ __all__ = [
     "Report",
     "RunError",
     "Settings",
+    "Stage",
     "StageAdapter",
     "TTGraphError",
+    "Work",
     "build_graph",
 ]
 
@@ -37,6 +41,8 @@ _MODULES = {
     "graph.agent": ("Agent",),
     "graph.embed": ("build_graph",),
     "graph.results": ("Answer", "PlaceholderResult", "Progress", "Report"),
+    "graph.work": ("Work",),
+    "nodes.stages": ("Stage",),
     "settings": ("Settings",),
 }
 

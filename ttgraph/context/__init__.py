@@ -20,16 +20,16 @@ from ttgraph.context.frames import (
 )
 from ttgraph.context.frames import Spent as Spent
 from ttgraph.context.frames import frame_below as frame_below
-from ttgraph.context.scope import carrying_on as carrying_on
-from ttgraph.context.scope import keep_result as keep_result
-from ttgraph.context.scope import lent as lent
-from ttgraph.context.threads import finished as finished
-from ttgraph.context.threads import on_a_new_stack as on_a_new_stack
 from ttgraph.context.rounds import FETCH_SCHEMA as FETCH_SCHEMA
 from ttgraph.context.rounds import FETCH_TOOL as FETCH_TOOL
 from ttgraph.context.rounds import fetch_result
 from ttgraph.context.scope import Journal as Journal
 from ttgraph.context.scope import Scope, current_scope
+from ttgraph.context.scope import carrying_on as carrying_on
+from ttgraph.context.scope import keep_result as keep_result
+from ttgraph.context.scope import lent as lent
+from ttgraph.context.threads import finished as finished
+from ttgraph.context.threads import on_a_new_stack as on_a_new_stack
 from ttgraph.context.tree_text import explain
 from ttgraph.errors import InputError
 from ttgraph.models import Reply

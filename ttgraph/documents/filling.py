@@ -218,8 +218,9 @@ class Filling:
         key, request = placeholder.key, placeholder.request
         assert request
         kind = kind_of(request, filled.query, filled.result)
-        if kind == "text" and filled.text:
-            return Words(printable(filled.text), "empty" if is_empty(result) else "prose", key)
+        if filled.text and (kind not in ("table", "chart") or not request.kind):
+            has_no_data = bool(result.columns) and is_empty(result)
+            return Words(printable(filled.text), "empty" if has_no_data else "prose", key)
         if is_empty(result):
             self._drop_unit()
             return Words(self.formatter.no_data, "empty", key)

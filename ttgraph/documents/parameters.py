@@ -34,7 +34,7 @@ def parameter_name(tag: Tag, occasion: Occasion) -> str | None:
         names = [tag.detail, *vocabulary("types")["region"], *vocabulary("region_names")]
     elif tag.parameter:
         names = [tag.parameter]
-    elif tag.role != "each" and tag.kind in (None, "value") and not tag.is_sql:
+    elif tag.role != "each" and tag.kind in (None, "value") and not (tag.is_sql or tag.hint):
         names = [tag.text]
     else:
         return None

@@ -11,3 +11,4 @@ from .results import public_data as public_data
 from .reviewing import Review as Review
 from .threads import DEFAULT_USER as DEFAULT_USER
 from .threads import Threads as Threads
+from .work import Work as Work

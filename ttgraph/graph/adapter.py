@@ -2,33 +2,45 @@
 
 import asyncio
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from itertools import count
 from numbers import Number
 from typing import Any, Self
 
+from langchain_core.runnables.config import var_child_runnable_config
 from structlog.contextvars import bound_contextvars
 
 from ttgraph.charts import choose_chart, result_of
-from ttgraph.context import Scope, table_text
+from ttgraph.context import Scope, Spent, carrying_on
 from ttgraph.documents import describe_values, within_limit
 from ttgraph.errors import RunError
 from ttgraph.graph.arguments import Model, Place, Tools, open_services
+from ttgraph.graph.build import wire_inner
 from ttgraph.graph.chain import Chain
+from ttgraph.graph.descent import descend
 from ttgraph.graph.shapes import data_of, table_of, tag_of, wording_of
 from ttgraph.graph.threads import DEFAULT_USER
 from ttgraph.language import language_of
 from ttgraph.nodes import (
+    Carried,
     Data,
-    Job,
+    Descent,
+    Memories,
+    Run,
+    Stage,
+    State,
     Unset,
-    item_for,
+    folded,
+    items_of,
+    limits_in,
     log_prompts,
     occasion_of,
+    plain,
     prompts_of,
     read_occasion,
-    try_once,
+    recall,
 )
 from ttgraph.places import Places
 from ttgraph.reading import Request
@@ -54,10 +66,11 @@ class StageAdapter:
         home: Place | None = None,
         *,
         tools: Tools = (),
+        stages: Sequence[Stage] = (),
         settings: Settings | None = None,
         **more: Any,
     ) -> None:
-        self._services = open_services(data, semantics, model, home, tools, settings, more)
+        self._services = open_services(data, semantics, model, home, tools, settings, more, stages)
         self._chain = Chain()
 
     async def generate_sql(
@@ -69,14 +82,14 @@ class StageAdapter:
     ) -> dict[str, Any]:
         """Answer a placeholder: `data` (rows as dicts), `sql`, `source`, `reading`, `truncated`.
 
-        The context's `period`, `as_of` and `params` are read as a report's are.
+        The context's `period`, `as_of`, `params` and `within` are read as a report's are.
         """
         # With one source there is nothing to choose, so a host's own id for it does no harm.
         source = data_source_id if self._services.settings.sources else None
         wording = wording_of(placeholder)
 
-        def work(scope: Scope) -> tuple[Data, str]:
-            return self._sql(wording, source, user_id, scope)
+        def work(scope: Scope, run: Run) -> tuple[Data, str]:
+            return self._sql(scope, replace(run, source=source))
 
         return await self._call("sql", "data", wording, user_id, context, work)
 
@@ -90,7 +103,8 @@ class StageAdapter:
         """Draw rows: `chart` has the `spec`, its `data`, and the `path` of the picture."""
         wording = wording_of(chart_placeholder)
 
-        def work(_: Scope) -> tuple[Data, str]:
+        def work(scope: Scope, _: Run) -> tuple[Data, str]:
+            scope.child("chart")
             return self._chart(wording, table_of(etl_data))
 
         return await self._call("chart", "chart", wording, user_id, task_context, work)
@@ -105,7 +119,8 @@ class StageAdapter:
         """Write `text` about named values and lists of rows. Each number in it comes from them."""
         wording = wording_of(paragraph_context or "")
 
-        def work(scope: Scope) -> tuple[Data, str]:
+        def work(above: Scope, _: Run) -> tuple[Data, str]:
+            scope = above.child("document")
             data = data_of(placeholder_data)
             text = describe_values(
                 wording,
@@ -138,53 +153,71 @@ class StageAdapter:
         wording: str,
         user: str | None,
         context: Context,
-        work: Callable[[Scope], tuple[Data, str]],
+        work: Callable[[Scope, Run], tuple[Data, str]],
     ) -> dict[str, Any]:
-        services, trace_id = self._services, uuid.uuid4().hex
-        frame, shared = self._chain.open(stage, _user(user), context or {})
+        services = self._services
+        parent, shared = self._chain.open(stage, _user(user), context or {})
+        trace_id, language = uuid.uuid4().hex, language_of(wording)
+        run = Run(trace_id, wording, language, date.today(), _user(user), conversation=trace_id)
 
-        def run() -> Data:
-            scope = Scope(frame, services.model, services.settings.context, shared)
+        def call() -> Data:
+            memories = recall([wording], run, services).text if services.model else ""
+            scope = Scope(
+                parent,
+                services.model,
+                services.settings.context,
+                replace(shared, memories=memories),
+            )
+            # The host's pipeline chose this depth, and only what lies below it can run away.
+            carrying_on(scope, Spent(free_depth=parent.depth))
+            # Called from a host's node, the graph must not take up the host's checkpointer.
+            var_child_runnable_config.set(None)
             try:
                 with bound_contextvars(trace_id=trace_id):
-                    found, folded = work(scope)
+                    found, short = work(scope, run)
             except RunError as error:
-                found, folded = {"status": "failed", "error": str(error), key: None}, ""
-            turn = self._chain.close(scope, _user(user), wording, folded)
+                found, short = {"status": "failed", "error": str(error), key: None}, ""
+            turn = self._chain.close(scope, stage, run.user, wording, short)
             prompts = prompts_of(scope)
             log_prompts(prompts, trace_id, services)
-            about = {"turn": turn, "depth": frame.depth, "prompts": prompts}
+            about = {"turn": turn, "depth": parent.depth + 1, "prompts": prompts}
             return {"status": "answered", **found, **about}
 
-        return await asyncio.to_thread(run)
+        return await asyncio.to_thread(call)
 
-    def _sql(
-        self, text: str, source: str | None, user: str | None, scope: Scope
-    ) -> tuple[Data, str]:
-        services = self._services
-        facts = services.memory(_user(user)).facts()
-        ladder = services.ladder(source, facts)
-        occasion = read_occasion(scope.shared.values, occasion_of(date.today(), facts, services))
-        request, job = _request(text), Job(occasion, language_of(text))
-        item = item_for(request, ladder.resolve([request], occasion)[request.key])
-        while item.filled is None:
-            asks = scope.model and item.declined and not item.declined.final
-            scope = scope.child("repair") if item.attempts else scope
-            item = try_once(item, job, ladder, scope if asks else None)
-        filled = item.filled
-        if filled.result is None or filled.query is None:
-            raise RunError(filled.error)
-        result = filled.result
+    def _sql(self, scope: Scope, run: Run) -> tuple[Data, str]:
+        services, values = self._services, scope.shared.values
+        services.source(run.source)  # A wrong name is the caller's mistake, and is raised.
+        facts = services.memory(run.user).facts()
+        given = Descent(
+            values=dict(values),
+            occasion=read_occasion(values, occasion_of(run.as_of, facts, services)),
+            request=_request(run.text),
+            rows_only=True,
+            goes_on=True,
+            task_type=scope.frame.task_type,
+        )
+        state: State = {
+            "run": plain(replace(run, within=limits_in(values.get("within")))),
+            "carried": plain(Carried()),
+            "detection": None,
+            "memories": plain(Memories(facts, scope.shared.memories)),
+        }
+        graph = services.part("inner graph", lambda: wire_inner(services))
+        ended = descend(graph, scope, state, run.text, given)
+        filled = next((item.filled for item in items_of(ended).values()), None)
+        if filled is None or filled.result is None:
+            raise RunError(filled.error if filled else (ended["outcome"] or {})["text"])
         found = {
-            "data": _records(result),
-            "truncated": result.truncated,
-            "sql": filled.query.sql,
+            "data": _records(filled.result),
+            "truncated": filled.result.truncated,
+            "sql": filled.query and filled.query.sql,
             "params": filled.params,
-            "source": filled.query.source,
+            "source": filled.query and filled.query.source,
             "reading": filled.reading,
             "warnings": list(filled.warnings),
         }
-        return found, table_text(result.columns, result.rows, row_count=result.row_count)
+        return found | ({"text": filled.text} if filled.text else {}), folded(filled)
 
     def _chart(self, wording: str, rows: Any) -> tuple[Data, str]:
         from ttgraph.charts import render

@@ -24,6 +24,7 @@ from ttgraph.nodes import (
     EVENT_KEY,
     METADATA_KEY,
     Job,
+    Stage,
     State,
     Unset,
     approve,
@@ -47,7 +48,8 @@ class Agent:
     `data` is a database URL, a SQLite, DuckDB, CSV, Excel or Parquet file, or a folder of them.
     A list holds at most one database, and files that are read beside it as more tables.
     `model` is an Ollama model's name, `provider:name`, a LangChain chat model, or None for no
-    model. `home` is the folder for memory, threads and logs. Any other keyword is a setting.
+    model. `home` is the folder for memory, threads and logs. `stages` are steps of your own. Any
+    other keyword is a setting.
     """
 
     def __init__(
@@ -58,10 +60,11 @@ class Agent:
         home: Place | None = None,
         *,
         tools: Tools = (),
+        stages: Sequence[Stage] = (),
         settings: Settings | None = None,
         **more: Any,
     ) -> None:
-        self._services = open_services(data, semantics, model, home, tools, settings, more)
+        self._services = open_services(data, semantics, model, home, tools, settings, more, stages)
         self._graph = wire(self._services)
         self._turns: WeakValueDictionary[tuple[str, str], threading.Lock] = WeakValueDictionary()
         self._turns_guard = threading.Lock()
@@ -102,7 +105,7 @@ class Agent:
             state = self._run({"messages": [HumanMessage(question)]}, options, on_progress)
         else:
             state = self._continue(str(thread), user, question, options, on_progress)
-        return answer_of(state, self._ladder(state).source.dialect if state["job"] else "")
+        return answer_of(state, self._services)
 
     def report(
         self,

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ttgraph.nodes import Services, Unset
+from ttgraph.nodes import Services, Stage, Unset
 from ttgraph.places import Places
 from ttgraph.settings import Settings
 
@@ -25,6 +25,7 @@ def open_services(
     tools: Tools,
     settings: Settings | None,
     more: dict[str, Any],
+    stages: Sequence[Stage] = (),
 ) -> Services:
     """Services for these arguments, which win over `settings`. `more` are further settings."""
     places = {"data": data, "semantics": semantics, "home": home}
@@ -34,7 +35,7 @@ def open_services(
     if settings is None or given:
         earlier = {name: getattr(settings, name) for name in Settings.model_fields if settings}
         settings = Settings(**earlier | given)
-    services = Services(settings, model, tools or ())
+    services = Services(settings, model, tools or (), stages)
     try:
         services.check()
     except BaseException:

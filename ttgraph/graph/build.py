@@ -1,5 +1,6 @@
 """The wiring.
 
+                                                               ┌⇄ a stage → (all this again)
 START → track_intent → detect_state → inject_memory ─┬→ plan → dispatch ⇄ sql → chart → document ─┐
              ↑                                       ├→ act ⇄ tools ──────────────────────────────┤
              │                                       └→ reply ────────────────────────────────────┤
@@ -7,58 +8,113 @@ START → track_intent → detect_state → inject_memory ─┬→ plan → dis
 """
 
 from collections.abc import Callable
-from typing import Any, get_type_hints
+from functools import partial
+from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.graph import END, START, MessagesState, StateGraph
-from langgraph.graph.state import CompiledStateGraph
+from langgraph.graph import END, START, StateGraph
 from langgraph.types import Checkpointer, Send
 from structlog.contextvars import bound_contextvars
-from typing_extensions import TypedDict
 
-from ttgraph.errors import InputError, TTGraphError
+from ttgraph.errors import BudgetError, InputError, TTGraphError
+from ttgraph.graph.descent import Graph, stopping_inside
+from ttgraph.graph.keys import Keys
+from ttgraph.graph.work import perform
 from ttgraph.nodes import (
     NODES,
     Branch,
-    Input,
+    Context,
     Node,
     Services,
+    Stage,
     State,
     branches,
+    built_in,
     can_interrupt,
     ending,
+    items_of,
+    ready_for_a_stage,
+    stage_node,
+    start_run,
 )
 
-Graph = CompiledStateGraph[Any, Any, Any, Any]
 RAISE_ERRORS = "ttgraph_raise_errors"
 """A `configurable` flag: an expected error leaves the graph as itself, not as a message."""
 
 _ENDS = ["clarify", "remember"]
+_Builder = StateGraph[Any, Any, Any, Any]
 
 
-def wire(services: Services, checkpointer: Checkpointer = None, turn_key: str = "turn") -> Graph:
-    graph: StateGraph[Any, Any, Any, Any] = StateGraph(
-        State, input_schema=Input, output_schema=_output_schema(turn_key)
+def wire(
+    services: Services,
+    checkpointer: Checkpointer = None,
+    keys: Keys | None = None,
+    only_stage: str = "",
+) -> Graph:
+    """The graph. With `only_stage`, every message goes to that stage."""
+    keys = keys or Keys()
+    graph: _Builder = StateGraph(
+        State, Context, input_schema=keys.input_schema, output_schema=keys.output_schema
     )
-    unguarded = ("track_intent", "sql", "clarify", "remember")
-    for name, node in NODES.items():
-        if name not in unguarded:
-            graph.add_node(name, _step(node, services))
-    track_intent, sql, clarify, remember = (NODES[name] for name in unguarded)
-    graph.add_node("track_intent", lambda state: track_intent(state, services))
+    remember = NODES["remember"]
+
+    def start(state: Any) -> Any:
+        return start_run(keys.counted(state), services, only_stage)
+
+    def end(state: State) -> Any:
+        update = _traced(remember, state, services)
+        return update | keys.outputs(state | update, services)
+
+    graph.add_node("track_intent", start, input_schema=keys.state_schema)
+    graph.add_node("remember", end)
+    inner = wire_inner(services) if services.stages else None
+    _add_the_rest(graph, services, lambda own: _stage_node(own, inner, services))
+    compiled = graph.compile(checkpointer, name="ttgraph")
+    return stopping_inside(compiled) if inner else compiled
+
+
+def wire_inner(services: Services) -> Graph:
+    """The graph as a frame runs it: it starts from a whole state, and gives one back."""
+    graph: _Builder = StateGraph(State, Context)
+    remember = NODES["remember"]
+    graph.add_node("track_intent", lambda state: start_run(state, services))
+    graph.add_node("remember", lambda state: remember(state, services))
+    # LangGraph draws a graph that it finds in a node's closure, and would draw this one for ever.
+    itself: list[Graph] = []
+
+    def node_of(own: Stage) -> Any:
+        return lambda state, config: _stage_node(own, itself[0], services)(state, config)
+
+    _add_the_rest(graph, services, node_of)
+    itself.append(graph.compile(name="ttgraph"))
+    return itself[0]
+
+
+def _add_the_rest(graph: _Builder, services: Services, node_of: Callable[[Stage], Any]) -> None:
+    sql, clarify = NODES["sql"], NODES["clarify"]
     graph.add_node("sql", lambda branch: _traced(sql, branch, services), input_schema=Branch)
     graph.add_node("clarify", lambda state: clarify(state, services))
-    graph.add_node(
-        "remember", lambda state: {**_traced(remember, state, services), turn_key: state["turn"]}
-    )
+    for name, node in NODES.items():
+        if name not in graph.nodes:
+            graph.add_node(name, _step(node, services))
+    for name, ours in built_in(services).items():
+        graph.add_node(name, _step(partial(stage_node, name, ours.perform), services))
+    for name, own in services.stages.items():
+        if name in graph.nodes:
+            raise InputError(f"ttgraph uses the name {name!r}.", "Rename the stage.")
+        graph.add_node(name, node_of(own))
+    stages = [*built_in(services), *services.stages]
 
     graph.add_edge(START, "track_intent")
     graph.add_edge("track_intent", "detect_state")
     graph.add_edge("detect_state", "inject_memory")
     graph.add_conditional_edges("inject_memory", _by_intent, ["plan", "act", "reply", *_ENDS])
     graph.add_conditional_edges("plan", _then("dispatch"), ["dispatch", *_ENDS])
-    graph.add_conditional_edges("dispatch", _next_wave, ["sql", "review", "chart", "remember"])
-    graph.add_edge("sql", "dispatch")
+    graph.add_conditional_edges(
+        "dispatch", _next_wave, ["sql", *stages, "review", "chart", "remember"]
+    )
+    for name in ("sql", *stages):
+        graph.add_edge(name, "dispatch")
     graph.add_conditional_edges("review", _then("dispatch"), ["dispatch", "remember"])
     graph.add_edge("chart", "document")
     graph.add_edge("document", "remember")
@@ -67,13 +123,13 @@ def wire(services: Services, checkpointer: Checkpointer = None, turn_key: str = 
     graph.add_edge("reply", "remember")
     graph.add_edge("clarify", "track_intent")
     graph.add_edge("remember", END)
-    return graph.compile(checkpointer, name="ttgraph")
 
 
 def _by_intent(state: State) -> str:
-    is_about_data = state["run"]["intent"] in ("report", "question", "chart")
-    other = "act" if state["run"]["intent"] == "tool" else "reply"
-    return _then("plan" if is_about_data else other)(state)
+    run = state["run"]
+    if run.get("stage") or run["intent"] in ("report", "question", "chart"):
+        return _then("plan")(state)
+    return _then("act" if run["intent"] == "tool" else "reply")(state)
 
 
 def _after_act(state: State) -> str:
@@ -81,9 +137,15 @@ def _after_act(state: State) -> str:
 
 
 def _next_wave(state: State) -> str | list[Send]:
-    if state["wave"] and not state["outcome"]:
+    if state["outcome"]:
+        return "remember"
+    if state["wave"]:
         return branches(state)
-    return _then("review" if (state["job"] or {})["review"] else "chart")(state)
+    if not all(item["filled"] for item in state["placeholders"].values()):
+        return ready_for_a_stage(items_of(state))[0].stage
+    if (state["run"].get("above") or {}).get("rows_only"):
+        return "remember"
+    return "review" if (state["job"] or {})["review"] else "chart"
 
 
 def _then(node: str) -> Callable[[State], str]:
@@ -93,9 +155,20 @@ def _then(node: str) -> Callable[[State], str]:
         outcome = state["outcome"]
         if outcome is None:
             return node
-        return "clarify" if outcome["status"] == "clarify" and can_interrupt() else "remember"
+        # A child frame's question goes back to the frame that asked.
+        asks = outcome["status"] == "clarify" and not state["run"].get("above")
+        return "clarify" if asks and can_interrupt() else "remember"
 
     return route
+
+
+def _stage_node(own: Stage, inner: Graph | None, services: Services) -> Any:
+    def run(state: State, config: RunnableConfig) -> Any:
+        assert inner
+        node = partial(stage_node, own.name, partial(perform, own, inner))
+        return _step(node, services)(state, config)
+
+    return run
 
 
 def _step(node: Node, services: Services) -> Any:
@@ -107,9 +180,9 @@ def _step(node: Node, services: Services) -> Any:
         try:
             return _traced(node, state, services)
         except TTGraphError as error:
-            if config.get("configurable", {}).get(RAISE_ERRORS):
+            if config.get("configurable", {}).get(RAISE_ERRORS) and not state["run"].get("above"):
                 raise
-            return ending("failed", str(error))
+            return ending("failed", str(error), at_a_limit=isinstance(error, BudgetError))
 
     return run
 
@@ -117,14 +190,3 @@ def _step(node: Node, services: Services) -> Any:
 def _traced(node: Node, state: Any, services: Services) -> Any:
     with bound_contextvars(trace_id=state.get("context", state)["run"]["trace_id"]):
         return node(state, services)
-
-
-def _output_schema(turn_key: str) -> Any:
-    """Only these two keys reach a host, so nothing else can clash with its state."""
-    if turn_key != "turn" and turn_key in State.__annotations__:
-        raise InputError(f"The graph uses the key {turn_key!r}.", "Choose another turn_key.")
-    keys = {
-        "messages": get_type_hints(MessagesState, include_extras=True)["messages"],
-        turn_key: int,
-    }
-    return TypedDict("Output", keys)  # type: ignore[operator]

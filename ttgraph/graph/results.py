@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pydantic_core import to_jsonable_python
 
 from ttgraph.context import Frame, PromptRecord, explain
-from ttgraph.nodes import Data, Item, Outcome, State, Status, items_of, typed
+from ttgraph.nodes import Data, Item, Outcome, Services, State, Status, items_of, typed
 from ttgraph.plans import QuerySource, inline
 
 
@@ -124,13 +124,14 @@ class Report:
         return self.trace.model_calls
 
 
-def answer_of(state: State, dialect: str) -> Answer:
+def answer_of(state: State, services: Services) -> Answer:
     outcome = typed(Outcome, state["outcome"])
     found: dict[str, Any] = {}
     if state["job"] and not state["job"]["template"]:
         [item] = items_of(state).values()
         found = _found(item)
         if found.get("params"):
+            dialect = services.source(state["run"]["source"]).dialect
             found["sql"] = inline(found["sql"], found["params"], dialect)
     return Answer(
         **found,
@@ -160,7 +161,7 @@ def placeholder_of(item: Item) -> PlaceholderResult:
 
 def _found(item: Item) -> dict[str, Any]:
     found: dict[str, Any] = {}
-    if query := item.query:
+    if query := (item.filled and item.filled.query) or item.query:
         found |= {name: getattr(query, name) for name in ("sql", "source", "unreviewed")}
         found["approved_by"] = query.approved_by
     if item.filled and (result := item.filled.result):

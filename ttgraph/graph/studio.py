@@ -1,7 +1,7 @@
 """The graph that `langgraph dev` serves: the project in this folder, or else the example shop."""
 
 from ttgraph.example import DATABASE, write_example
-from ttgraph.graph.build import Graph
+from ttgraph.graph.descent import Graph
 from ttgraph.graph.embed import build_graph
 from ttgraph.settings import FILE_NAME, Settings
 

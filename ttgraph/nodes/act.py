@@ -11,7 +11,14 @@ from ttgraph.errors import TTGraphError
 from ttgraph.language import replies
 from ttgraph.logs import redact
 from ttgraph.nodes.history import history
-from ttgraph.nodes.scopes import check_run, next_frame, open_scope, opened, shared_context
+from ttgraph.nodes.scopes import (
+    check_run,
+    latest_frame,
+    next_frame,
+    open_scope,
+    opened,
+    shared_context,
+)
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Pending, Run, State, Status, ending, plain, typed
 from ttgraph.tools import (
@@ -35,7 +42,7 @@ _STEPS_FOR_A_ROUND = 4
 
 
 def act(state: State, services: Services) -> State:
-    run, frame = typed(Run, state["run"]), next_frame(state, "act", state["depth"] + 1)
+    run, frame = typed(Run, state["run"]), next_frame(state, "act", latest_frame(state, "act"))
     if services.model is None:
         return ending("failed", replies.say(run.language, "no_model_for_tools"))
     fresh = Loop(run.trace_id, redact(run.text), run.language)

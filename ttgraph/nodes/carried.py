@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage
 from pydantic import ValidationError
@@ -31,6 +32,8 @@ class Carried:
     """The last root's result, folded."""
     report: str = ""
     """The last `report` input, which a host's state may send again with every message."""
+    report_said: str = ""
+    """The message that came with it."""
     pending: Pending | None = None
 
 
@@ -67,7 +70,8 @@ def reply_message(state: State) -> AIMessage:
     if outcome.status == "answered" and run.intent in ("question", "chart"):
         [item] = items_of(state).values()
         if item.query and item.filled and item.filled.result:
-            head = [list(map(_short, row)) for row in item.filled.result.rows[:HEAD_ROWS]]
+            rows = item.filled.result.rows[:HEAD_ROWS]
+            head = _as_json([list(map(_short, row)) for row in rows])
             whole = len(item.filled.result.rows) <= HEAD_ROWS and not item.filled.result.truncated
             topic = Topic(run.text[:MAX_CHARACTERS], item.query.plan, head, whole)
             folded = f"{item.filled.reading or run.text}\nSQL: {item.query.sql}"
@@ -77,13 +81,23 @@ def reply_message(state: State) -> AIMessage:
                 last_result=folded if len(folded) <= 2 * MAX_CHARACTERS else "",
             )
             about |= {"sql": item.query.sql, "source": item.query.source}
+    elif outcome.status == "answered" and run.stage:
+        [item] = items_of(state).values()
+        carried = replace(carried, last_result=outcome.text[: 2 * MAX_CHARACTERS])
+        if item.query:
+            topic = Topic(item.request.text[:MAX_CHARACTERS], item.query.plan)
+            carried = replace(carried, topics=(*carried.topics, topic)[-MAX_TOPICS:])
     elif outcome.status == "failed" and run.intent in ("question", "chart"):
         topic = Topic(run.text[:MAX_CHARACTERS], None, answered=False)
         carried = replace(carried, topics=(*carried.topics, topic)[-MAX_TOPICS:])
-    metadata = to_jsonable_python(plain(carried) | about, inf_nan_mode="null", fallback=str)
+    metadata = _as_json(plain(carried) | about)
     # A tool's question and the reply that follows share a trace id, and must not share this one.
     message_id = outcome.message_id or f"ttgraph-{uuid.uuid4().hex}"
     return AIMessage(outcome.text, id=message_id, response_metadata={METADATA_KEY: metadata})
+
+
+def _as_json(value: object) -> Any:
+    return to_jsonable_python(value, inf_nan_mode="null", fallback=str)
 
 
 def _short(value: object) -> object:

@@ -7,7 +7,7 @@ from ttgraph.documents import Filled, is_empty, kind_of
 from ttgraph.errors import TTGraphError
 from ttgraph.language import Period
 from ttgraph.nodes.progress import report_progress
-from ttgraph.nodes.scopes import next_frame, opened
+from ttgraph.nodes.scopes import closing_frame, opened
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Item, Job, State, items_of, typed, updates
 
@@ -18,7 +18,7 @@ def chart(state: State, services: Services) -> State:
     formatter, drawn = services.formatter(job.language), []
     for item in items_of(state).values():
         filled = item.filled
-        if not filled or not filled.result or is_empty(filled.result):
+        if not filled or not filled.result or is_empty(filled.result) or filled.chart:
             continue
         if kind_of(item.request, filled.query, filled.result) == "chart":
             try:
@@ -34,7 +34,8 @@ def chart(state: State, services: Services) -> State:
             except TTGraphError as error:
                 filled = replace(filled, status="failed", error=str(error))
             drawn.append(replace(item, filled=filled))
-    return opened(next_frame(state, "chart", depth=2)) | {"placeholders": updates(*drawn)}
+    frame = closing_frame(state, services, "chart", after=None)
+    return (opened(frame) if frame else State()) | {"placeholders": updates(*drawn)}
 
 
 def _wording(item: Item) -> str:

@@ -9,7 +9,7 @@ from ttgraph.nodes.state import Run, State, plain, typed
 
 def detect_state(state: State, services: Services) -> State:
     run = typed(Run, state["run"])
-    if run.intent == "report":
+    if run.intent == "report" or run.above:
         return {}
     earlier = history(state["messages"])
     if not (earlier and services.settings.conversation.ask_model and services.model):

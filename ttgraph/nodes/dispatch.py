@@ -11,7 +11,7 @@ from langgraph.types import Send
 from ttgraph.context import Frame
 from ttgraph.language import say
 from ttgraph.nodes.progress import report_progress
-from ttgraph.nodes.scopes import check_run
+from ttgraph.nodes.scopes import check_run, next_frame, results_for
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.sql import Branch, failed
 from ttgraph.nodes.state import Data, Item, Job, State, items_of, plain, typed, updates
@@ -24,9 +24,12 @@ def dispatch(state: State, services: Services) -> State:
     job, items = typed(Job, state["job"]), items_of(state)
     changed = _fail_with_their_antecedents(items, job)
     frames: list[Frame] = []
+    known = {frame["id"]: frame for frame in state["frames"]}
     for item in items.values():
-        if item.filled is None and all(items[key].filled for key in item.waits_for):
-            frames.append(_frame(item, state["turn"] + len(frames) + 1))
+        if not (item.filled or item.stage) and all(items[key].filled for key in item.waits_for):
+            # Each repair is a child of the try before it.
+            parent = typed(Frame, known[item.frame]) if item.frame and item.attempts else None
+            frames.append(_frame(item, parent, state["run"], state["turn"] + len(frames)))
             changed.append(replace(item, frame=frames[-1].id))
     report_progress("sql", sum(bool(item.filled) for item in items.values()), len(items))
     update: State = {"placeholders": updates(*changed), "wave": [plain(f) for f in frames]}
@@ -51,25 +54,27 @@ def branches(state: State) -> list[Send]:
             "item": item,
             "earlier": [{**items[key], "filled": None, "baseline": None} for key in earlier],
             "answers": {key: items[key]["filled"]["result"] for key in item["waits_for"]},
+            "results": _results_for(item, items) if item["query"] is None else {},
             "context": _context_for(state, item),
         }
         sends.append(Send("sql", branch))
     return sends
 
 
+def _results_for(item: Data, items: dict[str, Data]) -> dict[str, str]:
+    return results_for(typed(Item, item), {k: typed(Item, items[k]) for k in item["waits_for"]})
+
+
 def _context_for(state: State, item: Data) -> State:
     context: State = {name: state[name] for name in ("run", "job", "memories")}  # type: ignore
-    if item["query"] is None and state["detection"]:
+    if item["query"] is None:
         context |= {name: state[name] for name in ("messages", "carried", "detection")}  # type: ignore
     return context
 
 
-def _frame(item: Item, turn: int) -> Frame:
-    """A request's first frame is at depth 1, and each repair is a child of the try before it."""
-    stage = "repair" if item.attempts else "sql"
-    parent = item.frame if item.attempts else None
-    depth = 1 + len(item.attempts)
-    return Frame(f"{stage}:{item.request.key}:{turn}", stage, turn, depth, parent, task_type="sql")
+def _frame(item: Item, parent: Frame | None, run: Data, turns_before: int) -> Frame:
+    frame = next_frame({"run": run, "turn": turns_before}, "sql", parent, item.request.text)
+    return replace(frame, id=f"repair:{frame.turn}", stage="repair") if item.attempts else frame
 
 
 def _fail_with_their_antecedents(items: dict[str, Item], job: Job) -> list[Item]:

@@ -18,7 +18,7 @@ from ttgraph.language import say
 from ttgraph.nodes.chart import period_covered
 from ttgraph.nodes.journal import ReplyJournal
 from ttgraph.nodes.progress import report_progress
-from ttgraph.nodes.scopes import next_frame, open_scope, opened
+from ttgraph.nodes.scopes import closing_frame, open_scope, opened, shared_context, so_far
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Item, Job, Run, State, ending, items_of, typed, updates
 from ttgraph.queries import LockFile
@@ -33,14 +33,17 @@ def document(state: State, services: Services) -> State:
     if job.template:
         template = load_template(Path(job.template), services.settings.documents)
     unsaved = _keep_queries(state, job, items, template, services) if template else ()
-    frame = next_frame(state, "document", depth=3)
-    update, before = opened(frame), dict(items)
-    _write_paragraphs(items, job, template, frame, update, services)
+    update, before = State(), dict(items)
+    if frame := closing_frame(state, services, "document", after="chart"):
+        update = opened(frame)
+        _write_paragraphs(items, template, frame, state, update, services)
     if template:
         update |= _report(items, job, template, unsaved, services)
     else:
         [item] = items.values()
-        update |= _answer(item, job, typed(Run, state["run"]), services)
+        run = typed(Run, state["run"])
+        name = f"{run.trace_id}-{state['turn']}" if run.above else run.trace_id
+        update |= _answer(item, job, name, services)
     changed = [item for key, item in items.items() if item is not before[key]]
     return update | {"placeholders": updates(*changed)}
 
@@ -63,12 +66,13 @@ def _keep_queries(
 
 def _write_paragraphs(
     items: dict[str, Item],
-    job: Job,
     template: Template | None,
     frame: Frame,
+    state: State,
     update: State,
     services: Services,
 ) -> None:
+    job = typed(Job, state["job"])
     around = {p.key: p.paragraph for p in template.placeholders} if template else {}
     # A review writes no document, and a locked run must print only what can be foreseen.
     rewords = services.settings.prose.reword and not job.locked and (job.outs or not template)
@@ -77,14 +81,22 @@ def _write_paragraphs(
         if (
             not filled
             or not filled.result
+            or filled.text
             or kind_of(item.request, item.query, filled.result) != "text"
         ):
             continue
         sql, scope = item.query.sql if item.query else "", None
         if rewords and services.model:
             sibling = replace(frame, id=f"{frame.id}:{key}", turn=update["turn"] + 1)
+            sibling = replace(sibling, label=item.request.text[:100])
+            results = {item.request.text: filled.reading} if filled.reading else {}
+            shared = shared_context(state, results=results)
             scope = open_scope(
-                sibling, update, services, journal=ReplyJournal.of(job, services.home)
+                sibling,
+                so_far(state, update),
+                services,
+                shared,
+                ReplyJournal.of(job, services.home),
             )
         paragraph = describe(
             "" if item.follows or sql == item.request.text else item.request.text,
@@ -147,26 +159,32 @@ def _report(
     return ending("failed" if gaps else "answered", text, files=job.outs, warnings=warnings)
 
 
-def _answer(item: Item, job: Job, run: Run, services: Services) -> State:
+def _answer(item: Item, job: Job, picture_name: str, services: Services) -> State:
     filled = item.filled
-    if filled is None or filled.result is None or filled.query is None:
+    if filled is None or filled.result is None:
         return ending("failed", filled.error if filled else "")
+    is_bare_text = not filled.result.columns
     files, warnings = [], [*job.notes, *filled.warnings]
     if item.failed:
         # The rows are right though they cannot be drawn, so they are shown with the reason.
         warnings.append(filled.error)
         filled = replace(filled, status="filled")
     kind = kind_of(item.request, filled.query, filled.result)
-    parts = [render_answer(filled, kind, services.formatter(job.language))]
+    if item.stage in services.stages and is_bare_text:
+        parts = [filled.text or ""]  # A host's stage writes its own Markdown.
+    else:
+        kind = "text" if filled.text else kind
+        parts = [render_answer(filled, kind, services.formatter(job.language))]
     if filled.chart:
         from ttgraph.charts import missing_font, render
 
-        picture = services.home / "charts" / f"{run.trace_id}.png"
+        picture = services.home / "charts" / f"{picture_name}.png"
         write_atomically(picture, render(filled.chart, "png"))
         files.append(str(picture))
         parts.append(say(job.language, "chart_saved", path=f"`{picture}`"))
         warnings += filter(None, [missing_font(filled.chart)])
-    if item.query and item.query.unreviewed:
+    if filled.query and filled.query.unreviewed:
         warnings.append(say(job.language, "unreviewed"))
+    warnings = list(dict.fromkeys(warnings))
     parts += [escape(line, starts_line=True) for line in (filled.reading, *warnings) if line]
     return ending("answered", "\n\n".join(parts), files=tuple(files), warnings=tuple(warnings))

@@ -1,12 +1,13 @@
 """Bring in the user's standing instructions, and the memories that bear on the message."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
+from ttgraph.language import month_name, say
 from ttgraph.nodes.history import history
-from ttgraph.nodes.services import Services
-from ttgraph.nodes.state import Memories, Run, State, plain, typed
+from ttgraph.nodes.services import ALIAS, Services
+from ttgraph.nodes.state import Data, Memories, Run, State, plain, typed
 from ttgraph.plans import Occasion
 from ttgraph.queries import Ladder
 
@@ -14,27 +15,62 @@ if TYPE_CHECKING:
     from ttgraph.memory import Recalled
 
 FISCAL_YEAR_START = "fiscal_year_start"
+MOST_RECALLS = 50
+"""Of a report's requests, so many are looked up in memory."""
 
 
 def inject_memory(state: State, services: Services) -> State:
     run = typed(Run, state["run"])
-    memory = services.memory(run.user)
-    facts = memory.facts()
-    detection = state["detection"]
+    if run.above:
+        return {}
+    facts, detection = services.memory(run.user).facts(), state["detection"]
     # Recall loads the embedder and the index, so it waits until something can read its result.
-    if not detection or run.intent == "remember" or not (run.intent == "chat" or services.model):
-        return {"memories": plain(Memories(facts))}
+    is_read = detection and (run.intent == "chat" or run.stage or services.model)
+    if not detection or run.intent == "remember" or not is_read:
+        return {"memories": plain(Memories(facts, recalled=_standing(facts, run.language)))}
     recent = history(state["messages"])[-services.settings.context.history_messages :]
+    said = [m.text for m in recent if m.type == "human"] if services.model else []
     # History has the other half of the state's budget, and already holds the latest turns.
-    budget, said = detection["budget"] // 2, [m.text for m in recent if m.type == "human"]
-    context = memory.prompt_context(
-        run.text, budget, exclude=said if services.model else (), recent=0
+    return {"memories": plain(recall([run.text], run, services, detection["budget"] // 2, said))}
+
+
+def recall(
+    texts: Sequence[str],
+    run: Run,
+    services: Services,
+    budget: int | None = None,
+    exclude: Sequence[str] = (),
+) -> Memories:
+    """The user's facts, and the memories that bear on any of `texts`."""
+    memory, facts = services.memory(run.user), services.memory(run.user).facts()
+    if budget is None:
+        budget = services.settings.conversation.new_conversation_budget
+    lines: list[str] = []
+    found: dict[str, Data] = {}
+    for text in list(dict.fromkeys(texts))[:MOST_RECALLS]:
+        context = memory.prompt_context(text, budget, exclude=exclude, recent=0)
+        lines += context.text.splitlines()
+        for m in context.recalled:
+            entry = {"id": m.id, "text": m.text, "score": m.score, "parts": dict(m.parts)}
+            found.setdefault(m.id, entry | {"told": _told(m)})
+    text = "\n".join(dict.fromkeys(lines))
+    return Memories(facts, text, (*found.values(), *_standing(facts, run.language)))
+
+
+def _standing(facts: Mapping[str, Any], language: str) -> tuple[Data, ...]:
+    """Each fact as a recalled memory. Facts are not ranked: they hold in every run."""
+    return tuple(
+        {"id": key, "text": fact_in_words(key, v, language), "score": 1.0, "parts": {}, "told": ""}
+        for key, v in facts.items()
     )
-    found = [
-        {"id": m.id, "text": m.text, "score": m.score, "parts": dict(m.parts), "told": _told(m)}
-        for m in context.recalled
-    ]
-    return {"memories": plain(Memories(facts, context.text, tuple(found)))}
+
+
+def fact_in_words(key: str, value: Any, language: str) -> str:
+    if key == FISCAL_YEAR_START:
+        return say(language, "used_fiscal_year_start", month=month_name(int(value), language))
+    if key.startswith(ALIAS):
+        return say(language, "used_alias", key=key.removeprefix(ALIAS), value=value)
+    return f"{key}: {value}"
 
 
 def _told(memory: "Recalled") -> str:

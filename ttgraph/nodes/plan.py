@@ -6,15 +6,18 @@ from datetime import date
 from typing import Any
 
 from ttgraph.conversation import Detection, follow_up, without_preamble
-from ttgraph.documents import templates_in
-from ttgraph.language import find_periods, month_name, normalise, say
+from ttgraph.documents import kind_of, templates_in
+from ttgraph.language import find_periods, normalise, say
+from ttgraph.nodes.built_ins import built_in
 from ttgraph.nodes.carried import Carried
 from ttgraph.nodes.clarify import asking
-from ttgraph.nodes.inject_memory import FISCAL_YEAR_START, occasion_of
+from ttgraph.nodes.inject_memory import FISCAL_YEAR_START, fact_in_words, occasion_of, recall
 from ttgraph.nodes.report_input import report_job
+from ttgraph.nodes.scopes import descent_of
 from ttgraph.nodes.services import ALIAS, Services
-from ttgraph.nodes.state import Item, Job, Run, State, ending, plain, typed, updates
-from ttgraph.plans import Declined, Occasion, Query
+from ttgraph.nodes.stage_routes import by_label, of_placeholder
+from ttgraph.nodes.state import Data, Descent, Item, Job, Run, State, ending, plain, typed, updates
+from ttgraph.plans import Declined, Kind, Occasion, Query
 from ttgraph.queries import Ladder, LockFile
 from ttgraph.reading import Request
 from ttgraph.sources import is_sql
@@ -25,12 +28,10 @@ QUESTION = "question"
 
 def plan(state: State, services: Services) -> State:
     run, facts = typed(Run, state["run"]), state["memories"]["facts"]
-    occasion = occasion_of(run.as_of, facts, services)
+    occasion = descent_of(state).occasion or occasion_of(run.as_of, facts, services)
+    occasion = replace(occasion, within=run.within)
     if run.intent != "report":
-        if not services.has_data(run.source):
-            return ending("failed", say(run.language, "no_data"))
-        ask_below = services.settings.conversation.ask_below
-        return _question(state, run, occasion, services.ladder(run.source, facts), ask_below)
+        return _question(state, run, occasion, services)
     report: Mapping[str, Any] | None = state.get("report")
     if not report or not report.get("template"):
         folder = services.settings.templates
@@ -42,30 +43,76 @@ def plan(state: State, services: Services) -> State:
     return _report(report, run, occasion, facts, services)
 
 
-def _question(
-    state: State, run: Run, occasion: Occasion, ladder: Ladder, ask_below: float
-) -> State:
-    request = Request(
-        QUESTION, without_preamble(run.text), kind="chart" if run.intent == "chart" else None
-    )
-    topics = typed(Carried, state["carried"]).topics
-    outcome = None
-    if run.resumes and (picked := run.resumes.data.get(run.text)):
-        from ttgraph.plans.plan import Plan
-
-        outcome = ladder.planner.compile(Plan.model_validate(picked), occasion, run.language)
-    elif topics and not run.resumes and not is_sql(run.text, ladder.source.catalog):
-        detection = typed(Detection, state["detection"])
-        outcome = follow_up(run.text, detection, topics, ladder.planner, occasion, ask_below)
+def _question(state: State, run: Run, occasion: Occasion, services: Services) -> State:
+    facts, above = state["memories"]["facts"], descent_of(state)
+    stage, request, said = _request(run, above, services)
+    job = Job(occasion, run.language, locked=above.locked)
+    if stage in services.stages:
+        return {"job": plain(job), "placeholders": updates(Item(request, stage=stage))}
+    if not services.has_data(run.source):
+        return ending("failed", say(run.language, "no_data"))
+    ladder = services.ladder(run.source, facts)
+    outcome = _follow_up(state, run, request.text if stage else run.text, job, ladder, services)
     if follows := isinstance(outcome, Query):
         outcome = ladder.verified(outcome, occasion)
-    outcome = outcome or ladder.resolve([request], occasion)[QUESTION]
-    if isinstance(outcome, Declined) and outcome.readings:
+    outcome = outcome or ladder.resolve([request], occasion)[request.key]
+    if isinstance(outcome, Declined) and outcome.readings and not above.request:
         return asking(outcome, run.language)
-    notes = _instructions_used(state["memories"]["facts"], [run.text], run.language)
-    job = Job(occasion, run.language, notes=notes)
+    job = replace(job, notes=_instructions_used(facts, [run.text], run.language))
     item = replace(item_for(request, outcome), follows=follows)
-    return {"job": plain(job), "placeholders": updates(item)}
+    return {"job": plain(job), "placeholders": updates(_for_stage(item, stage, said, services))}
+
+
+def _request(run: Run, above: Descent, services: Services) -> tuple[str, Request, str]:
+    """The stage that a message is for, if any, its one request, and its whole wording."""
+    if above.request:
+        return *of_placeholder(above.request, services), above.request.text
+    kind: Kind | None = "chart" if run.intent == "chart" else None
+    request = Request(QUESTION, run.text, kind, surroundings=above.surroundings)
+    if not run.stage:
+        return "", replace(request, text=without_preamble(run.text)), ""
+    name, said = by_label(run.text, services) or (run.stage, run.text)
+    text = said = said if name == run.stage else run.text
+    if ours := built_in(services).get(run.stage):
+        subject = ours.subject(said)
+        text = said if subject is None else subject
+    return run.stage, replace(request, text=text), said
+
+
+def _for_stage(item: Item, stage: str, said: str, services: Services) -> Item:
+    """`item`, bound for `stage`. A host's stage needs no query, and a built-in one needs a plan."""
+    if stage in services.stages:
+        return Item(item.request, stage=stage)
+    if stage and item.declined:
+        return replace(item, declined=replace(item.declined, final=True))
+    return replace(item, stage=stage, said=said) if stage else item
+
+
+def _follow_up(
+    state: State, run: Run, text: str, job: Job, ladder: Ladder, services: Services
+) -> Query | Declined | None:
+    """The query of a message that builds on an earlier one, or that picks one of its readings."""
+    topics, occasion = typed(Carried, state["carried"]).topics, job.occasion
+    if not text:
+        if not topics or not topics[-1].plan:
+            return Declined(say(run.language, "nothing_to_explain"), final=True)
+        return _compiled(topics[-1].plan, ladder, job)
+    if run.resumes:
+        picked = run.resumes.data.get(run.text)
+        return _compiled(picked, ladder, job) if picked else None
+    if not topics or is_sql(text, ladder.source.catalog):
+        return None
+    detection, ask_below = (
+        typed(Detection, state["detection"]),
+        services.settings.conversation.ask_below,
+    )
+    return follow_up(text, detection, topics, ladder.planner, occasion, ask_below)
+
+
+def _compiled(stored: Data, ladder: Ladder, job: Job) -> Query | Declined:
+    from ttgraph.plans.plan import Plan
+
+    return ladder.planner.compile(Plan.model_validate(stored), job.occasion, job.language)
 
 
 def _report(
@@ -76,14 +123,34 @@ def _report(
     services: Services,
 ) -> State:
     job, template = report_job(report, occasion, run.trace_id, services)
-    ladder, requests = services.ladder(run.source, facts), template.resolve(job.occasion)
+    ladder, written = services.ladder(run.source, facts), template.resolve(job.occasion)
+    routed = [of_placeholder(request, services) for request in written]
+    requests = [request for _, request in routed]
     lock = LockFile.beside(template.path)
     outcomes = ladder.resolve(requests, job.occasion, lock, locked_only=job.locked)
     waits = ladder.depends_on(requests, outcomes, job.occasion)
-    items = [item_for(request, outcomes[request.key], waits[request.key]) for request in requests]
+    items = [
+        _for_stage(item_for(r, outcomes[r.key], waits[r.key]), stage, whole.text, services)
+        for (stage, r), whole in zip(routed, written, strict=True)
+    ]
     texts = [str(report.get("period") or ""), *(request.text for request in requests)]
     job = replace(job, notes=_instructions_used(facts, texts, job.language))
-    return {"job": plain(job), "placeholders": updates(*items)}
+    update: State = {"job": plain(job), "placeholders": updates(*items)}
+    if texts := _read_by_a_model(items, job, services):
+        update["memories"] = plain(recall(texts, run, services))
+    return update
+
+
+def _read_by_a_model(items: Sequence[Item], job: Job, services: Services) -> list[str]:
+    """The requests whose frames may build a prompt. For the others no memory is opened."""
+    own = [item.request.text for item in items if item.stage in services.stages]
+    asked = [
+        item.request.text
+        for item in items
+        if (item.declined and not item.declined.final)
+        or kind_of(item.request, item.query, None) == "text"
+    ]
+    return own + (asked if asked and not job.locked and services.model else [])
 
 
 def item_for(request: Request, outcome: Query | Declined, waits_for: Sequence[str] = ()) -> Item:
@@ -108,7 +175,7 @@ def _instructions_used(
         return ()
     said = normalise("\n".join(texts))
     notes = [
-        say(language, "used_alias", key=key.removeprefix(ALIAS), value=value)
+        fact_in_words(key, value, language)
         for key, value in facts.items()
         if key.startswith(ALIAS) and normalise(key.removeprefix(ALIAS)) in said
     ]
@@ -116,6 +183,5 @@ def _instructions_used(
         other = int(start) % 12 + 1
         today = date.today()
         if any(find_periods(t, today, int(start)) != find_periods(t, today, other) for t in texts):
-            month = month_name(int(start), language)
-            notes.append(say(language, "used_fiscal_year_start", month=month))
+            notes.append(fact_in_words(FISCAL_YEAR_START, start, language))
     return tuple(notes)

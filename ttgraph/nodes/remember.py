@@ -12,6 +12,9 @@ _log = get_logger(__name__)
 
 
 def remember(state: State, services: Services) -> State:
+    if state["run"].get("above"):
+        # A child frame's result goes to its parent, and the run at the top logs the whole tree.
+        return {}
     run, outcome = typed(Run, state["run"]), typed(Outcome, state["outcome"])
     log_prompts(state["prompts"], run.trace_id, services)
     # A standing instruction has its own record, and a failure holds nothing worth recalling.

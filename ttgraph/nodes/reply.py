@@ -8,13 +8,14 @@ from ttgraph.language import keywords, load, month_name, say
 from ttgraph.logs import redact
 from ttgraph.memory import read_claims
 from ttgraph.nodes.inject_memory import FISCAL_YEAR_START, occasion_of, term_test
-from ttgraph.nodes.scopes import next_frame, open_scope, opened, shared_context
+from ttgraph.nodes.scopes import check_run, next_frame, open_scope, opened, shared_context
 from ttgraph.nodes.services import ALIAS, Services
 from ttgraph.nodes.state import Run, State, ending, typed
 
 
 def reply(state: State, services: Services) -> State:
     run, frame = typed(Run, state["run"]), next_frame(state, "reply")
+    check_run(state, services, [frame])
     if run.intent == "remember":
         return opened(frame) | ending(
             "answered", _keep(_instruction(state, run, services), run, services)
@@ -29,7 +30,7 @@ def reply(state: State, services: Services) -> State:
     scope = open_scope(frame, state, services, shared_context(state))
     parts = [Component.instructions(say("en", "chat_prompt")), Component.task(run.text)]
     try:
-        said = scope.ask(parts, stream=True)
+        said = scope.ask(parts, stream=run.above is None)
     except TTGraphError as error:
         return opened(frame, scope) | ending("failed", str(error))
     return opened(frame, scope) | ending("answered", said.text, message_id=said.message_id)

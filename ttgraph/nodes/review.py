@@ -83,7 +83,7 @@ def item_under(items: Mapping[str, Item], key: str) -> Item:
 
 def _needs_review(item: Item) -> bool:
     if item.query is None:
-        return True
+        return not item.stage
     return not item.query.approved_by and (item.given or item.query.source != "explicit")
 
 

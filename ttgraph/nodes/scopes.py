@@ -1,16 +1,57 @@
 """Between the state and the context layer: frames, the shared context, and the count of turns."""
 
-from ttgraph.context import Frame, Journal, Scope, Shared, check_limits
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ttgraph.context import (
+    Frame,
+    Journal,
+    Scope,
+    Shared,
+    Spent,
+    carrying_on,
+    frame_below,
+    table_text,
+)
+from ttgraph.documents import Filled
 from ttgraph.nodes.history import history
 from ttgraph.nodes.services import Services
-from ttgraph.nodes.state import State, plain
+from ttgraph.nodes.state import Descent, Item, State, plain, typed
+
+_AT_THE_TOP = Descent()
 
 
-def next_frame(state: State, stage: str, depth: int = 1) -> Frame:
-    """The frame of the next stage call, below the latest one that stands a level higher."""
-    above = (f["id"] for f in reversed(state["frames"]) if f["depth"] == depth - 1)
-    turn = state["turn"] + 1
-    return Frame(f"{stage}:{turn}", stage, turn, depth, next(above, None), task_type=stage)
+def descent_of(state: State) -> Descent:
+    """What this run got from the frame that started it."""
+    above = state.get("run", {}).get("above")
+    return typed(Descent, above) if above else _AT_THE_TOP
+
+
+def next_frame(state: State, stage: str, parent: Frame | None = None, label: str = "") -> Frame:
+    """The frame of the next stage call: below `parent`, or else at the top of this run."""
+    above = descent_of(state)
+    frame = frame_below(parent or above.frame, stage, state["turn"] + 1, label)
+    return replace(frame, task_type=above.task_type or stage)
+
+
+def latest_frame(state: State, stage: str | None = None) -> Frame | None:
+    """This run's latest frame of `stage`, or else its latest at the top."""
+    top = descent_of(state).frame
+    for frame in reversed(state["frames"]):
+        if frame["stage"] == stage if stage else frame["parent"] == (top and top.id):
+            return typed(Frame, frame)
+    return None
+
+
+def closing_frame(state: State, services: Services, stage: str, after: str | None) -> Frame | None:
+    """The frame of `chart` or `document`. A stage's answer to a message needs none."""
+    job, items = state["job"] or {}, state["placeholders"].values()
+    if not job["template"] and any(item.get("stage") for item in items):
+        return None
+    frame = next_frame(state, stage, latest_frame(state, after))
+    if descent_of(state).frame:
+        check_run(state, services, [frame])
+    return frame
 
 
 def opened(frame: Frame, scope: Scope | None = None) -> State:
@@ -21,6 +62,15 @@ def opened(frame: Frame, scope: Scope | None = None) -> State:
         "prompts": prompts_of(scope),
         "turn": max(each.turn for each in frames),
         "depth": frame.depth,
+    }
+
+
+def so_far(state: State, update: State) -> State:
+    """`state` with the frames and prompts that a node has gathered, for opening one more."""
+    return state | {
+        "frames": state["frames"] + update["frames"],
+        "prompts": state["prompts"] + update["prompts"],
+        "turn": update.get("turn", state["turn"]),
     }
 
 
@@ -35,45 +85,50 @@ def open_scope(
     shared: Shared | None = None,
     journal: Journal | None = None,
 ) -> Scope:
-    return Scope(
-        frame,
-        services.model,
-        services.settings.context,
-        shared,
-        turns=len(state.get("frames", ())) + 1,
-        tokens=tokens_spent(state),
-        journal=journal,
-    )
+    scope = Scope(frame, services.model, services.settings.context, shared, journal=journal)
+    return carrying_on(scope, _spent(state).plus([frame.stage]))
 
 
 def check_run(state: State, services: Services, frames: list[Frame]) -> None:
     """Raise BudgetError if opening `frames` would take the run past one of its limits."""
-    check_limits(
-        services.settings.context,
-        depth=max(frame.depth for frame in frames),
-        turns=len(state["frames"]) + len(frames),
-        tokens=tokens_spent(state),
-    )
+    spent = _spent(state).plus(frame.stage for frame in frames)
+    spent.check(services.settings.context, max(frame.depth for frame in frames))
 
 
-def tokens_spent(state: State) -> int:
-    return sum(p["tokens"] + p["reply_tokens"] for p in state.get("prompts", ()) if p["sent"])
+def _spent(state: State) -> Spent:
+    tokens = sum(p["tokens"] + p["reply_tokens"] for p in state.get("prompts", ()) if p["sent"])
+    return descent_of(state).spent.plus((f["stage"] for f in state.get("frames", ())), tokens)
 
 
-def shared_context(state: State, *, same_subject_only: bool = False) -> Shared:
+def shared_context(
+    state: State, *, same_subject_only: bool = False, results: Mapping[str, str] = {}
+) -> Shared:
     """What a frame may draw on, within the budget of the conversation's state.
 
     With `same_subject_only`, history is left out unless the subject goes on, so that a condition
-    of an earlier question cannot slip into a query.
+    of an earlier question cannot slip into a query. `results` are those that the frame depends on.
     """
-    detection = state.get("detection")
-    if not detection:
-        return Shared()
-    goes_on = detection["state"] == "continuation"
-    last = state["carried"]["last_result"]
+    detection, above = state.get("detection") or {}, descent_of(state)
+    goes_on = detection.get("state") == "continuation" or above.goes_on
+    last = state["carried"]["last_result"] if goes_on else ""
     return Shared(
-        history=history(state["messages"]) if goes_on or not same_subject_only else (),
+        history=history(state.get("messages", ())) if goes_on or not same_subject_only else (),
         memories=state["memories"]["text"],
-        results={"last answer": last} if goes_on and last else {},
-        budget=detection["budget"],
+        results={**({"last answer": last} if last else {}), **above.results, **results},
+        values=above.values,
+        budget=detection.get("budget"),
     )
+
+
+def results_for(item: Item, items: Mapping[str, Item]) -> dict[str, str]:
+    """The folded results that a request's frame sees: of those that it waits for."""
+    others = (items[key] for key in item.waits_for)
+    return {other.request.text: folded(other.filled) for other in others if other.filled}
+
+
+def folded(filled: Filled) -> str:
+    """A request's result as later prompts get it."""
+    result = filled.result
+    if result is None or filled.text:
+        return filled.text or filled.error
+    return table_text(result.columns, result.rows, row_count=result.row_count)

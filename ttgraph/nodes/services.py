@@ -1,7 +1,7 @@
 """What the nodes work with. It is bound when the graph is built, and each part opens on demand."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from enum import Enum
 from functools import lru_cache
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from ttgraph.errors import InputError
 from ttgraph.language import Formatter
 from ttgraph.logs import ExecutionLog, get_logger
+from ttgraph.nodes.stages import Stage, checked
 from ttgraph.queries import ApprovedQueries, Ladder
 from ttgraph.semantics import Definitions, load_definitions
 from ttgraph.settings import Settings
@@ -44,11 +45,13 @@ class Services:
         settings: Settings,
         model: "str | BaseChatModel | Unset | None" = Unset.UNSET,
         tools: "Sequence[BaseTool]" = (),
+        stages: Iterable[Stage] = (),
     ) -> None:
         self.settings = settings
         self.home = settings.home.expanduser().absolute()
         self.log = ExecutionLog(self.home)
         self.tools = tuple(tools)
+        self.stages = checked(stages)
         self._model = (settings.model or model) if model is Unset.UNSET else model
         self._parts: dict[object, Any] = {}
         self._opened = ExitStack()

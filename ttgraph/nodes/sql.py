@@ -37,6 +37,8 @@ class Branch(TypedDict):
     """The items before it, if the model may need them."""
     answers: dict[str, Data]
     """The results that it waits for."""
+    results: dict[str, str]
+    """The same, folded, if the model may need them."""
     context: State
 
 
@@ -45,12 +47,13 @@ def sql(branch: Branch, services: Services) -> State:
     job = typed(Job, context["job"])
     ladder = services.ladder(context["run"]["source"], context["memories"]["facts"])
     scope = None
-    if item.query is None and item.declined and not item.declined.final and services.model:
-        frame, journal = typed(Frame, branch["frame"]), ReplyJournal.of(job, services.home)
-        shared = shared_context(context, same_subject_only=True)
-        scope = open_scope(frame, context, services, shared, journal)
     earlier = [typed(Item, other) for other in branch["earlier"]]
     answers = {key: typed(Result, result) for key, result in branch["answers"].items()}
+    may_ask = item.declined and not item.declined.final and not job.locked
+    if item.query is None and may_ask and services.model:
+        frame, journal = typed(Frame, branch["frame"]), ReplyJournal.of(job, services.home)
+        shared = shared_context(context, same_subject_only=True, results=branch["results"])
+        scope = open_scope(frame, context, services, shared, journal)
     last_days = _last_days(context["run"]["trace_id"])
     item = try_once(item, job, ladder, scope, earlier, answers, last_days)
     if item.filled:

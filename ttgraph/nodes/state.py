@@ -1,28 +1,30 @@
 """The graph's state, and the records inside it.
 
 The state holds plain data alone, so that any checkpointer can store it and Studio can show it.
-`plain` and `typed` turn a record into that form and back.
+`plain_data` turns a record into that form and back.
 """
 
 import operator
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cache
-from typing import Annotated, Any, Literal, NotRequired, TypeVar
+from typing import Annotated, Any, Literal, NotRequired
 
 from langchain_core.messages import AnyMessage
 from langgraph.graph.message import add_messages
-from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
+from ttgraph.context import Frame, PromptRecord, Spent
+from ttgraph.conversation import Detection
 from ttgraph.documents import Filled
+from ttgraph.nodes.plain_data import Data as Data
+from ttgraph.nodes.plain_data import plain as plain
+from ttgraph.nodes.plain_data import shaped_as
+from ttgraph.nodes.plain_data import typed as typed
 from ttgraph.plans import Declined, Occasion, Query
 from ttgraph.queries import Attempt
-from ttgraph.reading import Request
+from ttgraph.reading import Request, Surroundings
 
-Data = dict[str, Any]
 Status = Literal["answered", "clarify", "failed"]
-_Record = TypeVar("_Record")
 
 
 class ReportInput(TypedDict, total=False):
@@ -45,37 +47,6 @@ class Input(TypedDict):
     report: NotRequired[ReportInput | None]
 
 
-class State(TypedDict, total=False):
-    messages: Annotated[list[AnyMessage], add_messages]
-    report: ReportInput | None
-    turn: int
-    """The stage calls so far. Only nodes that run alone write it, so it needs no reducer."""
-    depth: int
-    """That of the latest frame."""
-    frames: Annotated[list[Data], operator.add]
-    """This run's `Frame`s."""
-    prompts: Annotated[list[Data], operator.add]
-    """This run's `PromptRecord`s: what each prompt kept and cut."""
-    run: Data
-    """The `Run`."""
-    carried: Data
-    """The last reply's `Carried`."""
-    detection: Data | None
-    """The `Detection` of the conversation's state."""
-    memories: Data
-    """The `Memories`."""
-    job: Data | None
-    """The `Job`, for a question about data or a report."""
-    placeholders: Annotated[dict[str, Data], operator.or_]
-    """An `Item` for each request of the job, by key, in reading order."""
-    wave: list[Data]
-    """The frames of the `sql` branches that run next."""
-    loop: Data | None
-    """The tool loop's progress."""
-    outcome: Data | None
-    """The `Outcome`. Once it is set, the run only has to end."""
-
-
 @dataclass(frozen=True)
 class Pending:
     """A question that waits for the user's reply."""
@@ -88,8 +59,31 @@ class Pending:
 
 
 @dataclass(frozen=True)
+class Descent:
+    """What a frame hands to a run that it starts below itself."""
+
+    task: str = ""
+    frame: Frame | None = None
+    spent: Spent = field(default_factory=Spent)
+    results: dict[str, str] = field(default_factory=dict)
+    """The folded results of the frame and of its ancestors."""
+    values: Data = field(default_factory=dict)
+    """What the caller added to the shared context."""
+    occasion: Occasion | None = None
+    surroundings: Surroundings | None = None
+    locked: bool = False
+    request: Request | None = None
+    """The task as a placeholder, which needs no routing."""
+    rows_only: bool = False
+    """Whether the run ends with its rows, and makes no chart or text of them."""
+    goes_on: bool = False
+    """Whether the history is of the same subject, whatever the detector would say."""
+    task_type: str = ""
+
+
+@dataclass(frozen=True)
 class Run:
-    """One user message, or one report: the root of a tree of frames."""
+    """One user message or one report, or a frame's smaller task: the top of a tree of frames."""
 
     trace_id: str
     text: str
@@ -106,6 +100,11 @@ class Run:
     """The question that this message answers."""
     otherwise: str | None = None
     """The intent that takes over from `tool` if the model wants no tool."""
+    stage: str = ""
+    """The stage that the message is for, if it is for one."""
+    within: Data = field(default_factory=dict)
+    """The rows that every query is limited to."""
+    above: Descent | None = None
 
 
 @dataclass(frozen=True)
@@ -154,6 +153,10 @@ class Item:
     """Whether a reviewer gave the query."""
     baseline: Data | None = None
     """For a paragraph: the `Result` of the same query in the period before."""
+    stage: str = ""
+    """The stage that answers it in place of `sql`."""
+    said: str = ""
+    """For a built-in stage: the whole wording, of which the request keeps the subject."""
 
     @property
     def failed(self) -> bool:
@@ -173,21 +176,40 @@ class Outcome:
     """Each has `name`, `args` and `result`."""
     message_id: str | None = None
     """That of a reply which the model streamed, so that a host does not get it twice."""
+    at_a_limit: bool = False
+    """Whether a limit ended it, which also ends the frames above it."""
 
 
-@cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+def _appended(old: list[Data], new: list[Data]) -> list[Data]:
+    """A list that comes back whole, as from an edit in Studio, is not added to itself."""
+    return new if new[: len(old)] == old else old + new
 
 
-def plain(record: object) -> Data:
-    data: Data = _adapter(type(record)).dump_python(record, warnings=False)  # type: ignore[arg-type]
-    return data
-
-
-def typed(kind: type[_Record], data: object) -> _Record:
-    record: _Record = _adapter(kind).validate_python(data)  # type: ignore[arg-type]
-    return record
+class State(TypedDict, total=False):
+    messages: Annotated[list[AnyMessage], add_messages]
+    report: ReportInput | None
+    turn: int
+    """The stage calls so far. Only nodes that run alone write it, so it needs no reducer."""
+    depth: int
+    """That of the latest frame."""
+    frames: Annotated[list[Annotated[Data, shaped_as(Frame)]], _appended]
+    prompts: Annotated[list[Annotated[Data, shaped_as(PromptRecord)]], _appended]
+    """What each prompt of this run kept and cut."""
+    run: Annotated[Data, shaped_as(Run)]
+    carried: Data
+    """The last reply's `Carried`."""
+    detection: Annotated[Data, shaped_as(Detection)] | None
+    memories: Annotated[Data, shaped_as(Memories)]
+    job: Annotated[Data, shaped_as(Job)] | None
+    """For a question about data, or a report."""
+    placeholders: Annotated[dict[str, Annotated[Data, shaped_as(Item)]], operator.or_]
+    """One for each request of the job, by key, in reading order."""
+    wave: list[Annotated[Data, shaped_as(Frame)]]
+    """The frames of the `sql` branches that run next."""
+    loop: Data | None
+    """The tool loop's progress."""
+    outcome: Annotated[Data, shaped_as(Outcome)] | None
+    """Once it is set, the run only has to end."""
 
 
 def items_of(state: State) -> dict[str, Item]:

@@ -8,19 +8,21 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from langgraph.config import get_config
-from langgraph.runtime import get_runtime
 from langgraph.types import Overwrite
 
 from ttgraph.conversation import Intent, asks_for_overview, chosen, read_instruction
 from ttgraph.documents import templates_in
 from ttgraph.errors import TTGraphError
-from ttgraph.language import language_of, read_date, say
-from ttgraph.nodes.carried import Carried, carried_by
+from ttgraph.language import keywords, language_of, normalise, pattern, read_date, say
+from ttgraph.nodes.built_ins import built_in
+from ttgraph.nodes.carried import MAX_CHARACTERS, Carried, carried_by
 from ttgraph.nodes.history import latest_text
 from ttgraph.nodes.inject_memory import occasion_of, term_test
+from ttgraph.nodes.options import is_embedded, option, user_option, within_option
+from ttgraph.nodes.scopes import descent_of
 from ttgraph.nodes.services import Services
-from ttgraph.nodes.state import Memories, Run, State, ending, plain
+from ttgraph.nodes.stage_routes import by_label, by_wording, linker
+from ttgraph.nodes.state import Memories, Run, State, ending, plain, typed
 from ttgraph.nodes.tool_routes import calls_a_tool, resumed, routed_with_tools
 from ttgraph.sources import is_sql
 
@@ -29,24 +31,34 @@ _FENCED = re.compile(r"(`{1,3})(?:sql\b)?([^`].*)\1", re.DOTALL | re.IGNORECASE)
 
 
 def track_intent(state: State, services: Services) -> dict[str, Any]:
-    messages, options = state.get("messages", []), get_config().get("configurable", {})
+    return start_run(state, services)
+
+
+def start_run(state: Any, services: Services, only_stage: str = "") -> dict[str, Any]:
+    """With `only_stage`, the message goes to that stage whatever it says."""
+    if state.get("run", {}).get("above"):
+        return _start_below(state, services)
+    messages = state.get("messages", [])
     carried = carried_by(messages)
     text = _unfenced(latest_text(messages))
-    conversation = str(options.get("thread_id") or carried.conversation or uuid.uuid4().hex)
+    conversation = str(option("thread_id") or carried.conversation or uuid.uuid4().hex)
     run = Run(
         trace_id=uuid.uuid4().hex,
         text=text,
         language=language_of(text[:2000]),
         as_of=date.today(),
         # With no user named, memories stay inside the conversation: strangers must not share them.
-        user=_user(options) or f"conversation:{conversation}",
+        user=user_option() or f"conversation:{conversation}",
         conversation=conversation,
-        source=options.get("data_source_id"),
+        source=option("data_source_id"),
     )
     fresh = _new_root(state, carried)
     try:
-        run = replace(run, as_of=read_date(options.get("as_of")) or run.as_of)
-        run, carried = _routed(run, carried, state, services)
+        run = replace(run, as_of=read_date(option("as_of")) or run.as_of, within=within_option())
+        if only_stage and run.text:
+            run = _for_stage(run, only_stage)
+        else:
+            run, carried = _routed(run, carried, state, services)
     except TTGraphError as error:
         fresh |= ending("failed", str(error))
     if run.intent != "report":
@@ -54,6 +66,23 @@ def track_intent(state: State, services: Services) -> dict[str, Any]:
     if run.resumes and run.resumes.kind == "tool":
         fresh["loop"] = run.resumes.data
     return fresh | {"run": plain(run), "carried": plain(carried)}
+
+
+def _start_below(state: State, services: Services) -> dict[str, Any]:
+    """A frame's smaller task. It came with the context of the run above it."""
+    run, above = typed(Run, state["run"]), descent_of(state)
+    fresh: dict[str, Any] = {"depth": above.frame.depth if above.frame else 0, "wave": []}
+    fresh |= dict.fromkeys(("job", "loop", "outcome"))
+    try:
+        run = replace(run, text=_unfenced(run.text), intent="question")
+        run = run if above.request else _by_words(run, Carried(), services)
+    except TTGraphError as error:
+        fresh |= ending("failed", str(error))
+    return fresh | {"run": plain(run)}
+
+
+def _for_stage(run: Run, name: str) -> Run:
+    return replace(run, intent=name, stage=name)
 
 
 def _unfenced(text: str) -> str:
@@ -76,28 +105,27 @@ def _new_root(state: State, carried: Carried) -> dict[str, Any]:
     }
 
 
-def _user(options: Mapping[str, Any]) -> str | None:
-    context = get_runtime().context
-    named = context.get("user_id") if isinstance(context, Mapping) else None
-    found = (
-        options.get("langgraph_auth_user_id"),
-        options.get("user_id"),
-        named,
-        getattr(context, "user_id", None),
-    )
-    return next((str(user) for user in found if user not in (None, "")), None)
-
-
 def _routed(run: Run, carried: Carried, state: State, services: Services) -> tuple[Run, Carried]:
     report = state.get("report")
-    if isinstance(report, Mapping) and report.get("template"):
-        sent = json.dumps(report, sort_keys=True, default=str)
-        has_new_message = bool(run.text) and state["messages"][-1].type == "human"
-        if sent != carried.report or not has_new_message:
-            run = replace(run, intent="report", text=run.text if has_new_message else "")
-            return run, replace(carried, report=sent)
+    if not isinstance(report, Mapping) or not report.get("template"):
         return _by_words(run, carried, services), carried
-    return _by_words(run, carried, services), carried
+    sent = json.dumps(report, sort_keys=True, default=str)
+    text = run.text if run.text and state["messages"][-1].type == "human" else ""
+    # Our own state drops a report when it is done. A host's keeps it, and sends it again with
+    # every message: there the message says whether it is wanted once more.
+    if is_embedded() and sent == carried.report and text not in ("", carried.report_said):
+        by_words = _by_words(run, carried, services)
+        if by_words.intent not in ("report", "chat", "question") or not _asks_again(text):
+            return by_words, carried
+    said = text[:MAX_CHARACTERS]
+    return replace(run, intent="report", text=text), replace(carried, report=sent, report_said=said)
+
+
+def _asks_again(text: str) -> bool:
+    """Whether a message says no more than "run it again"."""
+    rest = pattern("report_words", "routes").sub(" ", normalise(text))
+    rest = pattern("again", "routes").sub(" ", rest)
+    return rest != normalise(text) and not keywords(rest)
 
 
 def _by_words(run: Run, carried: Carried, services: Services) -> Run:
@@ -108,12 +136,16 @@ def _by_words(run: Run, carried: Carried, services: Services) -> Run:
             f"The message is over {MAX_MESSAGE_CHARACTERS:,} characters.", "Shorten it."
         )
     pending = carried.pending
-    if pending and pending.kind == "reading" and (option := chosen(run.text, pending.options)):
+    if pending and pending.kind == "reading" and (picked := chosen(run.text, pending.options)):
         intent = carried.intents[-1] if carried.intents else "question"
-        language = language_of(option)
-        return replace(run, text=option, language=language, intent=intent, resumes=pending)
+        run = replace(run, text=picked, language=language_of(picked), resumes=pending)
+        return (
+            _for_stage(run, intent) if intent in built_in(services) else replace(run, intent=intent)
+        )
     if pending and pending.kind == "tool" and (waiting := resumed(run, pending, services)):
         return waiting
+    if labelled := by_label(run.text, services):
+        return _for_stage(run, labelled[0])
     if calls_a_tool(run.text, services):
         return replace(run, intent="tool")
     links = None
@@ -133,6 +165,10 @@ def _by_words(run: Run, carried: Carried, services: Services) -> Run:
     elif not services.has_tools and is_sql(run.text):
         # It must fail for want of data: a chat model would make its result up.
         return replace(run, intent="question")
+    if not read_instruction(run.text) and (
+        name := by_wording(run.text, linker(run, services), bool(carried.topics), services)
+    ):
+        return _for_stage(run, name)
 
     def route(tools: Mapping[str, str]) -> Intent:
         return services.router.route(
@@ -147,4 +183,6 @@ def _by_words(run: Run, carried: Carried, services: Services) -> Run:
     if services.has_tools:
         return routed_with_tools(run, links, carried.intents, route, services)
     found = route({})
+    if found.intent in services.stages:
+        return _for_stage(run, found.intent)
     return replace(run, intent=found.intent or "chat", intent_confidence=found.confidence)

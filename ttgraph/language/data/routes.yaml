@@ -8,6 +8,7 @@ report_words: >-
   报告, 报表, 模板, 范本, 生成, 产生, 填写, 填充, 制作, 出一份, 做一份, 跑
 # Of these, the ones that show that a bare name such as "sales" means the template.
 report_nouns: report, template, fill, fill in, 报告, 报表, 模板, 范本, 月报, 周报, 季报, 年报, 日报, 填写
+again: again, once more, rerun, redo, repeat, go, please, 再来, 再, 重新, 一次, 一遍, 请
 figure_words: >-
   how many, how much, total, average, sum, count, number of, top, share, percent, percentage, rate, ratio,
   margin, by, per, growth, trend, list, our, highest, lowest, most, fewest, median, last month,

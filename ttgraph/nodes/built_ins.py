@@ -1,0 +1,10 @@
+"""The stages that come with ttgraph. Each is a node, unless a host's stage takes its name."""
+
+from ttgraph.nodes.services import Services
+from ttgraph.nodes.stages import BuiltIn
+
+_ALL: tuple[BuiltIn, ...] = ()
+
+
+def built_in(services: Services) -> dict[str, BuiltIn]:
+    return {stage.name: stage for stage in _ALL if stage.name not in services.stages}
