@@ -12,7 +12,7 @@ from docx.enum.section import WD_SECTION
 from PIL import Image
 
 from tests.documents.helpers import MARKETS, fill, template_of
-from tests.documents.office_checks import assert_valid, find, parts, rezip
+from tests.documents.office_checks import assert_valid, find, parts, rezip, unique
 from tests.documents.word_helpers import (
     NAMESPACES,
     bookmark,
@@ -339,6 +339,11 @@ def test_blocks_around_any_parts_leave_a_whole_document(seed):
     assert numbers == [
         f"Table {n + 1} " for n in range(expected(".//w:instrText[contains(., 'SEQ')]"))
     ]
+    for kind in ("bookmark", "commentRange"):
+        starts, ends = (find(body, f"//w:{kind}{edge}/@w:id") for edge in ("Start", "End"))
+        unique(starts)
+        assert sorted(starts) == sorted(ends)
+    unique(find(body, "//w:bookmarkStart/@w:name"))
     names = set(find(body, "//w:bookmarkStart/@w:name"))
     targets = re.findall(r"REF (\S+)", "".join(find(body, "//w:instrText/text()")))
     assert {*targets, *find(body, "//w:hyperlink/@w:anchor")} <= names

@@ -109,13 +109,9 @@ def opened(path):
     assert not find(body, "//w:tbl[not(.//w:tr)] | //w:body[not(.//w:p)]")
     assert not any((e.tail or "").strip() for e in body.iter())
     tracked = "//w:ins/@w:id | //w:del/@w:id | //w:rPrChange/@w:id | //w:pPrChange/@w:id"
-    once = ("//wp:docPr/@id", "//w:bookmarkStart/@w:name", "//w:sdtPr/w:id/@w:val", "//@w14:paraId")
-    for ids in (tracked, *once):
+    once = ("//wp:docPr/@id", "//w:sdtPr/w:id/@w:val", "//@w14:paraId")
+    for ids in (tracked, "//w:bookmarkStart/@w:id", *once):
         unique(find(body, ids))
-    for kind in ("bookmark", "commentRange"):
-        starts, ends = (find(body, f"//w:{kind}{edge}/@w:id") for edge in ("Start", "End"))
-        unique(starts)
-        assert sorted(starts) == sorted(ends)
     for kind in ("footnote", "comment"):
         notes = files.get(f"word/{kind}s.xml", b"<none/>")
         ids = find(notes, f"//w:{kind}[not(@w:type)]/@w:id")
