@@ -33,7 +33,7 @@ def record_path(out: Path) -> Path:
 def make_record(filling: Filling, outs: Sequence[Path]) -> Record:
     occasion, period = filling.occasion, filling.occasion.period
     params = {name: _plain(value) for name, value in sorted(occasion.params.items())}
-    series = json.dumps([filling.template.path.name, params])
+    series = json.dumps([filling.template.path.name, params, *sorted(occasion.within.items())])
     shown = {p.key: p.text for p in filling.pieces if isinstance(p, Words)}
     return {
         "version": FORMAT_VERSION,

@@ -29,6 +29,7 @@ from ttgraph.nodes import (
     Unset,
     approve,
     items_of,
+    limits_in,
     typed,
 )
 from ttgraph.places import Places
@@ -92,15 +93,24 @@ class Agent:
         as_of: Day = None,
         *,
         source: str | None = None,
+        within: Mapping[str, Any] | None = None,
         on_progress: OnProgress = None,
     ) -> Answer:
-        """Answer one message. Without `thread` it is a conversation of its own."""
+        """Answer one message. Without `thread` it is a conversation of its own.
+
+        `within`, as `{"country": "Germany"}`, limits every query to those rows.
+        """
         if not isinstance(question, str):
             raise InputError(f"The question is a {type(question).__name__}.", "Give it as text.")
         user = _user(user)
         # A terminal in another encoding gives lone surrogates, which no file or server takes.
         question = redact(question.encode(errors="replace").decode())
-        options = {"user_id": user, "as_of": read_date(as_of), "data_source_id": source}
+        options: dict[str, Any] = {
+            "user_id": user,
+            "as_of": read_date(as_of),
+            "data_source_id": source,
+        }
+        options["within"] = limits_in(within)
         if thread is None:
             state = self._run({"messages": [HumanMessage(question)]}, options, on_progress)
         else:
@@ -119,6 +129,7 @@ class Agent:
         each: Sequence[str] = (),
         user: str | None = None,
         source: str | None = None,
+        within: Mapping[str, Any] | None = None,
         on_progress: OnProgress = None,
     ) -> Report:
         """Fill a template, and write it to `out`: one file or several, by default one in `home`."""
@@ -129,7 +140,7 @@ class Agent:
             "locked": locked,
         }
         request |= {"params": params, "as_of": as_of, "each": each}
-        return report_of(self._fill(request, user, source, on_progress))
+        return report_of(self._fill(request, user, source, on_progress, within))
 
     def review(
         self,
@@ -219,7 +230,7 @@ class Agent:
         return self._services.part("threads", lambda: Threads(home, self.settings.threads))
 
     def _ladder(self, state: State) -> Ladder:
-        return self._services.ladder(state["run"]["source"], state["memories"]["facts"])
+        return self._services.ladder_of(state)
 
     def _continue(
         self, thread: str, user: str, question: str, options: dict[str, Any], progress: OnProgress
@@ -240,10 +251,11 @@ class Agent:
         user: str | None,
         source: str | None,
         on_progress: OnProgress,
+        within: Mapping[str, Any] | None = None,
     ) -> State:
         request["template"] = str(Path(request["template"]))
         options = {"user_id": _user(user), "data_source_id": source, RAISE_ERRORS: True}
-        return self._run({"report": request}, options, on_progress)
+        return self._run({"report": request}, options | {"within": limits_in(within)}, on_progress)
 
     def _run(self, given: dict[str, Any], options: dict[str, Any], progress: OnProgress) -> State:
         state: Any = None

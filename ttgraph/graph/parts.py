@@ -53,7 +53,7 @@ class Parts:
 
     def ladder(self, source: str | None = None, user: str | None = None) -> Ladder:
         """The way from words to SQL on a source, with the names that `user` has taught it."""
-        return self._services.ladder(source, self.memory(user).facts() if user else {})
+        return self._services.ladder(source, self.memory(user).facts() if user else {}, {})
 
     def occasion(self, as_of: date, user: str) -> Occasion:
         """A day, with the fiscal year that `user` goes by."""

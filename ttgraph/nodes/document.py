@@ -54,7 +54,7 @@ def _keep_queries(
     """Put the queries that ran in the lock file. The report matters more, so this only warns."""
     if job.locked:
         return ()
-    ladder = services.ladder(state["run"]["source"], state["memories"]["facts"])
+    ladder = services.ladder_of(state)
     ran = {k: i.query for k, i in items.items() if i.query and i.filled and i.filled.result}
     requests = [item.request for item in items.values()]
     try:

@@ -1,5 +1,6 @@
 """Bring in the user's standing instructions, and the memories that bear on the message."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any
@@ -45,16 +46,23 @@ def recall(
     memory, facts = services.memory(run.user), services.memory(run.user).facts()
     if budget is None:
         budget = services.settings.conversation.new_conversation_budget
+    # A turn's summary quotes its figures, so under a limit only turns under the same one return.
+    where = {"$or": [{"intent": None}, limit_mark(run)]} if run.within else None
     lines: list[str] = []
     found: dict[str, Data] = {}
     for text in list(dict.fromkeys(texts))[:MOST_RECALLS]:
-        context = memory.prompt_context(text, budget, exclude=exclude, recent=0)
+        context = memory.prompt_context(text, budget, where=where, exclude=exclude, recent=0)
         lines += context.text.splitlines()
         for m in context.recalled:
             entry = {"id": m.id, "text": m.text, "score": m.score, "parts": dict(m.parts)}
             found.setdefault(m.id, entry | {"told": _told(m)})
     text = "\n".join(dict.fromkeys(lines))
     return Memories(facts, text, (*found.values(), *_standing(facts, run.language)))
+
+
+def limit_mark(run: Run) -> dict[str, str]:
+    """The metadata that tell which rows a stored turn was about."""
+    return {"within": json.dumps(run.within, sort_keys=True)} if run.within else {}
 
 
 def _standing(facts: Mapping[str, Any], language: str) -> tuple[Data, ...]:

@@ -18,7 +18,9 @@ class ReplyJournal:
     def of(cls, job: Job, home: Path) -> "ReplyJournal | None":
         if job.template is None:
             return None
-        report = repr((Path(job.template).absolute(), job.occasion.period, job.occasion.params))
+        occasion = job.occasion
+        about = (occasion.period, occasion.params, *occasion.within.items())
+        report = repr((Path(job.template).absolute(), *about))
         digest = hashlib.sha256(report.encode(errors="replace")).hexdigest()
         return cls(home / "unfinished" / digest[:32])
 

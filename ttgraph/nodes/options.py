@@ -5,6 +5,7 @@ from typing import Any
 
 from langgraph.config import get_config
 from langgraph.runtime import get_runtime
+from pydantic_core import to_jsonable_python
 from typing_extensions import TypedDict
 
 from ttgraph.errors import InputError
@@ -46,7 +47,8 @@ def within_option() -> dict[str, Any]:
 def limits_in(within: object) -> dict[str, Any]:
     if within is not None and not isinstance(within, Mapping):
         raise InputError("`within` is not a mapping.", 'Write {"country": "Germany"}.')
-    return dict(within or {})
+    # An id may be a UUID or a date, which every engine takes as text.
+    return dict(to_jsonable_python(dict(within or {}), fallback=str))
 
 
 def is_embedded() -> bool:

@@ -51,7 +51,7 @@ def _question(state: State, run: Run, occasion: Occasion, services: Services) ->
         return {"job": plain(job), "placeholders": updates(Item(request, stage=stage))}
     if not services.has_data(run.source):
         return ending("failed", say(run.language, "no_data"))
-    ladder = services.ladder(run.source, facts)
+    ladder = services.ladder(run.source, facts, run.within)
     outcome = _follow_up(state, run, request.text if stage else run.text, job, ladder, services)
     if follows := isinstance(outcome, Query):
         outcome = ladder.verified(outcome, occasion)
@@ -123,7 +123,7 @@ def _report(
     services: Services,
 ) -> State:
     job, template = report_job(report, occasion, run.trace_id, services)
-    ladder, written = services.ladder(run.source, facts), template.resolve(job.occasion)
+    ladder, written = services.ladder(run.source, facts, run.within), template.resolve(job.occasion)
     routed = [of_placeholder(request, services) for request in written]
     requests = [request for _, request in routed]
     lock = LockFile.beside(template.path)

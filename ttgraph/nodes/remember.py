@@ -5,6 +5,7 @@ from dataclasses import replace
 from ttgraph.errors import TTGraphError
 from ttgraph.logs import get_logger, redact
 from ttgraph.nodes.carried import reply_message
+from ttgraph.nodes.inject_memory import limit_mark
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Data, Outcome, Run, State, plain, typed
 
@@ -44,7 +45,7 @@ def _store(run: Run, outcome: Outcome, services: Services) -> None:
         redact(run.text),
         redact(outcome.text),
         outcome.tool_calls,
-        {"conversation": run.conversation},
+        {"conversation": run.conversation, **limit_mark(run)},
         id=run.trace_id,
         intent=run.intent,
         trace_id=run.trace_id,

@@ -21,7 +21,7 @@ def reply(state: State, services: Services) -> State:
             "answered", _keep(_instruction(state, run, services), run, services)
         )
     if run.intent == "overview" and services.has_data(run.source):
-        ladder = services.ladder(run.source, state["memories"]["facts"])
+        ladder = services.ladder_of(state)
         lines = overview(ladder.source.catalog, ladder.definitions, run.language)
         listed = "\n".join(f"- {escape(line, starts_line=True)}" for line in lines)
         return opened(frame) | ending("answered", listed)
@@ -40,7 +40,7 @@ def _instruction(state: State, run: Run, services: Services) -> Instruction:
     knows, facts = None, state["memories"]["facts"]
     if services.has_data(run.source):
         knows = term_test(
-            services.ladder(run.source, facts), occasion_of(run.as_of, facts, services)
+            services.ladder(run.source, facts, run.within), occasion_of(run.as_of, facts, services)
         )
     text = redact(run.text)
     return read_instruction(text, knows) or Instruction("fact", "fact", text, text)

@@ -36,7 +36,7 @@ def review(state: State, services: Services) -> State:
     )
     if not isinstance(reply, Mapping):
         reply = {"approve": reply is True or reply in ("yes", "all")}
-    ladder = services.ladder(state["run"]["source"], state["memories"]["facts"])
+    ladder = services.ladder_of(state)
     given = reply.get("sql") or {}
     keys = reply.get("approve") or []
     if keys is True or keys == "all":

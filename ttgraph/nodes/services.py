@@ -1,5 +1,6 @@
 """What the nodes work with. It is bound when the graph is built, and each part opens on demand."""
 
+import json
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
@@ -12,6 +13,7 @@ from ttgraph.errors import InputError
 from ttgraph.language import Formatter
 from ttgraph.logs import ExecutionLog, get_logger
 from ttgraph.nodes.stages import Stage, checked
+from ttgraph.nodes.state import State
 from ttgraph.queries import ApprovedQueries, Ladder
 from ttgraph.semantics import Definitions, load_definitions
 from ttgraph.settings import Settings
@@ -128,12 +130,18 @@ class Services:
     def source(self, name: str | None) -> Source:
         return self._database(name)[0]
 
-    def ladder(self, source: str | None, facts: Mapping[str, Any]) -> Ladder:
-        """The way from words to SQL on a source, with the names that a user has taught it."""
+    def ladder_of(self, state: State) -> Ladder:
+        run = state["run"]
+        return self.ladder(run["source"], state["memories"]["facts"], run.get("within", {}))
+
+    def ladder(
+        self, source: str | None, facts: Mapping[str, Any], within: Mapping[str, Any]
+    ) -> Ladder:
+        """The way from words to SQL on the rows `within` a source, with a user's own names."""
         aliases = [
             (key.removeprefix(ALIAS), v) for key, v in facts.items() if key.startswith(ALIAS)
         ]
-        return self._ladders(source, tuple(sorted(aliases)))
+        return self._ladders(source, tuple(sorted(aliases)), json.dumps(within) if within else "")
 
     def formatter(self, language: str) -> Formatter:
         locale = self.settings.locale or language
@@ -167,8 +175,14 @@ class Services:
             spec = None
         return open_model(spec, self.settings.llm, self.home / "cache")
 
-    def _ladder(self, name: str | None, aliases: tuple[tuple[str, str], ...]) -> Ladder:
+    def _ladder(
+        self, name: str | None, aliases: tuple[tuple[str, str], ...], within: str
+    ) -> Ladder:
         source, definitions = self._database(name)
+        if within:
+            from ttgraph.semantics import LimitedSource
+
+            source = LimitedSource(source, definitions, json.loads(within))
         approved = self.part(
             ("approved", name),
             lambda: ApprovedQueries(self.home / "sources" / name if name else self.home),

@@ -19,6 +19,7 @@ from ttgraph.nodes.progress import report_progress
 from ttgraph.nodes.scopes import open_scope, prompts_of, shared_context
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Data, Item, Job, State, plain, typed, updates
+from ttgraph.nodes.within import as_limited
 from ttgraph.plans import Declined, Query, bind, read_back
 from ttgraph.queries import Attempt, Ladder
 from ttgraph.sources import Result
@@ -45,7 +46,7 @@ class Branch(TypedDict):
 def sql(branch: Branch, services: Services) -> State:
     context, item = branch["context"], typed(Item, branch["item"])
     job = typed(Job, context["job"])
-    ladder = services.ladder(context["run"]["source"], context["memories"]["facts"])
+    ladder = services.ladder_of(context)
     scope = None
     earlier = [typed(Item, other) for other in branch["earlier"]]
     answers = {key: typed(Result, result) for key, result in branch["answers"].items()}
@@ -144,7 +145,9 @@ def _run(
     )
     is_paragraph = kind_of(request, query, result) == "text"
     baseline = _baseline(query, params, job, ladder) if is_paragraph and params else None
-    return replace(item, declined=None, attempts=(), filled=filled, baseline=baseline)
+    return replace(
+        item, declined=None, attempts=(), filled=as_limited(filled, job, ladder), baseline=baseline
+    )
 
 
 def _baseline(query: Query, params: dict[str, Any], job: Job, ladder: Ladder) -> Data | None:

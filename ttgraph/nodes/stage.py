@@ -21,6 +21,7 @@ from ttgraph.nodes.services import Services
 from ttgraph.nodes.sql import failed
 from ttgraph.nodes.stages import Call, Perform
 from ttgraph.nodes.state import Item, Job, State, ending, items_of, typed, updates
+from ttgraph.nodes.within import as_limited
 
 
 def ready_for_a_stage(items: dict[str, Item]) -> list[Item]:
@@ -47,6 +48,8 @@ def stage_node(name: str, perform: Perform, state: State, services: Services) ->
             scope = open_scope(frame, now, services, shared)
             with scope.active():
                 filled = perform(Call(item, job, scope, now, services))
+            if item.query:
+                filled = as_limited(filled, job, services.ladder_of(state))
             item = replace(item, filled=replace(filled, key=item.request.key), frame=frame.id)
         except TTGraphError as error:
             item = failed(item, str(error))

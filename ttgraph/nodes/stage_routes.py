@@ -29,7 +29,7 @@ def linker(run: Run, services: Services) -> Link:
 
     def link(text: str) -> "Links":
         facts = services.memory(run.user).facts()
-        planner = services.ladder(run.source, facts).planner
+        planner = services.ladder(run.source, facts, run.within).planner
         return planner.link(text, occasion_of(run.as_of, facts, services))
 
     return link

@@ -43,7 +43,7 @@ def resumed(run: Run, pending: Pending, services: Services) -> Run | None:
         if not services.has_data(run.source) or len(keywords(text)) < 2:
             return False
         facts = services.memory(run.user).facts()
-        planner = services.ladder(run.source, facts).planner
+        planner = services.ladder(run.source, facts, run.within).planner
         links = planner.link(text, occasion_of(run.as_of, facts, services))
         return bool(links.metrics or (links.tables and not links.values)) and not links.unplaced
 

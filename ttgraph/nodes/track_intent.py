@@ -152,7 +152,7 @@ def _by_words(run: Run, carried: Carried, services: Services) -> Run:
     if has_data := services.has_data(run.source):
         facts = services.memory(run.user).facts()
         ladder, occasion = (
-            services.ladder(run.source, facts),
+            services.ladder(run.source, facts, run.within),
             occasion_of(run.as_of, facts, services),
         )
         if is_sql(run.text, ladder.source.catalog):

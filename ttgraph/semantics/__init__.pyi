@@ -16,6 +16,7 @@ from .joins import Edge as Edge
 from .joins import Joins as Joins
 from .joins import Path as Path
 from .joins import Step as Step
+from .limited_source import LimitedSource as LimitedSource
 from .meanings import Meaning as Meaning
 from .names import HAN as HAN
 from .names import Words as Words

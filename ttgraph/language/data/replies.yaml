@@ -38,6 +38,7 @@ en:
   gave_up: "The model gave no working SQL in {tries} tries. The last error: {error}"
   stage_failed: "The stage {stage} failed: {cause}"
   nothing_to_explain: There is no figure to start from. Name one, such as revenue in May.
+  within: (Only rows with {limits}.)
   review: Approve these queries, or give your own SQL.
   unreviewed: A model wrote this query, and no one has reviewed it.
 zh:
@@ -65,5 +66,6 @@ zh:
   gave_up: 模型尝试 {tries} 次仍未写出可用的 SQL。最后的错误：{error}
   stage_failed: 步骤 {stage} 出错：{cause}
   nothing_to_explain: 没有可分析的数字。请指明一个，例如五月的销售额。
+  within: （仅限 {limits} 的数据。）
   review: 请批准这些查询，或给出你自己的 SQL。
   unreviewed: 这条查询由模型编写，尚未经人审核。
