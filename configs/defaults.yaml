@@ -37,7 +37,8 @@ llm:
   # The least room kept for a reply, up to half of the window. Unset, what each stage asks for, or
   # else 512 tokens.
   # reply_tokens:
-  # Whether an Ollama model that can think before it answers does so.
+  # Whether an Ollama model that can think before it answers does so, or how hard. One that cannot
+  # be told not to is found by itself.
   think: false
   # Further reply room for a model that thinks; at most a quarter of the window.
   thinking_tokens: 1024

@@ -8,10 +8,11 @@ from langchain_core.messages import AIMessage, HumanMessage
 
 from tests.context.chats import Scripted, ScriptedWithTools
 from ttgraph.errors import BudgetError, InputError, ModelError, ModelUnavailable
-from ttgraph.models.base import Reply, ReplyCutOff, without_thinking
+from ttgraph.models.base import Reply, ReplyCutOff
 from ttgraph.models.chat import open_model
 from ttgraph.models.ollama import OllamaModel
 from ttgraph.models.provider import ProviderModel
+from ttgraph.models.thinking import without_thinking
 from ttgraph.settings.llm import LlmSettings
 
 HELLO = [HumanMessage("Hello")]

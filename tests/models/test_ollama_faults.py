@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import socket
 import threading
 import time
@@ -14,8 +15,10 @@ import pytest
 from langchain_core.messages import HumanMessage
 
 from tests.models.templates import TOOL
+from ttgraph import Agent, Settings, build_graph
 from ttgraph.context import Component, Scope
 from ttgraph.errors import InputError, ModelError, ModelUnavailable
+from ttgraph.models import ReplyCutOff
 from ttgraph.models.chat import find_local_model, open_model
 from ttgraph.models.ollama_server import OllamaServer
 from ttgraph.models.vocabulary import load_vocabulary
@@ -42,11 +45,14 @@ class Handler(BaseHTTPRequestHandler):
                 "x.context_length": 9000,
                 "tokenizer.ggml.model": "llama",
             }
-            self.send(
-                200, [{"capabilities": abilities, "model_info": info, "parameters": "num_ctx 2048"}]
-            )
+            shown = {"capabilities": abilities, "model_info": info, "parameters": "num_ctx 2048"}
+            self.send(200, [shown | self.server.shown])
+        elif self.path == "/api/embed":
+            self.send(200, [{"embeddings": [[1.0, len(text)] for text in body["input"]]}])
         elif "_debug_render_only" in body:
-            self.send(200, [piece()])
+            self.send(
+                200, [piece() | {"_debug_info": {"rendered_template": self.server.lay_out(body)}}]
+            )
         else:
             self.server.chats.append(body)
             self.send(*self.server.answer(body))
@@ -66,6 +72,7 @@ class Handler(BaseHTTPRequestHandler):
 def server(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
         running.models, running.chats, running.abilities = [], [], ["completion"]
+        running.shown, running.lay_out = {}, lambda _: None
         running.answer = lambda _: (200, [piece()])
         monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{running.server_port}")
         threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
@@ -153,6 +160,85 @@ def test_thinking_is_off_unless_asked_for_and_then_has_room_of_its_own(server):
     ]
 
 
+def always_thinking(body):
+    """As qwen3:4b does: its template opens the block, and only `think` sets the thinking apart."""
+    if body["options"]["num_predict"] < 1200:
+        text = "" if body["think"] else "Let me see"
+        return 200, [piece(text) | {"done_reason": "length"}]
+    if body["think"]:
+        return 200, [piece("", thinking="Let me see", done=False), piece("Four.")]
+    return 200, [piece("Let me see", done=False), piece("</think>Four.")]
+
+
+@pytest.mark.parametrize("shows_prompts", [True, False])
+def test_a_model_that_always_thinks_is_found_given_room_and_not_streamed_thinking(
+    server, shows_prompts
+):
+    server.abilities, server.answer = ["completion", "thinking"], always_thinking
+    server.lay_out = lambda _: "assistant\n<think>\n" if shows_prompts else None
+    graph = build_graph(model="m", settings=Settings(memory={"embedder": "none"}))
+    for _ in range(2):
+        streamed = graph.stream({"messages": ["Hello there"]}, stream_mode="messages")
+        assert "".join(message.text for message, _ in streamed) == "Four."
+    assert [chat["think"] for chat in server.chats] == [False] * (not shows_prompts) + [True] * 2
+
+
+def test_thinking_that_outlasts_the_window_is_no_lasting_failure(server):
+    server.abilities, server.answer = ["completion", "thinking"], always_thinking
+    with pytest.raises(ModelError, match=r"still thinking.*llm\.window") as caught:
+        open_model("m", LlmSettings(window=1024)).call(HELLO)
+    assert not isinstance(caught.value, ReplyCutOff)
+
+
+def test_a_long_answer_of_a_model_whose_thinking_is_really_off_is_not_tried_again(server):
+    server.abilities, server.answer = ["completion", "thinking"], always_thinking
+    server.lay_out = lambda body: "assistant\n" + "<think></think>" * (not body["think"])
+    with pytest.raises(ReplyCutOff):
+        open_model("m").call(HELLO)
+    assert len(server.chats) == 1
+
+
+def test_a_model_that_takes_levels_is_sent_one(server):
+    server.abilities = ["completion", "thinking"]
+    server.shown = {"model_info": {"general.architecture": "gptoss"}}
+    for think in (False, True, "high"):
+        open_model("m", LlmSettings(think=think)).call(HELLO)
+    assert [chat["think"] for chat in server.chats] == ["low", "medium", "high"]
+    assert server.chats[0]["options"]["num_predict"] > 1024
+
+
+def test_the_count_of_the_second_request_under_a_schema_is_not_learnt(server):
+    server.abilities = ["completion", "thinking"]
+    server.answer = lambda _: (200, [piece("{}") | {"prompt_eval_count": 949, "eval_count": 2}])
+    model = open_model("m", LlmSettings(think=True))
+    before = model.count(HELLO)
+    model.call(HELLO, schema={"type": "object"})
+    assert model.count(HELLO) == before
+
+
+def test_a_window_printed_with_an_exponent_is_read_whole(server):
+    server.shown = {"parameters": "num_ctx                        1.024e+06", "model_info": {}}
+    assert open_model("m").window == 1_024_000
+
+
+@pytest.mark.parametrize(("name", "shown"), [("m", {"remote_host": "elsewhere"}), ("m:cloud", {})])
+def test_a_cloud_model_is_told_the_schema_in_its_prompt(server, name, shown):
+    server.shown = shown
+    Scope.root(name).ask("Go.", schema={"type": "boolean"})
+    assert '{"type": "boolean"}' in server.chats[0]["messages"][-1]["content"]
+
+
+def test_an_embedder_is_looked_for_at_the_host_in_the_settings(server, monkeypatch, tmp_path):
+    host = os.environ["OLLAMA_HOST"]
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{unused.getsockname()[1]}")
+        given = {"llm": {"host": host}, "memory": {"embedder": "ollama:embed"}}
+        with Agent(model=None, home=tmp_path, **given) as agent:
+            agent.memory("ana").add("Tea")
+            assert agent.memory("ana").recall("Tea")[0].parts["similarity"] > 0.9
+
+
 def test_native_tool_calls_come_back(server):
     server.abilities = ["completion", "tools"]
     call = {"function": {"name": "stock", "arguments": {"item": "tea"}}}
@@ -191,6 +277,8 @@ def test_a_stopped_server_is_one_line_with_the_fix_and_no_password():
         ("", "http://127.0.0.1:11434"),
         ("box", "http://box:11434"),
         (":8080", "http://127.0.0.1:8080"),
+        ("0.0.0.0", "http://127.0.0.1:11434"),
+        ("[::]:9", "http://[::1]:9"),
         ("[::1]:9", "http://[::1]:9"),
         ("https://box/ollama/", "https://box:443/ollama"),
     ],

@@ -4,9 +4,13 @@ from itertools import count
 from pathlib import Path
 
 import pytest
+from langchain_core.messages import ToolMessage
 from langchain_core.runnables import RunnableLambda
 from langchain_core.tools import StructuredTool, tool
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import MessagesState, StateGraph
+from langgraph.prebuilt import ToolRuntime
+from langgraph.store.memory import InMemoryStore
 from langgraph.types import Command
 
 from tests.helpers import HARD, HARD_SQL
@@ -253,7 +257,24 @@ def test_a_change_waits_for_a_plain_yes(reply, expected, send_note, sent):
 
 @pytest.mark.parametrize(
     ("resume", "runs"),
-    [(True, 1), ("yes", 1), ({"approved": True}, 1), (False, 0), ({"approved": False}, 0)],
+    [
+        (True, 1),
+        ("yes", 1),
+        ({"approved": True}, 1),
+        (False, 0),
+        ({"approved": False}, 0),
+        ({"decisions": [{"type": "approve"}]}, 1),
+        ({"decisions": [{"type": "approve"}, {"type": "reject"}]}, 0),
+        ({"approve": []}, 0),
+        ({"approve": ""}, 0),
+        ({"approve": {}}, 0),
+        ({"approve": None}, 0),
+        ({"approve": 0}, 0),
+        ({"reject": True}, 0),
+        ({"send": [], "ok": []}, 0),
+        ([], 0),
+        ('{"confirm": false}', 0),
+    ],
 )
 def test_approval_is_an_interrupt_and_a_replay_changes_nothing_again(resume, runs, send_note, sent):
     model = Calling(replies=[call("send_note", text="hello"), "Done."])
@@ -266,6 +287,35 @@ def test_approval_is_an_interrupt_and_a_replay_changes_nothing_again(resume, run
     for past in list(graph.get_state_history(config))[:6]:
         graph.invoke(None, past.config)
     assert len(sent) == runs
+
+
+@pytest.mark.parametrize("reply", ["approve: []", "yes 👎", "ok :("])
+def test_a_yes_with_anything_beside_it_approves_nothing(reply, send_note, sent):
+    with agent_with(Calling(replies=[call("send_note", text="hello"), "."]), [send_note]) as agent:
+        agent.ask("Send a note: hello", thread="t")
+        agent.ask(reply, thread="t")
+    assert not sent
+
+
+@pytest.mark.parametrize("asynchronous", [False, True])
+def test_a_tool_is_given_its_runtime_and_the_model_cannot_forge_it(asynchronous):
+    def first_message(prefix: str, runtime: ToolRuntime) -> str:
+        """Get the first message."""
+        runtime.store.put(("seen",), runtime.tool_call_id, {})
+        return prefix + runtime.state["messages"][0].text
+
+    async def later(prefix: str, runtime: ToolRuntime) -> Command:
+        """Get the first message."""
+        said = ToolMessage(first_message(prefix, runtime), tool_call_id=runtime.tool_call_id)
+        return Command(update={"messages": [said]})
+
+    made = tool("get_first_message")(later if asynchronous else first_message)
+    model = Calling(replies=[call("get_first_message", prefix="> ", runtime="forged"), "Done."])
+    graph, store = StateGraph(MessagesState), InMemoryStore()
+    graph.add_node("inner", build_graph(**arguments(model, [made]))).set_entry_point("inner")
+    graph.compile(store=store).invoke({"messages": ["Get the first message"]})
+    assert "> Get the first message" in model.prompts[-1]
+    assert store.get(("seen",), "id0")
 
 
 def test_an_allowed_change_is_not_made_twice_unasked(send_note, sent):

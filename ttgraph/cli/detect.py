@@ -31,13 +31,14 @@ def detect(
 ) -> None:
     """Say whether a message starts a conversation, continues it or changes its subject."""
     from ttgraph.conversation import StateDetector, last_texts
+    from ttgraph.models import embedder_of
     from ttgraph.settings import Settings
 
     settings = Settings()
     said = last_texts(_messages(history), last_n) if history and last_n else []
     detector = StateDetector(
         settings.conversation,
-        embedder=settings.memory.embedder,
+        embedder=embedder_of(settings),
         log=settings.home / "logs" / LOG_NAME,
     )
     found = detector.detect(user_input, said)

@@ -92,10 +92,10 @@ def _window(parts: "Parts") -> Finding:
 
 
 def _embedder(parts: "Parts") -> Finding:
-    from ttgraph.models import open_embedder
+    from ttgraph.models import embedder_of, open_embedder
 
     with warnings.catch_warnings(record=True) as said:
-        embedder = open_embedder(parts.settings.memory.embedder)
+        embedder = open_embedder(embedder_of(parts.settings))
     if embedder is None:
         return "note", str(said[-1].message) if said else "None. Text is matched by keywords only."
     size = len(embedder.embed_query("ready"))

@@ -235,8 +235,10 @@ def _open(
     from ttgraph.settings import Settings
 
     settings = Settings(**settings_given(home=home, config=config))
+    from ttgraph.models import embedder_of
+
     # Only a search needs vectors, so the records stay within reach whatever the embedder is.
-    embedder = settings.memory.embedder if searching else None
+    embedder = embedder_of(settings) if searching else None
     return Memory(settings.home / "memory", user, settings.memory, embedder, rebuild=rebuild)
 
 

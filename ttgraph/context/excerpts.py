@@ -20,6 +20,11 @@ _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|(?<=[。！？；])")
 _LONGEST_TOKEN = 16
 _FIELDS_SHOWN = 8
 _NESTING_SHOWN = 3
+_RUN = re.compile(r"([^\d\n]{1,60}?)\1{5,}")
+_LEAST_RUN = 60
+_DIGITS = re.compile(r"\d+")
+_ODD_SHARE = 4
+"""Pieces stand out if no more than one in this many has words of its own."""
 
 
 @remembered
@@ -55,10 +60,13 @@ def excerpt(text: str, budget: int, count: Count = estimate, task: str = "", not
     lengths = accumulate(len(pieces[index]) + 1 for index in order)
     most = sum(1 for _ in takewhile(lambda length: length <= _LONGEST_TOKEN * budget, lengths))
     number = largest(most, lambda n: count(shown(n)) <= budget)
-    if number > 1 or (number and len(pieces) == 1):
+    if number > 1 or (number and (len(pieces) == 1 or _odd(text))):
         return shown(number)
     # There is no room for both the head and the best piece, so each gives its beginning.
-    first = [pieces[index] for index in order[:2] if index == 0 or _bears(pieces[index], task)]
+    first = [
+        pieces[index] for index in order[:2] if index == order[0] or _bears(pieces[index], task)
+    ]
+    first = first[:1] if _odd(text) else first
 
     def clipped(length: int) -> str:
         return "\n".join(_clip(piece, length) for piece in first) + ending
@@ -136,6 +144,9 @@ def _records(value: Any, path: str, levels: int) -> Iterator[str]:
 
 def _split(line: str) -> Iterator[str]:
     for sentence in _SENTENCE_END.split(line) if len(line) > _PIECE_LENGTH else [line]:
+        if len(sentence) > _LEAST_RUN and (parts := _RUN.sub(_once, sentence)) != sentence:
+            yield from (piece for part in parts.split("\n") for piece in _split(part.strip()))
+            continue
         start = 0
         while len(sentence) - start > _PIECE_LENGTH:
             end = sentence.rfind(" ", start + 1, start + _PIECE_LENGTH)
@@ -145,9 +156,32 @@ def _split(line: str) -> Iterator[str]:
         yield sentence[start:].strip() if start else sentence
 
 
+def _once(run: re.Match[str]) -> str:
+    """A long run of one word or sign is a piece of its own, so that it fills no other."""
+    return f"\n{run[1].strip()}{GAP}\n" if len(run[0]) > _LEAST_RUN else run[0]
+
+
+@lru_cache(maxsize=256)
+def _odd(text: str) -> Sequence[int]:
+    """In a text that mostly repeats itself, such as a log, the pieces that say something else."""
+    pieces = _pieces(text)
+    documents = [set(keywords(_DIGITS.sub(" ", piece))) for piece in pieces]
+    holding = Counter(word for document in documents for word in document)
+    runs = {i for i, piece in enumerate(pieces) if piece.endswith(GAP)}
+    own = [sum(holding[word] == 1 for word in document) for document in documents]
+    odd = [index for index, number in enumerate(own) if number and index not in runs]
+    size = sum(len(pieces[index]) for index in odd)
+    return sorted(odd, key=lambda index: -own[index]) if size * _ODD_SHARE <= len(text) else []
+
+
+def is_padded(text: str) -> bool:
+    """Whether a short excerpt holds all that `text` has to say."""
+    return bool(_odd(text))
+
+
 @lru_cache(maxsize=256)
 def _by_bearing(text: str, task: str) -> Sequence[int]:
-    """The pieces by their claim to stay: the head, the task's matches, the end, the rest."""
+    """The pieces by their claim to stay: odd ones, the head, matches, the end, the rest."""
     pieces = _pieces(text)
     matches: list[int] = []
     if wanted := terms(task):
@@ -158,9 +192,16 @@ def _by_bearing(text: str, task: str) -> Sequence[int]:
         scores = BM25(documents).scores(telling)
         matches = sorted((i for i, score in enumerate(scores) if score), key=lambda i: -scores[i])
     head = range(min(3, len(pieces)))
-    return list(
-        dict.fromkeys([0, *matches[:1], *head, *matches, len(pieces) - 1, *range(len(pieces))])
-    )
+    odd = sorted(_odd(text), key=lambda index: (index not in matches[:1], index != 0))
+    order = [*odd[:1], *matches[:1], *odd] if odd else [0, *matches[:1]]
+    order += [*head, *matches, len(pieces) - 1, *range(len(pieces))]
+    if not odd:
+        return list(dict.fromkeys(order))
+    # Of equal pieces of padding, one says it all.
+    first: dict[str, int] = {}
+    for index in order:
+        first.setdefault(pieces[index], index)
+    return list(first.values())
 
 
 def _bears(piece: str, task: str) -> bool:

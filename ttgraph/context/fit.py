@@ -166,7 +166,8 @@ class Fitting:
                 "Shorten them, or raise max_tokens.",
             )
         newest = flat(self._groups[-1:])
-        if newest and self._size(nothing, newest) > self.budget:
+        is_large = newest and self._size(nothing, newest) > self.budget
+        if is_large or self._rounds.gives_way(self.budget - base):
             newest = []
         latest = self._latest_exchange(newest, self.budget - base)
         room = self.budget - base

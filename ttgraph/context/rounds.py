@@ -6,9 +6,9 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
-from ttgraph.context.excerpts import GAP, Count, excerpt, handle_of, largest, page, shape
+from ttgraph.context.excerpts import GAP, Count, excerpt, handle_of, is_padded, largest, page, shape
 from ttgraph.context.meter import Meter
-from ttgraph.models import as_json, estimate, message_text
+from ttgraph.models import REASONING, as_json, estimate, message_text
 
 FETCH_TOOL = "fetch_result"
 """The name of the tool that a shortened result points to."""
@@ -68,7 +68,8 @@ def shortened(message: BaseMessage, budget: int, count: Count, task: str) -> Bas
     note = f'[Shortened from {shape(text)}. More: {FETCH_TOOL}(handle="{handle}")]'
     bare = f"[cut: {handle}]"
     # The full note is worth having only where it leaves room for some of the result.
-    short = excerpt(text, budget, count, task, note if count(note) <= budget * 3 // 4 else bare)
+    most = budget // 2 if is_padded(text) else budget * 3 // 4
+    short = excerpt(text, budget, count, task, note if count(note) <= most else bare)
     return message.model_copy(update={"content": short or min(bare, text, key=count)})
 
 
@@ -85,9 +86,11 @@ def _shortened_call(message: AIMessage, budget: int, count: Count, task: str) ->
         {**c, "args": {k: argument(v) for k, v in c["args"].items()}} for c in message.tool_calls
     ]
     content = _cut(message.content, budget, count, task)
-    if (content, calls) == (message.content, message.tool_calls):
-        return message
     raw = {name: value for name, value in message.additional_kwargs.items() if name != "tool_calls"}
+    if isinstance(thinking := raw.get(REASONING), str):
+        raw[REASONING] = _cut(thinking, budget, count, task)
+    if (content, calls, raw.get(REASONING)) == (message.content, message.tool_calls, thinking):
+        return message
     return message.model_copy(
         update={"content": content, "tool_calls": calls, "additional_kwargs": raw}
     )
@@ -117,7 +120,7 @@ class Rounds:
         self._task = task
         self._meter = meter
         self._folded_size = folded
-        self._folds: dict[int, tuple[Round, int]] = {}
+        self._folds: dict[tuple[int, int], tuple[Round, int]] = {}
 
     @cached_property
     def _sizes(self) -> list[int]:
@@ -136,20 +139,38 @@ class Rounds:
         if newest < 0:
             return None
         room = budget - self._sizes[newest]
-        if room >= 0:
+        if room >= 0 and not self.gives_way(budget):
             return [*self._older(room), *self._rounds[newest]]
-        older = self._older(budget // 4)
+        older = self._all_folded(budget * 3 // 4) or self._older(budget // 4)
         for before in (older, []):
             room = budget - self._meter.messages(before)
             if form := squeezed(self._rounds[newest], room, self._meter, self._task):
                 return [*before, *form]
         return None
 
+    def gives_way(self, budget: int) -> bool:
+        """Whether the newest round is mostly padding, and would push the others out."""
+        if len(self._rounds) < 2 or not budget // 2 < self._sizes[-1] < self.size > budget:
+            return False
+        results = [str(m.text) for m in self._rounds[-1] if isinstance(m, ToolMessage)]
+        return (
+            any(map(is_padded, results))
+            and not self._all_folded(budget - self._sizes[-1])
+            and bool(self._all_folded(budget * 3 // 4))
+        )
+
+    def _all_folded(self, room: int) -> list[BaseMessage]:
+        """Every older round in `room`, folded tighter if need be, or else nothing."""
+        end = len(self._rounds) - 1
+        for size in (self._folded_size, self._folded_size // 2, self._folded_size // 3):
+            if not self._earliest_folded(end, room, size):
+                return flat(self._fold(index, size)[0] for index in range(end))
+        return []
+
     def _older(self, room: int) -> list[BaseMessage]:
         end = len(self._rounds) - 1
-        start = self._earliest_folded(end, room)
-        if start:
-            return self._with_list_of_gone(end, room)
+        if self._earliest_folded(end, room):
+            return self._all_folded(room) or self._with_list_of_gone(end, room)
         room -= sum(self._fold(index)[1] for index in range(end))
         whole = end
         while whole and (room := room - self._sizes[whole - 1] + self._fold(whole - 1)[1]) >= 0:
@@ -177,17 +198,17 @@ class Rounds:
         handles = ", ".join(handle_of(str(message.text)) for message in group[1:])
         return f"{excerpt(said, _CALL_TOKENS, self._meter.text)}: {handles}" if calls else ""
 
-    def _earliest_folded(self, end: int, room: int) -> int:
-        while end and (room := room - self._fold(end - 1)[1]) >= 0:
+    def _earliest_folded(self, end: int, room: int, size: int = 0) -> int:
+        while end and (room := room - self._fold(end - 1, size)[1]) >= 0:
             end -= 1
         return end
 
-    def _fold(self, index: int) -> tuple[Round, int]:
-        if index not in self._folds:
-            size, count = self._folded_size, self._meter.text
+    def _fold(self, index: int, size: int = 0) -> tuple[Round, int]:
+        size, count = size or self._folded_size, self._meter.text
+        if (index, size) not in self._folds:
             group = [shortened(message, size, count, self._task) for message in self._rounds[index]]
-            self._folds[index] = group, self._meter.messages(group)
-        return self._folds[index]
+            self._folds[index, size] = group, self._meter.messages(group)
+        return self._folds[index, size]
 
 
 def fetch_result(

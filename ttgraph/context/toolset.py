@@ -6,7 +6,7 @@ from typing import Any
 
 from ttgraph.context.excerpts import terms
 from ttgraph.context.rounds import FETCH_TOOL
-from ttgraph.language import BM25
+from ttgraph.language import BM25, split_name
 from ttgraph.models import ToolSchemas, as_json
 
 _FIRST_SENTENCE = re.compile(r".{0,160}?(?:[.!?](?=\s)|[。！？\n]|$)|.{160}", re.DOTALL)
@@ -26,13 +26,20 @@ def as_schemas(tools: Any) -> list[dict[str, Any]]:
 def ladder(tools: ToolSchemas, task: str) -> list[ToolSchemas]:
     """Ever smaller forms of `tools`. The last has one tool: the nearest to `task`."""
     brief = [_brief(tool) for tool in tools]
-    scores = BM25(terms(as_json(tool)) for tool in tools).scores(terms(task))
+    return [tools, *_fewer(brief, by_bearing(tools, task))]
+
+
+def by_bearing(tools: ToolSchemas, task: str) -> list[int]:
+    """The places of `tools`, the nearest to `task` first."""
+    scores = BM25(terms(split_name(as_json(tool))) for tool in tools).scores(
+        terms(split_name(task))
+    )
     fetches = [tool.get("function", {}).get("name") == FETCH_TOOL for tool in tools]
     order = sorted(range(len(tools)), key=lambda index: (fetches[index], -scores[index]))
     # Handles are useless without the tool that reads them, so it is the last but one to go.
     if any(fetches):
         order.insert(1, order.pop())
-    return [tools, *_fewer(brief, order)]
+    return order
 
 
 def _fewer(tools: ToolSchemas, order: list[int]) -> Iterator[ToolSchemas]:

@@ -20,7 +20,7 @@ from ttgraph.memory.filters import Test
 from ttgraph.memory.recalled import Recalled
 from ttgraph.memory.record import KNOWLEDGE
 from ttgraph.memory.store import Store
-from ttgraph.models import Embedder, open_embedder, say_keywords_only
+from ttgraph.models import Embedder, open_embedder, say_keywords_only, without_host
 from ttgraph.settings import MemorySettings
 
 if TYPE_CHECKING:
@@ -136,7 +136,7 @@ class Library:
     def _check_embedder(self) -> None:
         """Notice another embedder on opening. The one that the store names is not loaded for it."""
         if isinstance(self._spec, str | Path):
-            name, recorded = str(self._spec), self.store.property(identity.PROPERTY)
+            name, recorded = without_host(str(self._spec)), self.store.property(identity.PROPERTY)
             if name.lower() == "none" or (recorded and recorded["name"] == name):
                 return
             if not recorded:

@@ -8,9 +8,14 @@ from .chat import find_local_model as find_local_model
 from .chat import open_model as open_model
 from .embedder import DEFAULT as DEFAULT
 from .embedder import Embedder as Embedder
+from .embedder import embedder_of as embedder_of
 from .embedder import open_embedder as open_embedder
 from .embedder import say_keywords_only as say_keywords_only
+from .embedder import without_host as without_host
 from .ollama import OllamaModel as OllamaModel
+from .provider import AFTER_OVERFLOW as AFTER_OVERFLOW
+from .thinking import REASONING as REASONING
+from .thinking import with_thought as with_thought
 from .tokens import ToolSchemas as ToolSchemas
 from .tokens import as_json as as_json
 from .tokens import estimate as estimate

@@ -7,7 +7,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolCall
@@ -16,6 +16,7 @@ from langchain_core.runnables.config import ensure_config
 
 from ttgraph.errors import BudgetError, ModelError, TTGraphError
 from ttgraph.logs import redact
+from ttgraph.models.thinking import has_thought, thinks_aloud, thought_of, without_thinking
 from ttgraph.models.tokens import (
     MESSAGE_TOKENS,
     Correction,
@@ -30,10 +31,9 @@ from ttgraph.settings import LlmSettings
 JsonSchema = Mapping[str, Any]
 
 DEFAULT_REPLY_TOKENS = 512
+_LONGEST_THINKING = 16
+"""A model that always thinks may take this many times its room, where the window has it free."""
 
-# Some templates open the thinking block themselves, so a reply may hold only its end.
-_THINKING_END = re.compile(r"</(?:think|thinking)>", re.IGNORECASE)
-_THINKING_START = re.compile(r"\s*<(?:think|thinking)>", re.IGNORECASE)
 _STOP_FIELDS = ("done_reason", "finish_reason", "stop_reason", "stopReason")
 _CUT_OFF = ("length", "max_tokens", "model_context_window_exceeded")
 _LONGEST_CAUSE = 300
@@ -53,6 +53,8 @@ class Reply:
     """The size of the reply."""
     message_id: str | None = None
     """The id under which the reply was streamed; a message that keeps it is not shown twice."""
+    thought: dict[str, Any] = field(default_factory=dict)
+    """The reasoning behind its tool calls, which some providers want back with their results."""
 
     def json(self) -> Any:
         """The JSON in the reply, also from inside a code fence or among other words."""
@@ -74,8 +76,6 @@ class PromptTooLarge(BudgetError):
 class ChatModel(ABC):
     """A chat model with a known window. Nothing is loaded or contacted until it is used."""
 
-    constrains = False
-    """Whether the server holds a reply to a JSON schema. If not, the prompt must ask for it."""
     named = True
     """Whether `name` tells the model from others in a later run, as a class's name does not."""
 
@@ -84,6 +84,8 @@ class ChatModel(ABC):
         self.settings = settings
         self._slots = slots
         self._correction = Correction()
+        self._seen_thinking = False
+        self._seen_aloud: bool | None = None
 
     @property
     @abstractmethod
@@ -94,6 +96,21 @@ class ChatModel(ABC):
     @abstractmethod
     def supports_tools(self) -> bool:
         """Whether the model has native tool calling."""
+
+    @property
+    def constrains(self) -> bool:
+        """Whether the server holds a reply to a JSON schema. If not, the prompt must ask for it."""
+        return False
+
+    @property
+    def always_thinks(self) -> bool:
+        """Whether it thinks before it answers, though no one asked it to."""
+        return self._seen_thinking
+
+    @property
+    def thinks(self) -> bool:
+        """Whether its replies need room for thinking."""
+        return self.always_thinks
 
     @property
     def exact(self) -> bool:
@@ -115,7 +132,8 @@ class ChatModel(ABC):
     def reply_room(self, max_tokens: int | None = None) -> int:
         """The tokens kept free for a reply of at most `max_tokens`."""
         asked = max(max_tokens or 0, self.settings.reply_tokens or 0)
-        return min(asked, self.window // 2) or min(DEFAULT_REPLY_TOKENS, self.window // 4)
+        room = min(asked, self.window // 2) or min(DEFAULT_REPLY_TOKENS, self.window // 4)
+        return room + (min(self.settings.thinking_tokens, self.window // 4) if self.thinks else 0)
 
     def count_text(self, text: str) -> int:
         """The tokens of `text` alone."""
@@ -147,22 +165,58 @@ class ChatModel(ABC):
                 f"the window of {self.name}, which is {self.window:,}.",
                 "Shorten the request, or raise llm.window.",
             )
+        thought, limit = self.thinks, room
+        if self.always_thinks:
+            limit = min(
+                self.window - size, room + _LONGEST_THINKING * self.settings.thinking_tokens
+            )
+        message = self._sent(messages, schema, tools, size, limit, stream and self._may_stream())
+        reply, cut_off = self._reply(message), _was_cut_off(message)
+        if self._reports_prompt(schema):
+            self.learn(messages, tools, reply.prompt_tokens or 0)
+        else:
+            reply = replace(reply, prompt_tokens=None)
+        self._seen_aloud = self._seen_aloud or thinks_aloud(message)
+        if not thought and self._shows_thinking(message, cut_off):
+            self._seen_thinking = True
+        if not cut_off:
+            return reply
+        if self.thinks and not thought:
+            if self.count(messages, tools) + self.reply_room(max_tokens) > self.window:
+                raise PromptTooLarge(
+                    f"{self.name} thinks before it answers, and the prompt leaves it no room.",
+                    "Shorten the request, or raise llm.window.",
+                )
+            return self.call(messages, schema=schema, tools=tools, max_tokens=max_tokens)
+        cause = f"The reply of {self.name} was cut off after {reply.reply_tokens:,} tokens"
+        if thought and not reply.text:
+            # Not a ReplyCutOff, which a lock file keeps: with more room it may well answer.
+            raise ModelError(
+                f"{cause}, while it was still thinking.",
+                "Raise llm.window and llm.thinking_tokens, or use a model that does not think.",
+            )
+        raise ReplyCutOff(f"{cause}.", "Ask for less, or raise llm.reply_tokens.")
+
+    def _sent(
+        self,
+        messages: Sequence[BaseMessage],
+        schema: JsonSchema | None,
+        tools: ToolSchemas,
+        size: int,
+        limit: int,
+        stream: bool,
+    ) -> AIMessage:
         with self._slots:
             try:
-                runnable = self._runnable(schema, tools, room)
-                message = self._in_time(lambda: runnable.invoke(list(messages), _config(stream)))
+                runnable = self._runnable(schema, tools, limit)
+                message: AIMessage = self._in_time(
+                    lambda: runnable.invoke(list(messages), _config(stream))
+                )
             except TTGraphError:
                 raise
             except Exception as error:
-                raise self._explained(error) from None
-        reply = self._reply(message)
-        self.learn(messages, tools, reply.prompt_tokens or 0)
-        if _was_cut_off(message):
-            raise ReplyCutOff(
-                f"The reply of {self.name} was cut off after {reply.reply_tokens:,} tokens.",
-                "Ask for less, raise llm.reply_tokens, or set llm.think for a model that thinks.",
-            )
-        return reply
+                raise self._explained(error, size + limit) from None
+        return message
 
     def learn(self, messages: Sequence[BaseMessage], tools: ToolSchemas, actual: int) -> None:
         """Check our count of a prompt against the server's, and correct later counts."""
@@ -176,8 +230,20 @@ class ChatModel(ABC):
         """The LangChain model, set up for one call."""
 
     @abstractmethod
-    def _explained(self, error: Exception) -> TTGraphError:
-        """A client library's error as one of ours."""
+    def _explained(self, error: Exception, tokens: int) -> TTGraphError:
+        """A client library's error as one of ours. The call had asked for `tokens` in all."""
+
+    def _shows_thinking(self, message: AIMessage, cut_off: bool) -> bool:
+        """Whether a reply that had no room for thinking needed some."""
+        return has_thought(message) or (cut_off and not message.text and not message.tool_calls)
+
+    def _may_stream(self) -> bool:
+        """Whether a stream of the reply's text would be free of thinking."""
+        return not self._seen_aloud
+
+    def _reports_prompt(self, schema: JsonSchema | None) -> bool:
+        """Whether the server's count is of the prompt that we sent."""
+        return True
 
     def _text_tokens(self, text: str) -> int:
         return estimate(text)
@@ -215,13 +281,8 @@ class ChatModel(ABC):
             prompt_tokens=usage.get("input_tokens"),
             reply_tokens=usage.get("output_tokens") or self.count_text(message_text(message)),
             message_id=message.id,
+            thought=thought_of(message) if message.tool_calls else {},
         )
-
-
-def without_thinking(text: str) -> str:
-    """A reply without the thinking text that some models put before it."""
-    answer = _THINKING_END.split(text, maxsplit=1)[-1]
-    return "" if _THINKING_START.match(answer) else answer.strip()
 
 
 def one_line(error: BaseException) -> str:

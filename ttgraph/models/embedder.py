@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from ttgraph.errors import InputError, ModelError, ModelUnavailable, TTGraphError
 from ttgraph.logs import get_logger, redact
-from ttgraph.settings import DEFAULT_EMBEDDER
+from ttgraph.settings import DEFAULT_EMBEDDER, Settings
 
 if TYPE_CHECKING:
     import numpy as np
@@ -61,6 +61,17 @@ def open_embedder(spec: str | Path | Embeddings | Embedder | None = DEFAULT) -> 
     )
 
 
+def embedder_of(settings: Settings) -> str:
+    """The embedder that the settings name. One on Ollama is looked for where chat models are."""
+    spec, host = settings.memory.embedder, settings.llm.host
+    return f"{spec}@{host}" if host and spec.startswith("ollama:") and "@" not in spec else spec
+
+
+def without_host(spec: str) -> str:
+    """An embedder's identity: `ollama:NAME@HOST` is the same model on any host."""
+    return spec.partition("@")[0] if spec.startswith("ollama:") else spec
+
+
 def say_keywords_only(cause: TTGraphError) -> None:
     """Tell the user, who may have set up no logging, that matching has become weaker."""
     _log.info("keywords_only", cause=cause.cause)
@@ -88,9 +99,14 @@ def _open_named(spec: str) -> Embedder | None:
 def _open_ollama(spec: str) -> Embedder:
     from langchain_ollama import OllamaEmbeddings
 
-    name = spec.removeprefix("ollama:")
-    model = OllamaEmbeddings(model=name, client_kwargs={"timeout": OLLAMA_SECONDS})
-    embedder = LangChainEmbedder(model, spec, f"Start Ollama, and run `ollama pull {name}`.")
+    from ttgraph.models.ollama_server import OllamaServer
+
+    name, _, host = spec.removeprefix("ollama:").partition("@")
+    model = OllamaEmbeddings(
+        model=name, base_url=OllamaServer(host).url, client_kwargs={"timeout": OLLAMA_SECONDS}
+    )
+    fix = f"Start Ollama, and run `ollama pull {name}`."
+    embedder = LangChainEmbedder(model, without_host(spec), fix)
     embedder.embed_query("ready")
     return embedder
 

@@ -16,7 +16,8 @@ from ttgraph.errors import ModelError, ModelUnavailable, TTGraphError
 from ttgraph.logs import get_logger
 from ttgraph.models.base import ChatModel, JsonSchema, PromptTooLarge, Reply, one_line
 from ttgraph.models.ollama_server import OllamaServer, client_options
-from ttgraph.models.tokens import MESSAGE_TOKENS, ToolSchemas, estimate, framing_tokens
+from ttgraph.models.thinking import opens_thinking
+from ttgraph.models.tokens import ToolSchemas, estimate, media_tokens
 from ttgraph.models.vocabulary import Vocabulary, load_vocabulary, split_of
 from ttgraph.settings import LlmSettings
 
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from langchain_ollama import ChatOllama
 
 DEFAULT_WINDOW = 4096
+_THINKS_BY_LEVEL = ("gptoss", "gpt-oss")
+"""Architectures that ignore true and false, and take `low`, `medium` or `high`."""
 _log = get_logger(__name__)
 
 
@@ -32,12 +35,12 @@ class _Details:
     window: int
     capabilities: tuple[str, ...]
     vocabulary: Vocabulary | None
+    by_level: bool
+    is_cloud: bool
 
 
 class OllamaModel(ChatModel):
     """A model by name, or a ChatOllama that was `given`, whose own options are kept."""
-
-    constrains = True
 
     def __init__(
         self,
@@ -69,6 +72,20 @@ class OllamaModel(ChatModel):
         return "tools" in self._details.capabilities
 
     @property
+    def constrains(self) -> bool:
+        return not self._details.is_cloud
+
+    @property
+    def always_thinks(self) -> bool:
+        return self._seen_thinking or self._details.by_level or self._switch is False
+
+    @property
+    def thinks(self) -> bool:
+        # Asked neither way, Ollama lets a model think if it can.
+        unasked = self._think is None and self._can_think
+        return bool(self._think) or unasked or self.always_thinks
+
+    @property
     def exact(self) -> bool:
         return self._details.vocabulary is not None and self._renders and self._agrees
 
@@ -82,15 +99,39 @@ class OllamaModel(ChatModel):
 
     def reply_room(self, max_tokens: int | None = None) -> int:
         own = self._given.num_predict if self._given else None
-        room = super().reply_room(max_tokens or max(own or 0, 0))
-        return room + (min(self.settings.thinking_tokens, self.window // 4) if self._think else 0)
+        return super().reply_room(max_tokens or max(own or 0, 0))
+
+    @property
+    def _can_think(self) -> bool:
+        return "thinking" in self._details.capabilities
 
     @property
     def _think(self) -> bool | str | None:
-        if "thinking" not in self._details.capabilities:
+        """What a request says about thinking."""
+        if not self._can_think:
             return None
         chosen = self._given.reasoning if self._given else None
-        return self.settings.think if chosen is None and not self.hosted else chosen
+        if self.hosted:
+            return chosen
+        wanted = self.settings.think if chosen is None else chosen
+        if self._details.by_level:
+            return wanted if isinstance(wanted, str) else "medium" if wanted else "low"
+        # Told not to think, a model that must do so puts its thinking into the answer.
+        return chosen or bool(wanted) or self.always_thinks
+
+    @cached_property
+    def _switch(self) -> bool | None:
+        """Whether `think: false` stops the thinking; None if only a reply can show it."""
+        if not self._can_think or self.hosted or self._details.by_level:
+            return None
+        off = self._sample(False)
+        if off is None:
+            return None
+        return False if opens_thinking(off) else (off != self._sample(True) or None)
+
+    @property
+    def _may_think_unasked(self) -> bool:
+        return self._can_think and self._switch is None
 
     @property
     def _details(self) -> _Details:
@@ -109,12 +150,22 @@ class OllamaModel(ChatModel):
     def _look_up(self) -> _Details:
         shown = self._shown()
         info = shown.get("model_info") or {}
-        own = re.search(r"^num_ctx\s+(\d+)", shown.get("parameters") or "", re.MULTILINE)
+        # A large number is printed as 1.024e+06.
+        own = re.search(
+            r"^num_ctx\s+(\d+(?:\.\d+)?(?:e\+?\d+)?)", shown.get("parameters") or "", re.MULTILINE
+        )
         wanted = (self._given and self._given.num_ctx) or self.settings.window
-        wanted = wanted or (int(own[1]) if own else DEFAULT_WINDOW)
-        longest = info.get(f"{info.get('general.architecture')}.context_length") or wanted
+        wanted = wanted or (round(float(own[1])) if own else DEFAULT_WINDOW)
+        family = info.get("general.architecture") or (shown.get("details") or {}).get("family")
+        longest = info.get(f"{family}.context_length") or wanted
         vocabulary = self._vocabulary() if split_of(info) else None
-        return _Details(min(wanted, longest), tuple(shown.get("capabilities", ())), vocabulary)
+        return _Details(
+            min(wanted, longest),
+            tuple(shown.get("capabilities", ())),
+            vocabulary,
+            by_level=family in _THINKS_BY_LEVEL or "gpt-oss" in self.name.lower(),
+            is_cloud=bool(shown.get("remote_host")) or self._server.is_cloud(self.name),
+        )
 
     def _vocabulary(self) -> Vocabulary | None:
         names = (self.name.lower(), f"{self.name.lower()}:latest")
@@ -141,7 +192,6 @@ class OllamaModel(ChatModel):
             "model": self.name,
             "base_url": self._server.url,
             "num_ctx": self.window,
-            "reasoning": self._think,
             "validate_model_on_init": False,
             **self._strict_clients(),
         }
@@ -166,7 +216,8 @@ class OllamaModel(ChatModel):
         self, schema: JsonSchema | None, tools: ToolSchemas, room: int
     ) -> Runnable[Any, Any]:
         # Options given with a call would replace all the others, the window among them.
-        update = {"num_predict": room, **({"format": dict(schema)} if schema else {})}
+        update: dict[str, Any] = {"num_predict": room, "reasoning": self._think}
+        update |= {"format": dict(schema)} if schema else {}
         chat = self.strict.model_copy(update=update)
         return chat.bind(tools=list(tools)) if tools else chat
 
@@ -181,21 +232,23 @@ class OllamaModel(ChatModel):
         if unfit or not self._renders:
             return rough
         try:
-            rendered = self._rendered(self._request(messages, tools))
+            rendered = self._rendered(self._request(messages, tools, self._think))
         except (ValueError, TypeError):
             # The client cannot send this prompt, and the call itself will say why.
             return rough
         if rendered is None:
             return rough
         vocabulary = self._details.vocabulary
-        media = sum(framing_tokens(message) - MESSAGE_TOKENS for message in messages)
+        media = sum(map(media_tokens, messages))
         return self._text_tokens(rendered) + (vocabulary.added if vocabulary else 1) + media
 
-    def _request(self, messages: Sequence[BaseMessage], tools: ToolSchemas) -> str:
+    def _request(
+        self, messages: Sequence[BaseMessage], tools: ToolSchemas, think: bool | str | None
+    ) -> str:
         """The request as the client would send it, which drops parts of a tool's schema."""
         from ollama import Tool
 
-        request = self.strict._chat_params(list(messages))
+        request = self.strict._chat_params(list(messages), reasoning=think)
         if not self.sets_window and not (self._given and self._given.num_ctx):
             del request["options"]["num_ctx"]
         request["tools"] = [
@@ -210,7 +263,25 @@ class OllamaModel(ChatModel):
     @cached_property
     def _renders(self) -> bool:
         """Whether the server shows how its chat template lays a prompt out."""
-        return self._render(self._request([HumanMessage(".")], ())) is not None
+        return self._sample(self._think) is not None
+
+    def _sample(self, think: bool | str | None) -> str | None:
+        if self._details.is_cloud:
+            return None
+        return self._rendered(self._request([HumanMessage(".")], (), think))
+
+    def _shows_thinking(self, message: AIMessage, cut_off: bool) -> bool:
+        # Where the template opens the block, thinking that is cut off bears no mark at all.
+        return super()._shows_thinking(message, cut_off) or (cut_off and self._may_think_unasked)
+
+    def _may_stream(self) -> bool:
+        untried = self._seen_aloud is None and self._may_think_unasked
+        # With thinking on, Ollama sends it apart from the text.
+        return bool(self._think) or (super()._may_stream() and not untried)
+
+    def _reports_prompt(self, schema: JsonSchema | None) -> bool:
+        # Ollama lets the model think, then asks again under the schema, and counts that request.
+        return not (schema and self.thinks)
 
     def learn(self, messages: Sequence[BaseMessage], tools: ToolSchemas, actual: int) -> None:
         counted = self._prompt_tokens(messages, tools)
@@ -231,7 +302,7 @@ class OllamaModel(ChatModel):
             )
         return super()._reply(message)
 
-    def _explained(self, error: Exception) -> TTGraphError:
+    def _explained(self, error: Exception, tokens: int) -> TTGraphError:
         import httpx
         from ollama import ResponseError
 

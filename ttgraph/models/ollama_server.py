@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 DEFAULT_PORT = 11434
 _ANSWER_SECONDS = 30.0
 _CONNECTION_OPTIONS = ("verify", "cert", "proxy")
+# A server listens on "every address" so. Windows cannot connect to that.
+_LOOPBACK = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
 _slots: dict[tuple[str, int], threading.Semaphore] = {}
 
 
@@ -31,6 +33,13 @@ class OllamaServer:
     def slots(self, size: int) -> threading.Semaphore:
         """The places for calls, shared by all the models in this process that use the server."""
         return _slots.setdefault((self.url, size), threading.Semaphore(size))
+
+    def is_cloud(self, name: str) -> bool:
+        """Whether the model's name, or the server's, says that it runs in Ollama's cloud."""
+        return (
+            name.lower().endswith((":cloud", "-cloud"))
+            or urlsplit(self.url).hostname == "ollama.com"
+        )
 
     def models(self, timeout: float = _ANSWER_SECONDS) -> list[dict[str, Any]]:
         """The models that it has, each with `name` and `digest`."""
@@ -130,7 +139,7 @@ def _full_address(host: str) -> str:
             f"Ollama's address {redact(host)!r} cannot be read.",
             "Write OLLAMA_HOST or llm.host as host:port.",
         ) from None
-    name = parts.hostname or "127.0.0.1"
+    name = _LOOPBACK.get(parts.hostname or "", parts.hostname or "")
     login = "".join(parts.netloc.rpartition("@")[:2])
     place = f"[{name}]" if ":" in name else name
     return f"{parts.scheme}://{login}{place}:{port}{parts.path.rstrip('/')}"

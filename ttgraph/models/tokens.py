@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 
 from langchain_core.messages import AIMessage, BaseMessage
 
+from ttgraph.models.thinking import thinking_text
+
 ToolSchemas = Sequence[Mapping[str, Any]]
 
 MESSAGE_TOKENS = 6
@@ -50,10 +52,15 @@ def message_text(message: BaseMessage) -> str:
 
 def framing_tokens(message: BaseMessage) -> int:
     """What a message costs beside its text."""
+    return MESSAGE_TOKENS + media_tokens(message) + estimate(thinking_text(message))
+
+
+def media_tokens(message: BaseMessage) -> int:
+    """What the images and files in a message cost."""
     if isinstance(message.content, str):
-        return MESSAGE_TOKENS
+        return 0
     blocks = (block for block in message.content if isinstance(block, dict))
-    return MESSAGE_TOKENS + MEDIA_TOKENS * sum(b.get("type") not in _TEXT_BLOCKS for b in blocks)
+    return MEDIA_TOKENS * sum(block.get("type") not in _TEXT_BLOCKS for block in blocks)
 
 
 def estimate_messages(messages: Sequence[BaseMessage], tools: ToolSchemas = ()) -> int:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from ttgraph.errors import InputError
 from ttgraph.language import Formatter
 from ttgraph.logs import ExecutionLog, get_logger
+from ttgraph.models import embedder_of
 from ttgraph.nodes.stages import Stage, checked
 from ttgraph.nodes.state import State
 from ttgraph.queries import ApprovedQueries, Ladder
@@ -84,7 +85,7 @@ class Services:
 
         settings = self.settings
         return self.part(
-            "router", lambda: Router(settings.conversation, embedder=settings.memory.embedder)
+            "router", lambda: Router(settings.conversation, embedder=embedder_of(settings))
         )
 
     @property
@@ -94,9 +95,7 @@ class Services:
         settings, log = self.settings, self.home / "logs" / "detections.jsonl"
         return self.part(
             "detector",
-            lambda: StateDetector(
-                settings.conversation, embedder=settings.memory.embedder, log=log
-            ),
+            lambda: StateDetector(settings.conversation, embedder=embedder_of(settings), log=log),
         )
 
     @property
@@ -116,13 +115,14 @@ class Services:
     def relevance(self) -> "Relevance":
         from ttgraph.tools import Relevance
 
-        return self.part("relevance", lambda: Relevance(self.settings.memory.embedder))
+        return self.part("relevance", lambda: Relevance(embedder_of(self.settings)))
 
     def memory(self, user: str) -> "Memory":
         from ttgraph.memory import Memory
 
         folder, settings = self.home / "memory", self.settings.memory
-        return self.part("memory", lambda: Memory(folder, settings=settings)).for_user(user)
+        embedder = embedder_of(self.settings)
+        return self.part("memory", lambda: Memory(folder, None, settings, embedder)).for_user(user)
 
     def has_data(self, source: str | None) -> bool:
         return bool(source or self.settings.data or self.settings.sources)

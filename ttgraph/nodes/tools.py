@@ -14,7 +14,8 @@ from ttgraph.tools import Call, Caller, Loop, log_call, started, step
 
 def tools(state: State, services: Services) -> State:
     run, loop = typed(Run, state["run"]), typed(Loop, state["loop"])
-    caller, known = Caller(run.trace_id, run.conversation, run.user), services.toolbox.inventory()
+    caller = Caller(run.trace_id, run.conversation, run.user, state)
+    known = services.toolbox.inventory()
     frame = typed(Frame, state["frames"][-1])
     scope = open_scope(frame, state, services, shared_context(state))
 

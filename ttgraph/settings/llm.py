@@ -1,5 +1,7 @@
 """Settings: how the chat model is called."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from ttgraph.settings.section import Section
@@ -16,8 +18,9 @@ class LlmSettings(Section):
     reply_tokens: int | None = Field(default=None, ge=1)
     """The least room kept for a reply, up to half of the window. Unset, what each stage asks for,
     or else 512 tokens."""
-    think: bool = False
-    """Whether an Ollama model that can think before it answers does so."""
+    think: bool | Literal["low", "medium", "high"] = False
+    """Whether an Ollama model that can think before it answers does so, or how hard. One that
+    cannot be told not to is found by itself."""
     thinking_tokens: int = Field(default=1024, ge=0)
     """Further reply room for a model that thinks; at most a quarter of the window."""
     temperature: float = Field(default=0.0, ge=0)

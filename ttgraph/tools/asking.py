@@ -1,7 +1,10 @@
 """The loop's questions to the user, and the reading of their replies."""
 
+import ast
+import json
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -23,6 +26,9 @@ from ttgraph.tools.schemas import choices_of, coerced, fits, is_identifier, type
 from ttgraph.tools.tool import Call, Data, Origin, Tool, as_text
 from ttgraph.tools.vocabulary import FILE, first_word, name_terms, says, spaced, word_set
 from ttgraph.tools.wording import literal, proposal, say
+
+_PUNCTUATION = re.compile(r"[\s.,!;~。、'\"“”—–-]*")
+_LONGEST_DATA = 2000
 
 
 @dataclass(frozen=True)
@@ -51,21 +57,27 @@ def answered(
 
     `is_request` says whether a text asks for something else that the agent can do.
     """
-    verdict, lacking = _verdict(reply), _lacking(loop)
+    lacking = _lacking(loop)
+    # Asked for a value, the user may well give a list.
+    verdict = (
+        None
+        if lacking and _is_data(reply) and not _is_boolean(loop, lacking, tools)
+        else _verdict(reply)
+    )
     if lacking is None:
         waiting = _unapproved(loop, tools)
         if not waiting:
             # The tool has gone since the question was put, which the run will now say.
             return None if verdict is None else replace(loop, declined=not verdict)
         call = loop.calls[waiting[0]]
-        rest = _without_own_verb(reply, call)
+        rest = reply if _is_data(reply) else _without_own_verb(reply, call)
         if (verdict := _verdict(rest)) is None:
             return None if keywords(rest) else loop
         approved = loop.with_call(waiting[0], replace(call, approved=True))
         return approved if verdict else replace(loop, declined=True)
     call, name = loop.calls[lacking[0]], lacking[1]
     schema = _schema(call, name, tools)
-    if "boolean" in types_of(schema):
+    if _is_boolean(loop, lacking, tools):
         value = verdict
     elif (value := _picked(reply, call.lacks[name])) is None:
         if verdict is not None:
@@ -88,6 +100,10 @@ def answered(
 
 def _lacking(loop: Loop) -> tuple[int, str] | None:
     return next(((n, name) for n, call in enumerate(loop.calls) for name in call.lacks), None)
+
+
+def _is_boolean(loop: Loop, lacking: tuple[int, str], tools: Mapping[str, Tool]) -> bool:
+    return "boolean" in types_of(_schema(loop.calls[lacking[0]], lacking[1], tools))
 
 
 def _unapproved(loop: Loop, tools: Mapping[str, Tool]) -> list[int]:
@@ -116,16 +132,40 @@ def _for_value(call: Call, name: str, schema: Data, language: str) -> Question:
 
 def _verdict(reply: str) -> bool | None:
     """Yes or no, if the reply says nothing else: "yes, but to my office" approves nothing."""
-    # A host may resume an interrupt with a mapping, whose quotes are no apostrophes.
-    plain = normalise(reply.replace("'", " ") if reply.startswith(("{", "[")) else reply)
-    rest, agrees = pattern("agreeing", FILE).subn(" ", plain)
+    if _is_data(reply):
+        return _is_plain_yes(_parsed(reply))
+    rest, agrees = pattern("agreeing", FILE).subn(" ", normalise(reply))
     rest, denies = pattern("negations", FILE).subn(" ", rest)
     rest, stops = pattern("stopping", FILE).subn(" ", rest)
-    if re.search(r"[\w?]", pattern("reply_fillers", FILE).sub(" ", rest)):
+    rest = pattern("reply_fillers", FILE).sub(" ", rest)
+    if re.search(r"[\w?]", rest):
         return None
     if denies or stops:
         return False
-    return True if agrees else None
+    return True if agrees and _PUNCTUATION.fullmatch(rest) else None
+
+
+def _is_data(reply: str) -> bool:
+    """Whether a host resumed the interrupt with a mapping or a list, which reaches us as text."""
+    return isinstance(_parsed(reply), dict | list | tuple | set)
+
+
+def _parsed(reply: str) -> Any:
+    if reply.startswith(("{", "[", "(")) and len(reply) <= _LONGEST_DATA:
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                return parse(reply)
+    return None
+
+
+def _is_plain_yes(data: Any) -> bool:
+    """Whether every value says yes, under names that say nothing else: `{"approved": True}`."""
+    if isinstance(data, dict):
+        names = all(_verdict(f"yes {name}") for name in data)
+        return names and _is_plain_yes(list(data.values()))
+    if isinstance(data, list | tuple):
+        return bool(data) and all(map(_is_plain_yes, data))
+    return data is True or (isinstance(data, str) and _verdict(data) is True)
 
 
 def _without_own_verb(reply: str, call: Call) -> str:

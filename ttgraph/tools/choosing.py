@@ -1,7 +1,7 @@
 """One model call: the next tool calls, or the answer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -36,6 +36,7 @@ class Choice:
     constrained: bool = False
     """Whether a schema forced the reply, so that an argument it lacked had to be made up."""
     message_id: str | None = None
+    thought: Data = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,8 @@ class Chooser:
             schemas.append(FETCH_SCHEMA)
         parts = [Component.instructions(_prompts()["native"]), *self._task(offered)]
         reply = self.scope.ask(parts, tools=schemas, rounds=rounds, stream=stream)
-        return Choice(tuple(map(dict, reply.tool_calls)), reply.text, message_id=reply.message_id)
+        calls = tuple(map(dict, reply.tool_calls))
+        return Choice(calls, reply.text, message_id=reply.message_id, thought=reply.thought)
 
     def _by_schema(self, rounds: Sequence[BaseMessage]) -> Choice:
         ranked = self._ranked()

@@ -1,12 +1,14 @@
 """LangChain tools, which run in this process."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from langchain_core.messages import ToolMessage
+from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.tools import BaseTool
 from langchain_core.tools import tool as make_tool
+from langchain_core.tools.base import get_all_basemodel_annotations
 from langchain_core.utils.function_calling import convert_to_openai_tool
+from langgraph.types import Command
 from pydantic import ValidationError
 
 from ttgraph.errors import InputError
@@ -31,9 +33,9 @@ class LocalTools:
         own = self._tools[tool.own_name]
         request = {"type": "tool_call", "id": call.id, "name": own.name, "args": dict(call.args)}
         if getattr(own, "coroutine", None) and not getattr(own, "func", None):
-            outcome = self._loop.submit(_awaited(own, request))
+            outcome = self._loop.submit(_awaited(own, request, caller))
         else:
-            outcome = started(lambda: self._invoke(own, request))
+            outcome = started(lambda: self._invoke(own, request, caller))
         try:
             output = within(timeout, outcome)
         except ToolFailed:
@@ -48,19 +50,44 @@ class LocalTools:
     def close(self) -> None:
         self._loop.close()
 
-    def _invoke(self, tool: BaseTool, request: Any) -> Any:
+    def _invoke(self, tool: BaseTool, request: Any, caller: Caller) -> Any:
+        runner, given = _prepared(tool, request, caller)
         try:
-            return tool.invoke(request)
+            return _output(runner.invoke(given), runner is tool)
         except NotImplementedError:
             # A subclass with only `_arun` says so by raising this from `_run`.
             if hasattr(tool, "func") or type(tool)._arun is BaseTool._arun:
                 raise
-            return self._loop.submit(_awaited(tool, request)).result()
+            return self._loop.submit(_awaited(tool, request, caller)).result()
 
 
-async def _awaited(tool: BaseTool, request: Any) -> Any:
+def _prepared(tool: BaseTool, request: Any, caller: Caller) -> tuple[Any, Any]:
+    """What to invoke, and with what. LangGraph's own node fills in ToolRuntime, state and store."""
+    taken = get_all_basemodel_annotations(tool.get_input_schema())
+    if not isinstance(tool.args_schema, dict) and set(taken) - set(tool.args):
+        from langgraph.prebuilt import ToolNode
+
+        messages = [*caller.state.get("messages", ()), AIMessage("", tool_calls=[request])]
+        return ToolNode([tool], handle_tool_errors=False), {**caller.state, "messages": messages}
+    return tool, request
+
+
+def _output(returned: Any, is_direct: bool) -> Any:
+    """The tool's message. A Command's other updates are dropped: the state is ours."""
+    if not is_direct and isinstance(returned, list):
+        returned = returned[0]
+    update = returned.update if isinstance(returned, Command) else None if is_direct else returned
+    return (
+        update["messages"][-1]
+        if isinstance(update, Mapping) and update.get("messages")
+        else returned
+    )
+
+
+async def _awaited(tool: BaseTool, request: Any, caller: Caller) -> Any:
+    runner, given = _prepared(tool, request, caller)
     try:
-        return await tool.ainvoke(request)
+        return _output(await runner.ainvoke(given), runner is tool)
     except SystemExit as error:
         # It would stop the event loop, and every other tool with it.
         raise _explained(error) from None

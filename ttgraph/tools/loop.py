@@ -5,8 +5,9 @@ import json
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.messages import BaseMessage, ToolCall, ToolMessage
 
+from ttgraph.models import with_thought
 from ttgraph.tools.evidence import values_in
 from ttgraph.tools.secrets import without_secrets
 from ttgraph.tools.tool import Call, Data
@@ -45,10 +46,10 @@ class Loop:
         messages: list[BaseMessage] = []
         for calls in self.rounds:
             asked = [
-                {"id": call.id, "name": call.name, "args": without_secrets(call.args)}
+                ToolCall(id=call.id, name=call.name, args=without_secrets(call.args))
                 for call in calls
             ]
-            messages.append(AIMessage("", tool_calls=asked))
+            messages.append(with_thought(asked, calls[0].thought if calls else {}))
             messages += [
                 ToolMessage(
                     (result.text or "(no output)") if result.ok else f"Error: {result.text}",

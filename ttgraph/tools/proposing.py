@@ -41,7 +41,7 @@ def proposed(
             call = _refused(
                 call, "There is no such tool." + f" Try {', '.join(near)}." * bool(near)
             )
-        calls.append(call)
+        calls.append(call if position else replace(call, thought=choice.thought))
     return tuple(calls)
 
 

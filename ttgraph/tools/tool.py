@@ -1,7 +1,7 @@
 """What a tool, a call and a result are, wherever the tool comes from."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -86,6 +86,8 @@ class Call:
     """The arguments that the user must give, each with its candidates."""
     approved: bool = False
     result: Result | None = None
+    thought: Data = field(default_factory=dict)
+    """On a round's first call, the model's reasoning, which goes back to it with the results."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,8 @@ class Caller:
     trace_id: str
     conversation: str = ""
     user: str = ""
+    state: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """The graph's state, for a tool that asks for it."""
 
 
 class ToolFailed(RunError):
