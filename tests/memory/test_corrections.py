@@ -31,6 +31,68 @@ def test_a_correction_supersedes_and_recalling_writes_nothing(memory, old, new, 
     assert old not in context
 
 
+@pytest.mark.parametrize(
+    ("old", "other", "query"),
+    [
+        ("我住在成都", "下周出差我住在酒店", "我住在哪里"),
+        ("我住在成都", "这几天我住在上海", "我住在哪里"),
+        ("我叫小林", "我叫外卖", "我叫什么名字"),
+        ("I live in Porto", "I moved to Postgres last week", "Where do I live?"),
+        ("I live in Porto", "I'm living in Rome until Friday", "Where do I live?"),
+        ("I live in Porto", "I live in fear of Mondays", "Where do I live?"),
+        ("I work at Initech", "I work for fun", "Where do I work?"),
+    ],
+)
+def test_a_stay_or_another_kind_of_move_corrects_nothing(memory, old, other, query):
+    memory.add(old)
+    memory.add(other)
+    assert old in memory.get_context_for_prompt(query)
+    assert not any(item.superseded_by for item in memory.recall(query))
+
+
+def test_a_move_to_an_unknown_place_is_recalled_beside_the_home(memory):
+    for text in (
+        "I live in Porto, and fly home next week",
+        "I moved to Tiverton",
+        "I moved to Slack",
+    ):
+        memory.add(text)
+    context = memory.get_context_for_prompt("Where do I live?")
+    assert "Porto" in context and "Tiverton" in context
+    assert [known.value for known in memory.known_values("city")] == ["Porto"]
+
+
+@pytest.mark.parametrize(
+    ("query", "scene"),
+    [
+        ("记得你是什么时候来的吗", "history"),
+        ("你是怎么认识他的", "history"),
+        ("你说过你来自哪里", "history"),
+        ("你是谁", "introduction"),
+        ("你擅长什么", "introduction"),
+    ],
+)
+def test_a_question_about_the_past_is_no_introduction(memory, query, scene):
+    memory.add("我们在春天见过面")
+    assert memory.recall(query)[0].scene == scene
+
+
+@pytest.mark.parametrize("edit", [False, True])
+def test_forgetting_takes_the_replies_that_repeated_it(memory, edit):
+    note = memory.add("My locker code is zebra4471")
+    memory.add_turn("What is my locker code?", "You told me: My locker code is zebra4471")
+    call = {"name": "unlock", "args": {"code": "zebra4471"}}
+    memory.add_turn("Open it. I like tea.", "I used zebra4471, and it is open.", [call])
+    memory.add_turn("Where is my locker?", "Your locker is by the door.")
+    memory.edit(note, "My locker code is private") if edit else memory.forget(note)
+    assert "zebra4471" not in repr(memory.records())
+    assert texts(memory.records())[-3:] == [
+        "User: What is my locker code?",
+        "User: Open it. I like tea.",
+        "User: Where is my locker?\nAssistant: Your locker is by the door.",
+    ]
+
+
 def test_a_question_about_the_past_gets_the_old_fact_marked(memory):
     memory.add("I live in Porto", at=ago(days=90))
     memory.add("I moved to Ghent", at=ago(days=2))

@@ -7,8 +7,18 @@ from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
 
-from ttgraph.language import keywords, normalise, simplified, split_name, stem, stop_words, words
+from ttgraph.language import (
+    has_chinese,
+    keywords,
+    normalise,
+    simplified,
+    split_name,
+    stem,
+    stop_words,
+    words,
+)
 from ttgraph.memory import lexicon
+from ttgraph.memory.places import is_place
 from ttgraph.memory.record import Claim, Origin, Record
 
 _READ_CHARACTERS = 2_000
@@ -16,6 +26,7 @@ _LONGEST_VALUE = 120
 _SHORTEST_QUESTION = 3
 _SENTENCE = re.compile(r"(?:[^.!?;。！？；\n]|\.(?=\S))+[?？]?")
 _CLAUSE_END = re.compile(r"[，、]|,(?!\d)| - |\s[(\[]")
+_HOME, _MOVE = "home", "move"
 _TRUST: tuple[Origin, ...] = ("fact", "user", "call", "tool")
 
 
@@ -48,7 +59,9 @@ def read_claims(text: str) -> tuple[Claim, ...]:
         for name, start in _openings(plain):
             value = sentence[start : _value_end(plain, start, name)].strip(" :：\"'“”")
             if 0 < len(value) <= _LONGEST_VALUE and not _is_remark(value):
-                found[name] = Claim(name, value, "user")
+                clause_end = _CLAUSE_END.search(plain, start)
+                if name := _meant(name, value, plain[: clause_end and clause_end.start()]):
+                    found[name] = Claim(name, value, "user")
     return tuple(found.values())
 
 
@@ -76,7 +89,8 @@ def supersessions(records: Sequence[Record]) -> dict[str, str]:
     successors = {record.replaces: record.id for record in records if record.replaces}
     for record in reversed(records):
         for claim in record.claims:
-            if claim.origin == "fact" or (claim.origin == "user" and claim.tool is None):
+            is_said = claim.origin == "user" and claim.tool is None and claim.name != _MOVE
+            if claim.origin == "fact" or is_said:
                 stated = claim.origin == "fact"
                 subject = frozenset([claim.name]) if stated else name_words(claim.name)
                 value = normalise(str(claim.value))
@@ -168,6 +182,22 @@ def _openings(sentence: str) -> Iterator[tuple[str, int]]:
             found = name or match["name"].lower()
             if name or (_has_one_value(found) and not is_secret(found)):
                 yield found, match.end()
+
+
+def _meant(name: str, value: str, clause: str) -> str:
+    """The name under which a value counts, or "". A wrong one would hide what is still true."""
+    if name not in lexicon.entry("claims"):
+        return name
+    is_other = name in lexicon.entry("not_values") and lexicon.cue("not_values", name).search(
+        simplified(value)
+    )
+    if is_other or lexicon.cue("passing").search(clause):
+        return ""
+    if name in (_HOME, _MOVE) and not has_chinese(value) and is_place(value):
+        return _HOME
+    # Who writes "I" would write a name with a capital, so "I work for fun" names no employer.
+    is_common = value.isascii() and value.removeprefix("the ")[0].islower()
+    return "" if is_common and clause.isascii() and not clause.islower() else name
 
 
 def _has_one_value(name: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from ttgraph.memory import turns
 from ttgraph.memory.claims import read_claims
 from ttgraph.memory.features import entities_in, importance_of, kind_of, said
-from ttgraph.memory.record import FACT, KNOWLEDGE, Claim, Record, checked_record, checked_text
+from ttgraph.memory.record import FACT, ITEM, KNOWLEDGE, Claim, Record, checked_record, checked_text
 
 
 def new_id() -> str:
@@ -68,6 +68,9 @@ def edited(record: Record, text: str) -> Record:
         claims = read_claims(text)
     elif record.message_digest:
         claims = read_claims(turns.statements(text))
+    if ITEM in record.metadata:
+        item = {name: part for name, part in record.metadata[ITEM].items() if name != "value"}
+        record = replace(record, metadata={**record.metadata, ITEM: item})
     return replace(record, text=text, edited=True, claims=claims, entities=entities_in(text))
 
 

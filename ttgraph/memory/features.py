@@ -22,6 +22,7 @@ _ENTITY = re.compile(
 _LABEL = re.compile(r"^(?:User: |Assistant: |用户：|助手：)", re.MULTILINE)
 _CONTENT = re.compile(r"[a-z\d]+(?:[.,]\d+)*|\.\d+|[^\s.,;!?。、]")
 _CHINESE_WORD = re.compile(r"[\u3400-\u9fff]{2,}")
+_INTRODUCTION = "introduction"
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +86,8 @@ def scene_of(query: str, settings: MemorySettings) -> str:
     for name, scene in settings.scenes.items():
         built_in = name in lexicon.entry("scenes") and lexicon.cue("scenes", name).search(plain)
         if built_in or lexicon.any_of(tuple(map(normalise, scene.cues))).search(plain):
-            return name
+            looks_back = name == _INTRODUCTION and lexicon.cue("looks_back").search(plain)
+            return HISTORY if looks_back else name
     return CASUAL
 
 

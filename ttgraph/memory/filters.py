@@ -40,6 +40,11 @@ def _entry(name: str, wanted: Any) -> Test:
     return test
 
 
+def compare(found: Any, sign: str, value: Any) -> bool:
+    """Whether `found` passes one test, such as `$gt` 3."""
+    return _check(sign, value)(found)
+
+
 def _check(sign: str, value: Any) -> Callable[[Any], bool]:
     if sign in ("$eq", "$ne"):
         return lambda found: _holds(found, value) == (sign == "$eq")

@@ -11,7 +11,7 @@ from types import EllipsisType
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from ttgraph.errors import InputError
-from ttgraph.memory import claims, compose, feedback, transfer, turns
+from ttgraph.memory import claims, compose, erasing, feedback, transfer, turns
 from ttgraph.memory.events import event_summaries
 from ttgraph.memory.filters import compile_where
 from ttgraph.memory.library import Library, Search
@@ -20,6 +20,8 @@ from ttgraph.memory.record import CONVERSATION, FACT, SUMMARY, Record, When, as_
 from ttgraph.settings import MemorySettings
 
 if TYPE_CHECKING:
+    from langgraph.store.base import BaseStore
+
     from ttgraph.memory.library import EmbedderSpec
 
 DEFAULT_USER = "default"
@@ -45,9 +47,12 @@ class Memory:
         rebuild: bool = False,
     ) -> None:
         if settings is None:
+            from ttgraph.models import embedder_of
             from ttgraph.settings import Settings
 
-            settings = Settings().memory
+            everything = Settings()
+            settings = everything.memory
+            embedder = embedder_of(everything) if embedder is ... else embedder
         self._user = _checked_user(user)
         self._settings = settings
         spec = settings.embedder if embedder is ... else embedder
@@ -64,6 +69,12 @@ class Memory:
         view = copy.copy(self)
         view._user = _checked_user(user)
         return view
+
+    def as_store(self) -> BaseStore:
+        """Every user's memory in this folder, as a LangGraph store. It closes with this one."""
+        from ttgraph.memory.base_store import MemoryStore
+
+        return MemoryStore(self._library)
 
     def close(self) -> None:
         """Let go of the folder."""
@@ -245,6 +256,7 @@ class Memory:
                     "State the fact again, or forget it.",
                 )
             self._store.put(self._user, compose.edited(record, text))
+            erasing.unquote(self._store, self._user, [record], text)
         self._store.scrub()
 
     def pin(self, id: str, pinned: bool = True) -> None:
@@ -253,9 +265,12 @@ class Memory:
             self._store.put(self._user, replace(self.get(id), pinned=bool(pinned)))
 
     def forget(self, *ids: str) -> None:
-        """Erase memories from the disk, with any summary made from them. All go, or none."""
+        """Erase memories from the disk, with the summaries and replies that quote them.
+
+        All go, or none.
+        """
         with self._store.transaction():
-            self._store.remove(self._user, [self.get(id).id for id in ids])
+            erasing.forget(self._store, self._user, [self.get(id) for id in ids])
         self._store.scrub()
 
     def forget_all(self) -> int:

@@ -12,6 +12,8 @@ from ttgraph.errors import InputError
 MAX_TEXT = 100_000
 MAX_NAME = 1_000
 CONVERSATION, FACT, KNOWLEDGE, SUMMARY = "conversation", "fact", "knowledge", "summary"
+ITEM = "ttgraph.item"
+"""In `metadata`, what a LangGraph store was given."""
 
 When = datetime | date | str | float | None
 Origin = Literal["fact", "user", "call", "tool"]

@@ -44,14 +44,19 @@ def summarise(asked: str, answered: str, limit: int) -> str:
     return "\n".join(labels[side] + text for side, text in sides if text)
 
 
-def statements(summary: str) -> str:
-    """What a turn's summary gives as the user's words, without their questions."""
+def sides(summary: str) -> tuple[str, str]:
+    """The user's words and the rest, in a turn's summary."""
     for labels in lexicon.entry("labels").values():
         if summary.startswith(labels["user"]):
-            side = summary.removeprefix(labels["user"]).partition(labels["assistant"])[0]
-            sentences = (part.strip() for part in _BREAK.split(side))
-            return " ".join(part for part in sentences if part and not is_question(part))
-    return ""
+            asked, _, answered = summary.removeprefix(labels["user"]).partition(labels["assistant"])
+            return asked.strip(), answered
+    return "", summary
+
+
+def statements(summary: str) -> str:
+    """What a turn's summary gives as the user's words, without their questions."""
+    sentences = (part.strip() for part in _BREAK.split(sides(summary)[0]))
+    return " ".join(part for part in sentences if part and not is_question(part))
 
 
 def is_question(sentence: str) -> bool:

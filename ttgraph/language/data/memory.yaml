@@ -5,7 +5,7 @@ scenes:
   history: >-
     when did, when was, when were, used to, back then, in the past, previously, formerly, originally,
     before i, before we, years ago, long ago, remember when, last time, at that time,
-    过去, 曾经, 曾, 当时, 以前, 之前, 从前, 那时, 上次, 当初
+    过去, 曾经, 曾, 当时, 以前, 之前, 从前, 那时, 上次, 当初, 是什么时候, 是何时, 是哪天, 是哪一天, 那天, 第一次
   emergency: >-
     outage, emergency, urgent, urgently, under attack, danger, is down, on fire, breach, sos,
     袭击, 危险, 救命, 紧急, 宕机, 故障, 着火, 事故
@@ -18,6 +18,8 @@ scenes:
   introduction: >-
     who are you, who am i, about yourself, about myself, introduce, you from, i from, good at,
     你是, 我是谁, 来自, 擅长, 介绍
+# With one of these, a question that has an introduction's cue is about the past.
+looks_back: remember, recall, did, was, were, 记得, 记不记得, 说过, 提过, 提到过, 聊过, 告诉过, 介绍过, 是怎么, 是如何, 昨天, 上周, 去年
 
 emotions:
   joy: happy, glad, delighted, excited, thrilled, proud, grateful, 开心, 高兴, 快乐, 兴奋, 幸福, 自豪, 感激
@@ -69,6 +71,17 @@ important: remember, important, always, never, must, allergic, 记住, 重要, �
 correction: actually, correction, i meant, scratch that, my mistake, 更正, 纠正, 其实, 说错了, 搞错了
 # A sentence with one of these states nothing about how things are now.
 unsure: if, would, could, wish, might, maybe, suppose, used to, said, says, 如果, 假如, 要是, 也许, 可能, 曾经, 以前, 小时候, 吗, 呢, 什么, 哪
+# With one of these, a clause tells of a stay or a plan, and not of a home, a job or a name.
+passing: >-
+  next week, next month, next year, tomorrow, tonight, for now, for the week, for the weekend, for a week,
+  for a few, for a while, temporarily, until, during, while, trip, holiday, vacation, conference,
+  on weekends, at weekends,
+  下周, 下星期, 下个月, 明年, 明天, 今晚, 昨晚, 这周, 这几天, 周末, 暂时, 临时, 期间, 出差, 旅游, 旅行, 度假, 开会,
+  打算, 计划
+# What is no home and no name, though the same words lead up to it.
+not_values:
+  home: hotel, hostel, motel, airbnb, 酒店, 宾馆, 旅馆, 旅店, 民宿, 招待所, 医院, 朋友家, 工位, 办公室, 会议室, 服务器, 数据库
+  name: 外卖, 车, 快递, 醒
 
 # Things that have one value at a time, so that a later statement corrects an earlier one.
 # Each pattern is followed by the value. `words` are how a query asks for it.
@@ -77,8 +90,13 @@ claims:
     words: live home city address moved 住 家 城市 地址 搬
     patterns:
       - '\b(?:i|we)(?:''m| am|''re| are)? (?:now |currently |still )?(?:live|living|reside|based) in'
-      - '\b(?:i|we)(?:''ve| have)? (?:just |now |recently )?(?:moved|relocated)(?: house| back| from [\w ]{1,30}?)? to(?! (?:a|an|the) (?-i:[a-z]))'
+      - '\b(?:i|we)(?:''ve| have)? (?:just |now |recently )?(?:moved (?:house|home)|relocated)(?: back| from [\w ]{1,30}?)? to'
       - '我们?(?:现在|目前|已经|刚刚?|最近)*(?:居?住在|(?:从\w{1,10}?)?搬家?(?:到|去)了?)'
+  # A move to what may or may not be a place. To a known place (places.yaml), it is `home`.
+  move:
+    words: live home city address moved
+    patterns:
+      - '\b(?:i|we)(?:''ve| have)? (?:just |now |recently )?moved(?: back| from [\w ]{1,30}?)? to'
   employer:
     words: work job employer company 工作 公司
     patterns:
