@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from ttgraph.graph import (
         Agent,
         Answer,
+        Nodes,
         PlaceholderResult,
         Progress,
         Report,
@@ -22,6 +23,7 @@ __all__ = [
     "Agent",
     "Answer",
     "InputError",
+    "Nodes",
     "PlaceholderResult",
     "Progress",
     "Report",
@@ -40,6 +42,7 @@ _MODULES = {
     "graph.adapter": ("StageAdapter",),
     "graph.agent": ("Agent",),
     "graph.embed": ("build_graph",),
+    "graph.host_nodes": ("Nodes",),
     "graph.results": ("Answer", "PlaceholderResult", "Progress", "Report"),
     "graph.work": ("Work",),
     "nodes.stages": ("Stage",),

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import logging
 from concurrent.futures import ThreadPoolExecutor
@@ -290,3 +291,15 @@ def test_each_assembly_is_logged_and_a_large_one_warns(caplog):
     assert assembled["components"][0]["fate"] == "whole"
     assert TASK.text in text["prompt"]
     assert (large["event"], large["level"]) == ("prompt_large", "warning")
+
+
+def test_an_async_child_gives_its_result():
+    async def work(child):
+        await asyncio.sleep(0)
+        return current_scope().frame.stage
+
+    async def inside_a_loop(root):
+        return root.delegate("b", work), await root.adelegate("c", work)
+
+    root = Scope.root()
+    assert (root.delegate("a", work), *asyncio.run(inside_a_loop(root))) == ("a", "b", "c")

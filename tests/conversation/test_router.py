@@ -34,6 +34,10 @@ def route(text, recent=(), *, linked=False, tools=None, data=True, embedder=None
         ("Fill monthly.md for June", [], True, "report"),
         ("Remember that I sit in Lyon", [], True, "remember"),
         ("Thanks very much!", ["question"], False, "chat"),
+        ("Translate that into French", ["question"], True, "chat"),
+        ("Put that in one sentence", ["question"], False, "chat"),
+        ("把上面的回答总结一下", ["question"], False, "chat"),
+        ("Summarise that by month", ["question"], False, "question"),
         ("Where do I live?", ["question"], False, "chat"),
     ],
 )

@@ -28,6 +28,16 @@ def test_calls_chain_until_a_reset(store):
     assert (deep["data"], fresh["data"]) == ([{"Revenue": 15}], [{"Revenue": 635.5}])
 
 
+def test_each_user_has_a_path_of_their_own_and_a_long_one_is_no_runaway(store):
+    async def calls(adapter):
+        own = [await adapter.generate_sql("SELECT 1", user_id="ana") for _ in range(45)]
+        return own[-1], await adapter.generate_sql("SELECT 1", user_id="ben")
+
+    with StageAdapter(**store) as adapter:
+        found = [(c["status"], c["turn"], c["depth"]) for c in asyncio.run(calls(adapter))]
+    assert found == [("answered", 45, 45), ("answered", 46, 1)]
+
+
 def test_overlapping_calls_are_siblings_with_turns_of_their_own(store):
     async def together(adapter):
         return await asyncio.gather(*(adapter.generate_sql(f"SELECT {n}") for n in range(8)))

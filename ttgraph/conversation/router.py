@@ -60,7 +60,7 @@ class Router:
             return Intent("tool", LIKELY)
         last = recent_intents[-1] if recent_intents else None
         # Titles in the data link everyday words too: "Thank You" may be a song.
-        is_talk = _is_courtesy(message) or _is_personal(message)
+        is_talk = _is_courtesy(message) or _is_personal(message) or _is_about_wording(message)
         if has_data and about_data and not is_talk:
             return self._hosts_own(text) or Intent(_on_data(message, last), SURE)
         guess = "chat" if is_talk or not has_data else _guess(message, last)
@@ -208,6 +208,16 @@ def _wants_figures(message: Message) -> bool:
 def _is_personal(message: Message) -> bool:
     business = message.subjects & set(load("routes")["business"])
     return _says("personal", message) and not business and not _wants_figures(message)
+
+
+def _is_about_wording(message: Message) -> bool:
+    """Whether it asks for the last reply in other words, and for no other figures."""
+    if _says("translating", message):
+        return True
+    rest = pattern("rewording", "routes").sub(" ", message.text)
+    more = ("figure_words", "chart_words", "table_words")
+    asks_more = any(pattern(words, "routes").search(rest) for words in more)
+    return _says("rewording", message) and _says("the_reply", message) and not asks_more
 
 
 def _guess(message: Message, last: str | None) -> str | None:

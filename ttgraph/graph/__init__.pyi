@@ -1,6 +1,7 @@
 from .adapter import StageAdapter as StageAdapter
 from .agent import Agent as Agent
 from .embed import build_graph as build_graph
+from .host_nodes import Nodes as Nodes
 from .parts import Parts as Parts
 from .results import Answer as Answer
 from .results import PlaceholderResult as PlaceholderResult

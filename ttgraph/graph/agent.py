@@ -37,6 +37,8 @@ from ttgraph.queries import Ladder
 from ttgraph.settings import Settings
 
 if TYPE_CHECKING:
+    from langchain_core.tools import BaseTool
+
     from ttgraph.memory import Memory
 
 OnProgress = Callable[[Progress], None] | None
@@ -198,6 +200,12 @@ class Agent:
         while step := await steps.get():
             yield step
         yield await asking
+
+    def as_tools(self) -> "list[BaseTool]":
+        """`ask_data` and `fill_report`, for LangChain's `create_agent` or a `ToolNode`."""
+        from ttgraph.graph.host_tools import tools_of
+
+        return tools_of(self)
 
     def memory(self, user: str | None = None) -> "Memory":
         """One user's memories."""

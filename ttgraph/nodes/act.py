@@ -10,7 +10,7 @@ from ttgraph.context import Scope
 from ttgraph.errors import TTGraphError
 from ttgraph.language import replies
 from ttgraph.logs import redact
-from ttgraph.nodes.history import history
+from ttgraph.nodes.messages import history
 from ttgraph.nodes.scopes import (
     check_run,
     latest_frame,

@@ -1,7 +1,7 @@
 """Decide whether the message starts a conversation, goes on with it, or changes the subject."""
 
 from ttgraph.context import Frame
-from ttgraph.nodes.history import history
+from ttgraph.nodes.messages import history
 from ttgraph.nodes.scopes import open_scope, prompts_of
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Run, State, plain, typed

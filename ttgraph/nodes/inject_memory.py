@@ -6,7 +6,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from ttgraph.language import month_name, say
-from ttgraph.nodes.history import history
+from ttgraph.nodes.messages import history
 from ttgraph.nodes.services import ALIAS, Services
 from ttgraph.nodes.state import Data, Memories, Run, State, plain, typed
 from ttgraph.plans import Occasion

@@ -57,7 +57,8 @@ def is_embedded() -> bool:
 
 
 def _given(name: str) -> list[Any]:
-    context = get_runtime().context
+    # A tool that is called by itself has a config, and no runtime.
+    context = getattr(get_runtime(), "context", None)
     found = (
         get_config().get("configurable", {}).get(name),
         context.get(name) if isinstance(context, Mapping) else getattr(context, name, None),

@@ -25,7 +25,7 @@ def remember(state: State, services: Services) -> State:
         and (outcome.status == "answered" or outcome.tool_calls)
     ):
         try:
-            _store(run, outcome, services)
+            store_turn(run, outcome, services)
         except TTGraphError as error:
             outcome = replace(
                 outcome, text=f"{outcome.text}\n\n{error}", warnings=(*outcome.warnings, str(error))
@@ -40,7 +40,7 @@ def log_prompts(prompts: list[Data], trace_id: str, services: Services) -> None:
         services.log.write("model_call" if prompt["sent"] else "prompt", trace_id, **prompt)
 
 
-def _store(run: Run, outcome: Outcome, services: Services) -> None:
+def store_turn(run: Run, outcome: Outcome, services: Services) -> None:
     memory_id = services.memory(run.user).add_turn(
         redact(run.text),
         redact(outcome.text),

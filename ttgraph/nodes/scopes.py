@@ -14,7 +14,7 @@ from ttgraph.context import (
     table_text,
 )
 from ttgraph.documents import Filled
-from ttgraph.nodes.history import history
+from ttgraph.nodes.messages import history
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Descent, Item, State, plain, typed
 

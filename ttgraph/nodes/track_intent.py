@@ -3,11 +3,12 @@
 import json
 import re
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import Any
 
+from langchain_core.messages import BaseMessage
 from langgraph.types import Overwrite
 
 from ttgraph.conversation import Intent, asks_for_overview, chosen, read_instruction
@@ -16,8 +17,8 @@ from ttgraph.errors import TTGraphError
 from ttgraph.language import keywords, language_of, normalise, pattern, read_date, say
 from ttgraph.nodes.built_ins import built_in
 from ttgraph.nodes.carried import MAX_CHARACTERS, Carried, carried_by
-from ttgraph.nodes.history import latest_text
 from ttgraph.nodes.inject_memory import occasion_of, term_test
+from ttgraph.nodes.messages import latest_text
 from ttgraph.nodes.options import is_embedded, option, user_option, within_option
 from ttgraph.nodes.scopes import descent_of
 from ttgraph.nodes.services import Services
@@ -39,22 +40,10 @@ def start_run(state: Any, services: Services, only_stage: str = "") -> dict[str,
     if state.get("run", {}).get("above"):
         return _start_below(state, services)
     messages = state.get("messages", [])
-    carried = carried_by(messages)
-    text = _unfenced(latest_text(messages))
-    conversation = str(option("thread_id") or carried.conversation or uuid.uuid4().hex)
-    run = Run(
-        trace_id=uuid.uuid4().hex,
-        text=text,
-        language=language_of(text[:2000]),
-        as_of=date.today(),
-        # With no user named, memories stay inside the conversation: strangers must not share them.
-        user=user_option() or f"conversation:{conversation}",
-        conversation=conversation,
-        source=option("data_source_id"),
-    )
+    carried, run = carried_by(messages), _from_whom(messages)
     fresh = _new_root(state, carried)
     try:
-        run = replace(run, as_of=read_date(option("as_of")) or run.as_of, within=within_option())
+        run = _on_what(run)
         if only_stage and run.text:
             run = _for_stage(run, only_stage)
         else:
@@ -66,6 +55,38 @@ def start_run(state: Any, services: Services, only_stage: str = "") -> dict[str,
     if run.resumes and run.resumes.kind == "tool":
         fresh["loop"] = run.resumes.data
     return fresh | {"run": plain(run), "carried": plain(carried)}
+
+
+def new_run(messages: Sequence[BaseMessage]) -> Run:
+    """The run of the newest user message, before it is routed."""
+    return _on_what(_from_whom(messages))
+
+
+def routed_by_words(
+    run: Run, messages: Sequence[BaseMessage], intents: Sequence[str], services: Services
+) -> Run:
+    """`run` with its intent, for a host that keeps the recent `intents` itself."""
+    carried = carried_by(messages)
+    return _by_words(run, replace(carried, intents=tuple(intents) or carried.intents), services)
+
+
+def _from_whom(messages: Sequence[BaseMessage]) -> Run:
+    text = _unfenced(latest_text(messages))
+    conversation = str(option("thread_id") or carried_by(messages).conversation or uuid.uuid4().hex)
+    return Run(
+        trace_id=uuid.uuid4().hex,
+        text=text,
+        language=language_of(text[:2000]),
+        as_of=date.today(),
+        # With no user named, memories stay inside the conversation: strangers must not share them.
+        user=user_option() or f"conversation:{conversation}",
+        conversation=conversation,
+        source=option("data_source_id"),
+    )
+
+
+def _on_what(run: Run) -> Run:
+    return replace(run, as_of=read_date(option("as_of")) or run.as_of, within=within_option())
 
 
 def _start_below(state: State, services: Services) -> dict[str, Any]:

@@ -19,6 +19,14 @@ figure_words: >-
 personal: >-
   my, i am, i'm, i live, i moved, i like, i love, i prefer, i work, i feel, i was, i have, i've, do i, did i, am i,
   about me, your, are you, do you, did you, 我的, 我是, 我叫, 我住, 我喜欢, 我家, 你是, 你叫, 你的, 你会, 你能做, 记得
+# Work on a text, which no query does. `rewording` counts only together with `the_reply`.
+translating: translate, 翻译, 译成, 译为
+rewording: >-
+  rephrase, reword, rewrite, paraphrase, summarise, summarize, shorten, simplify, proofread, explain, say, repeat,
+  write, draft, mean, shorter, simpler, formal, friendlier, words, sentence, paragraph, bullet, bullets, email, tweet,
+  改写, 重写, 润色, 总结, 概括, 解释, 意思, 简短, 简单, 正式, 写, 说
+the_reply: >-
+  that, this, it, these, those, the above, answer, reply, result, results, 这, 那, 它, 上面, 以上, 刚才, 回答, 结果, 一下, 一遍
 business: [task.figures, task.accounts, task.stock, task.orders]
 examples:
   question:
