@@ -44,6 +44,10 @@ class QueryRefused(QueryError):
     """The query would do something other than read the data."""
 
 
+class QueryFailed(QueryError):
+    """The engine could not run the query, as when a table is gone."""
+
+
 class QueryTimeout(QueryError):
     """The query ran past its time limit."""
 

@@ -1,13 +1,12 @@
 """Files on disk: reading them as people save them, and writing them whole or not at all."""
 
-import codecs
 import os
 import re
 import secrets
 import sqlite3
+import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,60 +15,29 @@ from ttgraph.errors import InputError, StoreError
 LOCK_SECONDS = 60
 MAX_YAML_BYTES = 10_000_000
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "cp950", "cp932", "cp949"),
+    *("cp1252", "cp1251", "cp1253", "cp1255", "cp1256"),
 )
+_FOREIGN_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][0-9\x40-\xff]*")
 
 
-def guess_encoding(sample: bytes, *, whole: bool = False) -> str | None:
-    """The encoding of a text file that starts with `sample`, or None if it is not text."""
-    for mark, encoding in _BOMS:
-        if sample.startswith(mark):
-            return encoding
-    if b"\0" in sample:
-        even, odd = sample[::2].count(0), sample[1::2].count(0)
-        # UTF-16 has a zero byte in every Latin letter and line end, and always on the same side.
-        if min(even, odd) * 4 > max(even, odd) or max(even, odd) * 20 < len(sample):
-            return None
-        return "utf-16-be" if even > odd else "utf-16-le"
-    texts = {}
-    for encoding in ("utf-8", "gb18030", "cp950", "cp1252"):
-        with suppress(UnicodeDecodeError):
-            texts[encoding] = codecs.getincrementaldecoder(encoding)().decode(sample, whole)
-            if encoding == "utf-8":
-                return encoding
-    scores = {name: _as_chinese(texts.get(name, "")) for name in ("gb18030", "cp950")}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] >= 0.6 else "cp1252" if "cp1252" in texts else None
+def encoding_of(sample: bytes) -> str | None:
+    """The encoding of text that ends with a whole character, or None if it is not text."""
+    # A stray zero is padding. UTF-16 has one in every Latin letter.
+    is_wide = sample.rstrip(b"\0").count(0) * 50 > len(sample)
+    with suppress(UnicodeDecodeError):
+        if not is_wide:
+            sample.decode()
+            return "utf-8-sig"
+    import chardet  # slow to load, so UTF-8 does without
 
-
-def _as_chinese(text: str) -> float:
-    """The share of the wide characters that are common in Chinese.
-
-    An accented Latin letter and its neighbour also decode as Chinese, but to a rare character or
-    one that stands alone between Latin letters and digits.
-    """
-    runs = list(islice(re.finditer(r"[^\x00-\x7f]+", text), 2000))
-    common = 0
-    for run in runs:
-        around = text[max(0, run.start() - 1) : run.start()] + text[run.end() : run.end() + 1]
-        if (
-            len(run[0]) > 1
-            or not any(map(str.isalnum, around))
-            or run[0].encode("gb2312", "ignore")
-        ):
-            common += sum(map(_is_common, run[0]))
-    return common / max(1, sum(len(run[0]) for run in runs))
-
-
-def _is_common(character: str) -> bool:
-    # Both character sets list their frequent characters first.
-    simplified, traditional = (character.encode(name, "ignore") for name in ("gb2312", "cp950"))
-    return b"" < simplified < b"\xd8" or b"" < traditional < b"\xc7"
+    # In a table, digits and repeats would drown the few words that tell.
+    words = sample if is_wide else b"".join(dict.fromkeys(_FOREIGN_WORD.findall(sample)))
+    return chardet.detect(
+        words, include_encodings=_ENCODINGS, compat_names=False, no_match_encoding=None
+    )["encoding"]
 
 
 def read_text(path: Path, what: str, *, max_bytes: int) -> str:
@@ -85,7 +53,7 @@ def read_text(path: Path, what: str, *, max_bytes: int) -> str:
         ) from None
     if len(data) > max_bytes:
         raise InputError(f"The {what} {path} is over {max_bytes:,} bytes.", "Split it.")
-    encoding = guess_encoding(data, whole=True)
+    encoding = encoding_of(data)
     try:
         text = data.decode(encoding or "utf-8")
     except UnicodeDecodeError:
@@ -172,18 +140,50 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:
-    """Replace `path` only once all of `content` is on the disk."""
-    draft = path.with_name(f".{secrets.token_hex(6)}.part")
+    """Replace `path` only once all of `content` is on the disk.
+
+    A file keeps its mode and its owner, and a symbolic link stays, pointing at the new content.
+    """
+    data = content.encode() if isinstance(content, str) else content
     with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
+        old = path.stat() if path.exists() else None
+        if old and not stat.S_ISREG(old.st_mode):
+            path.write_bytes(data)  # a pipe or a device
+            return
+        real = Path(os.path.realpath(path))
+        draft = real.with_name(f".{secrets.token_hex(6)}.part")
+        real.parent.mkdir(parents=True, exist_ok=True)
         try:
+            draft.touch(0o600 if old else 0o666, exist_ok=False)
             with draft.open("wb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            if old:
+                _copy_rights(old, draft)
+            draft.replace(real)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _copy_rights(old: os.stat_result, new: Path) -> None:
+    # Only an administrator may give a file away, and some file systems keep no rights at all.
+    for owner in (-1, old.st_uid) if hasattr(os, "chown") else ():
+        with suppress(OSError):
+            os.chown(new, owner, old.st_gid)
+    with suppress(OSError):
+        new.chmod(stat.S_IMODE(old.st_mode))
+
+
+def check_replaceable(path: Path, what: str, start: str) -> None:
+    """Refuse to export over a file, unless it is empty or begins with `start`, as exports do."""
+    if path.is_file():
+        with writing(path), path.open(encoding="utf-8-sig", errors="replace") as file:
+            found = file.read(len(start))
+        if found not in ("", start):
+            raise InputError(
+                f"{path} is already there, and is not {what}.", "Name another file, or delete it."
+            )
 
 
 @contextmanager

@@ -3,6 +3,7 @@ from .job import Job as Job
 from .job import forget as forget
 from .job import is_finished as is_finished
 from .job import run_job as run_job
+from .job import with_the_busy_last as with_the_busy_last
 from .pool import run_in_pool as run_in_pool
 from .preparation import Order as Order
 from .preparation import prepare as prepare

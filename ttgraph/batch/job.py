@@ -2,20 +2,22 @@
 
 import hashlib
 import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from filelock import FileLock, Timeout
 
-from ttgraph.errors import InputError, TTGraphError
+from ttgraph.errors import InputError, StoreError, TTGraphError
 from ttgraph.logs import redact
 from ttgraph.storage import write_atomically, writing
 
 if TYPE_CHECKING:
     from ttgraph.graph import Agent
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RECEIPTS = ".ttgraph-batch"
 """The folder, beside the outputs, that says which of them are finished."""
 
@@ -36,6 +38,8 @@ class Job:
     """The source's label, so that a worker on other data refuses the job."""
     fingerprint: str = ""
     """Of all that decides the report but the data: template, queries, period and parameters."""
+    setup: str = ""
+    """A digest of the settings and definitions that it is made with."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,11 @@ def is_finished(job: Job) -> bool:
         receipt = json.loads(_receipt(job).read_bytes())
     except (OSError, ValueError):
         return False
+    if receipt == {"version": 1, "fingerprint": job.fingerprint}:
+        # Version 1 did not note the settings, so today's are taken for them.
+        receipt = _expected(job)
+        with suppress(StoreError):
+            write_atomically(_receipt(job), json.dumps(receipt))
     return receipt == _expected(job) and all(Path(out).is_file() for out in job.outs)
 
 
@@ -60,12 +69,15 @@ def forget(job: Job) -> None:
         _receipt(job).unlink(missing_ok=True)
 
 
-def run_job(agent: "Agent", job: Job) -> Done:
-    """Make the report unless it is finished. No failure of it reaches the other jobs."""
+def run_job(agent: "Agent", job: Job, *, wait: bool = False) -> Done:
+    """Make the report unless it is finished. No failure of it reaches the other jobs.
+
+    If another process is making it, `wait` waits for that one to end.
+    """
     try:
         with writing(_receipt(job)):
             _receipt(job).parent.mkdir(parents=True, exist_ok=True)
-            lock = FileLock(_receipt(job).with_suffix(".lock"), timeout=0)
+            lock = FileLock(_receipt(job).with_suffix(".lock"), timeout=-1 if wait else 0)
             try:
                 lock.acquire()
             except Timeout:
@@ -78,6 +90,17 @@ def run_job(agent: "Agent", job: Job) -> Done:
         return Done(job.outs[0], "failed", (str(error),))
     except Exception as error:
         return Done(job.outs[0], "failed", (redact(f"Unexpected {type(error).__name__}: {error}"),))
+
+
+def with_the_busy_last(agent: "Agent", jobs: Sequence[Job], ran: Iterable[Done]) -> Iterator[Done]:
+    """The outcomes of `jobs`, once another copy of the batch has ended those that it had begun."""
+    busy = set()
+    for done in ran:
+        if done.status == "busy":
+            busy.add(done.out)
+        else:
+            yield done
+    yield from (run_job(agent, job, wait=True) for job in jobs if job.outs[0] in busy)
 
 
 def _make(agent: "Agent", job: Job) -> Done:
@@ -100,13 +123,15 @@ def _make(agent: "Agent", job: Job) -> Done:
         source=job.source,
     )
     if gaps := [f"{p.question}: {p.error}" for p in report.placeholders if p.status == "failed"]:
+        if not report.files:
+            return Done(job.outs[0], "failed", (*gaps, "The earlier report stays as it is."))
         return Done(job.outs[0], "gaps", tuple(gaps))
     write_atomically(_receipt(job), json.dumps(_expected(job)))
     return Done(job.outs[0], "made", report.warnings)
 
 
 def _expected(job: Job) -> dict[str, object]:
-    return {"version": FORMAT_VERSION, "fingerprint": job.fingerprint}
+    return {"version": FORMAT_VERSION, "fingerprint": job.fingerprint, "setup": job.setup}
 
 
 def _receipt(job: Job) -> Path:

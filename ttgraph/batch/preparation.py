@@ -19,13 +19,21 @@ from ttgraph.documents import Template, check_outputs, default_name, load_templa
 from ttgraph.errors import InputError, TemplateError
 from ttgraph.graph import DEFAULT_USER, Agent, PlaceholderResult
 from ttgraph.language import Period, parse_period, read_date
+from ttgraph.places import would_change
 from ttgraph.plans import Occasion
 from ttgraph.queries import Ladder
+from ttgraph.settings import SourceSettings
 from ttgraph.sources import guard
 
 PERIOD = "period"
 # A query may fail on one subject's data alone, so planning tries a few before it goes on.
 _PLANNING_TRIES = 3
+_SHAPING: dict[str, Any] = {
+    **dict.fromkeys(("locale", "currency", "fiscal_year_start", "time_zone"), True),
+    **dict.fromkeys(("documents", "charts", "prose"), True),
+    "source": set(SourceSettings.model_fields) - {"timeout", "connect_timeout"},
+}
+"""The settings that change what a report says, or how it looks."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +85,11 @@ def prepare(agent: Agent, order: Order) -> tuple[list[Job], list[PlaceholderResu
     patterns = order.outs or ["reports"]
     names = [file_names(_pattern(out, template.path, fields), shown) for out in patterns]
     check_outputs(template, [path for paths in names for path in paths])
+    for path in (path for paths in names for path in paths):
+        agent.settings.check_output(path)
+        if order.rows and would_change(order.rows, path):
+            raise InputError(f"The output {path} is the file of rows.", "Give it another name.")
+    setup = _digest(agent.settings.model_dump_json(include=_SHAPING), ladder.definitions)
     placeholders = _plan_once(agent, jobs, order.locked)
     common = hashlib.sha256(template.path.read_bytes())
     common.update(repr([(p.sql, p.approved_by) for p in placeholders]).encode(errors="replace"))
@@ -84,6 +97,7 @@ def prepare(agent: Agent, order: Order) -> tuple[list[Job], list[PlaceholderResu
         replace(
             job,
             outs=[str(path.absolute()) for path in paths],
+            setup=_digest(setup, [path.name for path in paths]),
             fingerprint=_digest(
                 common.hexdigest(), job.data, job.params, about.get(PERIOD, job.as_of)
             ),

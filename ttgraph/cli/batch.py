@@ -109,14 +109,14 @@ def worker(
 def _run(
     agent: "Agent", jobs: Sequence["Job"], processes: int | None, queue: bool
 ) -> Iterable["Done"]:
-    from ttgraph.batch import run_in_pool, run_job, run_on_queue
+    from ttgraph.batch import run_in_pool, run_job, run_on_queue, with_the_busy_last
 
     if queue:
         return run_on_queue(jobs, agent.settings)
     processes = min(processes or min(_cores(), len(jobs) // _REPORTS_A_PROCESS), len(jobs))
     if processes > 1:
-        return run_in_pool(jobs, agent.settings, processes)
-    return (run_job(agent, job) for job in jobs)
+        return with_the_busy_last(agent, jobs, run_in_pool(jobs, agent.settings, processes))
+    return with_the_busy_last(agent, jobs, (run_job(agent, job) for job in jobs))
 
 
 def _cores() -> int:

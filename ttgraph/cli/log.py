@@ -100,7 +100,7 @@ def _time(text: str | None) -> datetime | None:
 
 
 def _export(events: Iterable[dict[str, Any]], out: Path, home: Path) -> None:
-    from ttgraph.storage import write_atomically
+    from ttgraph.storage import check_replaceable, write_atomically
     from ttgraph.tools import write_csv, write_json_lines
 
     # The mark makes a spreadsheet read the file as UTF-8.
@@ -111,6 +111,9 @@ def _export(events: Iterable[dict[str, Any]], out: Path, home: Path) -> None:
         raise InputError(f"{out} is inside the log's own folder.", "Name another place.")
     (write, encoding), text = formats[out.suffix.lower()], io.StringIO()
     write(events, text)
+    is_table = out.suffix.lower() == ".csv"
+    start = text.getvalue().partition("\r")[0] if is_table else '{"version": '
+    check_replaceable(out, "an export of the log", start)
     write_atomically(out, text.getvalue().encode(encoding, errors="replace"))
     note(f"Wrote {out}.")
 

@@ -10,6 +10,7 @@ from .fill import write_report as write_report
 from .grammar import Mistake as Mistake
 from .grammar import Tag as Tag
 from .grammar import read_tag as read_tag
+from .keeping import check_no_template as check_no_template
 from .markdown.text import escape as escape
 from .prose import describe as describe
 from .prose import describe_values as describe_values

@@ -29,6 +29,8 @@ class Filled:
     result: Result | None = None
     fields: tuple[Field, ...] = ()
     error: str = ""
+    breakdown: Literal["", "query", "outage"] = ""
+    """Why it failed, if the engine turned its query down or the data or model were not there."""
     chart: ChartSpec | None = None
     text: str | None = None
     """The paragraph, for a `text` placeholder."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ttgraph.documents.answers import Filled, fields_of, is_empty, kind_of, within_limit
 from ttgraph.documents.filling import Filling
+from ttgraph.documents.keeping import is_worse
 from ttgraph.documents.markdown.text import escape, grid_text
 from ttgraph.documents.moved import moved_figures
 from ttgraph.documents.outputs import Outputs, check_outputs, format_of
@@ -13,7 +14,7 @@ from ttgraph.documents.pieces import Figure, cell_text, grid
 from ttgraph.documents.record import last_record, make_record, record_bytes, record_path
 from ttgraph.documents.template import Template
 from ttgraph.errors import InputError
-from ttgraph.language import Formatter
+from ttgraph.language import Formatter, say
 from ttgraph.plans import Kind, Occasion
 from ttgraph.settings import DocumentSettings
 from ttgraph.storage import write_atomically
@@ -52,6 +53,9 @@ def write_report(
     """Write each of `outs`, and the record. No file is touched until all of them are made."""
     check_outputs(template, outs)
     filling = Filling(template, filled, occasion, formatter, settings)
+    if is_worse(filling, outs):
+        kept = say(template.language, "kept", files=", ".join(map(str, outs)))
+        return Written([], [kept], filling.gaps)
     outputs, files = Outputs(filling), dict[Path, bytes]()
     for out in dict.fromkeys(outs):
         files |= outputs.files(out)

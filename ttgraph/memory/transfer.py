@@ -8,7 +8,7 @@ from pathlib import Path
 from ttgraph.errors import InputError
 from ttgraph.memory.compose import note
 from ttgraph.memory.record import Record, to_json
-from ttgraph.storage import check_version, read_text, write_atomically
+from ttgraph.storage import check_replaceable, check_version, read_text, write_atomically
 
 FORMAT, VERSION = "ttgraph-memory", 1
 MAX_BYTES = 500_000_000
@@ -21,6 +21,7 @@ def as_lines(records: Iterable[Record]) -> str:
 
 
 def write_file(path: Path, records: Iterable[Record]) -> None:
+    check_replaceable(path, "an export of memories", json.dumps({"format": FORMAT})[:-1])
     write_atomically(path, as_lines(records))
 
 

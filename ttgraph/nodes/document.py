@@ -150,13 +150,18 @@ def _report(
     ]
     headline = say(
         job.language,
-        "report" if job.outs else "checked",
+        "report" if written.paths else "checked",
         files=", ".join(job.outs),
         filled=len(items) - len(gaps),
         total=len(items),
     )
     text = "\n".join([headline, *(f"- {line}" for line in (*gaps, *warnings))])
-    return ending("failed" if gaps else "answered", text, files=job.outs, warnings=warnings)
+    return ending(
+        "failed" if gaps else "answered",
+        text,
+        files=job.outs if written.paths else (),
+        warnings=warnings,
+    )
 
 
 def _answer(item: Item, job: Job, picture_name: str, services: Services) -> State:

@@ -5,7 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ttgraph.documents import Template, check_outputs, default_name, load_template
+from ttgraph.documents import (
+    Template,
+    check_no_template,
+    check_outputs,
+    default_name,
+    load_template,
+)
 from ttgraph.errors import InputError, TemplateError
 from ttgraph.language import parse_period, read_date
 from ttgraph.nodes.services import Services
@@ -38,6 +44,7 @@ def report_job(
         out = services.home / "reports" / default_name(path, label, trace_id[:6])
     outs = [Path(each).expanduser() for each in (out if isinstance(out, list | tuple) else [out])]
     check_outputs(template, outs)
+    check_no_template(outs, services.settings.documents)
     for each in outs:
         services.settings.check_output(each)
     job = Job(

@@ -11,7 +11,14 @@ from typing_extensions import TypedDict
 from ttgraph.charts import infer_fields
 from ttgraph.context import Frame, Scope
 from ttgraph.documents import Filled, cautions, is_empty, kind_of, within_limit
-from ttgraph.errors import QueryError, TTGraphError
+from ttgraph.errors import (
+    ModelUnavailable,
+    QueryError,
+    QueryFailed,
+    QueryTimeout,
+    SourceUnavailable,
+    TTGraphError,
+)
 from ttgraph.language import say
 from ttgraph.logs import get_logger
 from ttgraph.nodes.journal import ReplyJournal
@@ -92,7 +99,7 @@ def try_once(
                     raise
                 outcome = Attempt(outcome.sql, str(error))
     except TTGraphError as error:
-        return failed(item, str(error))
+        return _broke(item, error)
     if isinstance(outcome, Attempt) and scope:
         attempts = (*item.attempts, outcome)
         item = replace(item, query=None, attempts=attempts)
@@ -100,6 +107,14 @@ def try_once(
             return item
         return failed(item, say(job.language, "gave_up", tries=len(attempts), error=outcome.error))
     return failed(item, _why(outcome) if isinstance(outcome, Declined) else "")
+
+
+def _broke(item: Item, error: TTGraphError) -> Item:
+    is_outage = isinstance(error, SourceUnavailable | QueryTimeout | ModelUnavailable)
+    gap = Filled(item.request.key, "failed", item.query, error=str(error))
+    if is_outage or isinstance(error, QueryFailed):
+        gap = replace(gap, breakdown="outage" if is_outage else "query")
+    return replace(item, attempts=(), filled=gap)
 
 
 def _why(declined: Declined) -> str:

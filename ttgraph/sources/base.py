@@ -11,7 +11,7 @@ from datetime import time as time_of_day
 from decimal import Decimal
 from typing import Any, Self
 
-from ttgraph.errors import QueryError, QueryRefused, QueryTimeout
+from ttgraph.errors import QueryError, QueryFailed, QueryRefused, QueryTimeout
 from ttgraph.settings import SourceSettings
 from ttgraph.sources import guard
 from ttgraph.sources.catalog import Catalog
@@ -181,7 +181,7 @@ def _is_numeric(column: Sequence[Any]) -> bool:
 
 def failed(cause: object) -> QueryError:
     """An engine's complaint about a query, on one line."""
-    return QueryError(f"The query failed: {one_line(cause)}.")
+    return QueryFailed(f"The query failed: {one_line(cause)}.")
 
 
 def one_line(cause: object) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from ttgraph.errors import InputError, QueryError
+from ttgraph.errors import InputError, QueryError, QueryFailed
 from ttgraph.settings import SourceSettings
 from ttgraph.sources.base import Fetched, Overtime, failed, first_rows, literal, one_line, refused
 
@@ -108,7 +108,7 @@ class Postgres(Driver):
         message = error.diag.message_primary or error
         if error.sqlstate == "25006":
             return refused(message)
-        return QueryError(failed(message).cause, error.diag.message_hint or "")
+        return QueryFailed(failed(message).cause, error.diag.message_hint or "")
 
     def is_lost(self, raw: Any) -> bool:
         return bool(raw.closed)

@@ -32,6 +32,7 @@ en:
   used_alias: '"{key}" means "{value}", as you told me.'
   report: "Wrote {files}: {filled} of {total} placeholders are filled."
   checked: "{filled} of {total} placeholders have an answer."
+  kept: "Nothing was written: the earlier {files} has figures that could not be had now, and stays as it is. Run again, or delete it first."
   gap: "Not filled: {question}: {error}"
   chart_saved: "Chart: {path}"
   leans_on_failure: It refers to "{question}", which failed.
@@ -60,6 +61,7 @@ zh:
   used_alias: 按你所说，“{key}”指“{value}”。
   report: 已生成 {files}：{total} 个占位符中填好了 {filled} 个。
   checked: "{total} 个占位符中 {filled} 个有结果。"
+  kept: 没有写入：原有的 {files} 中有本次未能取得的数字，因此保持不变。请重试，或先将其删除。
   gap: 未填写：{question}：{error}
   chart_saved: 图表：{path}
   leans_on_failure: 它引用的“{question}”没有得到结果。

@@ -1,5 +1,6 @@
 """Text files: their encoding, their separator and their rows."""
 
+import codecs
 import csv
 import io
 import re
@@ -13,12 +14,12 @@ from pathlib import Path
 from ttgraph.errors import InputError
 from ttgraph.settings import SourceSettings
 from ttgraph.sources.files.layout import Row, Sheet
-from ttgraph.storage import guess_encoding
+from ttgraph.storage import encoding_of
 
 _SAMPLE_BYTES = 1 << 18
 _SEPARATORS = "\t;,|"
 _SAVE_AGAIN = "Save it as UTF-8, or name its encoding in the setting source.encoding."
-_OTHER_ENCODINGS = ["gb18030", "big5", "cp932", "cp949", "cp1251", "cp1253", "cp1255", "cp1256"]
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 @dataclass(frozen=True)
@@ -71,26 +72,17 @@ class TextFile:
 def _encoding(path: Path, settings: SourceSettings) -> str:
     with path.open("rb") as file:
         sample = file.read(_SAMPLE_BYTES)
-        marked = guess_encoding(sample[:4]) if sample[:1] in (b"\xef", b"\xfe", b"\xff") else None
-        if marked in ("utf-8-sig", "utf-16", "utf-32"):
-            return marked
-        if settings.encoding:
+        # One setting serves all files, so it yields to a file that names its own encoding.
+        if settings.encoding and not sample.startswith(_MARKS):
             return settings.encoding
-        if sample.count(0) * 50 < len(sample):
-            # The first accent may be far down. A stray NUL is padding, not UTF-16.
+        if b"\0" not in sample[:100]:
+            # The first accent may be far down.
             while sample.isascii() and (more := file.read(_SAMPLE_BYTES)):
                 sample = more
-            sample = (sample + file.readline(_SAMPLE_BYTES)).replace(b"\0", b"")
-    encoding = guess_encoding(sample)
-    # Western text has its accents one or two at a time.
-    if encoding is None or (encoding == "cp1252" and re.search(rb"[\x80-\xff]{4}", sample)):
-        from charset_normalizer import from_bytes
-
-        best = from_bytes(sample, cp_isolation=_OTHER_ENCODINGS).best()
-        encoding = best.encoding if best and best.coherence else None
-    if encoding is None:
-        raise InputError(f"{path} is not text in an encoding that can be told.", _SAVE_AGAIN)
-    return encoding
+            sample += file.readline(_SAMPLE_BYTES)
+    if encoding := encoding_of(sample):
+        return encoding
+    raise InputError(f"{path} is not text in an encoding that can be told.", _SAVE_AGAIN)
 
 
 def _fit(sample: str, separator: str) -> tuple[int, int]:
