@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 
 from tests.helpers import Scripted
+from ttgraph import Agent
 from ttgraph.context import Scope
 from ttgraph.language.periods import parse_period
 from ttgraph.plans.binding import bind
@@ -93,6 +94,14 @@ class Bookshop:
         approved = ApprovedQueries(self.folder / "home")
         return Ladder(source, definitions.with_aliases(self.aliases), self.settings, approved)
 
+    def agent(self, model=None, semantics="semantics.yaml", **settings):
+        """An agent on the definitions file, which is written if it is not there."""
+        path = self.folder / semantics
+        if not path.exists():
+            path.write_text(self.definitions, "utf-8")
+        data, home = self.folder / "books.sqlite", self.folder / "home"
+        return Agent(data, path, model, home, memory={"embedder": "none"}, **settings)
+
     def run(self, requests, period=None, model=None, locked_only=False):
         """The outcome and the rows of each request, after which the lock file is brought up."""
         ladder, when = self.ladder(), period if isinstance(period, Occasion) else occasion(period)
@@ -110,12 +119,17 @@ class Bookshop:
         rows = [results[r.key].rows if r.key in results else None for r in requests]
         return list(outcomes.values()), rows
 
-    def approve(self, requests, place=0, period=None, sql=None):
+    def approve(self, requests, place=0, period=None, sql=None, everywhere=False):
         ladder, when = self.ladder(), occasion(period)
         outcomes = ladder.resolve(requests, when, self.lock)
         request = requests[place]
-        query = ladder.given(sql) if sql else outcomes[request.key]
-        return ladder.approve(request, query, when, "Ann", self.lock, requests, outcomes)
+        query = ladder.given(sql, when) if sql else outcomes[request.key]
+        shown = {request.key: getattr(outcomes[request.key], "sql", None)}
+        queries = outcomes | {request.key: query}
+        approved = ladder.approve(
+            shown, "Ann", requests, queries, when, self.lock, everywhere=everywhere
+        )
+        return approved[request.key]
 
     def edit_lock(self, old, new):
         text = self.lock.path.read_text("utf-8")

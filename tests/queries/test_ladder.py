@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tests.helpers import Scripted
-from tests.queries.bookshop import Bookshop, ask, occasion, placeholders
+from tests.queries.bookshop import ask, occasion, placeholders
 from ttgraph.errors import InputError
 from ttgraph.plans.query import Declined
 from ttgraph.reading.request import Request
@@ -18,11 +18,6 @@ WINNER = ("top country by revenue", "that country's revenue")
 
 class Named(Scripted):
     model: str = "small"
-
-
-@pytest.fixture
-def shop(tmp_path):
-    return Bookshop(tmp_path)
 
 
 def sources(outcomes):
@@ -43,7 +38,7 @@ def test_a_second_run_comes_from_the_lock_file_and_follows_the_period(shop):
 def test_a_fully_locked_run_never_builds_the_planner(shop, monkeypatch):
     requests = placeholders(*WINNER, heading="Poetry")
     _, first = shop.run(requests, "2024-06")
-    monkeypatch.delattr("ttgraph.queries.ladder.Ladder.planner")
+    monkeypatch.delattr("ttgraph.queries.planning.Planning.planner")
     assert shop.run(requests, "2024-06")[1] == first
 
 
@@ -179,7 +174,7 @@ def test_a_persons_sql_that_has_lapsed_is_a_gap_and_is_kept(shop):
 
 
 def test_an_approved_query_answers_the_same_words_or_the_same_plan(shop):
-    shop.approve(placeholders(SPREAD), sql=SPREAD_SQL)
+    shop.approve(placeholders(SPREAD), sql=SPREAD_SQL, everywhere=True)
     shop.approve(placeholders("revenue by country"))
     texts = [f"  {SPREAD.upper()}?", "sales for each country", f"{SPREAD} in Norway", "units"]
     outcomes = shop.ladder().resolve([Request(text, text) for text in texts], occasion())
@@ -187,7 +182,7 @@ def test_an_approved_query_answers_the_same_words_or_the_same_plan(shop):
 
 
 def test_a_query_approved_for_all_time_does_not_answer_for_a_period(shop):
-    shop.approve(placeholders(SPREAD), sql=SPREAD_SQL)
+    shop.approve(placeholders(SPREAD), sql=SPREAD_SQL, everywhere=True)
     shop.approve(placeholders("revenue"))
     outcomes, rows = shop.run(placeholders(SPREAD, "revenue"), "2024-06")
     assert (sources(outcomes), rows[1]) == ([None, "planner"], [[105]])

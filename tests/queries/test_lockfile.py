@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.queries.bookshop import Bookshop, occasion, placeholders
+from tests.queries.bookshop import occasion, placeholders
 from ttgraph.errors import InputError, StoreError
 from ttgraph.queries.approved import ApprovedQueries
 from ttgraph.queries.lock_entry import Entry
@@ -15,11 +15,6 @@ from ttgraph.reading.request import Request
 
 SAMPLES = Path(__file__).parent / "samples"
 SAMPLED = ("top country by revenue", "that country's revenue", "the spread of order totals")
-
-
-@pytest.fixture
-def shop(tmp_path):
-    return Bookshop(tmp_path)
 
 
 @given(st.text(st.characters(codec="utf-8") | st.sampled_from("\n\t \u00a0'\"#:<"), min_size=1))
@@ -38,8 +33,8 @@ def test_any_text_comes_back_exactly(text):
     [
         ("entries:\n", "entries:\n<<<<<<< HEAD\n", "merge conflict at line 5"),
         ("entries:\n", "entries: [\n", "not valid YAML"),
-        ("version: 1", "version: 2", "Upgrade ttgraph"),
-        ("version: 1", "name: other", "not laid out as"),
+        ("version: 2", "version: 3", "Upgrade ttgraph"),
+        ("version: 2", "name: other", "not laid out as"),
         ("    sql:", "    query:", "damaged"),
     ],
 )

@@ -90,6 +90,9 @@ def summary(filled: "Report", template: Path) -> str:
         if each.status == "failed":
             by_error.setdefault(each.error, []).append(" ".join(each.question.split())[:120])
     lines += [f"Not filled: {'; '.join(names)}\n  {error}" for error, names in by_error.items()]
+    if borrowing := [each for each in answered if each.borrowed]:
+        lines.append("Read with words from outside their braces:")
+        lines += [f"  {' '.join(p.question.split())}: {'; '.join(p.borrowed)}" for p in borrowing]
     if unreviewed := sum(each.unreviewed for each in answered):
         lines.append(
             f"Unreviewed: a model wrote {unreviewed} of the queries. "

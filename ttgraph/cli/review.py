@@ -2,7 +2,8 @@
 
 import json as json_format
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +16,9 @@ from ttgraph.login import login_name
 
 if TYPE_CHECKING:
     from ttgraph.graph import PlaceholderResult, Review
+
+Record = Callable[..., None]
+"""Approves the placeholders whose keys it is given."""
 
 _ROWS_SHOWN = 10
 _MAX_SQL_BYTES = 1_000_000
@@ -43,6 +47,10 @@ def review(
         list[str] | None,
         _repeatable("--sql", "WHICH=SQL", "Run and approve your own SQL, or that in @FILE."),
     ] = None,
+    everywhere: Annotated[
+        bool,
+        typer.Option("--everywhere", help="Let your own SQL answer the same words anywhere."),
+    ] = False,
     forget: Annotated[
         list[str] | None, _repeatable("--forget", "WHICH", "Drop a query and its approval.")
     ] = None,
@@ -77,12 +85,12 @@ def review(
                 on_progress=progress,
             )
         say_which_model(agent)
-        name = by or user or login_name()
+        record = partial(opened.approve, by=by or user or login_name(), everywhere=everywhere)
         if approve or approve_all or sql or forget or only_list or json:
-            _apply(opened, name, approve or [], approve_all, sql or [], forget or [])
+            _apply(opened, record, approve or [], approve_all, sql or [], forget or [])
             _show_all(opened.placeholders, json)
         else:
-            _converse(opened, name)
+            _converse(opened, record)
         found = opened.placeholders
     note(_summary(found))
     raise typer.Exit(1 if not forget and any(one.status == "failed" for one in found) else 0)
@@ -90,7 +98,7 @@ def review(
 
 def _apply(
     opened: "Review",
-    by: str,
+    record: Record,
     approve: Sequence[str],
     approve_all: bool,
     pairs: Sequence[str],
@@ -113,10 +121,10 @@ def _apply(
     # In the template's order, for an entry records the SQL of those that it refers to.
     for each in opened.placeholders:
         if each.key in (*keys, *own):
-            opened.approve(each.key, by=by)
+            record(each.key)
         elif approve_all and _awaits(each) and each.status == "answered":
             try:
-                opened.approve(each.key, by=by)
+                record(each.key)
             except InputError as error:
                 note(f"Not approved: {error}")
 
@@ -161,16 +169,16 @@ def _awaits(each: "PlaceholderResult") -> bool:
     return not each.approved_by and each.source != "explicit"
 
 
-def _converse(opened: "Review", by: str) -> None:
+def _converse(opened: "Review", record: Record) -> None:
     asking = True
     for place in range(len(opened.placeholders)):
         each = opened.placeholders[place]
         print(_described(place + 1, each), flush=True)
-        if asking and _awaits(each):
-            asking = _decide(opened, place + 1, each, by)
+        if asking and (_awaits(each) or each.warnings):
+            asking = _decide(opened, place + 1, each, record)
 
 
-def _decide(opened: "Review", number: int, each: "PlaceholderResult", by: str) -> bool:
+def _decide(opened: "Review", number: int, each: "PlaceholderResult", record: Record) -> bool:
     """Ask about one placeholder until that is settled. False means that no more is to be asked."""
     while True:
         offer = "[a]pprove, " * (each.status == "answered") + "[e]nter your own SQL, [s]kip, [q]uit"
@@ -179,7 +187,7 @@ def _decide(opened: "Review", number: int, each: "PlaceholderResult", by: str) -
             return False
         try:
             if choice.lower() in ("a", "approve", "y", "yes"):
-                opened.approve(each.key, by=by)
+                record(each.key)
                 return True
             if choice.lower() in ("e", "enter", "edit") and (text := _ask_for_sql()):
                 each = opened.try_sql(each.key, _read_sql(text))
@@ -226,9 +234,11 @@ def _described(number: int, each: "PlaceholderResult") -> str:
     parts = {
         "Source": ", ".join(filter(None, [each.source, standing])),
         "Reading": each.reading,
+        "Takes": "; ".join(each.borrowed),
         "SQL": each.sql,
         "Values": ", ".join(f"{name} = {value}" for name, value in each.params.items()),
         "Result": rows + "\n(cut at the row limit)" * each.truncated,
+        "Warning": "\n".join(each.warnings),
         "Failed": each.error,
     }
     lines = [f"{number}. {' '.join(each.question.split())}"]

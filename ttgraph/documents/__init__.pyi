@@ -12,6 +12,7 @@ from .grammar import Tag as Tag
 from .grammar import read_tag as read_tag
 from .keeping import check_no_template as check_no_template
 from .markdown.text import escape as escape
+from .parameters import parameter_name as parameter_name
 from .prose import describe as describe
 from .prose import describe_values as describe_values
 from .result_warnings import cautions as cautions

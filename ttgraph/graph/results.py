@@ -102,6 +102,10 @@ class PlaceholderResult(_Found):
     error: str = ""
     text: str | None = None
     """The paragraph, for a `text` placeholder."""
+    borrowed: tuple[str, ...] = ()
+    """What it took from outside its braces, in the run that made its query."""
+    warnings: tuple[str, ...] = ()
+    """Doubts about its query."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -155,6 +159,8 @@ def placeholder_of(item: Item) -> PlaceholderResult:
         status="answered" if filled and not item.failed else "failed",
         error=filled.error if filled else "",
         text=filled.text if filled else None,
+        borrowed=item.query.borrowed if item.query else (),
+        warnings=item.query.warnings if item.query else (),
         **_found(item),
     )
 

@@ -29,14 +29,17 @@ class Review:
     def placeholders(self) -> list[PlaceholderResult]:
         return [placeholder_of(item) for item in self._items.values()]
 
-    def approve(self, *keys: str, by: str) -> None:
-        """Record, in the lock file, that `by` approved these placeholders' queries."""
-        approve(self._items, keys, by, self._job, self._ladder)
+    def approve(self, *keys: str, by: str, everywhere: bool = False) -> None:
+        """Record, in the lock file, that `by` approved these placeholders' queries.
+
+        With `everywhere`, your own SQL also answers the same words anywhere else.
+        """
+        approve(self._items, keys, by, self._job, self._ladder, everywhere=everywhere)
 
     def try_sql(self, key: str, sql: str) -> PlaceholderResult:
         """Run your own SQL for a placeholder. Nothing is stored until it is approved."""
         items = self._items
-        give_sql(items, key, sql, self._ladder)
+        give_sql(items, key, sql, self._job, self._ladder)
         for each, item in items.items():
             if item.filled is None:
                 waited = {other: items[other].filled for other in item.waits_for}

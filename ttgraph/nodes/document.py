@@ -155,7 +155,12 @@ def _report(
         filled=len(items) - len(gaps),
         total=len(items),
     )
-    text = "\n".join([headline, *(f"- {line}" for line in (*gaps, *warnings))])
+    borrowed = [
+        say(job.language, "borrowed", question=item.request.text, taken="; ".join(taken))
+        for item in items.values()
+        if item.query and not item.failed and (taken := item.query.borrowed)
+    ]
+    text = "\n".join([headline, *(f"- {line}" for line in (*gaps, *warnings, *borrowed))])
     return ending(
         "failed" if gaps else "answered",
         text,

@@ -6,7 +6,8 @@ from datetime import date
 from typing import Any
 
 from ttgraph.conversation import Detection, follow_up, without_preamble
-from ttgraph.documents import kind_of, templates_in
+from ttgraph.documents import Template, kind_of, parameter_name, templates_in
+from ttgraph.errors import TemplateError
 from ttgraph.language import find_periods, normalise, say
 from ttgraph.nodes.built_ins import built_in
 from ttgraph.nodes.carried import Carried
@@ -128,13 +129,15 @@ def _report(
     requests = [request for _, request in routed]
     lock = LockFile.beside(template.path)
     outcomes = ladder.resolve(requests, job.occasion, lock, locked_only=job.locked)
+    own = [request for stage, request in routed if not stage]
+    job = _with_parameters_checked(job, template, own, outcomes, ladder)
     waits = ladder.depends_on(requests, outcomes, job.occasion)
     items = [
         _for_stage(item_for(r, outcomes[r.key], waits[r.key]), stage, whole.text, services)
         for (stage, r), whole in zip(routed, written, strict=True)
     ]
     texts = [str(report.get("period") or ""), *(request.text for request in requests)]
-    job = replace(job, notes=_instructions_used(facts, texts, job.language))
+    job = replace(job, notes=(*job.notes, *_instructions_used(facts, texts, job.language)))
     update: State = {"job": plain(job), "placeholders": updates(*items)}
     if texts := _read_by_a_model(items, job, services):
         update["memories"] = plain(recall(texts, run, services))
@@ -151,6 +154,33 @@ def _read_by_a_model(items: Sequence[Item], job: Job, services: Services) -> lis
         or kind_of(item.request, item.query, None) == "text"
     ]
     return own + (asked if asked and not job.locked and services.model else [])
+
+
+def _with_parameters_checked(
+    job: Job,
+    template: Template,
+    requests: Sequence[Request],
+    outcomes: Mapping[str, Query | Declined],
+    ladder: Ladder,
+) -> Job:
+    """`job` with its parameters as they are stored. One that is missing or unknown is refused."""
+    if lacking := {request.key for request in ladder.lacking(requests, outcomes, job.occasion)}:
+        problems = [
+            f"{mark.place}: {say(job.language, 'lacks_parameter', name=mark.question)}"
+            for mark in template.marks
+            if mark.key in lacking
+        ]
+        raise TemplateError(f"The template {job.template} cannot be filled yet:", problems=problems)
+    occasion, warnings = ladder.matched(outcomes.values(), job.occasion, job.language)
+    queries = [query for query in outcomes.values() if isinstance(query, Query)]
+    used = {b.name.casefold() for query in queries for b in query.bindings.values()}
+    used |= {name.casefold() for m in template.marks if (name := parameter_name(m.tag, occasion))}
+    conditions = " ".join(m.written for m in template.marks if m.tag.role != "fill").casefold()
+    # A stage may read any of them, and a row of a batch may have one that only names the file.
+    for name in () if occasion.each or len(requests) < len(outcomes) else occasion.params:
+        if name.casefold() not in used and name.casefold() not in conditions:
+            warnings.append(say(job.language, "unused_parameter", name=name))
+    return replace(job, occasion=occasion, notes=(*job.notes, *warnings))
 
 
 def item_for(request: Request, outcome: Query | Declined, waits_for: Sequence[str] = ()) -> Item:

@@ -13,6 +13,7 @@ from ttgraph.language import say
 from ttgraph.nodes.clarify import can_interrupt
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Data, Item, Job, State, items_of, plain, typed, updates
+from ttgraph.plans import Declined, Query
 from ttgraph.queries import Ladder, LockFile, antecedents
 
 SHOWN_ROWS = 10
@@ -41,38 +42,75 @@ def review(state: State, services: Services) -> State:
     keys = reply.get("approve") or []
     if keys is True or keys == "all":
         keys = [i.request.key for i in open_items if not i.failed and i.request.key not in given]
-    approve(items, keys, str(reply.get("by") or state["run"]["user"]), job, ladder)
+    by = str(reply.get("by") or state["run"]["user"])
+    approve(items, keys, by, job, ladder, everywhere=reply.get("everywhere") is True)
     for key, sql in given.items():
-        give_sql(items, key, sql, ladder)
+        give_sql(items, key, sql, job, ladder)
     # A person's SQL is run and shown in its turn, before it can be approved.
     return {"placeholders": updates(*items.values()), **({} if given else done)}
 
 
-def approve(items: dict[str, Item], keys: Iterable[str], by: str, job: Job, ladder: Ladder) -> None:
-    """Record that `by` approved the queries that `items` hold under `keys`."""
-    lock = LockFile.beside(Path(job.template)) if job.template else None
-    requests = [item.request for item in items.values()]
+def approve(
+    items: dict[str, Item],
+    keys: Iterable[str],
+    by: str,
+    job: Job,
+    ladder: Ladder,
+    *,
+    everywhere: bool = False,
+) -> None:
+    """Record that `by` approved the queries that `items` hold under `keys`: all, or none."""
+    shown = {}
     for key in keys:
         item = item_under(items, key)
         if item.query is None or item.filled is None or item.failed:
             raise InputError(
                 f"{item.request.text!r} has no working query to approve.", "Give your own SQL."
             )
-        ran = {k: i.query for k, i in items.items() if i.query and not i.failed}
-        query = ladder.approve(item.request, item.query, job.occasion, by, lock, requests, ran)
-        items[key] = replace(item, query=query, filled=replace(item.filled, query=query))
+        shown[key] = item.replaces
+    if not shown:
+        return
+    requests = [item.request for item in items.values()]
+    ran = {k: i.query for k, i in items.items() if i.query and not i.failed}
+    approved = ladder.approve(
+        shown, by, requests, ran, job.occasion, _lock_of(job), everywhere=everywhere
+    )
+    for key, query in approved.items():
+        filled = items[key].filled
+        filled = filled and replace(filled, query=query)
+        items[key] = replace(items[key], query=query, filled=filled, replaces=None)
 
 
-def give_sql(items: dict[str, Item], key: str, sql: str, ladder: Ladder) -> None:
-    """Put a person's SQL in place of a query. It, and all that refers to it, must run again."""
+def give_sql(items: dict[str, Item], key: str, sql: str, job: Job, ladder: Ladder) -> None:
+    """Put a person's SQL in place of a query. It, and all that builds on it, must run again."""
     item = item_under(items, key)
-    query = ladder.given(sql, item.query)
-    items[key] = Item(item.request, query, waits_for=antecedents(query), given=True)
+    query = ladder.given(sql, job.occasion, item.query)
     again = {key}
     for other_key, other in items.items():
         if again.intersection(other.waits_for):
             again.add(other_key)
-            items[other_key] = replace(other, filled=None, baseline=None)
+    known = {
+        other_key: outcome
+        for other_key, other in items.items()
+        if (other_key not in again or other.given) and (outcome := other.query or other.declined)
+    }
+    requests = [each.request for each in items.values()]
+    outcomes = ladder.resolve(requests, job.occasion, _lock_of(job), known=known | {key: query})
+    for each in again:
+        old, outcome = items[each], outcomes[each]
+        new = outcome if isinstance(outcome, Query) else None
+        items[each] = Item(
+            old.request,
+            new,
+            declined=outcome if isinstance(outcome, Declined) else None,
+            waits_for=antecedents(new) if new else old.waits_for,
+            given=old.given or each == key,
+            replaces=old.replaces or (old.query.sql if old.query else None),
+        )
+
+
+def _lock_of(job: Job) -> LockFile | None:
+    return LockFile.beside(Path(job.template)) if job.template else None
 
 
 def item_under(items: Mapping[str, Item], key: str) -> Item:

@@ -15,7 +15,7 @@ from ttgraph.logs import ExecutionLog, get_logger
 from ttgraph.models import embedder_of
 from ttgraph.nodes.stages import Stage, checked
 from ttgraph.nodes.state import State
-from ttgraph.queries import ApprovedQueries, Ladder
+from ttgraph.queries import ApprovedQueries, Ladder, Origin
 from ttgraph.semantics import Definitions, load_definitions
 from ttgraph.settings import Settings
 from ttgraph.sources import Source, open_source
@@ -189,13 +189,18 @@ class Services:
         )
         if aliases:
             definitions = definitions.with_aliases(dict(aliases))
-        return Ladder(source, definitions, self.settings.sql, approved)
+        return Ladder(source, definitions, self.settings.sql, approved, self._origin(name))
+
+    def _origin(self, name: str | None) -> Origin:
+        named = self.settings.sources
+        if name is None and not self.settings.data and len(named) == 1:
+            [name] = named
+        return Origin(name, named[name].semantics if name in named else self.settings.semantics)
 
     def _database(self, name: str | None) -> tuple[Source, Definitions]:
         data, semantics = self.settings.data, self.settings.semantics
         named = self.settings.sources
-        if name is None and not data and len(named) == 1:
-            [name] = named
+        name = self._origin(name).source
         if name in named:
             data, semantics = named[name].data, named[name].semantics
         elif name or (named and not data):

@@ -143,7 +143,11 @@ def _run(
         # With no winner, "that product's revenue" is no data: neither zero nor a failure.
         params, result = {}, Result([field.label for field in query.fields] or [request.text], [])
     else:
-        params = bind(query, job.occasion, answers)
+        occasion = job.occasion
+        if query.source == "model" or item.given:
+            # It came after the run's parameters were matched, and may be the first to use one.
+            occasion, _ = ladder.matched([query], occasion, job.language)
+        params = bind(query, occasion, answers)
         _log.debug("query_started", key=request.key, source=query.source, sql=query.sql)
         result = within_limit(request, ladder.source.run(query.sql, params))
     filled = Filled(
@@ -155,7 +159,10 @@ def _run(
         result,
         query.fields
         or infer_fields(result, "" if query.source == "explicit" else request.text, query.sql),
-        warnings=tuple(cautions(query, params, result, ladder.source, job.language, last_days)),
+        warnings=(
+            *query.warnings,
+            *cautions(query, params, result, ladder.source, job.language, last_days),
+        ),
         ran_at=datetime.now(UTC).isoformat(timespec="seconds"),
     )
     is_paragraph = kind_of(request, query, result) == "text"

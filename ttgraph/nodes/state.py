@@ -151,6 +151,8 @@ class Item:
     """Whether its words only change an earlier question, and so make no title."""
     given: bool = False
     """Whether a reviewer gave the query."""
+    replaces: str | None = None
+    """The SQL that a reviewer saw before it, which tells their change from someone else's."""
     baseline: Data | None = None
     """For a paragraph: the `Result` of the same query in the period before."""
     stage: str = ""

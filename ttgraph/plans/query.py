@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any, Literal
 
 from ttgraph.language import Period
-from ttgraph.semantics import Refusal
+from ttgraph.semantics import Meaning, Refusal
 from ttgraph.sources import Field
 
 QuerySource = Literal["explicit", "locked", "verified", "planner", "model"]
@@ -71,6 +71,10 @@ class Query:
     """Whether a model wrote it and no person has approved it."""
     approved_by: str | None = None
     approved_at: str | None = None
+    warnings: tuple[str, ...] = ()
+    """What a reader must be told of how it came about."""
+    borrowed: tuple[str, ...] = ()
+    """What it took from outside its braces. Only a query that was just made says so."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +91,8 @@ class Declined:
     """Whether the model must not be asked either."""
     plans: tuple[dict[str, Any], ...] = ()
     """The typed plan of each reading. Without them, a chosen reading is planned from its words."""
+    meanings: tuple[Meaning, ...] = ()
+    """What the words that match nothing may mean, likeliest first."""
 
     @classmethod
     def because(cls, refusal: Refusal) -> "Declined":

@@ -27,6 +27,18 @@ _MIGRATIONS = (
     CREATE INDEX approved_by_plan ON approved (plan);
     CREATE TABLE failures (task TEXT PRIMARY KEY, reason TEXT NOT NULL)
     """,
+    # Users with other names for things each keep their own. Plans of version 1 have another form.
+    """
+    CREATE TABLE approved_2 (
+        words TEXT NOT NULL, period TEXT NOT NULL, plan TEXT, entry TEXT NOT NULL,
+        made_for TEXT NOT NULL, version INTEGER NOT NULL, PRIMARY KEY (words, period, made_for)
+    );
+    INSERT INTO approved_2 SELECT words, period, NULL, entry, '', 1 FROM approved ORDER BY rowid;
+    DROP TABLE approved;
+    ALTER TABLE approved_2 RENAME TO approved;
+    CREATE INDEX approved_by_plan ON approved (plan);
+    DELETE FROM failures
+    """,
 )
 
 
@@ -46,16 +58,25 @@ class ApprovedQueries:
     def add(self, words: str, period: PeriodUse, entry: Entry) -> None:
         """Keep `entry` as the answer to `words`, in place of any that it contradicts."""
         plan = plan_key(entry.plan, entry.parameters)
-        row = (words, period, plan, json.dumps(entry.dump(), ensure_ascii=False))
-        self._execute("INSERT OR REPLACE INTO approved VALUES (?, ?, ?, ?)", row)
+        made_for = digest(entry.made_for)
+        row = (words, period, plan, json.dumps(entry.dump(), ensure_ascii=False), made_for)
+        self._execute("INSERT OR REPLACE INTO approved VALUES (?, ?, ?, ?, ?, 2)", row)
         self._execute(
-            "DELETE FROM approved WHERE words = ?1 AND period != ?2 AND 'any' IN (period, ?2)",
-            (words, period),
+            "DELETE FROM approved WHERE words = ?1 AND made_for IN (?3, '')"
+            " AND (period = ?2 OR 'any' IN (period, ?2)) AND (period, made_for) != (?2, ?3)",
+            (words, period, made_for),
         )
 
-    def remove(self, words: str, has_period: bool, plan: str | None) -> None:
-        where = (words, _ruled_out(has_period), plan)
-        self._if_made("DELETE FROM approved WHERE (words = ? AND period != ?) OR plan = ?", where)
+    def remove(self, words: str, has_period: bool, plan: str | None, text: str) -> None:
+        self._if_made(
+            "DELETE FROM approved WHERE plan = ? OR period != ? AND (words = ?"
+            " OR version = 1 AND json_extract(entry, '$.placeholder') = ?)",
+            (plan, _ruled_out(has_period), words, text),
+        )
+
+    def of_version_1(self) -> list[Entry]:
+        """The planner's queries among those that were approved before plans had this form."""
+        return self._entries("version = 1 AND json_extract(entry, '$.source') = 'planner'", ())
 
     def by_words(self, words: str, has_period: bool) -> list[Entry]:
         return self._entries("words = ? AND period != ?", (words, _ruled_out(has_period)))

@@ -57,10 +57,24 @@ class Fingerprints:
         return digest(repr(self._catalog), repr(self._definitions))
 
     def of(self, entry: Entry, occasion: Occasion) -> str:
-        text = " ".join([entry.placeholder, *entry.context])
         # Only dates that are written out can have been worked out from the fiscal year's start.
         fiscal = occasion.fiscal_year_start if _DATE.search(entry.sql) else None
-        return self._of(text, entry.uses, entry.definitions, fiscal)
+        return self._of(_text_of(entry), entry.uses, entry.definitions, fiscal)
+
+    def is_fiscal(self, entry: Entry) -> bool:
+        """Whether it holds for one start of the fiscal year only."""
+        return entry.fiscal_year_start is not None or bool(_DATE.search(entry.sql))
+
+    def taught(self, entry: Entry) -> dict[str, str]:
+        """The names that the user has taught, and that its words use."""
+        return self._taught(_text_of(entry))
+
+    def _taught(self, text: str) -> dict[str, str]:
+        remembered = self._definitions.remembered
+        spoken = Wording(text) if remembered else None
+        return {
+            name: words for name, words in remembered.items() if spoken and spoken.mentions(name)
+        }
 
     def used_by(self, query: Query, text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The tables and columns that `query` reads, and the definitions that went into it."""
@@ -83,9 +97,8 @@ class Fingerprints:
     def _computed(
         self, text: str, uses: tuple[str, ...], defined: tuple[str, ...], fiscal: int | None
     ) -> str:
-        spoken = Wording(text)
-        taught = {k: v for k, v in self._definitions.remembered.items() if spoken.mentions(k)}
-        wording = Wording(" ".join([text, *taught.values()])) if taught else spoken
+        taught = self._taught(text)
+        wording = Wording(" ".join([text, *taught.values()]))
         return digest(
             [self._shape(name) for name in uses],
             self._meanings(wording, defined),
@@ -137,6 +150,10 @@ class Fingerprints:
                 found.append((name, column.format))
         pairs = sorted(sorted([r.left, r.right]) for r in given.relationships)
         return [*found, *(pair for pair in pairs if {pair[0][0], pair[1][0]} <= tables)]
+
+
+def _text_of(entry: Entry) -> str:
+    return " ".join([entry.placeholder, *entry.context])
 
 
 def _named(wording: Wording, name: str, entry: object) -> list[str]:

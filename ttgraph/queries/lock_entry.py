@@ -27,6 +27,7 @@ def sql_digest(sql: str, bindings: Mapping[str, Binding]) -> str:
     # An answer is named by its place in the template, which is no part of the query.
     where = {
         name: [b.kind, "" if b.kind == "answer" else b.name, b.edge, b.shift, b.column]
+        + ([b.moves, b.whole] if b.moves or b.whole else [])
         for name, b in bindings.items()
     }
     return digest(lines, where)
@@ -41,12 +42,16 @@ class Entry:
     """The request's words."""
     context: tuple[str, ...] = ()
     """What its surroundings add to them."""
+    made_for: tuple[str, ...] = ()
+    """The source or definitions, and what its user had taught. Others may have their own entry."""
     source: Author = "person"
     """Who wrote the SQL."""
     unreviewed: bool = False
     """For readers of the file: a model wrote it, and nobody has approved it."""
     approved_by: str | None = None
     approved_at: str | None = None
+    warnings: tuple[str, ...] = ()
+    """What each run says of it, until it is approved."""
     reading: str = ""
     sql: str
     parameters: dict[str, Binding] = field(default_factory=dict)
@@ -59,6 +64,10 @@ class Entry:
     """The tables and columns that the fingerprint covers."""
     definitions: tuple[str, ...] = ()
     """The definitions that it covers, besides any that the words name."""
+    fiscal_year_start: int | None = None
+    """The month that its quarters and years were made for, if it has any."""
+    assumes: tuple[str, ...] = ()
+    """For readers of the file: what each run checks in the data."""
     fingerprint: str = ""
     """Of what the SQL depends on. Empty, the entry is taken as it stands."""
     checksum: str = ""
@@ -67,6 +76,12 @@ class Entry:
     @property
     def edited(self) -> bool:
         return self.checksum != sql_digest(self.sql, self.parameters)
+
+    @property
+    def antecedents(self) -> tuple[str, ...]:
+        """The ids of the entries that it takes its meaning or a value from."""
+        answers = [b.name for b in self.parameters.values() if b.kind == "answer"]
+        return tuple(dict.fromkeys([*self.leans_on, *answers]))
 
     def query(self, source: Literal["locked", "verified"], keys: Mapping[str, str]) -> Query:
         """The entry as a query of this run, in which `keys` gives each id's request."""
@@ -83,12 +98,15 @@ class Entry:
             unreviewed=self.source == "model" and not self.approved_by,
             approved_by=self.approved_by,
             approved_at=self.approved_at,
+            warnings=self.warnings,
         )
         return renamed(query, keys)
 
     def dump(self) -> dict[str, Any]:
         data: dict[str, Any] = _ADAPTER.dump_python(self, mode="json", exclude_defaults=True)
-        first = {name: value for name, value in data.items() if name in ("placeholder", "context")}
+        first: dict[str, Any] = {
+            name: data[name] for name in ("placeholder", "context", "made_for") if name in data
+        }
         return {**first, "source": self.source, **data}
 
     @staticmethod

@@ -3,8 +3,8 @@
 import re
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -23,14 +23,15 @@ from ttgraph.storage import (
     write_atomically,
 )
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _HEADER = """\
 # The queries of a ttgraph template. Keep this file with it, under version control.
 # You may edit an entry's `sql`, which ends its approval, or delete an entry to have it made anew.
 """
 _SHORTCUTS = "# Which entry each placeholder had in recent runs. This part is safe to delete.\n"
-_PARTS = {"version", "entries", "shortcuts"}
+_OLDER = "# From version 1. Each entry moves up at the first run that uses it.\n"
+_PARTS = {"version", "entries", "shortcuts", "version_1"}
 _CONFLICT = re.compile(r"^(?:<{7}|={7}|>{7})(?: |$)", re.MULTILINE)
 _FIX = "Mend it, restore it from version control, or delete it to have every query made anew."
 
@@ -40,9 +41,25 @@ class Contents:
     """What a lock file holds. Readers share one object, so it is never changed in place."""
 
     entries: dict[str, Entry] = field(default_factory=dict)
-    """By id, in the template's order."""
+    """In the template's order. A name is an id, with a suffix if others have an entry for it."""
     shortcuts: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """For a digest of a template as typed, each request's id, so that none need be worked out."""
+    older: "Contents | None" = None
+    """What is left of a file of version 1, whose ids mean nothing to this reader."""
+
+    def under(self, request_id: str) -> list[Entry]:
+        return self._by_id.get(request_id, [])
+
+    @cached_property
+    def _by_id(self) -> dict[str, list[Entry]]:
+        found: dict[str, list[Entry]] = {}
+        for name, entry in self.entries.items():
+            found.setdefault(id_of(name), []).append(entry)
+        return found
+
+
+def id_of(name: str) -> str:
+    return name.partition("-")[0]
 
 
 @dataclass(frozen=True)
@@ -100,9 +117,22 @@ def _parsed(path: Path, _stamp: tuple[int, ...]) -> Contents:
         return Contents()
     if "version" in data:
         check_version(path, data["version"], FORMAT_VERSION)
-    entries, shortcuts = data.get("entries") or {}, data.get("shortcuts")
-    if "version" not in data or not isinstance(entries, dict) or set(data) - _PARTS:
-        raise InputError(f"{path} is not laid out as a ttgraph lock file.", _FIX)
+    if "version" not in data or set(data) - _PARTS:
+        raise _not_a_lock_file(path)
+    if float(data["version"]) < FORMAT_VERSION:
+        return Contents(older=_contents(path, data))
+    older = _contents(path, data["version_1"]) if data.get("version_1") else None
+    return replace(_contents(path, data), older=older)
+
+
+def _not_a_lock_file(path: Path) -> InputError:
+    return InputError(f"{path} is not laid out as a ttgraph lock file.", _FIX)
+
+
+def _contents(path: Path, data: object) -> Contents:
+    if not isinstance(data, dict) or not isinstance(entries := data.get("entries") or {}, dict):
+        raise _not_a_lock_file(path)
+    shortcuts = data.get("shortcuts")
     shortcuts = shortcuts if isinstance(shortcuts, dict) else {}
     return Contents(
         {str(name): _entry(path, name, entry) for name, entry in entries.items()},
@@ -153,7 +183,7 @@ def _yaml(data: dict[str, Any]) -> str:
 
 def _laid_out(entry: Entry) -> dict[str, Any]:
     data = entry.dump()
-    for name in data.keys() & {"context", "leans_on", "uses", "definitions"}:
+    for name in data.keys() & {"context", "made_for", "leans_on", "uses", "definitions"}:
         data[name] = tuple(data[name])
     if "parameters" in data:
         data["parameters"] = {name: _Inline(b) for name, b in data["parameters"].items()}
@@ -164,12 +194,18 @@ def _laid_out(entry: Entry) -> dict[str, Any]:
     return data
 
 
+def _shortcuts(contents: Contents) -> dict[str, Any]:
+    return {"shortcuts": {name: " ".join(ids) for name, ids in contents.shortcuts.items()}}
+
+
 def _text(contents: Contents) -> str:
     parts = [f"{_HEADER}version: {FORMAT_VERSION}\nentries:\n"]
     for name, entry in contents.entries.items():
         text = _yaml({"entries": {name: _laid_out(entry)}})
         parts.append(text.removeprefix("entries:\n").removesuffix("...\n"))
+    if older := contents.older:
+        entries = {name: _laid_out(entry) for name, entry in older.entries.items()}
+        parts.append(_OLDER + _yaml({"version_1": {"entries": entries, **_shortcuts(older)}}))
     if contents.shortcuts:
-        shortcuts = {name: " ".join(ids) for name, ids in contents.shortcuts.items()}
-        parts.append(_SHORTCUTS + _yaml({"shortcuts": shortcuts}))
+        parts.append(_SHORTCUTS + _yaml(_shortcuts(contents)))
     return "\n".join(parts)

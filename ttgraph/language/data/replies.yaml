@@ -40,6 +40,35 @@ en:
   stage_failed: "The stage {stage} failed: {cause}"
   nothing_to_explain: There is no figure to start from. Name one, such as revenue in May.
   within: (Only rows with {limits}.)
+  not_locked: It is not in the lock file. Run the template once without --locked.
+  lapsed: >-
+    Its entry in the lock file has lapsed: a column, definition, reading or earlier answer that it
+    uses has changed. Run the template once without --locked.
+  own_lapsed: >-
+    A column, definition or earlier answer has changed since its SQL was given. Give the SQL again
+    with `ttgraph review`, or delete its entry in the lock file.
+  others_sql: >-
+    "{question}" does not use the SQL that was given for it, which was for other data, definitions
+    or another fiscal year ({made_for}). Check it with `ttgraph review`.
+  builds_on_words: >-
+    "{question}" builds on the words "{other}", and not on the SQL that was given for them. Give it
+    SQL too with `ttgraph review`.
+  now_read_otherwise: >-
+    "{question}" still runs its old SQL, but is now read as: {reading}. With `ttgraph review`,
+    forget it to take the new reading, or approve it again.
+  now_unread: >-
+    "{question}" still runs its old SQL, but its words are no longer read that way. {reason} With
+    `ttgraph review`, forget it or approve it.
+  no_such_value: The data have no {name} "{value}".
+  nearest_values: "The nearest are: {values}."
+  check_spelling: Give it as it is stored.
+  unused_parameter: >-
+    The template does not use the parameter {name}, so no figure is limited by it. Write
+    {{{{ {name} }}}} in a heading, or give --each {name}.
+  lacks_parameter: >-
+    It needs the parameter {name}. Give it, as in --param {name}=VALUE, or write
+    {{{{ table: {name} }}}} for a list.
+  borrowed: '"{question}" is read with: {taken}'
   review: Approve these queries, or give your own SQL.
   unreviewed: A model wrote this query, and no one has reviewed it.
 zh:
@@ -69,5 +98,18 @@ zh:
   stage_failed: 步骤 {stage} 出错：{cause}
   nothing_to_explain: 没有可分析的数字。请指明一个，例如五月的销售额。
   within: （仅限 {limits} 的数据。）
+  not_locked: 锁定文件中没有它。请先不加 --locked 运行一次模板。
+  lapsed: 它在锁定文件中的条目已失效：所用的字段、定义、理解或前面的结果有了变化。请先不加 --locked 运行一次模板。
+  own_lapsed: 给出 SQL 之后，字段、定义或前面的结果有了变化。请用 `ttgraph review` 重新给出 SQL，或删除它在锁定文件中的条目。
+  others_sql: “{question}”没有使用为它给出的 SQL，因为那条 SQL 对应的是其他数据、定义或财年（{made_for}）。请用 `ttgraph review` 检查。
+  builds_on_words: “{question}”依据的是“{other}”的字面意思，而不是为它给出的 SQL。请用 `ttgraph review` 也为它给出 SQL。
+  now_read_otherwise: “{question}”仍在使用原来的 SQL，但现在的理解是：{reading}。请用 `ttgraph review` 删除它以采用新的理解，或重新批准。
+  now_unread: “{question}”仍在使用原来的 SQL，但现在已不再这样理解。{reason}请用 `ttgraph review` 删除或批准它。
+  no_such_value: 数据中没有 {name} 为“{value}”的记录。
+  nearest_values: 最接近的是：{values}。
+  check_spelling: 请按数据中的写法给出。
+  unused_parameter: 模板没有用到参数 {name}，因此没有数字受它限定。请在标题中写上 {{{{ {name} }}}}，或给出 --each {name}。
+  lacks_parameter: 需要参数 {name}。请用 --param {name}=值 给出；如果要列出全部，请写 {{{{ 表格：{name} }}}}。
+  borrowed: “{question}”还依据了：{taken}
   review: 请批准这些查询，或给出你自己的 SQL。
   unreviewed: 这条查询由模型编写，尚未经人审核。

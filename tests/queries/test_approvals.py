@@ -1,0 +1,111 @@
+import pytest
+
+from tests.helpers import write
+from ttgraph import InputError
+
+OWN_SQL = """SELECT SUM(total) * 10 FROM orders
+WHERE order_date >= :period_start AND order_date < :period_end"""
+
+
+def give(agent, sql=OWN_SQL, **options):
+    review = agent.review("monthly.md", "2024-06")
+    key = review.placeholders[0].key
+    review.try_sql(key, sql)
+    review.approve(key, by="Ann", **options)
+    return review
+
+
+def first(agent, template="monthly.md", **options):
+    return agent.report(template, "out.md", "2024-06", **options).placeholders[0]
+
+
+def test_an_approval_of_quarters_lapses_with_a_new_fiscal_year(shop):
+    write("monthly.md", "{{ table: revenue by quarter }}\n\nUnits: {{ units }}")
+    with shop.agent() as agent:
+        review = agent.review("monthly.md")
+        review.approve(*(each.key for each in review.placeholders), by="Ann")
+    with shop.agent(fiscal_year_start=6) as agent:
+        quarters, units = agent.report("monthly.md", "out.md").placeholders
+        assert agent.ask("revenue by quarter").approved_by is None
+    assert (quarters.approved_by, units.approved_by) == (None, "Ann")
+    assert quarters.rows != review.placeholders[0].rows
+
+
+def test_own_sql_spreads_only_if_asked(shop):
+    write("monthly.md", "{{ revenue }}")
+    with shop.agent() as agent:
+        give(agent)
+        assert first(agent).rows == [[1050]]
+        assert first(agent, write("other.md", "{{ revenue }}")).rows == [[105]]
+        give(agent, everywhere=True)
+        assert first(agent, write("third.md", "{{ revenue }}")).rows == [[1050]]
+
+
+def test_what_builds_on_the_words_of_own_sql_says_so_in_every_run(shop):
+    write("monthly.md", "Revenue was {{ revenue }}, a change of {{ change }} on last month.")
+    with shop.agent() as agent:
+        review = give(agent, "SELECT 7")
+        assert "not on the SQL" in review.placeholders[1].warnings[0]
+        review.approve(review.placeholders[1].key, by="Ann")
+        filled = agent.report("monthly.md", "out.md", "2024-06", locked=True)
+    assert [each.rows for each in filled.placeholders] == [[[7]], [[65]]]
+    assert any("not on the SQL" in warning for warning in filled.warnings)
+
+
+@pytest.mark.parametrize("own", [None, "SELECT 1"])
+def test_a_review_that_is_out_of_date_approves_nothing(shop, own):
+    write("monthly.md", "{{ revenue }}\n\n{{ units }}")
+    with shop.agent() as agent:
+        stale = agent.review("monthly.md", "2024-06")
+        keys = [each.key for each in stale.placeholders]
+        give(agent)
+        if own:
+            stale.try_sql(keys[0], own)
+        with pytest.raises(InputError, match=r"out of date.*by Ann"):
+            stale.approve(*reversed(keys), by="Bo")
+        revenue, units = agent.report("monthly.md", "out.md", "2024-06").placeholders
+        assert (revenue.rows, units.approved_by) == ([[1050]], None)
+        stale.approve(keys[1], by="Bo")
+
+
+def test_a_reviewer_may_change_their_own_sql_again(shop):
+    write("monthly.md", "{{ revenue }}")
+    with shop.agent() as agent:
+        review = give(agent)
+        key = review.placeholders[0].key
+        for sql in ("SELECT 1", "SELECT 2"):
+            review.try_sql(key, sql)
+        review.approve(key, by="Ann")
+        assert first(agent).rows == [[2]]
+
+
+def test_two_sets_of_definitions_keep_their_own_entries(shop):
+    write("monthly.md", "{{ revenue }}")
+    write("net.yaml", "metrics: {revenue: {sql: SUM(orders.total / 5)}}")
+    with shop.agent() as gross, shop.agent(semantics="net.yaml") as net:
+        give(gross)
+        assert first(net).rows == [[21]]
+        written = shop.lock.path.read_bytes()
+        for _ in range(2):
+            assert (first(gross).rows, first(net, locked=True).rows) == ([[1050]], [[21]])
+    assert shop.lock.path.read_bytes() == written
+
+
+def test_two_users_with_other_names_keep_their_own_entries(shop):
+    write("monthly.md", "{{ takings }}")
+    with shop.agent() as agent:
+        for user, term in (("al", "revenue"), ("bo", "units")):
+            agent.ask(f"When I say takings, I mean {term}", user=user)
+            review = agent.review("monthly.md", "2024-06", user=user)
+            review.approve(review.placeholders[0].key, by=user)
+        found = [first(agent, user=user, locked=True) for user in ("al", "bo")]
+    assert [(each.rows, each.approved_by) for each in found] == [([[105]], "al"), ([[6]], "bo")]
+
+
+def test_a_first_run_lists_what_each_figure_took_from_around_it(shop):
+    write("monthly.md", "{{ revenue }}\n\n## Norway\n\n{{ units }}")
+    with shop.agent() as agent:
+        filled, again = (agent.report("monthly.md", "out.md") for _ in range(2))
+    assert filled.placeholders[0].borrowed == ()
+    assert "Norway" in filled.placeholders[1].borrowed[0]
+    assert ("Norway" in filled.text, "Norway" in again.text) == (True, False)

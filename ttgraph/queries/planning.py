@@ -1,0 +1,74 @@
+"""The two ways to a query that need neither a store nor a model: a person's SQL, and the reader."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ttgraph.plans import Declined, Occasion, Query, bindings_for
+from ttgraph.queries.scoping import restricted
+from ttgraph.reading import Request
+from ttgraph.semantics import Definitions
+from ttgraph.sources import guard
+
+if TYPE_CHECKING:
+    from ttgraph.reading import Planner, Resolved
+    from ttgraph.sources import Source
+
+Earlier = Sequence[tuple[Request, Query | Declined | None]]
+"""The requests before one, each with its outcome: None while it is left to the model."""
+
+
+class Planning:
+    def __init__(self, source: "Source", definitions: Definitions) -> None:
+        self.source = source
+        self.definitions = definitions
+        self._planner: Planner | None = None
+        self._building = threading.Lock()
+
+    @property
+    def planner(self) -> "Planner":
+        """Built at its first use, which a fully locked run never makes."""
+        with self._building:
+            if self._planner is None:
+                from ttgraph.reading import Planner
+
+                self._planner = Planner(self.source, self.definitions)
+            return self._planner
+
+    def is_sql(self, request: Request) -> bool:
+        return guard.is_sql(request.text, self.source.catalog)
+
+    def given(self, sql: str, occasion: Occasion, shown: Query | None = None) -> Query:
+        """A person's own SQL as a query. It may use the parameters of the one that was `shown`."""
+        guard.check(sql, self.source.dialect)
+        known = shown.bindings if shown else {}
+        named = bindings_for(sql, self.source.dialect)
+        return Query(sql, "explicit", {name: known.get(name, b) for name, b in named.items()})
+
+    def plan(self, request: Request, earlier: Earlier, occasion: Occasion) -> Query | Declined:
+        from ttgraph.reading import plan_in_context
+
+        if request.surroundings is None:
+            planned = self.planner.plan(request, occasion)
+        else:
+            planned = plan_in_context(request, earlier, self.planner, occasion)
+        if isinstance(planned, Query):
+            planned = restricted(planned, request, occasion, self.planner)
+        return planned
+
+    def context(self, request: Request, earlier: Earlier, occasion: Occasion) -> "Resolved":
+        from ttgraph.reading import Resolved, resolve_context
+
+        if request.surroundings is None or self.is_sql(request):
+            return Resolved(request.text)
+        return resolve_context(request, earlier, self.planner, occasion)
+
+    def as_worded(
+        self, request: Request, query: Query, earlier: Earlier, occasion: Occasion
+    ) -> Query:
+        """`query` with the plan of its words, if it is SQL that has none, for others to lean on."""
+        if query.plan or self.is_sql(request):
+            return query
+        planned = self.plan(request, earlier, occasion)
+        return query if isinstance(planned, Declined) else replace(query, plan=planned.plan)
