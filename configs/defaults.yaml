@@ -64,6 +64,10 @@ context:
   hinted_history_messages: 15
   # The most messages of history beyond that depth.
   deep_history_messages: 3
+  # The share of the budget for history and memories that is left beyond that depth.
+  deep_budget_share: 0.25
+  # The size of all earlier results together beyond that depth.
+  deep_result_tokens: 100
   # The priority that a component, by name, takes beyond that depth.
   deep_priorities: {"examples": "LOW"}
   # Whether guidance takes its short form beyond that depth.
@@ -78,7 +82,7 @@ context:
   digest_tokens: 60
   # The size of an old tool result once it is folded.
   folded_tokens: 80
-  # The size of what a child frame hands back, and of all earlier results in a deep frame.
+  # The size of what a child frame hands back.
   child_result_tokens: 200
   # The deepest frame that a run may open.
   max_depth: 40

@@ -303,3 +303,18 @@ def test_an_async_child_gives_its_result():
 
     root = Scope.root()
     assert (root.delegate("a", work), *asyncio.run(inside_a_loop(root))) == ("a", "b", "c")
+
+
+def test_a_deep_frame_gets_the_nearest_results_and_less_memory():
+    results = {f"level {n}": f"Finding number {n}. " * 12 for n in range(8)}
+    memories = "\n".join(f"- Memory number {n} is about this long." for n in range(30))
+    shared = Shared(memories=memories, results=results, budget=1000)
+    shallow, deep = (
+        Scope(Frame("f", "s", 1, depth), None, ContextSettings(), shared).assemble("Sum up.")
+        for depth in (3, 4)
+    )
+    assert "level 0" in shallow.text and "Memory number 29" in shallow.text
+    assert "level 7" in deep.text and "Memory number 0" in deep.text
+    assert deep.tokens < shallow.tokens / 2
+    about = Scope(Frame("f", "s", 1, 4), None, ContextSettings(), shared).assemble("And level 2?")
+    assert "level 2: Finding" in about.text and "level 7: Finding" in about.text

@@ -10,7 +10,7 @@ from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 from ttgraph.context import toolset
 from ttgraph.context.budget import Form, Part, share
 from ttgraph.context.components import Component, Place
-from ttgraph.context.excerpts import fold, largest
+from ttgraph.context.excerpts import excerpt, largest, terms
 from ttgraph.context.frames import ComponentRecord, Fate, Frame, Priority, Shared
 from ttgraph.context.history import History, Recollection, Summariser, message_cap, window_of
 from ttgraph.context.meter import Meter
@@ -122,15 +122,24 @@ class Assembly:
         return Component.passage("results", text, about=self._task)
 
     def _capped_results(self, frame: Frame, settings: ContextSettings) -> Component:
-        """The nearest results, and the parts of further ones that bear on the task."""
-        nearest_first = _listed(_RESULTS, dict(reversed(list(self.shared.results.items()))))
-        size = settings.child_result_tokens
-        return self._results(fold(nearest_first, size, task=self._task, count=self.meter.text))
+        """If not all fit: the nearest result, and the one that the task is most about."""
+        results, size, count = self.shared.results, settings.deep_result_tokens, self.meter.text
+        if count(whole := _listed(_RESULTS, results)) <= size:
+            return self._results(whole)
+        entries = [_listed("", {name: text}).strip() for name, text in results.items()]
+        wanted = set(terms(self._task))
+        about = sorted(entries, key=lambda entry: len(wanted.intersection(terms(entry))))[-1]
+        kept = list(dict.fromkeys([about, entries[-1]]))
+        room = (size - count(_RESULTS)) // len(kept)
+        return self._results("\n".join([_RESULTS, *(excerpt(e, room, count) for e in kept)]))
 
     @property
     def _allowance(self) -> int:
         """The tokens for history and memories together."""
-        return self.budget if self.shared.budget is None else min(self.shared.budget, self.budget)
+        if self.shared.budget is None:
+            return self.budget
+        share = self.settings.deep_budget_share if self._is_deep else 1
+        return min(int(self.shared.budget * share), self.budget)
 
     @cached_property
     def _memories(self) -> str:

@@ -57,7 +57,7 @@ def recall(
             entry = {"id": m.id, "text": m.text, "score": m.score, "parts": dict(m.parts)}
             found.setdefault(m.id, entry | {"told": _told(m)})
     text = "\n".join(dict.fromkeys(lines))
-    return Memories(facts, text, (*found.values(), *_standing(facts, run.language)))
+    return Memories(facts, text, (*found.values(), *_standing(facts, run.language)), budget)
 
 
 def limit_mark(run: Run) -> dict[str, str]:

@@ -116,7 +116,7 @@ def shared_context(
         memories=state["memories"]["text"],
         results={**({"last answer": last} if last else {}), **above.results, **results},
         values=above.values,
-        budget=detection.get("budget"),
+        budget=detection.get("budget", state["memories"].get("budget")),
     )
 
 

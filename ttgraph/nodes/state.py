@@ -115,6 +115,8 @@ class Memories:
     """What a prompt gets."""
     recalled: tuple[Data, ...] = ()
     """Each memory behind `text`, with its score and the score's parts."""
+    budget: int | None = None
+    """The tokens that `text` was given."""
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,10 @@ class ContextSettings(Section):
     """The same when history is hinted HIGH."""
     deep_history_messages: int = Field(default=3, ge=0)
     """The most messages of history beyond that depth."""
+    deep_budget_share: float = Field(default=0.25, gt=0, le=1)
+    """The share of the budget for history and memories that is left beyond that depth."""
+    deep_result_tokens: int = Field(default=100, ge=16)
+    """The size of all earlier results together beyond that depth."""
     deep_priorities: dict[str, Literal["HIGH", "MEDIUM", "LOW", "OPTIONAL"]] = Field(
         default={"examples": "LOW"}
     )
@@ -41,7 +45,7 @@ class ContextSettings(Section):
     folded_tokens: int = Field(default=80, ge=16)
     """The size of an old tool result once it is folded."""
     child_result_tokens: int = Field(default=200, ge=16)
-    """The size of what a child frame hands back, and of all earlier results in a deep frame."""
+    """The size of what a child frame hands back."""
 
     max_depth: int = Field(default=40, ge=1)
     """The deepest frame that a run may open."""
