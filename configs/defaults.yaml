@@ -119,6 +119,9 @@ sql:
   repairs: {"low": 1, "medium": 2, "high": 3}
   # Ask the model again about placeholders on which it failed in an earlier run.
   retry_failed: false
+  # What follows when the data break an assumption that a figure rests on. `strict` leaves a gap
+  # where the figure would be wrong, `warn` shows it with a warning, and `none` checks nothing.
+  checks: "strict"
 
 memory:
   # An ONNX model on the Hugging Face hub, a folder that holds one, `ollama:NAME` or `none`.

@@ -1,7 +1,5 @@
 import json
 import shutil
-import sqlite3
-from contextlib import closing
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -12,8 +10,6 @@ from tests.documents.helpers import JUNE, fill
 from ttgraph.documents.result_warnings import cautions
 from ttgraph.language.periods import Period
 from ttgraph.plans.query import Binding, Query
-from ttgraph.settings.source import SourceSettings
-from ttgraph.sources import open_source
 from ttgraph.sources.result import Field, Result
 
 SAMPLE = Path(__file__).parent / "version-1.sources.json"
@@ -86,33 +82,16 @@ def test_a_record_of_a_later_version_is_left_alone():
     assert Path("june.sources.json").read_text() == '{"version": 2}' and Path("june.md").exists()
 
 
-@pytest.fixture
-def source():
-    with closing(sqlite3.connect("shop.sqlite")) as database, database:
-        database.execute("CREATE TABLE orders (day TEXT, total REAL)")
-        database.execute("INSERT INTO orders VALUES ('2024-05-02', 1), ('2024-06-06 10:00', 2)")
-    with closing(open_source("shop.sqlite", SourceSettings(), Path("cache"))) as opened:
-        yield opened
-
-
-@pytest.mark.parametrize(
-    "query",
-    [
-        Query("SELECT 1", "planner", BINDINGS, event_time="orders.day"),
-        Query(SQL, "explicit", BINDINGS),
-        Query("SELECT 1 FROM orders o WHERE date(o.day) < :period_end", "explicit", BINDINGS),
-    ],
-)
-def test_data_that_stop_before_the_period_ends_get_a_warning(source, query):
-    result = Result(["a"], [[2]])
-    assert cautions(query, IN_JUNE, result, source, "en") == [
+def test_data_that_stop_before_the_period_ends_get_a_warning():
+    query, result, last = Query(SQL, "explicit", BINDINGS), Result(["a"], [[2]]), [date(2024, 6, 6)]
+    assert cautions(query, IN_JUNE, result, "en", last) == [
         "The data stop on June 6, 2024, before the period ends on June 30, 2024."
     ]
-    assert cautions(query, IN_JUNE, result, source, "zh")[0].startswith("数据截至2024年6月6日")
-    assert cautions(query, {"period_end": date(2024, 6, 7)}, result, source, "en") == []
+    assert cautions(query, IN_JUNE, result, "zh", last)[0].startswith("数据截至2024年6月6日")
+    assert cautions(query, {"period_end": date(2024, 6, 7)}, result, "en", last) == []
 
 
-def test_growth_with_no_base_gets_a_warning(source):
+def test_growth_with_no_base_gets_a_warning():
     query = Query("SELECT 1", "planner", fields=(Field("Change", "change", "percent"),))
-    assert "Growth cannot" in cautions(query, {}, Result(["a"], [[None]]), source, "en")[0]
-    assert cautions(query, {}, Result(["a"], [[0]]), source, "en") == []
+    assert "Growth cannot" in cautions(query, {}, Result(["a"], [[None]]), "en")[0]
+    assert cautions(query, {}, Result(["a"], [[0]]), "en") == []

@@ -4,13 +4,15 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from filelock import FileLock, Timeout
 
 from ttgraph.errors import InputError, StoreError, TTGraphError
+from ttgraph.execution import CheckedOnce
 from ttgraph.logs import redact
 from ttgraph.storage import write_atomically, writing
 
@@ -40,6 +42,10 @@ class Job:
     """Of all that decides the report but the data: template, queries, period and parameters."""
     setup: str = ""
     """A digest of the settings and definitions that it is made with."""
+    batch: str = ""
+    """Tells one run of a batch from the next."""
+    checked: dict[str, list[list[Any]]] = field(default_factory=dict)
+    """What the batch saw when it checked the data."""
 
 
 @dataclass(frozen=True)
@@ -111,23 +117,32 @@ def _make(agent: "Agent", job: Job) -> Done:
             "Give them the same `data`, or each project its own batch.queue.",
         )
     forget(job)
-    report = agent.report(
-        job.template,
-        job.outs,
-        job.period,
-        job.params,
-        locked=True,
-        as_of=job.as_of,
-        each=job.each,
-        user=job.user,
-        source=job.source,
-    )
+    checked = _checked_for(job.batch) if job.batch else CheckedOnce()
+    checked.found |= job.checked
+    with checked.entered():
+        report = agent.report(
+            job.template,
+            job.outs,
+            job.period,
+            job.params,
+            locked=True,
+            as_of=job.as_of,
+            each=job.each,
+            user=job.user,
+            source=job.source,
+        )
     if gaps := [f"{p.question}: {p.error}" for p in report.placeholders if p.status == "failed"]:
         if not report.files:
             return Done(job.outs[0], "failed", (*gaps, "The earlier report stays as it is."))
         return Done(job.outs[0], "gaps", tuple(gaps))
     write_atomically(_receipt(job), json.dumps(_expected(job)))
     return Done(job.outs[0], "made", report.warnings)
+
+
+@lru_cache(maxsize=4)
+def _checked_for(_batch: str) -> CheckedOnce:
+    """One for all the jobs of a batch that this process runs."""
+    return CheckedOnce()
 
 
 def _expected(job: Job) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """From what was asked for to a list of jobs whose queries are all in the lock file."""
 
 import hashlib
+import secrets
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,7 @@ from ttgraph.batch.names import file_names
 from ttgraph.batch.subjects import code_of, periods_in, rows_of, values_of
 from ttgraph.documents import Template, check_outputs, default_name, load_template
 from ttgraph.errors import InputError, TemplateError
+from ttgraph.execution import CheckedOnce
 from ttgraph.graph import DEFAULT_USER, Agent, PlaceholderResult
 from ttgraph.language import Period, parse_period, read_date
 from ttgraph.places import would_change
@@ -90,12 +92,16 @@ def prepare(agent: Agent, order: Order) -> tuple[list[Job], list[PlaceholderResu
         if order.rows and would_change(order.rows, path):
             raise InputError(f"The output {path} is the file of rows.", "Give it another name.")
     setup = _digest(agent.settings.model_dump_json(include=_SHAPING), ladder.definitions)
-    placeholders = _plan_once(agent, jobs, order.locked)
+    with (checked := CheckedOnce()).entered():
+        placeholders = _plan_once(agent, jobs, order.locked)
+    batch, carried = secrets.token_hex(8), checked.carried()
     common = hashlib.sha256(template.path.read_bytes())
     common.update(repr([(p.sql, p.approved_by) for p in placeholders]).encode(errors="replace"))
     return [
         replace(
             job,
+            batch=batch,
+            checked=carried,
             outs=[str(path.absolute()) for path in paths],
             setup=_digest(setup, [path.name for path in paths]),
             fingerprint=_digest(

@@ -36,7 +36,9 @@ class Filled:
     """The paragraph, for a `text` placeholder."""
     warnings: tuple[str, ...] = ()
     ran_at: str = ""
-    """When the query ran, in ISO form."""
+    """When the data were read, in ISO form."""
+    dated: str = ""
+    """The same as a sentence, if the document is to say so."""
 
 
 def is_number(value: object) -> bool:

@@ -15,7 +15,10 @@ def notes(filling: Filling) -> list[str]:
     ]
     found = []
     if filling.settings.warnings_in_document:
-        found = [warning for _, filled in answers for warning in filled.warnings]
+        # A gap has a warning when the data are at fault, and not the request.
+        used = [filling.filled[key] for key in filling.used if key in filling.filled]
+        found = [warning for filled in used for warning in filled.warnings]
+        found += sorted(filled.dated for filled in used if filled.dated)[-1:]
     unreviewed = {f"“{p.question}”": 1 for p, f in answers if f.query and f.query.unreviewed}
     if unreviewed:
         questions = say(filling.language, "comma").join(unreviewed)

@@ -32,6 +32,7 @@ from ttgraph.nodes import (
     built_in,
     can_interrupt,
     ending,
+    in_snapshot,
     items_of,
     ready_for_a_stage,
     stage_node,
@@ -62,7 +63,7 @@ def wire(
         return start_run(keys.counted(state), services, only_stage)
 
     def end(state: State) -> Any:
-        update = _traced(remember, state, services)
+        update = _traced(remember, state, services, last=True)
         return update | keys.outputs(state | update, services)
 
     graph.add_node("track_intent", start, input_schema=keys.state_schema)
@@ -187,6 +188,7 @@ def _step(node: Node, services: Services) -> Any:
     return run
 
 
-def _traced(node: Node, state: Any, services: Services) -> Any:
-    with bound_contextvars(trace_id=state.get("context", state)["run"]["trace_id"]):
+def _traced(node: Node, state: Any, services: Services, *, last: bool = False) -> Any:
+    run = state.get("context", state)["run"]
+    with bound_contextvars(trace_id=run["trace_id"]), in_snapshot(run, services, last=last):
         return node(state, services)

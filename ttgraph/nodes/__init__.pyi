@@ -27,6 +27,7 @@ from .scopes import folded as folded
 from .scopes import prompts_of as prompts_of
 from .services import Services as Services
 from .services import Unset as Unset
+from .snapshots import in_snapshot as in_snapshot
 from .sql import Branch as Branch
 from .sql import failed as failed
 from .sql import try_once as try_once

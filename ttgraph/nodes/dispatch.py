@@ -10,6 +10,7 @@ from langgraph.types import Send
 
 from ttgraph.context import Frame
 from ttgraph.language import say
+from ttgraph.nodes.one_state import expect, from_one_state
 from ttgraph.nodes.progress import report_progress
 from ttgraph.nodes.scopes import check_run, next_frame, results_for
 from ttgraph.nodes.services import Services
@@ -31,6 +32,10 @@ def dispatch(state: State, services: Services) -> State:
             parent = typed(Frame, known[item.frame]) if item.frame and item.attempts else None
             frames.append(_frame(item, parent, state["run"], state["turn"] + len(frames)))
             changed.append(replace(item, frame=frames[-1].id))
+    if frames:
+        expect(items, job, services.ladder_of(state))
+    elif all(item.filled for item in items.values()):
+        changed += from_one_state(items, job, state, services)
     report_progress("sql", sum(bool(item.filled) for item in items.values()), len(items))
     update: State = {"placeholders": updates(*changed), "wave": [plain(f) for f in frames]}
     if frames:

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import UTC, date, datetime
-from functools import lru_cache
+from datetime import UTC, datetime
 from typing import Any
 
 from typing_extensions import TypedDict
@@ -19,6 +18,7 @@ from ttgraph.errors import (
     SourceUnavailable,
     TTGraphError,
 )
+from ttgraph.execution import Execution, Outcome, dated
 from ttgraph.language import say
 from ttgraph.logs import get_logger
 from ttgraph.nodes.journal import ReplyJournal
@@ -32,8 +32,6 @@ from ttgraph.queries import Attempt, Ladder
 from ttgraph.sources import Result
 
 _log = get_logger(__name__)
-
-LastDays = dict[str, date | None]
 
 
 class Branch(TypedDict):
@@ -62,17 +60,10 @@ def sql(branch: Branch, services: Services) -> State:
         frame, journal = typed(Frame, branch["frame"]), ReplyJournal.of(job, services.home)
         shared = shared_context(context, same_subject_only=True, results=branch["results"])
         scope = open_scope(frame, context, services, shared, journal)
-    last_days = _last_days(context["run"]["trace_id"])
-    item = try_once(item, job, ladder, scope, earlier, answers, last_days)
+    item = try_once(item, job, ladder, scope, earlier, answers)
     if item.filled:
         report_progress("placeholder", text=item.request.text)
     return {"placeholders": updates(item), "prompts": prompts_of(scope)}
-
-
-@lru_cache(maxsize=64)
-def _last_days(_trace_id: str) -> LastDays:
-    """Where one run's branches note each table's last date, which takes a scan to find."""
-    return {}
 
 
 def try_once(
@@ -82,7 +73,6 @@ def try_once(
     scope: Scope | None,
     earlier: Sequence[Item] = (),
     answers: Mapping[str, Result] = {},
-    last_days: LastDays | None = None,
 ) -> Item:
     """`item` filled, failed, or with one more failed attempt for the model to repair."""
     outcome: Query | Declined | Attempt | None = item.query or item.declined
@@ -93,7 +83,7 @@ def try_once(
         if isinstance(outcome, Query):
             item = replace(item, query=outcome, declined=None if scope is None else item.declined)
             try:
-                return _run(item, outcome, job, ladder, answers, last_days)
+                return _run(item, outcome, job, ladder, answers)
             except QueryError as error:
                 if scope is None or outcome.source != "model":
                     raise
@@ -123,10 +113,13 @@ def _why(declined: Declined) -> str:
     return f"{declined.reason} ({' / '.join(unnamed)})" if unnamed else declined.reason
 
 
-def failed(item: Item, error: str) -> Item:
-    return replace(
-        item, attempts=(), filled=Filled(item.request.key, "failed", item.query, error=error)
-    )
+def failed(item: Item, error: str, warnings: tuple[str, ...] = ()) -> Item:
+    filled = Filled(item.request.key, "failed", item.query, error=error, warnings=warnings)
+    return replace(item, attempts=(), filled=filled)
+
+
+def execution_of(ladder: Ladder) -> Execution:
+    return Execution.of(ladder.source, ladder.definitions, ladder.settings)
 
 
 def _run(
@@ -135,13 +128,13 @@ def _run(
     job: Job,
     ladder: Ladder,
     answers: Mapping[str, Result],
-    last_days: LastDays | None,
 ) -> Item:
     request = item.request
     referred = [answers.get(b.name) for b in query.bindings.values() if b.kind == "answer"]
     if any(answer is not None and is_empty(answer) for answer in referred):
         # With no winner, "that product's revenue" is no data: neither zero nor a failure.
         params, result = {}, Result([field.label for field in query.fields] or [request.text], [])
+        ran = Outcome(query.sql, result)
     else:
         occasion = job.occasion
         if query.source == "model" or item.given:
@@ -149,11 +142,18 @@ def _run(
             occasion, _ = ladder.matched([query], occasion, job.language)
         params = bind(query, occasion, answers)
         _log.debug("query_started", key=request.key, source=query.source, sql=query.sql)
-        result = within_limit(request, ladder.source.run(query.sql, params))
+        ran = execution_of(ladder).run(query, params, job.language)
+        if not query.kept_from:
+            query = replace(query, assumes=ran.assumes)
+        item = replace(item, query=query, snapshot=ran.state)
+        if ran.result is None:
+            return failed(item, " ".join(ran.warnings), ran.warnings)
+        result = within_limit(request, ran.result)
+    taken_at = ran.taken_at or datetime.now(UTC)
     filled = Filled(
         request.key,
         "filled",
-        query,
+        replace(query, sql=ran.sql),
         params,
         read_back(query, params) if params or not query.bindings else "",
         result,
@@ -161,9 +161,11 @@ def _run(
         or infer_fields(result, "" if query.source == "explicit" else request.text, query.sql),
         warnings=(
             *query.warnings,
-            *cautions(query, params, result, ladder.source, job.language, last_days),
+            *ran.warnings,
+            *cautions(query, params, result, job.language, ran.last_days),
         ),
-        ran_at=datetime.now(UTC).isoformat(timespec="seconds"),
+        ran_at=taken_at.isoformat(timespec="seconds"),
+        dated=dated(taken_at, ladder.source, job.language) if ran.taken_at else "",
     )
     is_paragraph = kind_of(request, query, result) == "text"
     baseline = _baseline(query, params, job, ladder) if is_paragraph and params else None
@@ -181,6 +183,7 @@ def _baseline(query: Query, params: dict[str, Any], job: Job, ladder: Ladder) ->
     shifted = {name: replace(binding, shift="previous") for name, binding in periods.items()}
     try:
         earlier = bind(replace(query, bindings=shifted), job.occasion, {})
-        return plain(ladder.source.run(query.sql, params | earlier))
+        result = execution_of(ladder).run(query, params | earlier, job.language).result
+        return plain(result) if result else None
     except QueryError:
         return None

@@ -149,6 +149,8 @@ class Item:
     """The id of its latest frame."""
     filled: Filled | None = None
     """Set when the SQL stage is done with it, for better or worse."""
+    snapshot: str = ""
+    """The state of the data that its rows are from."""
     follows: bool = False
     """Whether its words only change an earlier question, and so make no title."""
     given: bool = False

@@ -67,6 +67,10 @@ class Query:
     """Keys of the earlier requests that gave it its meaning."""
     event_time: str | None = None
     """The `table.column` that its period applies to."""
+    assumes: tuple[str, ...] = ()
+    """What it takes for granted about the data. It is known once it has run."""
+    kept_from: Literal["", "planner", "model", "person"] = ""
+    """Who wrote its SQL, if it is locked or verified."""
     unreviewed: bool = False
     """Whether a model wrote it and no person has approved it."""
     approved_by: str | None = None

@@ -95,6 +95,8 @@ class Entry:
             plan=self.plan,
             leans_on=self.leans_on,
             event_time=self.event_time,
+            assumes=self.assumes,
+            kept_from="person" if self.edited else self.source,
             unreviewed=self.source == "model" and not self.approved_by,
             approved_by=self.approved_by,
             approved_at=self.approved_at,

@@ -183,6 +183,7 @@ class Walk:
             event_time=query.event_time,
             columns=query.fields,
             plan=portable.plan,
+            assumes=query.assumes,
             uses=uses,
             definitions=definitions,
             fiscal_year_start=self.occasion.fiscal_year_start if is_fiscal else None,

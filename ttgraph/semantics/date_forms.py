@@ -30,6 +30,20 @@ PLACES = {
     "year": (1, 0, 0),
 }
 """Where each form in digits has its year, month and day; 0 if it has none."""
+EXAMPLES = {
+    "iso": "2024-06-30",
+    "ymd": "2024/06/30",
+    "dmy": "30/06/2024",
+    "mdy": "06/30/2024",
+    "compact": "20240630",
+    "month": "2024-06",
+    "compact_month": "202406",
+    "year": "2024",
+    "named_month": "Jun-24",
+    "named_month_in_full": "Jun-2024",
+    "epoch": "1719705600",
+    "epoch_ms": "1719705600000",
+}
 MONTHS = tuple(name[:3].lower() for name in MONTH_NAMES if name)
 
 # From 1990 to 2100. A smaller number in a column named "time" is more likely a duration.
@@ -92,7 +106,7 @@ def form_of(values: Sequence[str], *, named_as_date: bool, numeric: bool) -> str
     return _epoch_of(values) if named_as_date and numeric else ""
 
 
-def epoch_range(form: str) -> tuple[int, int]:
+def _epoch_range(form: str) -> tuple[int, int]:
     """The least and the greatest number that is taken for a moment in that form."""
     return _EPOCH_SECONDS[0] * EPOCHS[form], _EPOCH_SECONDS[1] * EPOCHS[form]
 
@@ -103,7 +117,7 @@ def _epoch_of(values: Sequence[str]) -> str:
     # Programs write 0 for a moment that has not come.
     numbers = [number for number in map(float, values) if number] or [0]
     for form in EPOCHS:
-        least, most = epoch_range(form)
+        least, most = _epoch_range(form)
         if least <= min(numbers) and max(numbers) < most:
             return form
     return ""
@@ -157,6 +171,39 @@ def iso_text(stored: str, form: str, dialect: str) -> str:
         months = " ".join(f"WHEN '{name}' THEN '{n:02}'" for n, name in enumerate(MONTHS, 1))
         parts = [year, f"CASE LOWER(SUBSTR({text}, 1, 3)) {months} END", "'01'"]
     return _joined([parts[0], "'-'", parts[1], "'-'", parts[2]], dialect)
+
+
+def is_in_form(stored: str, form: str, dialect: str) -> str:
+    """SQL that tests whether `as_date` reads a value rightly."""
+    text = as_text(stored, dialect)
+    if form in EPOCHS:
+        # Earlier moments are let in, but not seconds where milliseconds are expected.
+        least = 1 if form == "epoch" else _EPOCH_SECONDS[1]
+        inside = f"{stored} BETWEEN {least} AND {_epoch_range(form)[1]}"
+        if dialect != "sqlite":
+            return inside
+        number = f"CAST({stored} AS NUMERIC)"
+        return f"({stored} = {number} AND {inside.replace(stored, number, 1)})"
+    if form not in (*PLACES, "iso"):
+        year = "[0-9]" * (2 if form == "named_month" else 4)
+        named = f"{iso_text(stored, form, dialect)} IS NOT NULL"
+        return f"({named} AND {matches(text, f'*[a-zA-Z][ /-]{year}', dialect)})"
+    example = EXAMPLES[form]
+    shape = "".join("[0-9]" if c.isdigit() else "-" if form == "iso" else "[^0-9]" for c in example)
+    ends = {"year": ["", "[.]0"], "month": ["", "月"], "iso": ["", "[ T]*"]}
+    tails = ends.get(form, ["", "[^0-9]*"])
+    tests = [f"({' OR '.join(matches(text, shape + tail, dialect) for tail in tails)})"]
+    for place, last in zip(PLACES["ymd" if form == "iso" else form][1:], (12, 31), strict=True):
+        tests += [f"SUBSTR({text}, {place}, 2) BETWEEN '01' AND '{last}'"] if place else []
+    return f"({' AND '.join(tests)})"
+
+
+def matches(text: str, pattern: str, dialect: str) -> str:
+    """SQL that tests a text against a pattern of characters, [classes] and * for any text."""
+    if dialect == "sqlite":
+        return f"{text} GLOB '{pattern}'"
+    operator = "REGEXP" if dialect == "mysql" else "~"
+    return f"{text} {operator} '^{pattern.replace('*', '.*')}$'"
 
 
 def _joined(parts: list[str], dialect: str) -> str:

@@ -1,5 +1,7 @@
 """Settings: the ladder from words to SQL."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from ttgraph.settings.section import Section
@@ -26,3 +28,6 @@ class SqlSettings(Section):
     """How many times a model's failed query goes back to it."""
     retry_failed: bool = False
     """Ask the model again about placeholders on which it failed in an earlier run."""
+    checks: Literal["strict", "warn", "none"] = "strict"
+    """What follows when the data break an assumption that a figure rests on. `strict` leaves a gap
+    where the figure would be wrong, `warn` shows it with a warning, and `none` checks nothing."""

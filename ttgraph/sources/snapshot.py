@@ -5,6 +5,7 @@ a held SQLite file takes no writes, and a server has few connections. So a run m
 states. `Snapshot.state` tells them apart, and the run then reads the older figures again.
 """
 
+import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -41,14 +42,13 @@ class Snapshot:
         self.turn = threading.RLock()
         """A transaction serves one query at a time."""
         self.taken_at = datetime.now(UTC)
+        self.state = secrets.token_hex(6)
+        """Changes whenever later queries may see other data than earlier ones."""
+        self.kept: dict[object, Any] = {}
+        """For its users: whatever should last as long as it does."""
         self._holds: dict[object, tuple[Hold[Any], threading.Event]] = {}
         self._versions: dict[object, object] = {}
         self._last_used = 0.0
-
-    @property
-    def state(self) -> str:
-        """Changes whenever later queries may see other data than earlier ones."""
-        return self.taken_at.isoformat()
 
     @contextmanager
     def entered(self) -> Iterator[None]:
@@ -68,6 +68,8 @@ class Snapshot:
         changed = source in self._versions and (
             version is None or version != self._versions[source]
         )
+        if changed:
+            self.state = secrets.token_hex(6)
         if changed or not self._versions:
             self.taken_at = datetime.now(UTC)
         self._versions[source] = version
