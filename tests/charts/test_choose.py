@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ttgraph.charts.choose import choose_chart, wants_chart
+from ttgraph.charts.choose import choose_chart
 from ttgraph.charts.office import chart_part
 from ttgraph.charts.picture import render
 from ttgraph.errors import RunError
@@ -44,11 +44,6 @@ def test_the_kind_follows_the_wording_then_the_shape(wording, result, kind):
     spec = chart(wording, result)
     assert spec.kind == kind
     assert json.loads(json.dumps(spec.as_data()))["alt"] == spec.alt != ""
-
-
-def test_only_words_about_drawing_ask_for_a_chart():
-    assert all(map(wants_chart, ["plot sales", "sales as a pie", "各月销售额折线图"]))
-    assert not any(map(wants_chart, ["sales by product line", "apple pie sales", "图书销量"]))
 
 
 @pytest.mark.parametrize(
@@ -92,7 +87,8 @@ def test_averages_are_never_gathered_and_negatives_make_no_pie():
     assert "30 largest of 40" in averages.note
     losses = chart("pie chart", Result(["shop", "profit"], [["a", 3], ["b", -1]]))
     assert losses.kind == "bar"
-    assert "negative" in losses.note
+    assert "negative" in losses.advice[0]
+    assert not losses.note
 
 
 def test_a_truncated_result_says_so_and_its_shares_are_of_the_true_total():
@@ -103,9 +99,9 @@ def test_a_truncated_result_says_so_and_its_shares_are_of_the_true_total():
 
 def test_a_total_row_and_a_measure_on_another_scale_are_not_drawn():
     rows = [["a", 9000.5, 3], ["b", 8000, 2], ["Total", 17000.5, 5]]
-    spec = chart("sales", Result(["shop", "revenue", "orders"], rows))
+    spec = chart("horizontal bar chart", Result(["shop", "revenue", "orders"], rows))
     assert (spec.categories, len(spec.series)) == (("a", "b"), 1)
-    assert "Orders" in spec.note
+    assert "Orders" in spec.advice[0]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from ttgraph.charts.fields import infer_fields, is_ranking, result_of
+from ttgraph.charts.fields import infer_fields, result_of
 from ttgraph.errors import InputError
 from ttgraph.sources.result import Result
 
@@ -51,11 +51,6 @@ def test_without_evidence_nothing_adds_up():
     assert not field_of("temperature", [1, 2]).additive
     assert not field_of("revenue", [1, 2], "average revenue by shop").additive
     assert field_of("revenue", [1, 2]).additive
-
-
-def test_the_ends_of_a_ranking_are_told_from_a_whole():
-    assert all(map(is_ranking, ["top 5 shops", "销量前五的商品", "SELECT a FROM t LIMIT 3"]))
-    assert not any(map(is_ranking, ["laptop sales", "前3个月的销量", "最近6个月的销量"]))
 
 
 def test_rows_as_dicts_become_a_result():

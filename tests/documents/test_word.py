@@ -111,10 +111,25 @@ def test_a_table_in_a_sentence_splits_it_and_the_section_break_stays_last():
     assert made.paragraphs[-1]._p.pPr.sectPr is not None and len(made.sections) == 2
 
 
-def test_a_table_too_wide_for_word_is_a_gap():
-    wide = Result([f"c{n}" for n in range(64)], [[1] * 64] * 2)
-    assert "63 columns" in fill("{{ table: w }}", {"w": wide}, "out.docx").gaps["p1"]
-    assert lines(opened("out.docx")) == ["[not filled: w]"]
+def test_a_table_too_wide_for_the_page_is_stacked_in_parts_that_repeat_its_names():
+    wide = Result(["shop", *(f"c{n}" for n in range(70))], [["a", *range(70)], ["b", *range(70)]])
+    rows = [cells(part)[1] for part in word("{{ table: w }}", {"w": wide}).tables]
+    assert len(rows) > 1 and {row[0] for row in rows} == {"a"}
+    assert [text for row in rows for text in row[1:]] == list(map(str, range(70)))
+
+
+def test_a_table_and_a_chart_in_right_to_left_text():
+    asked = [paragraph(f"{{{{ {kind}: m }}}}", look="<w:bidi/>") for kind in ("table", "chart")]
+    made = word(document(*asked), {"m": MARKETS})
+    assert made.tables[0]._tbl.tblPr.find(qn("w:bidiVisual")) is not None
+    assert made.element.xpath("//w:p[.//w:drawing]/w:pPr/w:bidi/@w:val") == ["0"]
+
+
+def test_a_headline_figure_is_set_small_enough_for_its_tile():
+    tiles = [paragraph(run(f"{{{{ {name} }}}}", '<w:sz w:val="60"/>')) for name in "abcd"]
+    answers = {"a": 123456789.25, "b": 1, "c": 2, "d": 3}
+    sizes = word(document(table(tiles)), answers).element.xpath("//w:tc//w:sz/@w:val")
+    assert len(set(sizes)) == 1 and 20 <= int(sizes[0]) < 40
 
 
 def test_a_chart_is_native_with_its_data_inside_and_fits_its_cell():

@@ -73,3 +73,9 @@ def test_only_a_comment_speaks_for_sql():
     assert read_presentation("SELECT bar, chart FROM pie").chart is None
     asked = read_presentation("/* pie chart */ SELECT shop, units FROM t LIMIT 3")
     assert (asked.chart, asked.ranking, asked.subject, asked.spans) == ("pie", True, "", ())
+
+
+def test_the_ends_of_a_ranking_are_told_from_a_whole():
+    assert all(read_presentation(text).ranking for text in ["top 5 shops", "销量前五的商品"])
+    wholes = ["laptop sales", "前3个月的销量", "最近6个月的销量"]
+    assert not any(read_presentation(text).ranking for text in wholes)

@@ -10,6 +10,7 @@ from ttgraph.language import Formatter
 from ttgraph.sources import Field
 
 _INTERVALS = 5
+_UNITS = ("currency", "percent", "points")
 _COMPACT_FROM = 100_000
 
 
@@ -34,9 +35,23 @@ def make_axis(
     room = (high - low) * 0.04
     first = math.floor((low - room * (low < 0 or (low > 0 and not zero))) / step)
     last = math.ceil((high + room * (high > 0)) / step)
+    return _axis(first, last, step, field, formatter, title)
+
+
+def levelled(axes: Sequence[Axis], fields: Sequence[Field], formatter: Formatter) -> list[Axis]:
+    """The axes with as many ticks above zero and below it, so that they share their lines."""
+    first = -max(sum(tick < 0 for tick in axis.ticks) for axis in axes)
+    last = max(sum(tick > 0 for tick in axis.ticks) for axis in axes)
+    steps = [float(f"{axis.ticks[1] - axis.ticks[0]:.6g}") for axis in axes]
+    return [_axis(first, last, step, f, formatter) for step, f in zip(steps, fields, strict=True)]
+
+
+def _axis(
+    first: int, last: int, step: float, field: Field, formatter: Formatter, title: str = ""
+) -> Axis:
     ticks = tuple(float(f"{at * step:.12g}") for at in range(first, last + 1))
     digits = min(9, max(0, -math.floor(math.log10(step))))
-    name = field.format if field.format in ("currency", "percent", "year", "id") else "number"
+    name = field.format if field.format in (*_UNITS, "year", "id") else "number"
     labels = formatter.column(ticks, f"{name}:{digits}")
     if max(map(abs, ticks)) >= _COMPACT_FROM and name in ("currency", "number"):
         lead, trail = _affixes(name, formatter)
@@ -50,12 +65,14 @@ def format_code(format: str | None, digits: int, formatter: Formatter) -> str:
     """A spreadsheet's code for a format. Its separators follow the reader's own system."""
     if format in ("year", "id"):
         return "0"
+    if format == "fraction":
+        return f"#,##0{'.' * bool(digits)}{'0' * digits}%"
     lead, trail = (f'"{text}"' if text else "" for text in _affixes(format, formatter))
     return f"{lead}#,##0{'.' * bool(digits)}{'0' * digits}{trail}"
 
 
 def _affixes(format: str | None, formatter: Formatter) -> tuple[str, str]:
-    if format not in ("currency", "percent"):
+    if format not in _UNITS:
         return "", ""
-    lead, _, trail = formatter.value(1, f"{format}:0").partition("1")
+    lead, _, trail = formatter.column([1], f"{format}:0")[0].partition("1")
     return lead, trail

@@ -1,28 +1,42 @@
 """Choose a chart from the wording and the shape of a result."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from ttgraph.charts.axes import make_axis
-from ttgraph.charts.fields import is_ranking, says
-from ttgraph.charts.finish import finish, scatter_alt
-from ttgraph.charts.grid import Columns, Grid, pivot, read_columns, timeline, too_many, total
-from ttgraph.charts.spec import MUTED, PALETTE, ChartKind, ChartSpec, Series
-from ttgraph.charts.wording import asked_kind, has_cue, subject_of, wants_chart
+from ttgraph.charts.axes import text_width
+from ttgraph.charts.fields import cells, says
+from ttgraph.charts.finish import LETTERS_ACROSS, finish
+from ttgraph.charts.grid import (
+    Columns,
+    Grid,
+    cycle_order,
+    is_weekday,
+    next_bucket,
+    pivot,
+    read_columns,
+    timeline,
+    too_many,
+    total,
+)
+from ttgraph.charts.measures import choose_measures
+from ttgraph.charts.scatter import scatter
+from ttgraph.charts.spec import BAD, INK, MUTED, PALE, PALETTE, ChartKind, ChartSpec, Mark, Series
+from ttgraph.charts.titles import by_columns, title_of
+from ttgraph.charts.waterfall import waterfall, waterfall_steps
 from ttgraph.errors import RunError
-from ttgraph.language import Formatter, Period, bucket_start, load
+from ttgraph.language import Formatter, Period, find_periods
+from ttgraph.reading import Presentation, read_presentation
 from ttgraph.settings import ChartSettings
 from ttgraph.sources import Field, Result
 
-__all__ = ["choose_chart", "wants_chart"]
-
 _SMALL_SLICE = 0.03
-# A series this many times smaller than another is flat on their common axis.
-_OTHER_SCALE = 25
+# The cells of a chart that gathers its smallest series may outnumber its points by this much.
+_MOST_CELLS_PER_POINT = 25
 _FEW_FOR_A_LINE = 4
+_MONTHS_NAMED_IN_FULL, _MOST_BARE_MONTHS = 6, 12
 _ORDINAL = re.compile(
     r"[<>≤≥]?\s*[$€£¥]?-?\d[\d\WkKmM岁月点时周日号年季度]*"
     r"|Q[1-4].*|(?:周|星期).|.{1,2}月|第.{1,3}[季周].?"
@@ -30,7 +44,7 @@ _ORDINAL = re.compile(
 
 
 def choose_chart(
-    wording: str,
+    wording: str | Presentation,
     result: Result,
     fields: Sequence[Field],
     formatter: Formatter,
@@ -43,123 +57,170 @@ def choose_chart(
         raise RunError("There are no rows to draw.", "Check the period and the filters.")
     if len(result.rows) > settings.max_points:
         raise too_many(settings.max_points)
-    columns = read_columns(result, fields, wording)
+    asked = read_presentation(wording) if isinstance(wording, str) else wording
+    columns = read_columns(result, fields, wording if isinstance(wording, str) else asked.subject)
     if not columns.numbers:
         raise RunError("The result has no numbers to draw.", "Ask for a count or a sum by group.")
-    return _Chooser(wording, result, columns, formatter, settings, period).choose()
+    return _Chooser(asked, result, columns, formatter, settings, period).choose()
 
 
 class _Chooser:
     def __init__(
         self,
-        wording: str,
+        asked: Presentation,
         result: Result,
         columns: Columns,
         formatter: Formatter,
         settings: ChartSettings,
         period: Period | None,
     ) -> None:
-        self.wording, self.result, self.formatter = wording, result, formatter
-        self.settings, self.period = settings, period
+        self.result, self.formatter, self.settings, self.period = (
+            result,
+            formatter,
+            settings,
+            period,
+        )
         self.words = formatter.phrases("charts")
-        self.asked = asked_kind(wording)
         self.notes: list[str] = []
+        self.advice: list[str] = []
         self.gathered = False
         # Two columns of numbers and no names: the first stands for the categories, if asked.
         bare = not columns.keys and len(columns.rows) > 1 and len(columns.numbers) > 1
-        if bare and self.asked not in (None, "scatter"):
+        if bare and asked.chart not in (None, "scatter"):
             columns = replace(columns, keys=columns.numbers[:1], numbers=columns.numbers[1:])
         elif bare:
-            self.asked = "scatter"
-        self.columns = columns
-        self.measures = self._measures()
-        self.field = columns.fields[self.measures[0]]
+            asked = replace(asked, chart="scatter")
+        self.asked, self.columns = asked, columns
+        self.crossed = len(columns.keys) > 1 and (
+            asked.chart == "stacked" or columns.crossed(formatter)
+        )
+        self.measures = choose_measures(columns, asked, self._has_room_for_a_second_axis())
+        if self.crossed or (asked.chart == "pie" and columns.keys):
+            self.measures = self.measures.alone()
+        elif not columns.keys:
+            left_out = [*self.measures.second, *self.measures.left_out]
+            self.measures = replace(self.measures, lines=[], left_out=left_out)
+        self.drawn = [*self.measures.first, *self.measures.second]
+        self.field = columns.fields[self.drawn[0]]
         self.timed = columns.timed and (len(columns.keys) > 1 or not self._ranked_dates())
+        # The name of the row that gathers what is not among the top few.
+        self.other = self.words["other"] if columns.other else None
 
     def choose(self) -> ChartSpec:
+        columns, formatter = self.columns, self.formatter
         if self.result.truncated:
             key = "truncated" if self.result.row_count else "truncated_unknown"
             self._note(key, shown=len(self.result.rows), count=self.result.row_count)
-        if self.asked == "scatter":
-            return self._scatter()
+        if self.asked.chart == "scatter":
+            return scatter(self._outline("scatter"), columns, self.asked, self.period, formatter)
+        if self.asked.chart == "waterfall":
+            if steps := waterfall_steps(columns, formatter, not self.result.truncated):
+                return waterfall(self._outline("waterfall"), steps, columns, formatter)
+            self.advice.append(self.words["no_waterfall"])
+        if left := [columns.fields[column].label for column in self.measures.left_out]:
+            self.advice.append(self.words["left_out"].format(names=self.words["list"].join(left)))
+        if self.asked.chart == "combo" and not self.measures.lines:
+            self.advice.append(self.words["no_line"])
         grid = self._grid()
         kind = self._kind(grid)
         if kind == "pie":
             grid = self._slices(grid)
         else:
             grid = self._fewer_series(grid)
-            grid = grid if self.timed or kind == "line" else self._sorted_bars(grid)
-        previous = [f.label for f in self.columns.fields if f.role == "previous"]
-        series = []
-        for at, (name, values) in enumerate(grid.series):
-            rest = self.gathered and kind != "pie" and at == len(grid.series) - 1
-            colour = MUTED if rest or (at and name in previous) else PALETTE[at]
-            series.append(Series(name, tuple(values), (), colour))
+            grid = grid if self.timed else self._sorted(grid, by_size=kind != "line")
+        ordered = self.timed or _in_own_order(grid.categories)
         slices = list(PALETTE[: len(grid.categories)]) if kind == "pie" else []
-        keys = [self.columns.fields[key].label for key in self.columns.keys]
-        spec = ChartSpec(
+        gathers = self.gathered or grid.categories[-1] == self.other
+        spec = replace(
+            self._outline(kind),
+            categories=tuple(grid.categories),
+            series=tuple(self._series(grid, kind, ordered)),
+            slice_colours=(*slices[:-1], MUTED) if slices and gathers else tuple(slices),
+            horizontal=self.asked.horizontal,
+        )
+        second = [one for one in spec.series if one.second]
+        axes = [self.field, *(columns.fields[n] for n in self.measures.second[: len(second)][:1])]
+        return finish(spec, axes, formatter, ordered)
+
+    def _outline(self, kind: ChartKind) -> ChartSpec:
+        """A chart with its words, and no data yet."""
+        columns = self.columns
+        shown = by_columns(columns, self.drawn, self.formatter)
+        return ChartSpec(
             kind,
-            self._title(),
-            tuple(grid.categories),
-            tuple(series),
-            category_title=keys[0] if keys else "",
-            slice_colours=(*slices[:-1], MUTED) if slices and self.gathered else tuple(slices),
+            title_of(self.asked, shown, columns, self.period, self.formatter),
+            (),
+            (),
+            category_title=columns.fields[columns.keys[0]].label if columns.keys else "",
             note=self.words["space"].join(self.notes),
+            advice=tuple(self.advice),
             font=self.settings.font,
         )
-        ordered = self.timed or _in_own_order(grid.categories)
-        return finish(spec, self.field, self.formatter, self.wording, ordered)
+
+    def _series(self, grid: Grid, kind: ChartKind, ordered: bool) -> Iterator[Series]:
+        fields = self.columns.fields
+        by_name = {self._name(column): column for column in self.drawn}
+        columns = [by_name.get(name) if len(self.drawn) > 1 else None for name, _ in grid.series]
+        marks: list[Mark] = []
+        for column in columns:
+            if column in self.measures.lines:
+                marks.append("line" if ordered or self.asked.chart == "combo" else "dots")
+            else:
+                marks.append("target" if column in self._targets(kind) else "")
+        under = kind != "line" and any(marks) and marks.count("") == 1
+        for at, ((name, values), column, mark) in enumerate(
+            zip(grid.series, columns, marks, strict=True)
+        ):
+            role = fields[column].role if column is not None else ""
+            rest = name == self.other or (self.gathered and at == len(marks) - 1)
+            if mark == "target" or (mark and role == "target"):
+                colour = INK
+            elif (rest and kind != "pie") or (at and role in ("previous", "target")):
+                colour = MUTED
+            elif under:
+                colour = PALE if not mark else (BAD, *PALETTE)[sum(map(bool, marks[:at]))]
+            else:
+                colour = PALETTE[at]
+            second = column in self.measures.second
+            name = self.words["right_axis"].format(name=name) if second else name
+            yield Series(name, tuple(values), (), colour, mark, second)
+
+    def _name(self, column: int) -> str:
+        """Of one measure in two periods, each is called by its period."""
+        fields = self.columns.fields
+        dated = [fields[n].when for n in self.drawn]
+        same = all(
+            fields[n].role == "previous" and fields[n].of == self.drawn[0] for n in self.drawn[1:]
+        )
+        if same and all(dated) and len(set(dated)) == len(dated) > 1:
+            return fields[column].when
+        return fields[column].label
+
+    def _targets(self, kind: ChartKind) -> list[int]:
+        """The target that is marked on the one measure beside it."""
+        plain = [n for n in self.measures.first if n not in self.measures.lines]
+        fits = len(plain) == 2 and self.columns.keys and kind in ("bar", "line", "combo")
+        return [n for n in plain[1:] if fits and self.columns.fields[n].role == "target"]
 
     def _note(self, key: str, **values: Any) -> None:
         shown = {name: self.formatter.value(value) for name, value in values.items()}
         self.notes.append(self.words[key].format(**shown))
 
-    def _title(self) -> str:
-        if subject := subject_of(self.wording):
-            return subject
-        fields, joint = self.columns.fields, self.words["and"]
-        measure = joint.join(
-            _inline(fields[m].label) if at else fields[m].label
-            for at, m in enumerate(self.measures)
-        )
-        key = joint.join(_inline(fields[key].label) for key in self.columns.keys)
-        return str(self.words["title"].format(measure=measure, key=key)) if key else str(measure)
-
-    def _measures(self) -> list[int]:
-        """The columns that can share one axis with the one that the wording is about."""
+    def _has_room_for_a_second_axis(self) -> bool:
+        """It needs upright bars, under which only dates and a few short names fit."""
         columns = self.columns
-        change = columns.role("change")
-        if change is not None and has_cue(self.wording, "growth"):
-            return [change]
-        first = columns.numbers[0]
-        plain = [i for i in columns.numbers if columns.fields[i].role in ("measure", "previous")]
-
-        def size(column: int) -> float:
-            return max(abs(value) for value in columns.values(column) if value is not None)
-
-        def unit(column: int) -> str | None:
-            format = columns.fields[column].format
-            return format if format in ("currency", "percent") else None
-
-        kept = [
-            i
-            for i in plain
-            if unit(i) == unit(first)
-            and (unit(i) or size(first) / _OTHER_SCALE <= size(i) <= size(first) * _OTHER_SCALE)
-        ] or [first]
-        kept = kept[:1] if self.asked == "pie" and columns.keys else kept
-        left = [columns.fields[i].label for i in plain if i not in kept]
-        if left and self.asked != "scatter":
-            self._note("left_out", names=self.words["list"].join(left))
-        return kept
+        if self.asked.horizontal or not columns.keys or len(columns.numbers) < 2:
+            return False
+        names = [] if columns.timed else columns.names(columns.keys, self.formatter)
+        return len(names) * (max(map(text_width, names), default=0) + 2) <= LETTERS_ACROSS * 0.9
 
     def _ranked_dates(self) -> bool:
         """Whether these are "the best three months", which have no place on a time line."""
-        values = [value or 0 for value in self.columns.values(self.measures[0])]
+        values = [value or 0 for value in self.columns.values(self.drawn[0])]
         by_value = values in (sorted(values), sorted(values, reverse=True))
-        days = [bucket_start(row[self.columns.keys[0]]) or date.min for row in self.columns.rows]
+        days = [day or date.min for day in self.columns.days()]
         in_time = len(days) > 3 and days in (sorted(days), sorted(days, reverse=True))
-        return by_value and not in_time and self.asked != "line" and is_ranking(self.wording)
+        return by_value and not in_time and self.asked.chart != "line" and self.asked.ranking
 
     def _grid(self) -> Grid:
         columns, fields = self.columns, self.columns.fields
@@ -169,40 +230,33 @@ class _Chooser:
                     "The result has one column of numbers and nothing to label them with.",
                     "Group it by a date or a category.",
                 )
-            values = [columns.values(measure)[0] for measure in self.measures]
-            return Grid([fields[m].label for m in self.measures], [(self.field.label, values)])
+            values = [columns.values(measure)[0] for measure in self.drawn]
+            return Grid([fields[m].label for m in self.drawn], [(self.field.label, values)])
         first = columns.names(columns.keys[:1], self.formatter)
-        crossed = columns.crossed(self.formatter) or (
-            len(columns.keys) > 1 and self.asked == "stacked"
-        )
-        rest = columns.names(columns.keys[1:], self.formatter) if crossed else []
-        if crossed and len(self.measures) > 1:
-            self._note(
-                "left_out",
-                names=self.words["list"].join(fields[m].label for m in self.measures[1:]),
-            )
-            self.measures = self.measures[:1]
+        rest = columns.names(columns.keys[1:], self.formatter) if self.crossed else []
         if self.timed:
             return self._over_time(rest)
-        if crossed:
+        if self.crossed:
             self._within_limit(len(set(first)) * len(set(rest)) // self.settings.max_series)
-            return pivot(first, rest, columns.values(self.measures[0]), self.field)
-        series = [(fields[measure].label, columns.values(measure)) for measure in self.measures]
+            return pivot(first, rest, columns.values(self.drawn[0]), self.field)
+        series = [(self._name(measure), columns.values(measure)) for measure in self.drawn]
         return Grid(columns.names(columns.keys, self.formatter), series)
 
     def _within_limit(self, points: int) -> None:
-        if points > self.settings.max_points * _OTHER_SCALE:
+        if points > self.settings.max_points * _MOST_CELLS_PER_POINT:
             raise too_many(self.settings.max_points)
 
     def _over_time(self, names: list[str]) -> Grid:
         columns, key = self.columns, self.columns.keys[0]
         grain = columns.fields[key].grain or "day"
-        days = [bucket_start(row[key]) for row in columns.rows]
+        days = columns.days()
         self._within_limit(len(set(days)) * len(set(names)))
         series = []
-        for measure in self.measures:
+        for measure in self.drawn:
             field = columns.fields[measure]
-            grid = pivot(days, names or [field.label] * len(days), columns.values(measure), field)
+            grid = pivot(
+                days, names or [self._name(measure)] * len(days), columns.values(measure), field
+            )
             series += grid.series
         if None in days:
             self._note("undated")
@@ -210,12 +264,14 @@ class _Chooser:
         period = None if self.result.truncated else self.period
         line = timeline([day for day in days if day], grain, period, self.settings.max_points)
         self._within_limit(len(line) * len(series))
-        if self.asked == "pie":
+        if period is None and not find_periods(self.asked.subject, line[-1]):
+            self.period = Period(line[0], next_bucket(line[-1], grain))
+        if self.asked.chart == "pie":
             line = [day for day in line if day in places]
         elif any(day not in places for day in line):
             self._note("gaps")
         return Grid(
-            _time_labels(line, grain, self.formatter),
+            _time_labels(line, columns.fields[key], self.formatter),
             [
                 (name, [v[places[day]] if day in places else None for day in line])
                 for name, v in series
@@ -224,27 +280,36 @@ class _Chooser:
 
     def _kind(self, grid: Grid) -> ChartKind:
         several, values = len(grid.series) > 1, grid.series[0][1]
-        bars: ChartKind = "grouped" if several else "bar"
-        additive = all(self.columns.fields[measure].additive for measure in self.measures)
-        parts = has_cue(self.wording, "parts_of_whole") and not self.timed and not several
-        if self.asked == "pie" or (parts and self.asked is None and additive):
+        if self.measures.lines:
+            return "line" if self.asked.chart == "line" else "combo"
+        aimed = bool(self._targets("bar")) and self.asked.chart != "grouped"
+        bars: ChartKind = "grouped" if several and not aimed else "bar"
+        additive = all(self.columns.fields[measure].additive for measure in self.drawn)
+        parts = self.asked.of_whole and not self.timed and not several
+        if self.asked.chart == "pie" or (parts and self.asked.chart is None and additive):
             obstacle = self._pie_obstacle(grid)
             if obstacle is None:
                 return "pie"
-            if self.asked:
-                self._note(obstacle)
+            if self.asked.chart:
+                self.advice.append(self.words[obstacle])
             return bars
-        compared = any(self.columns.fields[m].role == "previous" for m in self.measures)
-        if self.asked == "stacked" and several:
+        compared = any(self.columns.fields[m].role in ("previous", "target") for m in self.drawn)
+        if self.asked.chart == "stacked" and several:
             if (additive or self.field.role == "share") and not compared:
                 return "stacked"
-            self._note("no_stack")
+            self.advice.append(self.words["no_stack"])
         crowded = len(grid.series) * len(values) > self.settings.max_bars
-        stackable = several and additive and len(self.measures) == 1
-        if crowded and stackable and (self.asked == "bar" or not (self.asked or self.timed)):
+        stackable = several and additive and len(self.drawn) == 1
+        if (
+            crowded
+            and stackable
+            and (self.asked.chart == "bar" or not (self.asked.chart or self.timed))
+        ):
             return "stacked"
-        if self.asked:
-            return "line" if self.asked == "line" else bars
+        if self.asked.chart:
+            return "line" if self.asked.chart == "line" else bars
+        if aimed and self.field.additive and len(values) <= _MOST_BARE_MONTHS * 2:
+            return bars
         known = sum(any(v[at] is not None for _, v in grid.series) for at in range(len(values)))
         # A line through mostly missing days is a scatter of dots.
         if self.timed and known > _FEW_FOR_A_LINE and (several or known > len(values) * 0.7):
@@ -266,7 +331,7 @@ class _Chooser:
 
     def _whole(self) -> float | None:
         """The sum of the measure over all rows, those cut off too."""
-        totals, measure = self.result.totals, self.measures[0]
+        totals, measure = self.result.totals, self.drawn[0]
         return totals[measure] if measure < len(totals) else None
 
     def _slices(self, grid: Grid) -> Grid:
@@ -274,7 +339,7 @@ class _Chooser:
         rows = [
             (value, label) for value, label in zip(values, grid.categories, strict=True) if value
         ]
-        rows.sort(key=lambda row: -row[0])
+        rows.sort(key=lambda row: (row[1] == self.other, -row[0]))
         shown = total([value for value, _ in rows]) or 0.0
         whole = (self._whole() or shown) if self.result.truncated else shown
         most = self.settings.max_slices
@@ -284,91 +349,54 @@ class _Chooser:
         if can_add and (self.result.truncated or len(rows) > keep + 1):
             rest = whole - (total([value for value, _ in rows[:keep]]) or 0.0)
             count = self.formatter.value(len(rows) - keep)
-            other = self.words["other" if self.result.truncated else "others"].format(count=count)
+            uncounted = self.result.truncated or self.other
+            other = self.words["other" if uncounted else "others"].format(count=count)
             rows, self.gathered = [*rows[:keep], (rest, other)], True
         return Grid([label for _, label in rows], [(name, [value for value, _ in rows])])
 
     def _fewer_series(self, grid: Grid) -> Grid:
         most, series = self.settings.max_series, grid.series
-        crossed = len(self.measures) == 1
-        if crossed and not _in_own_order([name for name, _ in series]):
-            series = sorted(series, key=lambda one: -_size(one[1], self.field.additive))
+        crossed = len(self.drawn) == 1
+        names = [name for name, _ in series]
+        by_size = sorted(
+            series, key=lambda one: (one[0] == self.other, -_size(one[1], self.field.additive))
+        )
+        if crossed:
+            series = [series[at] for at in _own_order(names)] if _in_own_order(names) else by_size
         if len(series) <= most:
             return replace(grid, series=series)
-        series = sorted(series, key=lambda one: -_size(one[1], self.field.additive))
+        series = by_size if crossed else series
         if not (crossed and self.field.additive):
             self._note("largest_series", shown=most, count=len(series))
             return replace(grid, series=series[:most])
         rest = [values for _, values in series[most - 1 :]]
-        other = self.words["others"].format(count=self.formatter.value(len(rest)))
+        other = self.other or self.words["others"].format(count=self.formatter.value(len(rest)))
         self.gathered = True
         summed = [total(cell) for cell in zip(*rest, strict=True)]
         return replace(grid, series=[*series[: most - 1], (other, summed)])
 
-    def _sorted_bars(self, grid: Grid) -> Grid:
-        if (
-            _in_own_order(grid.categories) and not is_ranking(self.wording)
-        ) or not self.columns.keys:
+    def _sorted(self, grid: Grid, by_size: bool) -> Grid:
+        if not self.columns.keys:
             return grid
-        counted = grid.series if len(self.measures) == 1 else grid.series[:1]
+        if not (by_size and self.asked.ranking) and _in_own_order(grid.categories):
+            return grid.pick(_own_order(grid.categories))
+        if not by_size:
+            return grid
+        counted = grid.series if len(self.drawn) == 1 else grid.series[:1]
         sizes = [total(cell) for cell in zip(*(values for _, values in counted), strict=True)]
-        rising = says(self.wording, "lowest_first")
+        rising = self.asked.lowest_first
         order = sorted(
             range(len(sizes)),
-            key=lambda i: (sizes[i] is None, (sizes[i] or 0) * (1 if rising else -1)),
+            key=lambda i: (
+                grid.categories[i] == self.other,
+                sizes[i] is None,
+                (sizes[i] or 0) * (1 if rising else -1),
+            ),
         )
         if len(order) > self.settings.max_bars:
             key = "smallest" if rising else "largest"
             self._note(key, shown=self.settings.max_bars, count=len(order))
         return grid.pick(order[: self.settings.max_bars])
-
-    def _scatter(self) -> ChartSpec:
-        columns = self.columns
-        if len(columns.numbers) < 2:
-            raise RunError(
-                "A scatter chart needs two columns of numbers.",
-                "Ask for two measures, or for bars.",
-            )
-        pair = columns.numbers[:2]
-        # "Revenue against units" puts revenue on the vertical axis.
-        named = [self.wording.lower().find(columns.fields[i].label.lower()) for i in pair]
-        if has_cue(self.wording, "against") and 0 <= named[0] < named[1]:
-            pair.reverse()
-        names = columns.names(columns.keys, self.formatter) or [""] * len(columns.rows)
-        points = [
-            (name, x, y)
-            for name, x, y in zip(names, *map(columns.values, pair), strict=True)
-            if x is not None and y is not None
-        ]
-        if not points:
-            raise RunError("No row has both numbers of the scatter chart.", "Check the query.")
-        series, axes = [], []
-        for column, values in zip(
-            pair, ([p[1] for p in points], [p[2] for p in points]), strict=True
-        ):
-            field = columns.fields[column]
-            labels = self.formatter.column(values, field.format)
-            series.append(Series(field.label, tuple(values), tuple(labels)))
-            near_zero = min(values) < max(values) / 3
-            axes.append(make_axis(values, field, self.formatter, field.label, zero=near_zero))
-        title = self.words["against"].format(measure=series[1].name, key=_inline(series[0].name))
-        spec = ChartSpec(
-            "scatter",
-            subject_of(self.wording) or title,
-            tuple(point[0] for point in points),
-            tuple(series),
-            category_title=columns.fields[columns.keys[0]].label if columns.keys else "",
-            axis=axes[1],
-            across=axes[0],
-            note=self.words["space"].join(self.notes),
-            height=3.8,
-            font=self.settings.font,
-        )
-        return replace(spec, alt=scatter_alt(spec, self.formatter))
-
-
-def _inline(label: str) -> str:
-    return label[:1].lower() + label[1:] if label[1:2].islower() else label
 
 
 def _size(values: Sequence[float | None], additive: bool) -> float:
@@ -377,16 +405,26 @@ def _size(values: Sequence[float | None], additive: bool) -> float:
 
 
 def _in_own_order(labels: Sequence[str]) -> bool:
-    """Whether the labels are hours, weekdays, age bands or the like, which must not be sorted."""
-    named = load("charts")["weekdays_and_months"]
-    return all(_ORDINAL.fullmatch(text) or text.lower().split(" ")[0] in named for text in labels)
+    """Whether the labels are hours, weekdays, age bands or the like, and so not sorted by size."""
+    first_words = [text.split(" ")[0] for text in labels]
+    return all(map(_ORDINAL.fullmatch, labels)) or cycle_order(first_words) is not None
 
 
-def _time_labels(days: list[date], grain: str, formatter: Formatter) -> list[str]:
+def _own_order(labels: Sequence[str]) -> list[int]:
+    """Weekdays from Monday, and plain numbers from the lowest. Months may start in any."""
+    places = list(range(len(labels)))
+    if all(label.isdecimal() for label in labels):
+        return sorted(places, key=lambda at: int(labels[at]))
+    order = cycle_order(labels) or places
+    rotated = order == [*places[order[0] :], *places[: order[0]]]
+    return places if rotated and not is_weekday(labels[0]) else order
+
+
+def _time_labels(days: list[date], field: Field, formatter: Formatter) -> list[str]:
     """Labels for a time axis. Of one year's months, only the first names the year."""
     from babel.dates import format_skeleton
 
-    if grain != "month" or days[0].year != days[-1].year or len(days) < 7:
-        return [formatter.bucket(day, grain, short=True) for day in days]
+    if field.grain != "month" or not _MONTHS_NAMED_IN_FULL < len(days) <= _MOST_BARE_MONTHS:
+        return cells(days, field, formatter)
     rest = [str(format_skeleton("MMM", day, locale=formatter.locale)) for day in days[1:]]
-    return [formatter.bucket(days[0], grain, short=True), *rest]
+    return [formatter.bucket(days[0], "month", short=True), *rest]

@@ -1,7 +1,8 @@
 """What the columns of a result mean, when no plan says: from the SQL, the names and the values."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import cache
@@ -14,30 +15,20 @@ from ttgraph.language import (
     any_word,
     as_decimal,
     bucket_start,
+    keywords,
     load,
     simplified,
     split_name,
 )
-from ttgraph.sources import Field, Grain, Result, Role
+from ttgraph.sources import Field, Grain, Result, Role, is_sql
 
 _SAMPLE = 1000
-_QUERY = re.compile(
-    r"\s*(?:--[^\n]*\n\s*)*\(?\s*(?:select\b.*\bfrom\b|with\b.*\bas\s*\()", re.I | re.S
-)
 _CALL = re.compile(r"(\w+)\s*\(\s*(?:distinct\s+)?(?:\w+\.)?[\"`]?([\w*]+)[\"`]?\s*\)", re.I)
-_FIRST_N = re.compile(
-    r"[前后]\s*[\d一二两三四五六七八九十]+(?![\d一二三四五六七八九十]*\s*个?[月年天周季日])"
-)
 _GRAINS: tuple[tuple[str, Grain], ...] = (
     (r"\d{4}-?Q[1-4]", "quarter"),
     (r"\d{4}[-/]\d{1,2}", "month"),
     (r"\d{4}[-/]\d{1,2}[-/]\d{1,2}(?:[ T]00:00(?::00(?:\.0+)?)?)?", "day"),
 )
-
-
-def is_query(wording: str) -> bool:
-    """Whether the wording is SQL, and so says nothing that a title or a sentence could use."""
-    return bool(_QUERY.match(wording))
 
 
 @cache
@@ -50,16 +41,12 @@ def says(text: str, cue: str) -> bool:
     return bool(_cue(cue).search(simplified(text)))
 
 
-def is_ranking(wording: str) -> bool:
-    """Whether the wording asks for the ends of a ranking, so that the rows are not the whole."""
-    return says(wording, "ranking") or bool(_FIRST_N.search(simplified(wording)))
-
-
 def infer_fields(result: Result, wording: str = "", sql: str = "") -> tuple[Field, ...]:
     """One field for each column. A measure is additive only on evidence that it is."""
-    sql = sql or (wording if is_query(wording) else "")
+    is_query = is_sql(wording)
+    sql = sql or (wording if is_query else "")
     sums = _summed_columns(sql, len(result.columns)) if sql and len(result.rows) > 1 else {}
-    words = "" if is_query(wording) else wording
+    words = "" if is_query else wording
     columns = [
         [row[index] for row in result.rows[:_SAMPLE] if row[index] is not None]
         for index in range(len(result.columns))
@@ -77,19 +64,40 @@ def infer_fields(result: Result, wording: str = "", sql: str = "") -> tuple[Fiel
         else:
             about = words if sum(numeric) == 1 else ""
             fields.append(_measure(label, f"{label} {name}", values, about, sums.get(index)))
+    measures = [at for at, field in enumerate(fields) if field.role == "measure"]
+    for at in measures[1:]:
+        if says(fields[at].label, "target") and not says(fields[measures[0]].label, "target"):
+            fields[at] = replace(fields[at], role="target")
     return tuple(fields)
 
 
 def cells(values: Sequence[Any], field: Field, formatter: Formatter) -> list[str]:
     """A column's values as a table or an axis shows them."""
     if field.role == "time" and field.grain:
-        return [
-            EMPTY_CELL if value is None else formatter.bucket(value, field.grain, short=True)
-            for value in values
-        ]
+        start = field.fiscal_year_start
+        names = {
+            value: formatter.bucket(value, field.grain, short=True, fiscal_year_start=start)
+            for value in set(values) - {None}
+        }
+        return [names.get(value, EMPTY_CELL) for value in values]
     if field.role == "direction":
         return [EMPTY_CELL if value is None else formatter.direction(value) for value in values]
+    if known := dict(field.names):
+        values = [known.get(str(value), value) for value in values]
     return formatter.column(values, field.format)
+
+
+def column_named(words: str, fields: Sequence[Field], among: Iterable[int]) -> int | None:
+    """The column that some words name: the one that has the most of them, and fewest others."""
+    said = set(keywords(words.replace("_", " ")))
+    scores: dict[int, tuple[int, int]] = {}
+    for column in among:
+        field = fields[column]
+        for name in (field.label, *load("columns")["grains"].get(field.grain, ())):
+            own = set(keywords(name))
+            if shared := len(said & own):
+                scores[column] = max(scores.get(column, (0, 0)), (shared, -len(own)))
+    return max(scores, key=scores.__getitem__, default=None)
 
 
 def result_of(records: Any) -> Result:
@@ -201,7 +209,9 @@ def _measure(label: str, name: str, values: list[Any], wording: str, summed: boo
     elif says(name, "previous"):
         role = "previous"
     format = "integer" if all(isinstance(value, int) for value in values) else "number"
-    if percent:
+    if says(name, "points"):
+        format, role, percent = "points", "change", True
+    elif percent:
         format, label = "percent", re.sub(r"(?i)(?<=\w) (?:pct|percent)$", "", label)
     elif says(text, "money") and not (says(text, "count") or role in ("share", "change")):
         ratio = re.search(r"\b(?:rate|ratio|margin|index)\b|率", text, re.IGNORECASE)

@@ -1,71 +1,96 @@
 """Lay out a chosen chart: its direction, size, labels, axis and alt text."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
-from ttgraph.charts.axes import format_code, make_axis, text_width
-from ttgraph.charts.spec import ChartSpec
-from ttgraph.charts.wording import has_cue
+from ttgraph.charts.axes import format_code, levelled, make_axis, text_width
+from ttgraph.charts.spec import MUTED, PALETTE, ChartSpec
 from ttgraph.language import Formatter
 from ttgraph.sources import Field
 
 # How many letters of a label fit across the plot.
-_LETTERS_ACROSS = 80
+LETTERS_ACROSS = 80
 _MOST_LABELLED_ROWS = 36
 _MOST_LABELLED_POINTS = 13
 
 
-def finish(
-    spec: ChartSpec, field: Field, formatter: Formatter, wording: str, ordered: bool
-) -> ChartSpec:
-    """`ordered` categories, such as months, run from left to right."""
-    count = len(spec.categories)
-    values = [value for series in spec.series for value in series.values]
+def label_format(
+    values: Sequence[float | None], field: Field, formatter: Formatter
+) -> tuple[str, int]:
+    """The format of these values' labels, and its decimals."""
     digits = formatter.decimals(values, field.format)
+    sizes = sorted(abs(value) for value in values if value)
     # Cents say nothing on a chart of thousands.
-    if max(abs(value or 0) for value in values) >= 1000 and all(abs(v) >= 10 for v in values if v):
+    if sizes and sizes[-1] >= 1000 and sizes[len(sizes) // 2] >= 10:
         digits = 0
-    format = f"{field.format or 'number'}:{digits}"
-    labels = formatter.column(values, format)
-    series = [
-        replace(one, labels=tuple(labels[at * count : (at + 1) * count]))
-        for at, one in enumerate(spec.series)
-    ]
-    spec = replace(spec, series=(*series,), value_code=format_code(field.format, digits, formatter))
+    return f"{field.format or 'number'}:{digits}", digits
+
+
+def finish(
+    spec: ChartSpec, fields: Sequence[Field], formatter: Formatter, ordered: bool
+) -> ChartSpec:
+    """`fields` are those of the axes. `ordered` categories, such as months, run left to right."""
+    series, codes = list(spec.series), []
+    for second, field in enumerate(fields):
+        own = [at for at, one in enumerate(series) if one.second == second]
+        values = [value for at in own for value in series[at].values]
+        format, digits = label_format(values, field, formatter)
+        codes.append(format_code(field.format, digits, formatter))
+        for at in own:
+            series[at] = replace(series[at], labels=(*formatter.column(series[at].values, format),))
+    spec = replace(spec, series=(*series,), value_code=codes[0], second_code=codes[-1])
     if spec.kind == "pie":
-        whole = sum(value or 0 for value in values)
-        shares = formatter.column([(value or 0) / whole * 100 for value in values], "percent")
-        spec = replace(spec, labelled=True, shares=tuple(shares) if field.additive else ())
+        parts = [value or 0 for value in series[0].values]
+        shares = formatter.column([part / sum(parts) * 100 for part in parts], "percent")
+        spec = replace(spec, labelled=True, shares=tuple(shares) if fields[0].additive else ())
     else:
-        spec = _laid_out(spec, wording, ordered, max(map(text_width, labels)))
-        spec = replace(spec, axis=make_axis(_extents(spec), field, formatter))
+        spec = _laid_out(spec, ordered)
+        axes = [make_axis(_extents(spec, bool(n)), f, formatter) for n, f in enumerate(fields)]
+        axes = levelled(axes, fields, formatter) if len(axes) > 1 else axes
+        spec = replace(spec, axis=axes[0], second=axes[1] if len(axes) > 1 else None)
     return replace(spec, alt=_alt(spec, formatter, ordered))
 
 
-def _laid_out(spec: ChartSpec, wording: str, ordered: bool, value_width: int) -> ChartSpec:
+def _laid_out(spec: ChartSpec, ordered: bool) -> ChartSpec:
     count, widest = len(spec.categories), max(map(text_width, spec.categories)) + 2
+    lined = any(one.mark in ("line", "dots") for one in spec.series)
+    labelled = [one for one in spec.series if one.second] or spec.series
+    value_width = max(text_width(label) for one in labelled for label in one.labels) + 1
     bars = count * (len(spec.series) if spec.kind == "grouped" else 1)
-    cramped = widest * count > _LETTERS_ACROSS or (value_width + 1) * bars > _LETTERS_ACROSS
-    sideways = has_cue(wording, "horizontal") or (cramped and not ordered)
+    cramped = widest * count > LETTERS_ACROSS or value_width * bars > LETTERS_ACROSS
+    sideways = (spec.horizontal or (cramped and not ordered)) and not lined
     if spec.kind != "line" and sideways and count <= _MOST_LABELLED_ROWS * 2:
+        if any(one.mark for one in spec.series):
+            # Office cannot draw a dash across a horizontal bar, so a target stands beside it.
+            series = [
+                replace(one, mark="", colour=MUTED if one.mark else PALETTE[at])
+                for at, one in enumerate(spec.series)
+            ]
+            spec, bars = replace(spec, kind="grouped", series=(*series,)), count * len(series)
         height = min(8.5, max(2.4, 1.2 + 0.1 * count + 0.13 * bars))
-        labelled = spec.kind != "stacked" and bars <= _MOST_LABELLED_ROWS
-        return replace(spec, horizontal=True, height=round(height, 2), labelled=labelled)
+        fits = spec.kind != "stacked" and bars <= _MOST_LABELLED_ROWS
+        return replace(spec, horizontal=True, height=round(height, 2), labelled=fits)
     if count > 2:
         # The first label may carry the year, and has the margin to spread into.
         widest = max(map(text_width, spec.categories[1:])) + 2
-    step = math.ceil(widest * count / _LETTERS_ACROSS)
+    # A month that is skipped can be guessed from its neighbours, and a name cannot.
+    step = math.ceil(widest * count / LETTERS_ACROSS) if ordered or not lined else 1
     step = next((even for even in (1, 2, 3, 4, 6, 12) if even >= step), step)
-    fits = (value_width + 1) * bars <= _LETTERS_ACROSS * 1.1
-    if spec.kind == "line":
-        fits = fits and len(spec.series) == 1 and count <= _MOST_LABELLED_POINTS
-    return replace(spec, label_step=step, labelled=fits and spec.kind != "stacked")
+    fits = value_width * bars <= LETTERS_ACROSS * 1.1
+    if spec.kind == "line" or lined:
+        lone = sum(one.mark != "target" for one in labelled) == 1
+        fits = fits and lone and count <= _MOST_LABELLED_POINTS
+        fits = fits and not (spec.kind == "line" and len(spec.series) > 1)
+    return replace(
+        spec, horizontal=False, label_step=step, labelled=fits and spec.kind != "stacked"
+    )
 
 
-def _extents(spec: ChartSpec) -> list[float]:
+def _extents(spec: ChartSpec, second: bool) -> list[float]:
     cells = [
         [value for value in cell if value is not None]
-        for cell in zip(*(series.values for series in spec.series), strict=True)
+        for cell in zip(*(one.values for one in spec.series if one.second == second), strict=True)
     ]
     if spec.kind == "stacked":
         return [sum(v for v in cell if v * sign > 0) for cell in cells for sign in (1, -1)]
@@ -93,7 +118,7 @@ def _alt(spec: ChartSpec, formatter: Formatter, ordered: bool) -> str:
         (value, f"{series.name}{words['list']}{name}" if several else name, label)
         for series in spec.series
         for name, value, label in zip(spec.categories, series.values, series.labels, strict=True)
-        if value is not None
+        if value is not None and not series.mark
     ]
     if spec.kind == "pie":
         shown = spec.shares or spec.series[0].labels
@@ -106,19 +131,3 @@ def _alt(spec: ChartSpec, formatter: Formatter, ordered: bool) -> str:
             sentence.format(high=high[1], high_value=high[2], low=low[1], low_value=low[2])
         )
     return str(words["space"].join([*parts, spec.note])).strip()
-
-
-def scatter_alt(spec: ChartSpec, formatter: Formatter) -> str:
-    words = formatter.phrases("charts")
-    across, up = (sorted(zip(one.values, one.labels, strict=True)) for one in spec.series)
-    points = words["alt_points"].format(
-        count=formatter.value(len(up)),
-        across=spec.series[0].name,
-        left=across[0][1],
-        right=across[-1][1],
-        up=spec.series[1].name,
-        low=up[0][1],
-        high=up[-1][1],
-    )
-    opening = words["alt"].format(kind=words["kinds"]["scatter"], title=spec.title)
-    return str(words["space"].join([opening, points, spec.note])).strip()

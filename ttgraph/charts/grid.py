@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import cache
 from typing import Any
 
 from ttgraph.charts.fields import cells, infer_fields, says
 from ttgraph.errors import RunError
-from ttgraph.language import Formatter, Period, as_decimal, bucket_start, load
+from ttgraph.language import Formatter, Period, as_decimal, bucket_start, load, simplified
 from ttgraph.sources import Field, Result
 
 Values = list[float | None]
@@ -21,11 +22,20 @@ class Columns:
 
     fields: tuple[Field, ...]
     rows: list[list[Any]]
-    """Without a row that is the total of the others."""
+    """Without totals and subtotals."""
     keys: list[int]
     """The columns that tell the rows apart, time first."""
     numbers: list[int]
     """The columns of amounts, the one that the wording is about first."""
+    other: frozenset[int] = frozenset()
+    """The rows that gather all that is not among the top few."""
+    whole: list[Any] | None = None
+    """The grand total's row, if the result has one."""
+
+    def days(self) -> list[date | None]:
+        """The first day of each row's time bucket."""
+        key = self.keys[0]
+        return [bucket_start(row[key], self.fields[key].fiscal_year_start) for row in self.rows]
 
     def values(self, column: int) -> Values:
         return [as_float(row[column]) for row in self.rows]
@@ -85,11 +95,22 @@ def read_columns(result: Result, fields: Sequence[Field], wording: str) -> Colum
     numbers = [
         i
         for i, field in enumerate(fields)
-        if i not in keys and any(as_float(row[i]) is not None for row in result.rows)
+        if i not in keys
+        and field.role not in ("rank", "level")
+        and any(as_float(row[i]) is not None for row in result.rows)
     ]
-    order = {"measure": 0, "previous": 1}
+    order = {"measure": 0, "previous": 1, "target": 1}
     numbers.sort(key=lambda i: order.get(fields[i].role, 2))
-    rows = _without_total(result.rows, keys, numbers)
+    rows, levels, whole = result.rows, result.levels, None
+    if levels:
+        whole = next(
+            (r for r, n in zip(rows, levels, strict=True) if n == 2 ** len(keys) - 1), None
+        )
+        rows = [row for row, level in zip(rows, levels, strict=True) if level in (0, -1)]
+    elif (at := total_row(rows, keys, numbers)) is not None:
+        rows = rows[:at] + rows[at + 1 :]
+    plain = (level for level in levels if level in (0, -1))
+    other = frozenset(at for at, level in enumerate(plain) if level)
     varying = [key for key in keys if len({str(row[key]) for row in rows}) > 1]
     keys = varying or keys[:1]
     named = [
@@ -98,21 +119,41 @@ def read_columns(result: Result, fields: Sequence[Field], wording: str) -> Colum
     if any(fields[key].role == "dimension" for key in named):
         keys = named
     keys.sort(key=lambda key: fields[key].role != "time")
-    return Columns(tuple(fields), rows, keys, numbers)
+    return Columns(tuple(fields), rows, keys, numbers, other, whole)
 
 
-def _without_total(rows: list[list[Any]], keys: list[int], numbers: list[int]) -> list[list[Any]]:
+def total_row(rows: list[list[Any]], keys: list[int], numbers: list[int]) -> int | None:
+    """The first or last row, if an author's SQL has made it the total of the others."""
     if len(rows) < 3 or not keys or not numbers:
-        return rows
+        return None
     for at in (len(rows) - 1, 0):
         label, rest = rows[at][keys[0]], rows[:at] + rows[at + 1 :]
         own, others = as_float(rows[at][numbers[0]]), total([as_float(r[numbers[0]]) for r in rest])
         if str(label).strip().lower() in load("columns")["total_rows"]:
-            return rest
+            return at
         # ROLLUP leaves the label of its total empty.
         if label is None and own and others and len(rest) > 2 and math.isclose(own, others):
-            return rest
-    return rows
+            return at
+    return None
+
+
+def cycle_order(names: Sequence[str]) -> list[int] | None:
+    """The places of weekdays from Monday, or of months from January, if that is what these are."""
+    for cycle in _cycles():
+        places = [cycle.get(simplified(name).lower().rstrip(".")) for name in names]
+        if None not in places:
+            return sorted(range(len(names)), key=lambda at: places[at] or 0)
+    return None
+
+
+def is_weekday(name: str) -> bool:
+    return simplified(name).lower().rstrip(".") in _cycles()[0]
+
+
+@cache
+def _cycles() -> list[dict[str, int]]:
+    cycles = load("charts")["cycles"]
+    return [{name: at for at, names in enumerate(cycle) for name in names} for cycle in cycles]
 
 
 def timeline(days: Sequence[date], grain: str, period: Period | None, limit: int) -> list[date]:

@@ -8,7 +8,8 @@ from itertools import groupby
 from typing import Any, Literal
 
 from ttgraph.charts import fonts
-from ttgraph.charts.scene import Area, Dots, Line, Point, Shape, Text, lay_out, printable
+from ttgraph.charts.scene import lay_out
+from ttgraph.charts.shapes import Area, Dots, Line, Point, Shape, Text, printable
 from ttgraph.charts.spec import ChartSpec
 
 _DPI = 200
@@ -54,6 +55,7 @@ def _element(shape: Shape) -> str:
         return f'<polygon points="{_points(shape.corners)}" fill={colour}{edge}/>'
     if isinstance(shape, Line):
         stroke = f'stroke={colour} stroke-width="{shape.width}"'
+        stroke += ' stroke-dasharray="4 3"' * shape.dashed
         return f'<polyline points="{_points(shape.points)}" fill="none" {stroke}/>'
     if isinstance(shape, Dots):
         dots = (f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{shape.radius}"/>' for x, y in shape.points)
@@ -106,7 +108,7 @@ def _artists(shapes: Sequence[Shape], families: list[str], lacking: set[str]) ->
         elif shape.points:
             xs, ys = zip(*shape.points, strict=True)
             look: dict[str, Any] = (
-                {"linestyle": "-", "linewidth": shape.width, "marker": ""}
+                {"linestyle": "--" if shape.dashed else "-", "linewidth": shape.width, "marker": ""}
                 if isinstance(shape, Line)
                 else {"linestyle": "", "marker": "o", "markersize": shape.radius * 2, "mew": 0}
             )

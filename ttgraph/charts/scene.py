@@ -1,90 +1,28 @@
 """A chart laid out as plain shapes, in points from the top left, for SVG and PNG to draw alike."""
 
 import math
-import re
-import unicodedata
-from dataclasses import dataclass
-from typing import Literal
 
-from ttgraph.charts.spec import GRID, INK, SOFT_INK, Axis, ChartSpec
-
-Point = tuple[float, float]
-Anchor = Literal["start", "middle", "end"]
+from ttgraph.charts.shapes import (
+    Anchor,
+    Area,
+    Dots,
+    Line,
+    Point,
+    Shape,
+    Text,
+    fitted,
+    printable,
+    width_of,
+    wrapped,
+)
+from ttgraph.charts.spec import GRID, INK, SOFT_INK, Axis, ChartSpec, Series
 
 _MARGIN = 7
 _LONGEST_NAME = 150
 _MOST_MARKERS = 40
 _MOST_NAMED_POINTS = 12
-
-
-@dataclass(frozen=True)
-class Text:
-    at: Point
-    """On its baseline."""
-    text: str
-    size: float
-    colour: str
-    anchor: Anchor
-    upright: bool = False
-    """Whether it runs from bottom to top."""
-
-
-@dataclass(frozen=True)
-class Area:
-    corners: list[Point]
-    colour: str
-    edge: float = 0
-    """The width of a white line around it."""
-
-
-@dataclass(frozen=True)
-class Line:
-    points: list[Point]
-    colour: str
-    width: float
-
-
-@dataclass(frozen=True)
-class Dots:
-    points: list[Point]
-    colour: str
-    radius: float
-
-
-Shape = Text | Area | Line | Dots
-
-
-def printable(text: str) -> str:
-    return "".join(char if unicodedata.category(char)[0] != "C" else " " for char in text)
-
-
-def width_of(text: str, size: float = 9) -> float:
-    """About how wide Arial sets a text, erring on the wide side: the reader's font may differ."""
-    return size * sum(map(_em, text))
-
-
-def _em(char: str) -> float:
-    if unicodedata.east_asian_width(char) in "WF" or char in "mwMW%@…":
-        return 1.0 if not char.isascii() else 0.9
-    return 0.3 if char in " .,:;'!|/()-fijlrtI" else 0.72 if char.isupper() else 0.57
-
-
-def _fitted(text: str, room: float, size: float = 9) -> str:
-    if width_of(text, size) <= room:
-        return text
-    text = text[: max(1, int(room / size / 0.3))]
-    while len(text) > 1 and width_of(text + "…", size) > room:
-        text = text[:-1]
-    return text.rstrip() + "…"
-
-
-def _wrapped(text: str, room: float, size: float) -> list[str]:
-    lines = [""]
-    for word in re.findall(r"[!-\u2e7f]{1,40}\s*|.", text):
-        if width_of(lines[-1] + word.rstrip(), size) > room:
-            lines.append("")
-        lines[-1] += word
-    return [line.strip() for line in lines if line.strip()]
+_BAR_WIDTH = 0.68
+_MOST_NAME_LINES = 3
 
 
 def lay_out(spec: ChartSpec) -> list[Shape]:
@@ -95,7 +33,8 @@ def lay_out(spec: ChartSpec) -> list[Shape]:
         scene.pie()
     else:
         scene.frame()
-        {"scatter": scene.scatter, "line": scene.lines}.get(spec.kind, scene.bars)()
+        own = {"scatter": scene.scatter, "waterfall": scene.waterfall}
+        own.get(spec.kind, scene.bars_and_lines)()
     return sorted(scene.shapes, key=lambda shape: isinstance(shape, Text))
 
 
@@ -112,26 +51,31 @@ class _Scene:
         """Write with the middle of the line at `y`."""
         self.shapes.append(Text((x, y + size * 0.35), printable(text), size, colour, anchor))
 
-    def key(self, x: float, y: float, name: str, colour: str) -> None:
-        corners = [(x, y - 4), (x + 8, y - 4), (x + 8, y + 4), (x, y + 4)]
-        self.shapes.append(Area(corners, colour))
+    def key(self, x: float, y: float, name: str, colour: str, mark: str = "") -> None:
+        if mark == "dots":
+            self.shapes.append(Dots([(x + 4, y)], colour, 3))
+        elif mark:
+            self.shapes.append(Line([(x, y), (x + 9, y)], colour, 2))
+        else:
+            corners = [(x, y - 4), (x + 8, y - 4), (x + 8, y + 4), (x, y + 4)]
+            self.shapes.append(Area(corners, colour))
         self.write(x + 12, y, name, 9, "start")
 
     def heading(self) -> None:
         spec, room = self.spec, self.width - 2 * _MARGIN
-        title = _fitted(spec.title, room * 1.8, 12)
-        note = _fitted(spec.note, room * 2.7, 8)
+        title = fitted(spec.title, room * 1.8, 12)
+        note = fitted(spec.note, room * 2.7, 8)
         for text, size, colour in ((title, 12, INK), (note, 8, SOFT_INK)):
-            for line in _wrapped(text, room, size):
+            for line in wrapped(text, room, size):
                 self.write(_MARGIN, self.top + size * 0.7, line, size, "start", colour)
                 self.top += size * 1.45
         if len(spec.series) > 1 and spec.kind != "scatter":
             x = float(_MARGIN)
             for series in spec.series:
-                name = _fitted(series.name, _LONGEST_NAME)
+                name = fitted(series.name, _LONGEST_NAME)
                 if x + width_of(name) + 12 > self.width:
                     x, self.top = _MARGIN, self.top + 14
-                self.key(x, self.top + 8, name, series.colour)
+                self.key(x, self.top + 8, name, series.colour, series.mark)
                 x += width_of(name) + 24
             self.top += 17
         self.top += 9
@@ -141,23 +85,35 @@ class _Scene:
         start, end = (self.left, self.right) if across else (self.bottom, self.top)
         return start + part * (end - start)
 
-    def point(self, place: float, value: float) -> Point:
+    def point(self, place: float, value: float, second: bool = False) -> Point:
         """Where a value stands at a category's place."""
         spec = self.spec
         # One or two bars would each be half the chart wide.
         spare = 0.1 + max(0, 3 - len(spec.categories)) * 0.4
         part = (place + 0.5 + spare) / (len(spec.categories) + 2 * spare)
-        level = self.along(value, spec.axis, spec.horizontal)
+        level = self.along(value, (second and spec.second) or spec.axis, spec.horizontal)
         if spec.horizontal:
             return level, self.top + part * (self.bottom - self.top)
         return self.left + part * (self.right - self.left), level
 
     def frame(self) -> None:
         spec = self.spec
-        names = [_fitted(name, _LONGEST_NAME) for name in spec.categories[:: spec.label_step]]
+        names = [fitted(name, _LONGEST_NAME) for name in spec.categories[:: spec.label_step]]
         titled = 16 if spec.across else 0
         self.left += titled + 6 + max(map(width_of, names if spec.horizontal else spec.axis.labels))
         self.bottom -= titled
+        if spec.second:
+            self.right = self.width - _MARGIN - 6 - max(map(width_of, spec.second.labels))
+        lines = [[name] for name in names]
+        if spec.kind in ("waterfall", "combo") and not spec.horizontal and spec.label_step == 1:
+            room = (self.right - self.left) / len(names) - 4
+            if max(map(width_of, names[1:] or names)) > room or spec.kind == "waterfall":
+                lines = [wrapped(name, room, 9)[:_MOST_NAME_LINES] for name in names]
+            self.bottom -= 11 * (max(1, *map(len, lines)) - 1)
+        if spec.second:
+            for tick, label in zip(spec.second.ticks, spec.second.labels, strict=True):
+                y = self.along(tick, spec.second, across=False)
+                self.write(self.right + 6, y, label, 9, "start", SOFT_INK)
         self.scale(spec.axis, spec.horizontal)
         if spec.across:
             self.scale(spec.across, across=True)
@@ -166,11 +122,11 @@ class _Scene:
             x, y = self.point(at * spec.label_step, 0)
             if spec.horizontal:
                 self.write(self.left - 6, y, name, 9, "end")
-            else:
-                half = width_of(name) / 2
-                self.write(
-                    min(max(x, half), self.width - half), self.bottom + 11, name, 9, "middle"
-                )
+                continue
+            for number, line in enumerate(lines[at], 1):
+                half = width_of(line) / 2
+                middle = min(max(x, half), self.width - half)
+                self.write(middle, self.bottom + 11 * number, line, 9, "middle")
 
     def scale(self, axis: Axis, across: bool) -> None:
         crowded = (
@@ -188,56 +144,91 @@ class _Scene:
                 self.write(self.left - 6, at, label, 9, "end", SOFT_INK)
             elif not (crowded and index % 2):
                 self.write(at, self.bottom + 11, label, 9, "middle", SOFT_INK)
-        title = printable(_fitted(axis.title, self.bottom - self.top))
+        title = printable(fitted(axis.title, self.bottom - self.top))
         if title and across:
             self.write((self.left + self.right) / 2, self.bottom + 27, title, 9, "middle", SOFT_INK)
         elif title:
             middle = (_MARGIN + 8.0, (self.top + self.bottom) / 2)
             self.shapes.append(Text(middle, title, 9, SOFT_INK, "middle", upright=True))
 
-    def label(self, place: float, value: float, text: str, below: bool) -> None:
-        (x, y), side = self.point(place, value), -1 if below else 1
+    def label(self, at: Point, text: str, below: bool, gap: float = 7) -> None:
+        (x, y), side = at, -1 if below else 1
         if self.spec.horizontal:
             self.write(x + 3 * side, y, text, 8, "end" if below else "start")
         else:
-            self.write(x, y - (9 if self.spec.kind == "line" else 7) * side, text, 8, "middle")
+            self.write(x, y - gap * side, text, 8, "middle")
 
-    def bars(self) -> None:
+    def bar(self, place: float, width: float, ends: Point, colour: str, edge: float = 0) -> None:
+        near, far, (start, end) = place - width / 2, place + width / 2, ends
+        corners = [(near, start), (near, end), (far, end), (far, start)]
+        self.shapes.append(Area([self.point(*corner) for corner in corners], colour, edge))
+
+    def bars_and_lines(self) -> None:
         spec = self.spec
-        beside = 1 if spec.kind == "stacked" else len(spec.series)
-        width = (0.68 if beside == 1 else 0.8) / beside
-        edge = 0.5 if len(spec.series) > 1 and len(spec.categories) <= _MOST_MARKERS else 0
+        bars = [series for series in spec.series if not series.mark and spec.kind != "line"]
+        self.bars(bars)
+        for series in reversed(spec.series):
+            if series.mark == "target" and bars:
+                self.targets(series)
+            elif series.mark or not bars:
+                self.line(series)
+
+    def bars(self, bars: list[Series]) -> None:
+        spec = self.spec
+        beside = 1 if spec.kind == "stacked" else max(len(bars), 1)
+        width = (_BAR_WIDTH if beside == 1 else 0.8) / beside
+        edge = 0.5 if len(bars) > 1 and len(spec.categories) <= _MOST_MARKERS else 0
+        # A target's dash may lie where the label at the end of a bar would be.
+        at_base = len(bars) < len(spec.series)
         reached: dict[tuple[int, bool], float] = {}
-        for order, series in enumerate(spec.series):
+        for order, series in enumerate(bars):
             for at, value in enumerate(series.values):
                 if value is None:
                     continue
                 place = at + (order % beside - (beside - 1) / 2) * width
                 start = reached.get((at, value < 0), 0.0) if beside == 1 else 0.0
                 end = reached[at, value < 0] = start + value
-                near, far = place - width / 2, place + width / 2
-                corners = [(near, start), (near, end), (far, end), (far, start)]
-                self.shapes.append(Area([self.point(*c) for c in corners], series.colour, edge))
-                if spec.labelled:
-                    self.label(place, value, series.labels[at], value < 0)
+                self.bar(place, width, (start, end), series.colour, edge)
+                if spec.is_labelled(series):
+                    point = self.point(place, 0 if at_base else value)
+                    self.label(point, series.labels[at], value < 0)
 
-    def lines(self) -> None:
+    def targets(self, series: Series) -> None:
+        for at, value in enumerate(series.values):
+            if value is not None:
+                ends = [self.point(at + side * _BAR_WIDTH * 0.58, value) for side in (-1, 1)]
+                self.shapes.append(Line(ends, series.colour, 2))
+
+    def line(self, series: Series) -> None:
         few = len(self.spec.categories) <= _MOST_MARKERS
-        for series in reversed(self.spec.series):
-            runs: list[list[Point]] = [[]]
-            for at, value in enumerate(series.values):
-                if value is None:
-                    runs.append([])
-                    continue
-                runs[-1].append(self.point(at, value))
-                if self.spec.labelled:
-                    around = [v for v in series.values[max(at - 1, 0) : at + 2] if v is not None]
-                    dip = value < sum(around) / len(around) and runs[-1][-1][1] < self.bottom - 16
-                    self.label(at, value, series.labels[at], dip)
-            self.shapes += [Line(run, series.colour, 2 if few else 1.2) for run in runs if run[1:]]
-            # A point between two gaps has no line to show it.
-            dots = [point for run in runs if few or len(run) == 1 for point in run]
-            self.shapes.append(Dots(dots, series.colour, 2.4 if few else 1.4))
+        runs: list[list[Point]] = [[]]
+        for at, value in enumerate(series.values):
+            if value is None:
+                runs.append([])
+                continue
+            runs[-1].append(point := self.point(at, value, series.second))
+            if self.spec.is_labelled(series):
+                around = [v for v in series.values[max(at - 1, 0) : at + 2] if v is not None]
+                dip = value < sum(around) / len(around) and point[1] < self.bottom - 16
+                self.label(point, series.labels[at], dip and series.mark != "dots", gap=9)
+        dashed = series.mark == "target"
+        if series.mark != "dots":
+            width = 2 if few and not dashed else 1.2
+            self.shapes += [Line(run, series.colour, width, dashed) for run in runs if run[1:]]
+        # A point between two gaps has no line to show it.
+        dots = [point for run in runs if (few and not dashed) or len(run) == 1 for point in run]
+        radius = 3.2 if series.mark == "dots" else 2.4 if few else 1.4
+        self.shapes.append(Dots(dots, series.colour, radius))
+
+    def waterfall(self) -> None:
+        spec, steps = self.spec, self.spec.steps()
+        for at, (start, end) in enumerate(steps):
+            if at + 1 < len(steps):
+                self.shapes.append(
+                    Line([self.point(at, end), self.point(at + 1, end)], SOFT_INK, 0.6)
+                )
+            self.bar(at, _BAR_WIDTH, (start, end), spec.slice_colours[at])
+            self.label(self.point(at, max(start, end)), spec.series[0].labels[at], below=False)
 
     def scatter(self) -> None:
         spec = self.spec
@@ -253,7 +244,7 @@ class _Scene:
             (x, y, 3) for x, y in points[:_MOST_NAMED_POINTS]
         ]
         for name, (x, y) in zip(spec.categories, points, strict=True):
-            name = _fitted(name, 80, 8)
+            name = fitted(name, 80, 8)
             half = width_of(name, 8) / 2
             for at in (y - 9, y + 9) if name and len(points) <= _MOST_NAMED_POINTS else ():
                 if all(abs(x - a) > half + reach or abs(at - b) > 8.5 for a, b, reach in taken):
@@ -281,4 +272,4 @@ class _Scene:
                 self.write(edge, row, text, 9, "end", SOFT_INK)
             edge -= max(map(width_of, column)) + 12
         for row, name, colour in zip(rows, spec.categories, spec.slice_colours, strict=True):
-            self.key(left, row, _fitted(name, edge - left - 12), colour)
+            self.key(left, row, fitted(name, edge - left - 12), colour)

@@ -1,9 +1,11 @@
 """One description of a chart, which every renderer draws."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from itertools import accumulate, pairwise
 from typing import Any, Literal
 
-ChartKind = Literal["bar", "line", "pie", "grouped", "stacked", "scatter"]
+ChartKind = Literal["bar", "line", "pie", "grouped", "stacked", "scatter", "combo", "waterfall"]
+Mark = Literal["", "line", "dots", "target"]
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 PALETTE = ("0072B2", "E69F00", "009E73", "CC79A7", "56B4E9", "D55E00", "F0E442", "333333")
@@ -11,6 +13,10 @@ MUTED = "A6ADB4"
 INK = "262B30"
 SOFT_INK = "5F676E"
 GRID = "E3E6E9"
+# Bars behind a line or a target are pale, so that those and their labels can be read.
+PALE = "9CC7E4"
+GOOD = "009E73"
+BAD = "D55E00"
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,11 @@ class Series:
     labels: tuple[str, ...] = ()
     """The values as a reader sees them."""
     colour: str = PALETTE[0]
+    mark: Mark = ""
+    """How it is drawn over the others, if not as they are. A target is a dash across each bar, or
+    a dashed line beside lines."""
+    second: bool = False
+    """Whether it is measured on the second axis."""
 
 
 @dataclass(frozen=True)
@@ -42,14 +53,19 @@ class ChartSpec:
     categories: tuple[str, ...]
     """The bars, slices or points in time; of a scatter chart, the points' names."""
     series: tuple[Series, ...]
-    """A scatter chart has two: across, then up."""
+    """A scatter chart has two: across, then up. A waterfall has one: a level, the changes to it,
+    and the level that they lead to."""
     category_title: str = ""
     axis: Axis = Axis()
     across: Axis | None = None
     """A scatter chart's horizontal axis."""
+    second: Axis | None = None
+    """The axis on the right. It has as many ticks as the first, and its zero is level with it."""
+    second_code: str = "General"
     value_code: str = "General"
     """The values' format, as a spreadsheet's format code."""
     slice_colours: tuple[str, ...] = ()
+    """Of a pie's slices, or a waterfall's steps."""
     shares: tuple[str, ...] = ()
     """Each slice's part of the whole, if the values add up to a whole."""
     horizontal: bool = False
@@ -58,13 +74,27 @@ class ChartSpec:
     label_step: int = 1
     """Every how many categories the axis has room for a label."""
     note: str = ""
-    """What the chart leaves out or does differently from the request. It is drawn too."""
+    """What a reader must know that the chart leaves out. It is drawn too."""
+    advice: tuple[str, ...] = ()
+    """Where the chart differs from the request, and why. It is for the author, and not drawn."""
     alt: str = ""
     """The chart in words, for a reader who cannot see it."""
     width: float = 6.3
     height: float = 3.4
     """In inches, as is the width."""
     font: str | None = None
+
+    def titled(self, title: str) -> "ChartSpec":
+        return replace(self, title=title, alt=self.alt.replace(self.title, title, 1))
+
+    def is_labelled(self, series: Series) -> bool:
+        """Of bars with a line, only the line has labels, which would run into the bars' own."""
+        return self.labelled and series.mark != "target" and (series.second or not self.second)
+
+    def steps(self) -> list[tuple[float, float]]:
+        """Where each bar of a waterfall starts and ends."""
+        values = [value or 0.0 for value in self.series[0].values]
+        return [(0.0, values[0]), *pairwise(accumulate(values[:-1])), (0.0, values[-1])]
 
     def as_data(self) -> dict[str, Any]:
         """The spec as JSON data."""

@@ -1,4 +1,5 @@
 from .answers import Filled as Filled
+from .answers import advice_of as advice_of
 from .answers import is_empty as is_empty
 from .answers import kind_of as kind_of
 from .answers import within_limit as within_limit
@@ -16,6 +17,8 @@ from .parameters import parameter_name as parameter_name
 from .prose import describe as describe
 from .prose import describe_values as describe_values
 from .result_warnings import cautions as cautions
+from .results import readied as readied
+from .results import without_level as without_level
 from .template import MARKDOWN_SUFFIXES as MARKDOWN_SUFFIXES
 from .template import WORD_SUFFIXES as WORD_SUFFIXES
 from .template import Template as Template

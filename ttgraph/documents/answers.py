@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, Literal
 
-from ttgraph.charts import ChartSpec, infer_fields, wants_chart
+from ttgraph.charts import ChartSpec, infer_fields
 from ttgraph.plans import Kind, Query
-from ttgraph.reading import Request
+from ttgraph.reading import Request, read_presentation
 from ttgraph.sources import Field, Result
 
 MAX_LISTED = 10
@@ -39,6 +39,12 @@ class Filled:
     """When the data were read, in ISO form."""
     dated: str = ""
     """The same as a sentence, if the document is to say so."""
+    advice: tuple[str, ...] = ()
+    """Warnings for the author, which the document's readers have no use for."""
+
+
+def advice_of(filled: Filled) -> tuple[str, ...]:
+    return (*filled.advice, *(filled.chart.advice if filled.chart else ()))
 
 
 def is_number(value: object) -> bool:
@@ -58,9 +64,16 @@ def within_limit(request: Request, result: Result) -> Result:
     """`result` cut to the placeholder's `limit` option, which the author's SQL knows nothing of."""
     if request.limit is None or len(result.rows) < request.limit:
         return result
-    return replace(
-        result, rows=result.rows[: request.limit], truncated=False, row_count=None, totals=[]
-    )
+    rows, levels = result.rows[: request.limit], []
+    if result.levels:
+        # Of the totals only the grand one stays: a group's would stand over rows that are cut.
+        plain = [at for at, level in enumerate(result.levels) if level in (0, -1)]
+        if len(plain) <= request.limit and not result.truncated:
+            return result
+        grand = [at for at, level in enumerate(result.levels) if level == max(result.levels) > 0]
+        kept = plain[: request.limit] + grand[: len(grand) == 1]
+        rows, levels = [result.rows[at] for at in kept], [result.levels[at] for at in kept]
+    return replace(result, rows=rows, truncated=False, row_count=None, totals=[], levels=levels)
 
 
 def kind_of(request: Request, query: Query | None, result: Result | None) -> Kind:
@@ -70,7 +83,7 @@ def kind_of(request: Request, query: Query | None, result: Result | None) -> Kin
     asked = query.kind if query else None
     if asked in ("chart", "text"):
         return asked
-    if not (query and query.source == "explicit") and wants_chart(request.text):
+    if not (query and query.source == "explicit") and read_presentation(request.text).drawn:
         return "chart"
     if result is None:
         return asked or "value"

@@ -1,16 +1,17 @@
 """From answers to finished files, or to one answer in a chat."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ttgraph.documents.answers import Filled, fields_of, is_empty, kind_of, within_limit
+from ttgraph.documents.answers import Filled, advice_of, fields_of, is_empty, kind_of, within_limit
 from ttgraph.documents.filling import Filling
+from ttgraph.documents.grammar import Tag
 from ttgraph.documents.keeping import is_worse
 from ttgraph.documents.markdown.text import escape, grid_text
 from ttgraph.documents.moved import moved_figures
 from ttgraph.documents.outputs import Outputs, check_outputs, format_of
-from ttgraph.documents.pieces import Figure, cell_text, grid
+from ttgraph.documents.pieces import Figure, Gap, cell_text, table_of
 from ttgraph.documents.record import last_record, make_record, record_bytes, record_path
 from ttgraph.documents.template import Template
 from ttgraph.errors import InputError
@@ -59,7 +60,12 @@ def write_report(
     outputs, files = Outputs(filling), dict[Path, bytes]()
     for out in dict.fromkeys(outs):
         files |= outputs.files(out)
-    warnings = [*template.warnings, *filling.warnings, *_font_warnings(filling, outs)]
+    warnings = [
+        *template.warnings,
+        *filling.warnings,
+        *_advice(filling),
+        *_font_warnings(filling, outs),
+    ]
     beside = record_path(outs[0]) if outs and settings.record else None
     if beside:
         record = make_record(filling, outs)
@@ -77,6 +83,12 @@ def write_report(
     return Written(list(dict.fromkeys(outs)), list(dict.fromkeys(warnings)), filling.gaps, beside)
 
 
+def _advice(filling: Filling) -> Iterator[str]:
+    for key, placeholder in filling.used.items():
+        if filled := filling.filled.get(key):
+            yield from (f"{placeholder.place}: {advice}" for advice in advice_of(filled))
+
+
 def _font_warnings(filling: Filling, outs: Sequence[Path]) -> list[str]:
     charts = [piece.spec for piece in filling.pieces if isinstance(piece, Figure)]
     # Elsewhere a chart's labels are text, shown in the reader's own fonts.
@@ -88,7 +100,7 @@ def _font_warnings(filling: Filling, outs: Sequence[Path]) -> list[str]:
     return [advice for spec in charts if (advice := missing_font(spec))]
 
 
-def render_answer(filled: Filled, kind: Kind, formatter: Formatter) -> str:
+def render_answer(filled: Filled, kind: Kind, formatter: Formatter, wording: str = "") -> str:
     """One answer as Markdown. A chart is given as its description and its rows."""
     result = filled.result
     if filled.status == "failed" or result is None:
@@ -101,6 +113,9 @@ def render_answer(filled: Filled, kind: Kind, formatter: Formatter) -> str:
     if len(result.rows) == len(fields) == 1 and not result.truncated:
         text = cell_text(result.rows[0][0], fields[0], fields[0].format, formatter)
         return escape(text, starts_line=True)
-    table = grid(filled.key, result, fields, None, CHAT_ROWS, formatter, formatter.language)
+    try:
+        table = table_of(filled, result, Tag(text=wording), CHAT_ROWS, formatter, [])
+    except Gap:
+        table = table_of(filled, result, Tag(), CHAT_ROWS, formatter, [])
     caption = f"{escape(filled.chart.alt, starts_line=True)}\n\n" if filled.chart else ""
     return caption + grid_text(table)

@@ -1,7 +1,6 @@
 """Filling a template: its blocks are expanded, and each placeholder becomes a piece."""
 
 import operator
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeGuard
@@ -15,18 +14,20 @@ from ttgraph.documents.answers import (
     kind_of,
     within_limit,
 )
+from ttgraph.documents.empties import no_value
 from ttgraph.documents.marks import MARK, mark, printable
 from ttgraph.documents.parameters import parameter_value
 from ttgraph.documents.pieces import (
-    Figure,
     Piece,
     Words,
     cell_text,
-    grid,
+    figure_of,
     is_coded,
-    shortened,
+    named_totals,
+    table_of,
 )
 from ttgraph.documents.rewording import reworded
+from ttgraph.documents.tables import shortened
 from ttgraph.documents.tags import Section
 from ttgraph.documents.template import Placeholder, Template
 from ttgraph.documents.values import Gap, as_list, sole_column
@@ -145,6 +146,7 @@ class Filling:
         filled, result = self._answer(placeholder)
         if is_empty(result):
             return False
+        result = named_totals(result, fields_of(filled, result), self.formatter)
         shown = replace(result, rows=result.rows[: self.settings.max_table_rows])
         self._rows = rows = _Rows(placeholder.key, shown, fields_of(filled, result))
         for rows.at in range(len(shown.rows)):
@@ -222,26 +224,28 @@ class Filling:
             has_no_data = bool(result.columns) and is_empty(result)
             return Words(printable(filled.text), "empty" if has_no_data else "prose", key)
         if is_empty(result):
-            self._drop_unit()
-            return Words(self.formatter.no_data, "empty", key)
+            return self._nothing(placeholder, key)
         if kind == "chart" and filled.chart:
-            return Figure(key, filled.chart)
+            return figure_of(filled, filled.chart, placeholder.tag)
         if kind in ("chart", "text"):
             raise Gap(f"No {kind} was made of its result. Write “table:” to see the rows.")
         fields, format = fields_of(filled, result), placeholder.format
         if kind == "table":
             limit = self.settings.max_table_rows
-            return grid(key, result, fields, format, limit, self.formatter, self.language)
+            return table_of(filled, result, placeholder.tag, limit, self.formatter, self.warnings)
         if (column := sole_column(result, fields, format)) is not None:
             return self._fitted(placeholder, result.rows[0][column], fields[column], filled)
         strict = request.kind == "value"
         return Words(as_list(result, fields, format, self.formatter, strict=strict), key=key)
 
-    def _drop_unit(self) -> None:
-        """Take away the sign that was typed for a number, as "No data%" is no sentence."""
-        self._out[-1] = self._out[-1].rstrip("$€£¥￥")
-        if unit := re.match(" ?[%％]", following := self._parts[self._at + 1]):
-            self._following = following[unit.end() :]
+    def _nothing(self, placeholder: Placeholder, key: str) -> Words:
+        around, last = placeholder.surroundings, self.pieces[-1] if self.pieces else None
+        follows_empty = isinstance(last, Words) and last.state == "empty"
+        markup = (self._out[-1], self._parts[self._at + 1])
+        text, self._out[-1], self._following = no_value(
+            (around.before, around.after), markup, follows_empty, self.formatter
+        )
+        return Words(text, "empty", key)
 
     def _cell(self, name: str) -> tuple[Any, Field, Iterator[Any]]:
         """The current row's value in a column, the column's meaning, and all of its values."""
@@ -271,9 +275,10 @@ class Filling:
     def _fitted(self, placeholder: Placeholder, value: Any, field: Field, filled: Filled) -> Words:
         """One value, with no unit or sign that the words around it already give."""
         format, around = placeholder.format or field.format, placeholder.surroundings
-        if value is None or is_coded(field):
-            text = cell_text(value, field, format, self.formatter)
-            return Words(text, "empty" if value is None else "value", filled.key)
+        if value is None:
+            return self._nothing(placeholder, filled.key)
+        if is_coded(field):
+            return Words(cell_text(value, field, format, self.formatter), key=filled.key)
         before, after = self._before(around.before), self._after(around.after)
         options: dict[str, Any] = {
             "before": before,

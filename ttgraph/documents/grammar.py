@@ -25,6 +25,7 @@ _INNER_NAME = re.compile(r"\{ ?(\w+) ?\}")
 _HINT = re.compile(r"[a-z][a-z0-9_]*")
 _LAST_PIPE = re.compile(r"(?<![|｜])\\?[|｜]([^|｜]+)\Z")
 _OPTION = re.compile(r"(\w+)\s*[=＝:：]\s*(\S*)")
+_NAMED = re.compile(r"([\w %]+?)\s*[=＝]\s*(\S.*)", re.DOTALL)
 _TEST = re.compile(r"(<=|>=|!=|<>|==?|[<>≤≥≠＜＞＝])\s*(\S.*)\Z", re.DOTALL)
 _SIGNS = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "＜": "<", "＞": ">", "＝": "="}
 _NUMBER = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?%?")
@@ -55,6 +56,15 @@ class Tag:
     format: str | None = None
     limit: int | None = None
     company_wide: bool = False
+    totals: bool = False
+    across: str = ""
+    """The column of a table whose values become headings."""
+    formats: tuple[tuple[str, str], ...] = ()
+    """Columns of a table, each with a format of its own."""
+    better: Literal["higher", "lower", ""] = ""
+    """Which changes in a table are good news."""
+    title: str = ""
+    """Of a chart."""
     test: tuple[str, float | str] | None = None
     """Of an `if`: the sign and the value to compare with."""
 
@@ -112,9 +122,10 @@ def _split_type(body: str) -> tuple[str, str, str]:
 def _split_options(body: str, *, tests: bool) -> tuple[str, dict[str, Any]]:
     options: dict[str, Any] = {}
     while (pipe := _LAST_PIPE.search(body)) and (found := _options(pipe[1].strip(), tests)):
+        formats = (*found.pop("formats", ()), *options.get("formats", ()))
         if options.keys() & found.keys():
             raise Mistake("It has two formats, or one option twice. Keep one.")
-        options |= found
+        options |= found | {"formats": formats}
         body = body[: pipe.start()].rstrip()
     return body, options
 
@@ -122,15 +133,27 @@ def _split_options(body: str, *, tests: bool) -> tuple[str, dict[str, Any]]:
 def _options(text: str, tests: bool) -> dict[str, Any]:
     if tests and (test := _TEST.match(text)):
         return {"test": _test(test)}
+    if (named := _NAMED.fullmatch(text)) and folded(named[1]) in vocabulary("title"):
+        return {"title": named[2].strip("'\"‘’“”「」")}
     options: dict[str, Any] = {}
     for part in map(str.strip, re.split("[,，]", text)):
-        option = _OPTION.fullmatch(part)
+        option, named = _OPTION.fullmatch(part), _NAMED.fullmatch(part)
         if is_format(part):
             options["format"] = part
         elif folded(part) in vocabulary("company_wide"):
             options["company_wide"] = True
         elif option and folded(option[1]) in vocabulary("limit"):
             options["limit"] = _row_count(option)
+        elif folded(part) in vocabulary("totals"):
+            options["totals"] = True
+        elif named and folded(named[1]) in vocabulary("across"):
+            options["across"] = named[2]
+        elif named and folded(named[1]) in vocabulary("better"):
+            if folded(named[2]) not in vocabulary("better_ways"):
+                raise Mistake(f"“{part}” names no way. Write better=higher or better=lower.")
+            options["better"] = vocabulary("better_ways")[folded(named[2])]
+        elif named and is_format(named[2]):
+            options["formats"] = (*options.get("formats", ()), (named[1], named[2]))
         else:
             return {}
     return options

@@ -21,10 +21,12 @@ from ttgraph.documents.outline import (
     Verbatim,
 )
 from ttgraph.documents.pictures import MEDIA_TYPES, picture_type
-from ttgraph.documents.pieces import Figure, Grid, Piece, Words, grid
+from ttgraph.documents.pieces import Figure, Grid, Piece, Words
+from ttgraph.documents.tables import Cell, build_grid, fitted
 from ttgraph.documents.words import say
 
 _SOURCE_ROWS = 25
+_PAGE_POINTS, _TABLE_POINTS, _SMALLEST_POINTS = 564, 11, 8
 _STYLES = {"code": "code", "raised": "sup", "strike": "s", "italic": "em", "bold": "strong"}
 
 
@@ -77,8 +79,29 @@ def _table(
 
 
 def _grid(grid: Grid) -> str:
-    rows = [[_text(cell) for cell in row] for row in (grid.header, *grid.rows)]
-    return _table(rows, ["right" if numeric else "" for numeric in grid.numeric], True, {})
+    def cell(tag: str, each: Cell, numeric: bool) -> str:
+        align = "center" if each.span > 1 and tag == "th" else "right" if numeric else ""
+        return _aligned(tag, f"{align} {each.tone}".strip(), _text(each.text), each.span)
+
+    def row(cells: list[Cell], tag: str, kind: str = "") -> str:
+        pairs = zip(cells, numeric, strict=True)
+        content = "".join(cell(tag, each, right) for each, right in pairs if each.span)
+        return f'<tr class="{kind}">{content}</tr>\n' if kind else f"<tr>{content}</tr>\n"
+
+    numeric = grid.numeric
+    head = "".join(
+        row(cells, "th", "" if cells is grid.head[-1] else "group") for cells in grid.head
+    )
+    body = "".join(
+        row(each.cells, "td", "" if each.kind == "data" else each.kind) for each in grid.body
+    )
+    # What does not fit the page in small type scrolls.
+    size = fitted(grid, _PAGE_POINTS, _TABLE_POINTS, smallest=0.1)[0].size
+    small = f' style="font-size:{max(size, _SMALLEST_POINTS):g}pt"' if size < _TABLE_POINTS else ""
+    return (
+        f'<div class="scroll"><table class="grid"{small}>\n<thead>{head}</thead>'
+        f"<tbody>\n{body}</tbody></table></div>"
+    )
 
 
 class _Writer:
@@ -239,5 +262,5 @@ class _Writer:
         if not (filled.chart or filled.text) or not (filled.result and filled.result.rows):
             return ""
         fields, formatter = fields_of(filled, filled.result), self.filling.formatter
-        rows = grid(key, filled.result, fields, None, _SOURCE_ROWS, formatter, self.language)
+        rows = build_grid(key, filled.result, fields, formatter, _SOURCE_ROWS)
         return _grid(rows) + (f'<p class="remark">{_text(rows.remark)}</p>' if rows.remark else "")

@@ -31,7 +31,7 @@ from ttgraph.documents.outline import (
 )
 from ttgraph.documents.pictures import picture_type, size_in_points
 from ttgraph.documents.pieces import Figure, Grid, Piece, Words
-from ttgraph.documents.tables import column_shares
+from ttgraph.documents.tables import TONE_COLOURS, Cell, Part, column_shares, fitted
 from ttgraph.documents.words import say
 from ttgraph.errors import RunError
 from ttgraph.storage import writing
@@ -46,6 +46,7 @@ _HAN = re.compile("[\u4e00-\u9fff]")
 _STYLES = {"raised": "super", "strike": "strike", "italic": "emph", "bold": "strong"}
 _ALIGNS = ("left", "center", "right")
 _TEXT_WIDTH = 455
+_TABLE_POINTS = 9.5
 _ROWS_KEPT_TOGETHER = 12
 
 
@@ -111,16 +112,47 @@ def _content(expressions: list[str]) -> str:
 
 
 def _sheet(cells: list[list[str]], texts: list[list[str]], aligns: list[str]) -> str:
-    shares, size = column_shares(texts, _TEXT_WIDTH, 9.5)
+    shares, size = column_shares(texts, _TEXT_WIDTH, _TABLE_POINTS)
+    return _table(cells[:1], cells[1:], shares, size, aligns, len(str(texts)))
+
+
+def _grid(part: Part) -> str:
+    def written(cell: Cell) -> str:
+        text = _string(cell.text)
+        return f'text(fill: rgb("{TONE_COLOURS[cell.tone]}"), {text})' if cell.tone else text
+
+    grid = part.grid
+    groups = [
+        [f"group({c.span}, {written(c)})" if c.text else "[]" for c in row if c.span]
+        for row in grid.head[:-1]
+    ]
+    body = [
+        [f"{row.kind}({written(cell)})" if row.bold else written(cell) for cell in row.cells]
+        for row in grid.body
+    ]
+    head = [*groups, list(map(written, grid.head[-1]))]
+    aligns = ["right" if numeric else "left" for numeric in grid.numeric]
+    return _table(head, body, part.shares, part.size, aligns, len(str(grid.rows)))
+
+
+def _table(
+    head: list[list[str]],
+    body: list[list[str]],
+    shares: list[float],
+    size: float,
+    aligns: list[str],
+    characters: int,
+) -> str:
     arguments = [
         _array([f"{share:.3f}fr" for share in shares]),
         _array([align if align in _ALIGNS else "left" for align in aligns]),
         f"{size}pt",
-        _array(cells[0]),
-        *(cell for row in cells[1:] for cell in row),
+        str(len(head)),
+        _array([cell for row in head for cell in row]),
+        *(cell for row in body for cell in row),
     ]
-    breakable = "true" if len(cells) > _ROWS_KEPT_TOGETHER or len(str(texts)) > 2000 else "false"
-    return f"block(breakable: {breakable}, sheet({', '.join(arguments)}))"
+    long = len(head) + len(body) > _ROWS_KEPT_TOGETHER or characters > 2000
+    return f"block(breakable: {str(long).lower()}, sheet({', '.join(arguments)}))"
 
 
 class _Writer:
@@ -156,9 +188,7 @@ class _Writer:
 
     def _part(self, part: Paragraph | Grid | Figure) -> str:
         if isinstance(part, Grid):
-            texts = [part.header, *part.rows]
-            aligns = ["right" if numeric else "left" for numeric in part.numeric]
-            table = _sheet([list(map(_string, row)) for row in texts], texts, aligns)
+            table = "; ".join(map(_grid, fitted(part, _TEXT_WIDTH, _TABLE_POINTS)))
             return f"{table}; remark({_string(part.remark)})" if part.remark else table
         if isinstance(part, Figure):
             from ttgraph.charts import render

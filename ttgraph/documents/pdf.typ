@@ -29,16 +29,19 @@
 #let aside(body) = block(inset: (left: 10pt, y: 4pt), stroke: (left: 2pt + hairline), text(fill: soft, body))
 #let code(body) = block(width: 100%, fill: wash, inset: 8pt, raw(body, block: true))
 #let rule() = line(length: 100%, stroke: 0.6pt + hairline)
-#let sheet(widths, aligns, size, header, ..cells) = {
+#let group(span, body) = table.cell(colspan: span, align: center, stroke: (bottom: 0.5pt + rgb("b9c7d3")), body)
+#let subtotal(body) = strong(body)
+#let total(body) = table.cell(fill: wash, stroke: (top: 0.9pt + accent), strong(body))
+#let sheet(widths, aligns, size, depth, header, ..cells) = {
   set text(size: size, number-width: "tabular")
   set par(leading: 0.55em)
-  show table.cell.where(y: 0): set text(weight: "bold", fill: accent)
+  show table.cell: it => if it.y < depth { set text(weight: "bold", fill: accent); it } else { it }
   table(
     columns: widths,
-    align: aligns,
+    align: (x, y) => aligns.at(x) + if y < depth { bottom } else { top },
     inset: (x: 0.65em, y: 0.62em),
-    fill: (_, y) => if y == 0 { wash },
-    stroke: (_, y) => (bottom: if y == 0 { 0.9pt + accent } else { 0.5pt + hairline }),
+    fill: (_, y) => if y < depth { wash },
+    stroke: (_, y) => if y + 1 >= depth { (bottom: if y < depth { 0.9pt + accent } else { 0.5pt + hairline }) },
     table.header(..header),
     ..cells,
   )

@@ -63,6 +63,7 @@ class Placeholder:
             tag.limit,
             self.surroundings,
             company_wide=tag.company_wide,
+            totals=tag.totals,
         )
 
     @property

@@ -1,14 +1,12 @@
 """A result as words within a sentence: one value, or a short list."""
 
 from ttgraph.documents.answers import MAX_LISTED, is_number
-from ttgraph.documents.pieces import cell_text, column_format
+from ttgraph.documents.pieces import Gap as Gap
+from ttgraph.documents.pieces import cell_text, named_totals
+from ttgraph.documents.tables import column_format
 from ttgraph.documents.words import listed, say
 from ttgraph.language import Formatter
 from ttgraph.sources import Field, Result
-
-
-class Gap(Exception):
-    """An answer that cannot be shown where it was asked for. The text says why, then the fix."""
 
 
 def sole_column(result: Result, fields: tuple[Field, ...], format: str | None) -> int | None:
@@ -33,7 +31,7 @@ def as_list(
 ) -> str:
     """`strict` is for a placeholder that asks for one value, where only names may be listed."""
     language = formatter.language
-    names = _leading_names(fields)
+    result, names = named_totals(result, fields, formatter), _leading_names(fields)
     rows = [
         [
             cell_text(v, f, column_format(f, format), formatter)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ttgraph.errors import InputError
 from ttgraph.language.formats_typed import Typed, divided_power, named_power, read_typed
+from ttgraph.language.periods.period import Period, add_months
 from ttgraph.language.wordlists import load
 
 if TYPE_CHECKING:
@@ -23,10 +24,13 @@ _MOST_DIGITS = 9
 _HUGE = Decimal("1e24")
 # What is left of equal sums of floats when one is taken from the other.
 _NOISE = Decimal("1e-9")
+# Larger sums leave more, which shows by having hardly any significant bits.
+_RESIDUE, _RESIDUE_BITS = 1e-6, 16
 _NAME = re.compile(r"(.+?)\s*(?:[:：]\s*(\d)|[(（]\s*(\d)\s*[)）])?")
 _NUMERIC_TEXT = re.compile(r"-?(?:0|[1-9]\d{0,20})(?:\.\d+)?")
 _BUCKET = re.compile(r"(\d{4})(?:-?Q([1-4])|[-/](\d{1,2})(?:[-/](\d{1,2})(?:[ T][\d:.]+)?)?)?")
 _NOT_AMOUNTS = (None, "year", "id", "date", "month")
+_PERCENTAGES = ("percent", "fraction", "points")
 
 
 @dataclass(frozen=True)
@@ -60,12 +64,18 @@ def as_decimal(value: Any) -> Decimal | None:
     """A finite number as a Decimal, free of a float's last-digit noise; otherwise None."""
     if isinstance(value, bool) or not isinstance(value, int | float | Decimal):
         return None
+    if isinstance(value, float) and abs(value) < _RESIDUE:
+        significant = value.as_integer_ratio()[0].bit_length()
+        value = 0.0 if significant <= _RESIDUE_BITS else value
     number = Decimal(f"{value:.15g}") if isinstance(value, float) else Decimal(value)
     return number if number.is_finite() else None
 
 
-def bucket_start(value: Any) -> date | None:
-    """The first day of a date, or of 2024, 2024-Q2, 2024-06 or 2024-06-30; None if it is none."""
+def bucket_start(value: Any, fiscal_year_start: int = 1) -> date | None:
+    """The first day of a date, or of 2024, 2024-Q2, 2024-06 or 2024-06-30; None if it is none.
+
+    A fiscal year is named for the year in which it ends.
+    """
     if isinstance(value, date):
         return date(value.year, value.month, value.day)
     number = as_decimal(value)
@@ -74,7 +84,10 @@ def bucket_start(value: Any) -> date | None:
         return None
     month = int(found[2]) * 3 - 2 if found[2] else int(found[3] or 1)
     try:
-        return date(int(found[1]), month, int(found[4] or 1))
+        day = date(int(found[1]), month, int(found[4] or 1))
+        return (
+            day if found[3] or fiscal_year_start == 1 else add_months(day, fiscal_year_start - 13)
+        )
     except ValueError:
         return None
 
@@ -144,6 +157,7 @@ class Formatter:
         shown elsewhere. Its column's `label` and its `sql` tell if it is already in thousands.
         """
         name, digits = parse_format(format)
+        value = self.named(value, format)
         number = _number(value, name)
         if number is None or name in ("date", "month"):
             return Placed(self._other(value, name), before, after)
@@ -162,7 +176,7 @@ class Formatter:
                 warnings.append(self.phrases("formats")["corrected"].format(**said))
             directed = True
         number = abs(number) if directed else number
-        if typed.power and name not in ("percent", "unscaled"):
+        if typed.power and name not in (*_PERCENTAGES, "unscaled"):
             done = named_power(label) or (typed.power * (divided_power(sql) == typed.power))
             if not done and name not in load("formats")["scaled_formats"]:
                 said = {"value": self.value(value), "factor": self.value(10**typed.power)}
@@ -173,9 +187,13 @@ class Formatter:
     def column(self, values: Sequence[Any], format: str | None = None) -> list[str]:
         """A table's column, with one precision all the way down and a dash for an empty cell."""
         name, digits = parse_format(format)
+        if format in ("boolean", "weekday", "month_name"):
+            values = [self.named(value, format) for value in values]
         amounts = name is None or name not in _NOT_AMOUNTS
         numbers = [_number(value, name) if amounts else None for value in values]
-        shown = iter(self._amounts([n for n in numbers if n is not None], name, digits, Typed()))
+        shown = iter(
+            self._amounts([n for n in numbers if n is not None], name, digits, Typed(), True)
+        )
         return [
             next(shown)
             if number is not None
@@ -183,13 +201,17 @@ class Formatter:
             for value, number in zip(values, numbers, strict=True)
         ]
 
-    def bucket(self, value: Any, grain: str | None, *, short: bool = False) -> str:
+    def bucket(
+        self, value: Any, grain: str | None, *, short: bool = False, fiscal_year_start: int = 1
+    ) -> str:
         """A day, week, month, quarter or year. `short` suits an axis or a table."""
         from babel.dates import format_date, format_skeleton
 
-        day = bucket_start(value)
+        day = bucket_start(value, fiscal_year_start)
         if day is None:
             return self.value(value, "id")
+        if fiscal_year_start != 1 and grain in ("quarter", "year"):
+            return self.period(Period.around(day, grain, fiscal_year_start))
         if grain in ("month", "quarter", "year"):
             skeleton = {"month": "yMMM" if short else "yMMMM", "quarter": "yQQQ", "year": "y"}
             return str(format_skeleton(skeleton[grain], day, locale=self.locale))
@@ -197,6 +219,40 @@ class Formatter:
         if grain == "week" and not short:
             return str(self.phrases("formats")["week"]).format(day=text)
         return text
+
+    def period(self, period: Period, *, short: bool = False) -> str:
+        """A period's name. `short` suits a heading: Jul 2024 to Jun 2025."""
+        from babel.dates import format_skeleton
+
+        first, last, words = period.start, period.last_day, self.phrases("formats")
+        months = first.day == period.end.day == 1
+        whole_years = months and first.month == period.end.month == 1
+        if period.grain in ("quarter", "half", "year") or whole_years:
+            label = period.label(self.language)
+            return str(_traditional(label)) if self.locale.script == "Hant" else label
+        ends = [
+            self.bucket(day, "month" if months else "day", short=short) for day in (first, last)
+        ]
+        if ends[0] == ends[1]:
+            return ends[0]
+        if first.year == last.year:
+            # The year is said once: first in Chinese, and else last.
+            yearless = ("MMM" if short else "MMMM") + "d" * (not months)
+            at = int(self.language == "zh")
+            ends[at] = str(format_skeleton(yearless, (first, last)[at], locale=self.locale))
+        return str(words["range"]).format(first=ends[0], last=ends[1])
+
+    def named(self, value: Any, format: str | None) -> Any:
+        """A weekday or a month that is given in English, or a truth, as this locale says it."""
+        if format == "boolean" and value in (0, 1):
+            return bool(value)
+        if format not in ("weekday", "month_name"):
+            return value
+        english, own = (
+            (locale.days if format == "weekday" else locale.months)["stand-alone"]["wide"]
+            for locale in (_locale("en"), self.locale)
+        )
+        return next((own[number] for number in english if english[number] == value), value)
 
     def decimals(self, values: Sequence[Any], format: str | None) -> int:
         """How many decimals `column` gives these values."""
@@ -218,12 +274,20 @@ class Formatter:
         return [warning.format(word=typed.currency, currency=self.currency)]
 
     def _amounts(
-        self, numbers: list[Decimal], name: str | None, digits: int | None, typed: Typed
+        self,
+        numbers: list[Decimal],
+        name: str | None,
+        digits: int | None,
+        typed: Typed,
+        short: bool = False,
     ) -> list[str]:
         suffix = ""
         if scaled := load("formats")["scaled_formats"].get(name):
             numbers, suffix = [n.scaleb(-scaled[0], _EXACT) for n in numbers], scaled[1]
             suffix = _traditional(suffix) if self.locale.script == "Hant" else suffix
+        elif name == "points":
+            words = self.phrases("formats")
+            suffix = "" if typed.percent or typed.points else words["pp" if short else "points"]
         elif name == "compact" and not typed.percent:
             return [self._compact(number, digits) for number in numbers]
         elif name in (None, "number"):
@@ -231,10 +295,12 @@ class Formatter:
             money = typed.currency and not whole
             name = "percent" if typed.percent else "currency" if money else name
         unit = None if typed.percent or typed.currency else name
+        unit = "percent" if unit == "fraction" else unit
         places = self._digits(numbers, name) if digits is None else digits
         return [self._write(number, places, unit) + suffix for number in numbers]
 
     def _digits(self, numbers: Sequence[Decimal], name: str | None) -> int:
+        name = "percent" if name in _PERCENTAGES else name
         most = {"currency": self._money_digits, "percent": 1, "integer": 0}.get(name or "", 2)
         largest = max(map(abs, numbers), default=Decimal(0))
         if largest >= _HUGE:
@@ -312,11 +378,11 @@ def _missing(value: Any) -> bool:
 
 def _number(value: Any, name: str | None) -> Decimal | None:
     if isinstance(value, str) and name not in _NOT_AMOUNTS and _NUMERIC_TEXT.fullmatch(value):
-        return Decimal(value)
+        value = Decimal(value)
     number = as_decimal(value)
-    if number and isinstance(value, float) and name in ("currency", "percent"):
-        return Decimal(0) if abs(number) < _NOISE else number
-    return number
+    if number and isinstance(value, float) and name in ("currency", *_PERCENTAGES):
+        number = Decimal(0) if abs(number) < _NOISE else number
+    return number.scaleb(2, _EXACT) if number and name == "fraction" else number
 
 
 def _rounded(number: Decimal, digits: int) -> Decimal:

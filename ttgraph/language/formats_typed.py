@@ -38,6 +38,8 @@ class Typed:
     bare: str | None = None
     """`year` or `id`, when the words around call for digits with no separator."""
     direction: Direction | None = None
+    points: bool = False
+    """Whether the unit is points. For "percentage points", `percent` is set too."""
 
 
 def any_word(words: Iterable[str]) -> str:
@@ -80,6 +82,7 @@ def read_typed(
     percent = bool(
         _find("percent_after", "starts", after) or _find("percent_before", "ends", before)
     )
+    points = any(_find(name, "starts", after) for name in ("points_after", "bare_points"))
     sign = lead or (None if percent else trail)
     currency = sign[1] if sign else ""
     if not (percent or currency or scale) and (unit := _UNIT_IN_HEADING.search(heading)):
@@ -88,6 +91,7 @@ def read_typed(
         rest = unit[1].replace(currency, "").strip()
         scale, power, _ = _scale(rest, money or bool(named))
         percent = bool(_find("percent_after", "starts", rest))
+        points = bool(_find("points_after", "starts", rest))
     bare = "year" if _find("year_after", "starts", after) else None
     bare = "id" if _find("id_before", "ends", before) else bare
     direction = _direction(
@@ -96,7 +100,7 @@ def read_typed(
         used + (trail.end() if trail else 0),
         change or percent,
     )
-    return Typed(percent, currency, scale, power, bare, direction)
+    return Typed(percent, currency, scale, power, bare, direction, points)
 
 
 def _scale(after: str, money: bool) -> tuple[str, int, int]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ttgraph.charts import asked_kind, choose_chart
+from ttgraph.charts import choose_chart
 from ttgraph.documents import Filled, is_empty, kind_of
 from ttgraph.errors import TTGraphError
 from ttgraph.language import Period
@@ -10,6 +10,7 @@ from ttgraph.nodes.progress import report_progress
 from ttgraph.nodes.scopes import closing_frame, opened
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Item, Job, State, items_of, typed, updates
+from ttgraph.reading import Presentation, read_presentation
 
 
 def chart(state: State, services: Services) -> State:
@@ -23,12 +24,12 @@ def chart(state: State, services: Services) -> State:
         if kind_of(item.request, filled.query, filled.result) == "chart":
             try:
                 spec = choose_chart(
-                    _wording(item),
+                    _asked(item),
                     filled.result,
                     filled.fields,
                     formatter,
                     services.settings.charts,
-                    period_covered(filled),
+                    period_covered(filled, job.occasion.fiscal_year_start),
                 )
                 filled = replace(filled, chart=spec)
             except TTGraphError as error:
@@ -38,12 +39,13 @@ def chart(state: State, services: Services) -> State:
     return (opened(frame) if frame else State()) | {"placeholders": updates(*drawn)}
 
 
-def _wording(item: Item) -> str:
-    text = item.request.text
-    return f"{asked_kind(text) or ''} chart" if item.follows else text
+def _asked(item: Item) -> Presentation:
+    """A follow-up's words, such as "and as a pie", do not say what is shown."""
+    asked = read_presentation(item.request.text)
+    return replace(asked, subject="") if item.follows else asked
 
 
-def period_covered(filled: Filled) -> Period | None:
+def period_covered(filled: Filled, fiscal_year_start: int = 1) -> Period | None:
     """The one period that a query is bound to, if there is one."""
     bindings = filled.query.bindings if filled.query else {}
     edges = [
@@ -56,6 +58,11 @@ def period_covered(filled: Filled) -> Period | None:
         return None
     start, end = days["start"], days["end"]
     whole = (
-        Period.of(grain, start) for grain in ("day", "week", "month", "quarter", "half", "year")
+        Period.around(start, grain, first_month)
+        for grain in ("day", "week", "month", "quarter", "half", "year")
+        for first_month in (1, fiscal_year_start)
     )
-    return next((each for each in whole if each.end == end), Period(start, end, "range"))
+    return next(
+        (each for each in whole if (each.start, each.end) == (start, end)),
+        Period(start, end, "range"),
+    )

@@ -6,6 +6,7 @@ from pathlib import Path
 from ttgraph.context import Frame
 from ttgraph.documents import (
     Template,
+    advice_of,
     describe,
     escape,
     kind_of,
@@ -174,7 +175,7 @@ def _answer(item: Item, job: Job, picture_name: str, services: Services) -> Stat
     if filled is None or filled.result is None:
         return ending("failed", filled.error if filled else "")
     is_bare_text = not filled.result.columns
-    files, warnings = [], [*job.notes, *filled.warnings]
+    files, warnings = [], [*job.notes, *filled.warnings, *advice_of(filled)]
     if item.failed:
         # The rows are right though they cannot be drawn, so they are shown with the reason.
         warnings.append(filled.error)
@@ -184,7 +185,7 @@ def _answer(item: Item, job: Job, picture_name: str, services: Services) -> Stat
         parts = [filled.text or ""]  # A host's stage writes its own Markdown.
     else:
         kind = "text" if filled.text else kind
-        parts = [render_answer(filled, kind, services.formatter(job.language))]
+        parts = [render_answer(filled, kind, services.formatter(job.language), item.request.text)]
     if filled.chart:
         from ttgraph.charts import missing_font, render
 

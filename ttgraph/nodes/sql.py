@@ -7,9 +7,8 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from ttgraph.charts import infer_fields
 from ttgraph.context import Frame, Scope
-from ttgraph.documents import Filled, cautions, is_empty, kind_of, within_limit
+from ttgraph.documents import Filled, cautions, is_empty, kind_of, readied, without_level
 from ttgraph.errors import (
     ModelUnavailable,
     QueryError,
@@ -148,7 +147,9 @@ def _run(
         item = replace(item, query=query, snapshot=ran.state)
         if ran.result is None:
             return failed(item, " ".join(ran.warnings), ran.warnings)
-        result = within_limit(request, ran.result)
+        result = ran.result
+    ready = readied(request, query, params, result, ladder.source, job.language)
+    result = ready.result
     taken_at = ran.taken_at or datetime.now(UTC)
     filled = Filled(
         request.key,
@@ -157,8 +158,7 @@ def _run(
         params,
         read_back(query, params) if params or not query.bindings else "",
         result,
-        query.fields
-        or infer_fields(result, "" if query.source == "explicit" else request.text, query.sql),
+        ready.fields,
         warnings=(
             *query.warnings,
             *ran.warnings,
@@ -166,6 +166,7 @@ def _run(
         ),
         ran_at=taken_at.isoformat(timespec="seconds"),
         dated=dated(taken_at, ladder.source, job.language) if ran.taken_at else "",
+        advice=ready.advice,
     )
     is_paragraph = kind_of(request, query, result) == "text"
     baseline = _baseline(query, params, job, ladder) if is_paragraph and params else None
@@ -184,6 +185,6 @@ def _baseline(query: Query, params: dict[str, Any], job: Job, ladder: Ladder) ->
     try:
         earlier = bind(replace(query, bindings=shifted), job.occasion, {})
         result = execution_of(ladder).run(query, params | earlier, job.language).result
-        return plain(result) if result else None
+        return plain(without_level(result, query.fields, job.language)[0]) if result else None
     except QueryError:
         return None

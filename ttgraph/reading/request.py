@@ -40,3 +40,5 @@ class Request:
     """None for a question."""
     company_wide: bool = False
     """Whether it is exempt from `Occasion.each`."""
+    totals: bool = False
+    """Whether the option `totals` asks for them, as the words "with totals" do."""

@@ -45,6 +45,8 @@ class Field:
     """Of a `time` column of fiscal quarters or years: the month in which the year starts."""
     better: Literal["higher", "lower"] = "higher"
     """Which way a change in it is good news."""
+    when: str = ""
+    """The name of the one period that it covered in this run, such as `Jun 2025`."""
 
 
 @dataclass(frozen=True)
@@ -58,3 +60,5 @@ class Result:
     """When truncated, the number of rows before the cut, if it could be counted in time."""
     totals: list[float | None] = field(default_factory=list)
     """When truncated, each numeric column's sum before the cut."""
+    levels: list[int] = field(default_factory=list)
+    """Each row's `level`, once that column has been taken out. Empty when all rows are plain."""

@@ -29,6 +29,11 @@ def table_text(rows: list[list[str]], numeric: list[bool]) -> str:
 
 
 def grid_text(grid: Grid) -> str:
-    rows = [[escape(cell) for cell in row] for row in (grid.header, *grid.rows)]
+    rows = [list(map(escape, grid.header))]
+    for row in grid.body:
+        texts = [escape(cell.text) for cell in row.cells]
+        rows.append(
+            [f"**{text.strip()}**" if row.bold and text.strip() else text for text in texts]
+        )
     table = table_text(rows, grid.numeric)
     return f"{table}\n\n*{escape(grid.remark)}*" if grid.remark else table

@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ttgraph.charts import infer_fields, result_of, subject_of
+from ttgraph.charts import infer_fields, result_of
 from ttgraph.context import Scope
 from ttgraph.documents.prose.facts import Facts
 from ttgraph.documents.prose.findings import find_facts
 from ttgraph.documents.prose.narrator import inline
 from ttgraph.errors import InputError
 from ttgraph.language import Formatter, Period, any_word, load, simplified
+from ttgraph.reading import read_presentation
 from ttgraph.settings import ProseSettings
 from ttgraph.sources import Field, Result
 
@@ -139,7 +140,7 @@ def _paragraph(
 
 def _headed(text: str, wording: str, facts: Facts, formatter: Formatter) -> str:
     """Lead with the request when it narrows the subject, as "in Canada" does."""
-    words, subject = load("prose"), subject_of(wording)
+    words, subject = load("prose"), read_presentation(wording).subject
     rest = simplified(subject).lower()
     if not facts.labels or len(subject) > _LONGEST_HEADING:
         return text

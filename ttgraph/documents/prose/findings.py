@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ttgraph.charts import Columns, is_ranking, read_columns, says, total
+from ttgraph.charts import Columns, read_columns, says, total
 from ttgraph.documents.prose.facts import TOP_THREE, WHOLE, Facts
 from ttgraph.documents.prose.narrator import Narrator, inline, introduce, sign_of, tell_outlier
 from ttgraph.documents.prose.timeline import tell_over_time
 from ttgraph.language import Formatter, bucket_start
+from ttgraph.reading import read_presentation
 from ttgraph.sources import Field, Result
 
 _NAMED = 3
@@ -51,7 +52,12 @@ def find_facts(
     elif len(columns.rows) == 1:
         _single(narrator, columns, baseline)
     else:
-        _several(narrator, columns, baseline, is_ranking(wording) or is_ranking(sql))
+        _several(
+            narrator,
+            columns,
+            baseline,
+            any(read_presentation(text).ranking for text in (wording, sql)),
+        )
     return facts
 
 

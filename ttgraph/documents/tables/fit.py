@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from ttgraph.documents.tables.model import COVERED, Cell, Grid, Row
+from ttgraph.documents.tables.model import COVERED, Cell, Grid
 
 _BREAKS = re.compile("[ \n]|(?<=[\u4e00-\u9fff]{2})")
 # In ems: the room beside a cell's text, the longest word kept whole, and the widest column.
 _PADDING = 1.6
 _LONGEST_WORD = 14
 _WIDEST = 40
+_MOST_NAMES = 4
 # In points: the smallest type of all, and the smallest before a table is split into parts.
 _SMALLEST = 6.0
 _SMALLEST_WHOLE = 7.0
@@ -40,13 +41,23 @@ def column_shares(rows: list[list[str]], points: float, size: float) -> tuple[li
     return _shares([_needs(set(column)) for column in zip(*rows, strict=False)], points, size)
 
 
-def fitted(grid: Grid, points: float, size: float, smallest: float = _SMALLEST_WHOLE) -> list[Part]:
+def fitted(
+    grid: Grid, points: float, size: float, smallest: float = _SMALLEST_WHOLE, most_columns: int = 0
+) -> list[Part]:
     """The table in type of `smallest` to `size` points: whole, or else in parts to stack.
 
     Each part repeats the columns that name the rows, and only the last has the remark.
     """
     needs = _grid_needs(grid)
-    runs = _runs(grid, [least for least, _ in needs], points / min(smallest, size))
+    if (
+        sum(least for least, _ in needs[: grid.names]) > points / size / 2
+        or grid.names > _MOST_NAMES
+    ):
+        # So many names would leave no room beside them.
+        grid = replace(grid, names=1)
+    ems = points / min(smallest, size)
+    narrowest = ems / most_columns if most_columns else 0
+    runs = _runs(grid, [max(least, narrowest) for least, _ in needs], ems)
     if len(runs) < 2:
         return [Part(grid, *_shares(needs, points, size))]
     chosen = [[*range(grid.names), *run] for run in runs]
@@ -96,7 +107,7 @@ def _shares(
 def _runs(grid: Grid, least: list[float], ems: float) -> list[list[int]]:
     """The columns after the names, in the fewest and most even runs that each fit `ems`."""
     room = ems - sum(least[: grid.names])
-    if sum(least) <= ems or room < ems / 4:
+    if sum(least) <= ems:
         return []
     # The columns under one grouped heading stay together, if they fit.
     blocks: list[list[int]] = []
@@ -127,7 +138,7 @@ def _only(grid: Grid, columns: list[int], *, last: bool) -> Grid:
     return replace(
         grid,
         head=[_picked(row, columns) for row in grid.head],
-        body=[Row(_picked(row.cells, columns), row.kind) for row in grid.body],
+        body=[row._replace(cells=_picked(row.cells, columns)) for row in grid.body],
         columns=[grid.columns[n] for n in columns],
         remark=grid.remark if last else "",
     )

@@ -24,15 +24,6 @@ class Cell(NamedTuple):
 COVERED = Cell("", span=0)
 
 
-class Row(NamedTuple):
-    cells: list[Cell]
-    kind: RowKind = "data"
-
-    @property
-    def bold(self) -> bool:
-        return self.kind in ("subtotal", "total")
-
-
 @dataclass(frozen=True)
 class Column:
     numeric: bool = False
@@ -43,6 +34,19 @@ class Column:
     """Whether it is a change, whose rises have a plus."""
     better: int = 0
     """1 if a rise is good, -1 if a fall is, 0 if it is not marked."""
+    bucket: bool = False
+    """Whether its dates stand for whole months, quarters or years."""
+
+
+class Row(NamedTuple):
+    cells: list[Cell]
+    kind: RowKind = "data"
+    look: Column | None = None
+    """How its figures are written, if the row is a measure and not the columns."""
+
+    @property
+    def bold(self) -> bool:
+        return self.kind in ("subtotal", "total")
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ class _Style:
     depth: str | None
     bold: bool | None
     styles_header: bool
+    size: str | None
+    right_to_left: bool | None
 
 
 class Styles:
@@ -30,7 +32,11 @@ class Styles:
         self.default_table = default if default in self._styles else None
         """The table style that the author set as the document's default."""
         normal = (s for s in found if s.get(W + "default") and s.get(W + "type") == "paragraph")
-        size = value(next(normal, None), "rPr/sz") or value(styles, "docDefaults/rPrDefault/rPr/sz")
+        plain = next(normal, None)
+        self._right_to_left = is_on(plain, "pPr/bidi") or is_on(
+            styles, "docDefaults/pPrDefault/pPr/bidi"
+        )
+        size = value(plain, "rPr/sz") or value(styles, "docDefaults/rPrDefault/rPr/sz")
         self.text_size = number(size, 20) / 2
         """Of plain text, in points."""
 
@@ -57,6 +63,16 @@ class Styles:
         inherited = [*self._lineage(value(run, "rPr/rStyle")), *self._of(paragraph)]
         settings = [is_on(run, "rPr/b"), *(style.bold for style in inherited)]
         return next((bold for bold in settings if bold is not None), False)
+
+    def size(self, run: Element, paragraph: Element) -> float:
+        """Of a run's type, in points."""
+        inherited = [*self._lineage(value(run, "rPr/rStyle")), *self._of(paragraph)]
+        sizes = [value(run, "rPr/sz"), *(style.size for style in inherited)]
+        return number(next(filter(None, sizes), None)) / 2 or self.text_size
+
+    def is_right_to_left(self, paragraph: Element) -> bool:
+        settings = [is_on(paragraph, "pPr/bidi"), *(s.right_to_left for s in self._of(paragraph))]
+        return next((on for on in settings if on is not None), bool(self._right_to_left))
 
     def list_level(self, paragraph: Element) -> tuple[int, bool] | None:
         """Of a list item: its depth from 0, and whether it is numbered."""
@@ -95,6 +111,8 @@ def _read_style(style: Element) -> _Style:
         numbering=value(style, "pPr/numPr/numId"),
         depth=value(style, "pPr/numPr/ilvl"),
         bold=is_on(style, "rPr/b"),
+        size=value(style, "rPr/sz"),
+        right_to_left=is_on(style, "pPr/bidi"),
         styles_header=any(part.get(W + "type") == "firstRow" for part in parts),
     )
 

@@ -12,9 +12,19 @@ from ttgraph.documents.word.comments import Comments
 from ttgraph.documents.word.drawings import chart_xml
 from ttgraph.documents.word.package import Draft, Package
 from ttgraph.documents.word.room import SPACER, column_widths, paragraph_like, replace_run, width_at
-from ttgraph.documents.word.tables import NO_INDENT, SMALL, TableLook, first_look, grid_xml, look_of
+from ttgraph.documents.word.tables import (
+    LEFT_TO_RIGHT,
+    NO_INDENT,
+    SMALL,
+    TableLook,
+    first_look,
+    grid_xml,
+    look_of,
+)
+from ttgraph.documents.word.tiles import fit_tiles
 from ttgraph.documents.word.whole import Keeper
 from ttgraph.documents.word.xml import (
+    CELL,
     FAILED,
     TABLE,
     Element,
@@ -32,8 +42,6 @@ from ttgraph.documents.word.xml import (
     value,
 )
 from ttgraph.documents.words import say
-
-MAX_COLUMNS = 63
 
 _LOOKS = {
     "failed": FAILED,
@@ -83,15 +91,19 @@ class _Writer:
     def fill(self, part: str, root: Element) -> None:
         for link, texts in list(charts_with_texts(root)):
             self._styled_chart(part, link, texts)
+        figures = []
         for text, piece, width, look in list(self._places(root)):
             run = text.getparent()
             if isinstance(piece, Words):
                 self._words(piece, text)
+                figures += [run] * (piece.number is not None and above(run, CELL) is not None)
             elif isinstance(piece, Grid):
                 run = self._table(piece, run, width, look)
             else:
                 run = self._chart(piece, run, width, part)
             self._comment(run, piece.key)
+        if figures:
+            fit_tiles(figures, self.draft.package.styles, column_widths(self.body))
 
     def _styled_chart(self, part: str, link: Element, texts: list[str]) -> None:
         link[:] = []
@@ -129,18 +141,11 @@ class _Writer:
             restyle(run, look)
 
     def _table(self, grid: Grid, run: Element, width: int, look: TableLook) -> Element:
-        if len(grid.header) > MAX_COLUMNS:
-            self.filling.gaps[grid.key] = (
-                f"A Word table holds {MAX_COLUMNS} columns at most. Ask for fewer, or write .xlsx."
-            )
-            question = self.filling.used[grid.key].question
-            mark = say(self.filling.language, "failed", question=question)
-            self._words(Words(mark, "failed"), run.find(T))
-            return run
         styles = self.draft.package.styles
         fonts = "".join(map(as_text, run.findall(f"{W}rPr/{W}rFonts")))
         size = number(value(run, "rPr/sz")) / 2 or styles.text_size
-        xml = grid_xml(grid, width, look, fonts, size)
+        backwards = styles.is_right_to_left(above(run, P))
+        xml = grid_xml(grid, width, look, fonts, size, right_to_left=backwards)
         if grid.remark:
             remark = run_xml(grid.remark, f"<w:rPr>{fonts}{_LOOKS['remark']}</w:rPr>")
             xml += f"<w:p><w:pPr>{_TIGHT}</w:pPr>{remark}</w:p>"
@@ -152,6 +157,9 @@ class _Writer:
         room, png = width / 20, self.filling.settings.png_charts
         paragraph = paragraph_like(above(run, P))
         restyle(paragraph, _CHART_PARAGRAPH)
+        if self.draft.package.styles.is_right_to_left(above(run, P)):
+            # Or else LibreOffice reverses the chart's letters and digits.
+            restyle(paragraph, f'{LEFT_TO_RIGHT}<w:jc w:val="center"/>')
         drawing = chart_xml(self.draft, part, figure.spec, room, png=png)
         paragraph.extend(fragment(f"<w:r>{drawing}</w:r>"))
         replace_run(run, [paragraph])

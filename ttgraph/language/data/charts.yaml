@@ -1,37 +1,15 @@
-# The words that ask for a chart, and the words that a chart carries.
-chart: [chart, graph, plot, diagram, histogram, scatterplot, visualise, visualize, visualisation, visualization,
-  图表, 柱状图, 柱形图, 条形图, 直方图, 折线图, 曲线图, 趋势图, 走势图, 线图, 饼图, 饼状图, 扇形图, 环形图, 散点图, 堆积图,
-  堆叠图, 对比图, 分布图, 占比图, 画图, 作图, 绘制, 可视化, 画一个, 画一张, 画个]
-# A kind's Latin word counts only beside a word such as "chart", or after "as": a product line
-# and a chocolate bar are data.
-nouns: [chart, charts, graph, plot, diagram]
-kinds:
-  stacked: [stacked, stacked bar, stacked bars, stacked column, stacked columns, stacked area, 堆积柱状图,
-    堆叠柱状图, 堆积柱形图, 堆叠柱形图, 堆积条形图, 堆叠条形图, 堆积图, 堆叠图]
-  grouped: [grouped, grouped bar, grouped bars, grouped column, clustered, clustered bar, clustered column,
-    side by side, 分组柱状图, 簇状柱形图, 簇状柱状图, 分组条形图, 并列柱状图]
-  scatter: [scatter, bubble, 散点图, 气泡图]
-  pie: [pie, donut, doughnut, 饼图, 饼状图, 扇形图, 环形图, 圆饼图, 占比图]
-  line: [line, lines, area, trend, 折线图, 曲线图, 趋势图, 走势图, 线图, 面积图]
-  bar: [bar, bars, column, columns, horizontal bar, horizontal bars, vertical bar, 柱状图, 柱形图, 条形图, 直方图, 长条图]
-# These name a kind wherever they stand.
-alone:
-  stacked: [stacked, 堆积, 堆叠]
-  grouped: [side by side, clustered]
-  scatter: [scatter, scatterplot, correlation, 相关性]
-  bar: [histogram]
-growth: [growth, change, 增长率, 增速, 增幅, 变化率]
-against: [against, versus, vs]
-horizontal: [horizontal, 条形图, 横向]
-vertical: [vertical, column chart, 柱形图]
-parts_of_whole: [share, shares, mix, composition, proportion, 占比, 构成, 份额, 比重]
-# Left out of a title.
-openings: [please, can you, could you, show me, show, draw, make, create, give me, generate, plot, chart, graph,
-  visualise, visualize, a, an, the, of, for, showing, 请, 帮我, 给我, 画出, 画一个, 画一张, 画个, 画, 绘制, 生成, 展示, 显示, 用]
-closings: [as, in, a, an, please, 的, 图表, 用, 展示, 显示]
-weekdays_and_months: [mon, monday, tue, tuesday, wed, wednesday, thu, thursday, fri, friday, sat, saturday, sun,
-  sunday, jan, january, feb, february, mar, march, apr, april, may, jun, june, jul, july, aug, august, sep, sept,
-  september, oct, october, nov, november, dec, december]
+# The words that a chart carries.
+# Names that have an order of their own, each with its spellings.
+cycles:
+  - [[mon, monday, 周一, 星期一], [tue, tues, tuesday, 周二, 星期二], [wed, wednesday, 周三, 星期三],
+    [thu, thur, thurs, thursday, 周四, 星期四], [fri, friday, 周五, 星期五], [sat, saturday, 周六, 星期六],
+    [sun, sunday, 周日, 周天, 星期日, 星期天]]
+  - [[jan, january, 一月], [feb, february, 二月], [mar, march, 三月], [apr, april, 四月], [may, 五月],
+    [jun, june, 六月], [jul, july, 七月], [aug, august, 八月], [sep, sept, september, 九月],
+    [oct, october, 十月], [nov, november, 十一月], [dec, december, 十二月]]
+# What joins a period to the rest of a title, before it and after it.
+period_before: '(?:[,，]\s*)?(?:\b(?:in|for|during|over|of|from)\s+)?(?:\bthe\s+)?(?:在)?$'
+period_after: '(?:以来|期间|内|中)?的?'
 en:
   blank: (blank)
   other: Other
@@ -42,7 +20,10 @@ en:
   space: " "
   list: ", "
   kinds: {bar: Bar chart, line: Line chart, pie: Pie chart, grouped: Grouped bar chart,
-    stacked: Stacked bar chart, scatter: Scatter chart}
+    stacked: Stacked bar chart, scatter: Scatter chart, combo: Bar and line chart,
+    waterfall: Waterfall chart}
+  dated: "{title}, {period}"
+  right_axis: "{name} (right axis)"
   truncated: "Only the first {shown} of {count} rows are drawn."
   truncated_unknown: "Only the first {shown} rows are drawn."
   largest: "The {shown} largest of {count}."
@@ -54,6 +35,9 @@ en:
   no_pie_negative: "Drawn as bars: a pie cannot show negative values."
   no_pie: "Drawn as bars: these values are not the parts of one whole."
   no_stack: "Not stacked: these values do not add up."
+  no_line: "Drawn without a line: the result has only one measure to draw."
+  no_waterfall: "Drawn as bars: these values are not the steps to a total."
+  total: Total
   alt: "{kind}: {title}."
   alt_range: "Highest: {high} ({high_value}). Lowest: {low} ({low_value})."
   alt_one: "{high}: {high_value}."
@@ -70,7 +54,10 @@ zh:
   and: 、
   space: ""
   list: 、
-  kinds: {bar: 柱状图, line: 折线图, pie: 饼图, grouped: 分组柱状图, stacked: 堆积柱状图, scatter: 散点图}
+  kinds: {bar: 柱状图, line: 折线图, pie: 饼图, grouped: 分组柱状图, stacked: 堆积柱状图, scatter: 散点图,
+    combo: 柱线组合图, waterfall: 瀑布图}
+  dated: "{period}{title}"
+  right_axis: "{name}（右轴）"
   truncated: 共{count}行，仅绘出前{shown}行。
   truncated_unknown: 仅绘出前{shown}行。
   largest: 共{count}项，显示最大的{shown}项。
@@ -82,6 +69,9 @@ zh:
   no_pie_negative: 饼图无法表示负值，已改用柱状图。
   no_pie: 这些数值不构成一个整体，已改用柱状图。
   no_stack: 这些数值不能相加，因此未堆积。
+  no_line: 结果只有一个可绘制的指标，因此未画折线。
+  no_waterfall: 这些数值不能累加为合计，已改用柱状图。
+  total: 合计
   alt: "{kind}：{title}。"
   alt_range: 最高为{high}（{high_value}），最低为{low}（{low_value}）。
   alt_one: "{high}：{high_value}。"

@@ -10,8 +10,11 @@ ordinal: [month, quarter, qtr, week, day, hour, weekday, dow, day of week, age, 
   tier, month number, week number, 月, 月份, 季度, 周, 日, 小时, 星期, 年龄, 等级]
 percent: [percent, percentage, pct, "%", 百分比]
 share: [share, proportion, 占比, 份额, 比重, 比例]
-change: [change, growth, delta, diff, difference, yoy, mom, qoq, 同比, 环比, 增长, 变化, 增幅, 增速, 增减]
+change: [change, growth, delta, diff, difference, variance, yoy, mom, qoq, 同比, 环比, 增长, 变化, 增幅, 增速, 增减, 差异]
 previous: [previous, prev, prior, last year, last month, last quarter, 上年, 去年, 上期, 上月, 同期]
+target: [budget, target, quota, 预算, 目标]
+points: [pp, ppt, 百分点]
+grains: {day: [day, 日, 天], week: [week, 周], month: [month, 月, 月份], quarter: [quarter, 季度, 季], year: [year, 年, 年份, 年度]}
 money: [revenue, sales, amount, price, cost, costs, profit, spend, spent, spending, income, salary, fee, fees,
   turnover, expense, expenses, gmv, aov, order value, balance, budget, 销售额, 金额, 收入, 营收, 利润, 成本, 价格,
   单价, 费用, 支出, 营业额, 工资, 余额, 预算]
@@ -25,8 +28,4 @@ not_additive: [avg, average, mean, median, min, max, minimum, maximum, highest, 
   均, 中位, 最大, 最小, 最高, 最低, 率, 单价, 价格, 累计, 余额, 库存, 活跃, 去重]
 # A row with such a label sums the other rows.
 total_rows: [total, totals, grand total, all, overall, sum, 合计, 总计, 总和, 全部, 合計, 總計]
-# Wording that asks for the ends of a ranking, so that the rows are not the whole.
-ranking: [top, bottom, best, worst, largest, smallest, biggest, highest, lowest, most, least, limit, having,
-  fetch first, fewest, leading, 最高, 最低, 最多, 最少, 最大, 最小, 最好, 最差, 最佳, 最畅销, 最受欢迎, 排名, 排行]
-lowest_first: [bottom, worst, smallest, lowest, least, fewest, 最低, 最少, 最小, 最差, 倒数]
 name_part: [first, last, given, family, surname, forename, firstname, lastname]

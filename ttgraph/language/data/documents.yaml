@@ -12,6 +12,15 @@ types:
 else: [else, 否则, 否則]
 end: [end, end each, end if, endeach, endif, 结束, 結束]
 limit: [limit, rows, top, 数量, 數量, 行数, 行數]
+totals: [totals, total, with totals, 合计, 合計]
+across: [across, pivot, 横排, 橫排]
+title: [title, 标题, 標題]
+better: [better, 越好]
+better_ways: {higher: higher, lower: lower, 高: higher, 低: lower}
+# After one of these, a figure that has no value is "not available".
+copulas: [is, are, was, were, been, be, remains, remained, 为, 為, 是]
+# Chinese words that count things, which go when their number does.
+counters: [笔, 筆, 件, 个, 個, 人, 次, 家, 台, 位, 单, 單, 天]
 region_names: [地区]
 company_wide: [company wide, companywide, 全公司]
 as_of: [as of, report date, 报告日期, 報告日期]

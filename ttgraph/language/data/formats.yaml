@@ -2,6 +2,8 @@
 names:
   currency: [currency, money, 货币, 貨幣, 金额, 金額]
   percent: [percent, percentage, pct, "%", 百分比, 百分数, 百分數]
+  fraction: [fraction, 比例]
+  points: [points, pp, 百分点, 百分點]
   integer: [integer, int, 整数, 整數]
   number: [number, decimal, 数字, 數字, 数值, 數值, 小数, 小數]
   compact: [compact, short, 简写, 簡寫]
@@ -31,7 +33,11 @@ scales: {thousand: 3, thousands: 3, million: 6, millions: 6, mn: 6, mio: 6, bill
 scale_letters: {k: 3, K: 3, M: 6}
 money_letters: {m: 6, b: 9, B: 9, MM: 6, mm: 6}
 not_scales: [千克, 千米, 千瓦, 千卡, 千焦, 千伏, 千帕, 千赫, 千字节, 千分, 万分, 萬分, 万一, 萬一]
-percent_after: ["%", "％", percent, per cent, pct, percentage point, percentage points, pp, 个百分点, 個百分點]
+percent_after: ["%", "％", percent, per cent, pct, percentage point, percentage points, pp, ppt, ppts,
+  个百分点, 個百分點, 百分点, 百分點]
+points_after: [percentage point, percentage points, pp, ppt, ppts, 个百分点, 個百分點, 百分点, 百分點]
+# After a rate's change these are its unit too. After anything else they may be a score.
+bare_points: [point, points, pt, pts, 个点, 個點]
 percent_before: [百分之]
 year_after: [年]
 id_before: ["#", "no.", "№"]
@@ -132,12 +138,19 @@ level_after: [from]
 links: [by, of, about, around, some, nearly, roughly, a further, 了, 约, 約, 为, 為, 达, 達, 的]
 en:
   no_data: No data
+  # The same within a sentence: after a colon, after "was", and anywhere else.
+  none: no data
+  unavailable: not available
+  blank: n/a
   "yes": "Yes"
   "no": "No"
   up: up
   down: down
   flat: flat
   week: "Week of {day}"
+  range: "{first} to {last}"
+  points: " percentage points"
+  pp: " pp"
   bytes: "({count} bytes)"
   in_fact: "[in fact {direction}] "
   corrected: 'The template says "{old}", but the change is {value}; it now reads "{new}".'
@@ -145,12 +158,18 @@ en:
   other_currency: 'The template types "{word}", but the currency is set to {currency}. Nothing was converted.'
 zh:
   no_data: 无数据
+  none: 无数据
+  unavailable: 空（无数据）
+  blank: 无数据
   "yes": 是
   "no": 否
   up: 增长
   down: 下降
   flat: 持平
   week: "{day}当周"
+  range: "{first}至{last}"
+  points: 个百分点
+  pp: 个百分点
   bytes: （{count}字节）
   in_fact: 【实为{direction}】
   corrected: 模板写的是“{old}”，但变化为{value}，已改为“{new}”。

@@ -1,0 +1,57 @@
+"""A chart's title: what is shown and for when, unless the author gave one."""
+
+import re
+from collections.abc import Sequence
+
+from ttgraph.charts.grid import Columns
+from ttgraph.language import Formatter, Period, find_periods, load
+from ttgraph.reading import Presentation
+
+
+def inline(label: str) -> str:
+    return label[:1].lower() + label[1:] if label[1:2].islower() else label
+
+
+def by_columns(columns: Columns, measures: Sequence[int], formatter: Formatter) -> str:
+    """What is shown, where no words say: "Revenue and units by country"."""
+    words, fields = formatter.phrases("charts"), columns.fields
+    labels = [fields[column].label for column in measures]
+    measure: str = words["and"].join([labels[0], *map(inline, labels[1:])])
+    key = words["and"].join(inline(fields[key].label) for key in columns.keys)
+    return str(words["title"].format(measure=measure, key=key)) if key else measure
+
+
+def title_of(
+    asked: Presentation,
+    otherwise: str,
+    columns: Columns,
+    period: Period | None,
+    formatter: Formatter,
+) -> str:
+    if asked.title:
+        return asked.title
+    title = asked.subject or otherwise
+    if period is None:
+        return title
+    when = formatter.period(period, short=True)
+    if when in title or formatter.period(period) in title:
+        return title
+    title = _undated(title, columns, period) if asked.subject else title
+    dated: str = formatter.phrases("charts")["dated"]
+    return dated.format(title=title[:1].upper() + title[1:], period=when)
+
+
+def _undated(subject: str, columns: Columns, period: Period) -> str:
+    """Without its words for the period: "last month" means nothing once the chart is passed on."""
+    mentions = [m for m in find_periods(subject, period.end) if not m.bare or m.period == period]
+    # Beside a comparison, the words may name what the period is compared with.
+    compares = any(field.role in ("previous", "change") for field in columns.fields)
+    if len(mentions) != 1 or compares:
+        return subject
+    start, end = mentions[0].start, mentions[0].end
+    if any(subject[start:end].lower() in field.label.lower() for field in columns.fields):
+        return subject
+    words = load("charts")
+    before = re.sub(words["period_before"], "", subject[:start], flags=re.IGNORECASE)
+    after = re.sub(f"^(?:{words['period_after']})", "", subject[end:])
+    return " ".join((before + after).split()).strip(" ,，") or subject

@@ -1,0 +1,60 @@
+"""What stands in a sentence for a figure that has no value, so that the sentence still reads."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from ttgraph.documents.rewording import reworded
+from ttgraph.documents.words import vocabulary
+from ttgraph.language import Formatter, any_word, load, read_typed
+
+_BARE = re.compile(r"[\s*_`]*")
+
+
+class Fitted(NamedTuple):
+    text: str
+    before: str
+    """The markup before it, without the sign or the direction that was typed for a number."""
+    after: str
+
+
+def no_value(
+    sentence: tuple[str, str], markup: tuple[str, str], follows_empty: bool, formatter: Formatter
+) -> Fitted:
+    """`sentence` is its words on each side, and `markup` the same as the document holds them.
+
+    `follows_empty` says that the figure before it had no value either.
+    """
+    (before, after), (lead, trail) = sentence, markup
+    words = formatter.phrases("formats")
+    lead, before = lead.rstrip("$€£¥￥"), before.rstrip("$€£¥￥")
+    if unit := _unit().match(trail):
+        trail = trail[unit.end() :]
+    direction = read_typed(before, "").direction
+    if direction and (cut := reworded(lead, before, before[: direction.start], leads=True)):
+        # "Up" would claim a rise that nobody knows of.
+        lead, before = cut, before[: direction.start]
+    since_last = before.rpartition("{{}}")
+    if follows_empty and since_last[1] and _BARE.fullmatch(since_last[2]):
+        return Fitted("", lead.rstrip(" "), trail)
+    if not re.search(r"[^\W\d_]", before):
+        return Fitted(formatter.no_data, lead, trail)
+    if before.rstrip(" *_").endswith((":", "：")):
+        return Fitted(formatter.no_data if _BARE.fullmatch(after) else words["none"], lead, trail)
+    return Fitted(words["unavailable" if _copula().search(before) else "blank"], lead, trail)
+
+
+@cache
+def _unit() -> re.Pattern[str]:
+    words = load("formats")
+    scale, money = (any_word(words[name]) for name in ("scales", "currencies"))
+    counter = any_word(vocabulary("counters"))
+    return re.compile(
+        f" ?(?:{any_word(words['percent_after'])}|{scale}? ?{money}|{scale}|{counter}(?![\\w]))",
+        re.I,
+    )
+
+
+@cache
+def _copula() -> re.Pattern[str]:
+    return re.compile(rf"{any_word(vocabulary('copulas'))}[\s*_]*$", re.IGNORECASE)
