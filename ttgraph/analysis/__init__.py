@@ -1,0 +1,5 @@
+"""Work that takes many queries: why a figure changed, and what a finished report says."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
