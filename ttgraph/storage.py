@@ -1,16 +1,19 @@
 """Files on disk: reading them as people save them, and writing them whole or not at all."""
 
+import hashlib
 import os
 import re
 import secrets
 import sqlite3
 import stat
+import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from ttgraph.errors import InputError, StoreError
+from ttgraph.login import login_name
 
 LOCK_SECONDS = 60
 MAX_YAML_BYTES = 10_000_000
@@ -205,6 +208,12 @@ def locked(lock_file: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def mutex_of(path: Path) -> AbstractContextManager[None]:
+    """`locked` for a user's file, with no lock file beside it to litter their project."""
+    name = hashlib.sha256(os.fsencode(f"{path.resolve()} {login_name()}")).hexdigest()[:12]
+    return locked(Path(tempfile.gettempdir()) / f"ttgraph-{name}.lock")
 
 
 def open_store(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:

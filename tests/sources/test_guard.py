@@ -16,6 +16,8 @@ DIALECTS = ["sqlite", "duckdb", "postgres", "mysql"]
         *("delete from t where 1", "ATTACH 'x.db' AS x", "copy t to 'x.csv'", "VACUUM"),
         *("update t set a = 1", "insert into t values (1)", "create table t (a)", "INSTALL httpfs"),
         "WITH gone AS (DELETE FROM t RETURNING *) SELECT * FROM gone",
+        *("SELECT '北' AS 区, 30 AS 额 UNION ALL SELECT '南', 20", "SELECT 地区 FROM 订单 D"),
+        *("select '北' as 区 union select '南'", 'SELECT 1 AS "A B"', "SELECT A + 1 AS B FROM T"),
     ],
 )
 def test_sql_is_recognised(text):
@@ -32,6 +34,7 @@ def test_sql_is_recognised(text):
             "delete that note",
             "update the chart",
         ),
+        *("select revenue as percent, by month", "select sales as bars from last year please"),
         *("create a table of sales", "Select customers from Brazil", "SHOW ME THE SALES"),
         *("select the orders from 2024 with total > 10", "select the customer(s) from last year"),
         *(
@@ -49,6 +52,7 @@ def test_plain_words_are_not_sql(text):
 def test_the_catalog_decides_a_bare_select():
     catalog = Catalog((Table("Genre", ()),))
     assert guard.is_sql("Select name from genre", catalog)
+    assert guard.is_sql("select country, revenue from metrics", catalog)
     assert not guard.is_sql("select customers from Brazil", catalog)
 
 

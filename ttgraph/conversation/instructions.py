@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from ttgraph.language import load, simplified
 
 MAX_CHARACTERS = 2000
+_FISCAL: Final = "fiscal_year_start"
+_YEAR = r"\d{4}"
 _QUOTES = "\"'“”‘’「」『』 "
 
 
@@ -24,6 +26,8 @@ class Instruction:
     digits. A fact: the fact."""
     text: str
     """The instruction in the user's words, without "remember that"."""
+    stance: Literal["holds", "forgotten", "denied"] = "holds"
+    """What is `forgotten` goes whatever its value. What is `denied` goes if it has this one."""
 
 
 def read_instruction(text: str, knows: Callable[[str], bool] | None = None) -> Instruction | None:
@@ -38,14 +42,16 @@ def read_instruction(text: str, knows: Callable[[str], bool] | None = None) -> I
     body = _after("polite", whole)
     if body != whole and re.match(r"(?i)(?:can|could|would) you", whole):
         body = body.rstrip("?")
+    if withdrawn := _withdrawn(_after("standing", body), knows):
+        return withdrawn
     fact = next((parts["fact"] for parts in _matches("remember", body)), None)
     body = fact or body
     if _pattern(_words()["question"]).search(simplified(body)) and not _first_alias("alias", body):
         return None
     core = _pattern(_words()["standing_after"]).sub("", _after("standing", body))
     standing = fact is not None or core != body
-    if month := _fiscal_start(core, standing):
-        return Instruction("fiscal_year_start", "fiscal_year_start", str(month), body)
+    if fiscal := _fiscal_year(core, standing):
+        return replace(fiscal, text=body)
     names = _first_alias("alias", core) or _called(core, knows)
     if names is None and standing:
         names = _first_alias("alias_if_standing", core)
@@ -94,15 +100,44 @@ def _called(text: str, knows: Callable[[str], bool] | None) -> tuple[str, str] |
     return None
 
 
-def _fiscal_start(text: str, standing: bool) -> int | None:
-    plain = simplified(text).casefold()
-    if not _pattern(_words()["fiscal_year"]).search(plain):
+def _withdrawn(text: str, knows: Callable[[str], bool] | None) -> Instruction | None:
+    """An earlier instruction that `text` takes back."""
+    for parts in _matches("stop_calling", text):
+        names = _first_alias("alias", said := parts["verb"].removesuffix("ing") + parts["rest"])
+        if names := names or _called(said, knows):
+            return Instruction("alias", *names, text, "forgotten")
+    for parts in _matches("forget", text):
+        said = parts["what"].strip(_QUOTES)
+        if _pattern(_words()["fiscal_year"]).search(simplified(said)) and not re.search(
+            _YEAR, said
+        ):
+            return Instruction(_FISCAL, _FISCAL, "", said, "forgotten")
+        names = _first_alias("alias", said) or _first_alias("alias_if_standing", said)
+        if names := names or _called(said, knows):
+            return Instruction("alias", *names, said, "forgotten")
+        # "Forget Germany" changes the last question, and nothing that is remembered.
+        if "told" in parts:
+            return Instruction("fact", "fact", said, said, "forgotten")
+    return None
+
+
+def _fiscal_year(text: str, standing: bool) -> Instruction | None:
+    """When `text` says that the fiscal year starts, or else when it says that it does not."""
+    plain, words = re.sub(r"(\d) 月", r"\1月", simplified(text).casefold()), _words()
+    if not _pattern(words["fiscal_year"]).search(plain) or re.search(_YEAR, plain):
         return None
-    numbers = {name: number for number, names in enumerate(_words()["months"], 1) for name in names}
-    names = "|".join(sorted(numbers, key=len, reverse=True))
-    months = re.findall(rf"(?<![a-z])(?:{names})(?![a-z])", re.sub(r"(\d) 月", r"\1月", plain))
-    if not months or re.search(r"\d{4}", plain):
+    ends = _pattern(words["ends"]).search(plain)
+    if not (standing or ends or _pattern(words["starts"]).search(plain)):
         return None
-    if len(months) == 1 and _pattern(_words()["ends"]).search(plain):
-        return numbers[months[0]] % 12 + 1
-    return numbers[months[0]] if standing or _pattern(_words()["starts"]).search(plain) else None
+    numbers = {name: number for number, names in enumerate(words["months"], 1) for name in names}
+    month = rf"(?<![a-z])(?:{'|'.join(sorted(numbers, key=len, reverse=True))})(?![a-z])"
+    said: dict[bool, list[str]] = {False: [], True: []}
+    for clause in _pattern(words["clause_break"]).split(plain):
+        if not _pattern(words["not_so_now"]).search(clause):
+            said[bool(_pattern(words["denial"]).search(clause))] += re.findall(month, clause)
+    if not (months := said[False] or said[True]):
+        return None
+    if _pattern(words["moved"]).search(plain):
+        months = months[-1:]
+    first = numbers[months[0]] % 12 + 1 if ends and len(months) == 1 else numbers[months[0]]
+    return Instruction(_FISCAL, _FISCAL, str(first), text, "holds" if said[False] else "denied")

@@ -75,7 +75,7 @@ class Walk:
         self._ids: dict[str, str] = {}
         self._contexts: dict[str, Resolved] = {}
         self._meanings: dict[str, Meaning] = {}
-        names = sorted(occasion.params), sorted(occasion.each)
+        names = sorted(occasion.params), sorted(occasion.each), occasion.within
         shape = (occasion.period is not None, names, fingerprints.definitions, self._place)
         self.shortcut = f"{layout(requests)}-{digest(shape)[:6]}"
         known = contents.shortcuts.get(self.shortcut, ())

@@ -1,7 +1,6 @@
 """The lock file beside a template: reading it, and changing it safely."""
 
 import re
-import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -12,12 +11,11 @@ import yaml
 from pydantic import ValidationError
 
 from ttgraph.errors import InputError
-from ttgraph.login import login_name
-from ttgraph.queries.lock_entry import Entry, digest
+from ttgraph.queries.lock_entry import Entry
 from ttgraph.storage import (
     MAX_YAML_BYTES,
     check_version,
-    locked,
+    mutex_of,
     read_text,
     read_yaml,
     write_atomically,
@@ -88,16 +86,11 @@ class LockFile:
         contents = self.read()
         if change(contents) == contents:
             return
-        with locked(self._mutex()):
+        with mutex_of(self.path):
             contents = self.read()
             changed = change(contents)
             if changed != contents:
                 write_atomically(self.path, _text(changed))
-
-    def _mutex(self) -> Path:
-        # Not beside the template, where it would litter the user's repository.
-        user = login_name()
-        return Path(tempfile.gettempdir()) / f"ttgraph-{digest(self.path.resolve(), user)}.lock"
 
 
 @lru_cache(maxsize=64)

@@ -30,6 +30,7 @@ from .definitions import Formula as Formula
 from .definitions import Metric as Metric
 from .definitions_file import load_definitions as load_definitions
 from .definitions_sql import suggestion as suggestion
+from .editing import keep_meaning as keep_meaning
 from .joins import DOWN as DOWN
 from .joins import TURN as TURN
 from .joins import UP as UP

@@ -58,7 +58,8 @@ _STATEMENT = re.compile(
 )
 _LEADING_COMMENTS = re.compile(r"(?:\s|--[^\n]*|/\*.*?\*/|\((?=\s*(?i:select\b|\()))*+", re.DOTALL)
 _SQL_MARKS = re.compile(
-    r"[*=<>;`]|\|\||\w\(|[^\W\d][._]\w|\s:\w|\b(group|order)\s+by\b|\blimit\s+\d|\bjoin\b.{1,99}\bon\b",
+    r"[*=<>;`]|\|\||\w\(|[^\W\d][._]\w|\s:\w|\b(group|order)\s+by\b|\blimit\s+\d|\bjoin\b.{1,99}\bon\b"
+    r"|\b(union|intersect|except)(\s+all)?\s+select\b|(?-i:\bAS\s\S+\sFROM\b)",
     re.IGNORECASE,
 )
 _ONLY_IN_SQL = re.compile(r"\*|`|\s:\w|\b(count|sum|avg|min|max)\(|\bas\s+\w+\s*,", re.IGNORECASE)
@@ -67,7 +68,9 @@ _BARE_SELECT = re.compile(
     rf"\s+from\s+({_NAME})(\s+where\s.+\b(?:like|null|in|between)\b.*)?",
     re.IGNORECASE | re.DOTALL,
 )
-_CONSTANTS = re.compile(r"select\s+(?:[-+/\d.,()\s]|'[^']*'|null\b|as\s+\w+)++", re.IGNORECASE)
+_CONSTANTS = re.compile(
+    r"select\s+(?:[-+/\d.,()\s]|'[^']*'|null\b|as\s+(?:\w+|\"[^\"]+\"))++", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -101,14 +104,17 @@ def is_sql(text: str, catalog: Catalog | None = None) -> bool:
         return first[0] in _COMMANDS | {"FROM"} and bool(
             _SQL_MARKS.search(text) or (not text.isupper() and len(text.split()) == 2)
         )
-    if (first[0] == "SELECT" and not text.isupper()) or _CONSTANTS.fullmatch(text):
+    # The capitals mark a keyword, unless all is in capitals. Chinese and Hebrew have none.
+    stands_out = any(letter.isalpha() and not letter.isupper() for letter in text)
+    if (first[0] == "SELECT" and stands_out) or _CONSTANTS.fullmatch(text):
         return True
     if _SQL_MARKS.search(text) or whole.startswith("("):
         # SQL with a slip in it is still SQL, and its author wants the error.
         return bool(_ONLY_IN_SQL.search(text)) or _parses(whole)
     bare = _BARE_SELECT.fullmatch(text)
     if bare and catalog is not None:
-        return catalog.table(bare[1].strip('"[]')) is not None
+        table = bare[1].strip('"[]')
+        return table.casefold() in ("metrics", "ttgraph.metrics") or bool(catalog.table(table))
     return bool(bare and (first[0] != "Select" or "," in text))
 
 

@@ -32,9 +32,27 @@ call: '(?:we |i )?call (?P<both>\S+(?: \S+){1,7})'
 # "Call me a taxi" and "call Anna tomorrow" name nothing.
 not_a_name: [me, us, him, her, them, you, it, my, your, a, an, back, again, now, later, today, tomorrow,
   tonight, at, on, about, to, for, and, with, if, when, up, off, please]
+# With `told`, it is about something that was said earlier, whatever that was.
+forget:
+  - |-
+    (?:forget|unlearn|disregard|ignore)(?P<told> (?:what|everything) (?:i|we) (?:said|told you) about
+    | (?:the fact )?that(?= (?!and\b|then\b)\S+ \S+ \S)) (?P<what>.+)
+  - '(?:do not|don[''’]?t|no need to) (?P<told>remember)(?: that)? (?P<what>.+)'
+  - '(?:forget|unlearn|unset|reset|clear)(?: about)? (?P<what>[^,;]+)'
+  - '(?:忘记|忘掉|忘了|不用再?记住?|不要再?记住?|别再?记住?)(?P<told>我(?:刚才|之前)?(?:说过?|告诉你)的|(?=我))[，,：:]?(?P<what>.+?)(?:的事|这件事)?吧?'
+  - '(?:忘记|忘掉|忘了|不用再?记住?|不要再?记住?|别再?记住?|取消|清除)[，,：:]?(?P<what>.+?)(?:的设置|的事|这件事)?吧?'
+  - '把(?P<what>.+?)(?:的设置|的事|这件事)?(?:忘记|忘掉|忘了)吧?'
+stop_calling:
+  - '(?:stop|do not|don[''’]?t|never|(?:we |i )?no longer) (?P<verb>call(?:ing)?|refer)(?P<rest> .+?)(?: any ?more| again)?'
+  - '(?:我们?)?(?:别|不要|不)再?(?P<verb>把|将|管)(?P<rest>.+?)了?'
+clause_break: '[,;，；]|\s(?=(?:but|rather than|instead of|not in|and not)\b)(?<!does\s)|(?=而是|而不是|而非)'
+denial: '\b(?:not|never|no longer|rather than|instead of)\b|n[''’]t\b|不|并非|而非'
+not_so_now: >-
+  \b(?:used to|started|began|was|if|suppose|would|might|maybe|perhaps|their|its)\b|以前|过去|原来|原先|如果|假如|可能|他们
+moved: '\b(?:changed?|moved?|switch(?:ed)?)\b.*\bfrom\b|改[为成到]'
 fiscal_year: '\b(?:(?:fiscal|financial|accounting|business|tax) years?|fy)\b|财年|财政年度|会计年度|财务年度'
-starts: '\b(?:years?|fy) (?:\w+ )?(?:starts?|begins?|opens?|runs?|goes|is)\b|\b(?:set|change|start|begin) (?:the|our|my) |(?:开始|起算?|算起)的?$|(?:财年|年度)(?:是|为|改|的?起始)'
-ends: '\b(?:years?|fy)[ -](?:ends?|closes|finishes)\b|(?:结束|截止)的?$|(?:财年|年度)截[止至]'
+starts: '\b(?:years?|fy) (?:[\w''’]+ ){0,2}(?:starts?|begins?|opens?|runs?|goes|is)\b|\b(?:set|change|start|begin) (?:the|our|my) |(?:开始|起算?|算起)的?$|(?:财年|年度)不?(?:是|为|改|的?起始)'
+ends: '\b(?:years?|fy)[ -](?:does not |doesn[''’]t |no longer )?(?:ends?|closes|finishes)\b|(?:结束|截止)的?$|(?:财年|年度)截[止至]'
 question: >-
   [?？]\s*$|[吗呢]\s*$|^(?:what|when|where|who|why|how|which|show|list|give)\b|多少|什么|哪|几月
 months:

@@ -26,6 +26,13 @@ en:
   which_reading: That can be read in more than one way. Which do you mean?
   no_template: There is no template of that name in {folder}. Name a .md or .docx file there.
   fact: "I will remember: {text}"
+  fact_not_applied: >-
+    I have noted it, but I cannot apply it: it changes no figure. To change how a figure is worked
+    out, edit the definitions file, for instance with `where:` on the metric.
+  forgotten: "I have forgotten: {text}"
+  nothing_to_forget: I have nothing like that to forget.
+  fiscal_year_stays: Nothing changes. The fiscal year starts in {month}.
+  fiscal_year_unset: The fiscal year starts in {month} again, as the settings have it.
   alias: I will read "{key}" as "{value}" in later answers and reports.
   fiscal_year_start: I will start the fiscal year in {month}, in later answers and reports.
   used_fiscal_year_start: The fiscal year starts in {month}, as you told me.
@@ -84,6 +91,11 @@ zh:
   which_reading: 这个问题有不止一种理解。你指的是哪一个？
   no_template: "{folder} 中没有这个模板。请给出其中一个 .md 或 .docx 文件的名称。"
   fact: 已记住：{text}
+  fact_not_applied: 已记下，但我无法据此计算，任何数字都不会因此改变。要改变指标的算法，请修改定义文件，例如给指标加上 `where:`。
+  forgotten: 已忘记：{text}
+  nothing_to_forget: 我没有记过这样的内容。
+  fiscal_year_stays: 没有改动，财年仍从{month}开始。
+  fiscal_year_unset: 财年恢复为设置中的起始月份：{month}。
   alias: 已记住：在以后的回答和报告中，“{key}”指“{value}”。
   fiscal_year_start: 已记住：在以后的回答和报告中，财年从{month}开始。
   used_fiscal_year_start: 按你所说，财年从{month}开始。
