@@ -112,7 +112,10 @@ source:
   # Columns of files to keep as text, each written `column` or `table.column`.
   text_columns: []
   # What stands for a missing value in a file's columns of numbers or dates, in any case.
-  null_values: ["NULL", "NA", "N/A", "#N/A", "NaN", "None", "\\N", "-", "--"]
+  null_values: ["NULL", "NA", "N/A", "#N/A", "NaN", "None", "\\N", "-", "--", "–", "—", "/", ".", "..", "...", "…", ":", "n.a.", "np", "[x]", "[c]", "[z]"]
+  # Where a file's table is, from its header on, such as `{budget.xlsx: "A5:F40"}`. A key is a file,
+  # a sheet or `file!sheet`. `A5:F` and `A5` go on to the end, and `none` skips a sheet.
+  ranges: {}
 
 sql:
   # How many times a model's failed query goes back to it.

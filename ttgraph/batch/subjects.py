@@ -1,7 +1,7 @@
 """What the reports of a batch are about: the values of a dimension, a file's rows, or periods."""
 
+import re
 from contextlib import closing
-from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +10,10 @@ from sqlglot import exp
 from ttgraph.errors import InputError
 from ttgraph.graph import Parts
 from ttgraph.language import Period
+from ttgraph.places import PARQUET, is_data_file
 from ttgraph.plans import Declined, Occasion
 from ttgraph.queries import Ladder
-from ttgraph.sources import Result, open_source
+from ttgraph.sources import Result, open_source, text_tables
 
 GRAINS = ("day", "week", "month", "quarter", "half", "year")
 
@@ -34,24 +35,33 @@ def values_of(name: str, ladder: Ladder, occasion: Occasion, most: int) -> list[
 
 
 def rows_of(file: Path, parts: Parts) -> list[dict[str, Any]]:
-    """The rows of a CSV or Excel file, read with all the care that data files get."""
-    settings, most = parts.settings, parts.settings.batch.max_reports
-    with closing(open_source(str(file), settings.source, parts.home / "cache")) as source:
-        if len(source.catalog.tables) != 1:
-            raise InputError(f"{file} does not hold just one table.", "Keep one sheet in it.")
-        table = exp.table_(source.catalog.tables[0].name, quoted=True)
-        result = _whole(
-            source.run(exp.select("*").from_(table).sql(source.dialect), max_rows=most), most
-        )
-    rows = [dict(zip(result.columns, row, strict=True)) for row in result.rows]
+    """The rows of a CSV or Excel file, as text. The code 1.10 is not the number 1.1."""
+    most = parts.settings.batch.max_reports
+    tables = _tables_of(file.expanduser(), parts, most + 1)
+    if len(tables) != 1:
+        raise InputError(f"{file} does not hold just one table.", "Keep one sheet in it.")
+    [rows] = tables
+    if len(rows) > most:
+        raise _too_many(most)
     periods = [value for row in rows for name, value in row.items() if name.casefold() == "period"]
     # A spreadsheet turns a typed 2024-06 into the first of June, which would be one day's report.
-    if periods and all(isinstance(day, date) and day.day == 1 for day in periods):
+    if periods and all(re.fullmatch(r"\d{4}-\d\d-01(?: 00:00:00)?", str(day)) for day in periods):
         raise InputError(
             f"In {file}, the period {periods[0]} may be a day, or a month that became a date.",
             "Format the column as text. Write a month as 2024-06, a day as 2024-06-01..2024-06-01.",
         )
     return rows
+
+
+def _tables_of(file: Path, parts: Parts, most: int) -> list[list[dict[str, Any]]]:
+    settings = parts.settings.source
+    if is_data_file(file) and file.suffix.lower() not in PARQUET:
+        return text_tables(file, settings, most)
+    with closing(open_source(file, settings, parts.home / "cache")) as source:
+        tables = (exp.table_(table.name, quoted=True) for table in source.catalog.tables)
+        queries = (exp.select("*").from_(table).sql(source.dialect) for table in tables)
+        results = [source.run(query, max_rows=most) for query in queries]
+    return [[dict(zip(each.columns, row, strict=True)) for row in each.rows] for each in results]
 
 
 def periods_in(whole: Period, grain: str, fiscal_year_start: int) -> list[str]:
@@ -80,5 +90,9 @@ def code_of(period: Period) -> str:
 
 def _whole(result: Result, most: int) -> Result:
     if result.truncated:
-        raise InputError(f"That is over {most:,} reports.", "Split it, or raise batch.max_reports.")
+        raise _too_many(most)
     return result
+
+
+def _too_many(most: int) -> InputError:
+    return InputError(f"That is over {most:,} reports.", "Split it, or raise batch.max_reports.")

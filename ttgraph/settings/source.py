@@ -1,6 +1,7 @@
 """Settings: how data is opened and read, and the limits of a query."""
 
 import codecs
+import re
 from typing import Literal, Self
 
 from pydantic import Field, PrivateAttr, field_validator
@@ -28,8 +29,14 @@ class SourceSettings(Section):
     """The decimal mark of a number such as 1.234 in a file, when no value decides it."""
     text_columns: tuple[str, ...] = ()
     """Columns of files to keep as text, each written `column` or `table.column`."""
-    null_values: tuple[str, ...] = ("NULL", "NA", "N/A", "#N/A", "NaN", "None", "\\N", "-", "--")
+    null_values: tuple[str, ...] = (
+        *("NULL", "NA", "N/A", "#N/A", "NaN", "None", "\\N", "-", "--", "–", "—", "/"),
+        *(".", "..", "...", "…", ":", "n.a.", "np", "[x]", "[c]", "[z]"),
+    )
     """What stands for a missing value in a file's columns of numbers or dates, in any case."""
+    ranges: dict[str, str] = Field(default_factory=dict)
+    """Where a file's table is, from its header on, such as `{budget.xlsx: "A5:F40"}`. A key is a
+    file, a sheet or `file!sheet`. `A5:F` and `A5` go on to the end, and `none` skips a sheet."""
 
     _time_zone: str | None = PrivateAttr(default=None)
 
@@ -42,6 +49,17 @@ class SourceSettings(Section):
         copy = self.model_copy()
         copy._time_zone = time_zone
         return copy
+
+    @field_validator("ranges", mode="before")
+    @classmethod
+    def _known_ranges(cls, ranges: object) -> object:
+        if not isinstance(ranges, dict):
+            return ranges
+        plain = {str(key): re.sub(r"[$ ]", "", str(text)).upper() for key, text in ranges.items()}
+        for key, text in plain.items():
+            if not re.fullmatch(r"NONE|[A-Z]{1,3}\d*(:[A-Z]{0,3}\d*)?|\d+:\d*", text):
+                raise ValueError(f'{ranges.get(key, text)!r} is not a range, such as "A5:F40"')
+        return {key: text.replace("NONE", "none") for key, text in plain.items()}
 
     @field_validator("encoding")
     @classmethod

@@ -4,6 +4,7 @@ from .catalog import Catalog as Catalog
 from .catalog import Column as Column
 from .catalog import ForeignKey as ForeignKey
 from .catalog import Table as Table
+from .files.loading import text_tables as text_tables
 from .guard import is_sql as is_sql
 from .guard import tokens as tokens
 from .opening import open_source as open_source

@@ -13,15 +13,16 @@ from ttgraph.settings import SourceSettings
 from ttgraph.sources.duck import stamp
 from ttgraph.storage import locked, write_atomically, writing
 
-VERSION = 1
+VERSION = 2
 """Raised whenever files are read differently. A copy of another version is simply made again."""
 
-_READING_SETTINGS = {"encoding", "date_order", "decimal", "text_columns", "null_values"}
+_READING_SETTINGS = {"encoding", "date_order", "decimal", "text_columns", "null_values", "ranges"}
 
 
 def cleaned(path: Path, settings: SourceSettings, cache: Path) -> dict[str, Path]:
     """The Parquet copy of each table in `path`, by sheet name."""
-    key = os.fsencode(path) + settings.model_dump_json(include=_READING_SETTINGS).encode()
+    how = settings.model_dump_json(include=_READING_SETTINGS) + (settings.time_zone or "")
+    key = os.fsencode(path) + how.encode()
     folder = cache.absolute() / "files" / hashlib.sha256(key).hexdigest()[:20]
     if tables := _recorded(folder, path):
         return tables

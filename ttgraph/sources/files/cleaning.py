@@ -1,18 +1,30 @@
 """From a sheet's cells to typed rows: one pass to see what the columns hold, one to convert."""
 
 import csv
-import math
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
+from typing import NamedTuple
 
-from ttgraph.errors import InputError
 from ttgraph.settings import SourceSettings
 from ttgraph.sources.files.columns import Profile, Reading, readings
-from ttgraph.sources.files.layout import Layout, Row, Sheet, data_rows, total_label
+from ttgraph.sources.files.layout import Layout
+from ttgraph.sources.files.rows import data_rows
+from ttgraph.sources.files.sheet import Row
+from ttgraph.sources.files.totals import LABEL_CELLS, Plain, Totals, total_label
 from ttgraph.sources.files.values import word
 
 BLOCK_CELLS = 100_000
+
+Suspects = dict[int, str | None]
+"""The rows that may be totals, by number, with their labels."""
+
+
+class Cleaned(NamedTuple):
+    types: list[str]
+    """Each column's SQL type."""
+    totals: list[int] | None
+    """The rows to leave out. Unless it is None, each row has its number in one more column."""
 
 
 def _blocks(rows: Iterator[Row], width: int) -> Iterator[list[Row]]:
@@ -21,14 +33,13 @@ def _blocks(rows: Iterator[Row], width: int) -> Iterator[list[Row]]:
 
 
 def survey(
-    sheet: Sheet, layout: Layout, rows: Iterator[Row], settings: SourceSettings
-) -> tuple[list[Reading], dict[int, str], int]:
-    """How to read each column, the labels of rows that may be totals, and the last row's number."""
+    layout: Layout, rows: Iterator[Row], settings: SourceSettings
+) -> tuple[list[Reading], Suspects]:
+    """How to read each column, and the rows that may be totals."""
+    sheet = layout.sheet
     profiles = [Profile(name, sheet.name, sheet.place, settings) for name in layout.names]
-    suspects: dict[int, str] = {}
-    last = 0
+    suspects: Suspects = {}
     for block in _blocks(rows, len(profiles)):
-        last = block[-1][0]
         labels = {n: label for n, cells in block if (label := total_label(cells)) is not None}
         suspects |= labels
         # A total's label is no evidence about its column, but its numbers are.
@@ -41,94 +52,50 @@ def survey(
         numbers = [n for n, _ in block]
         for profile, column in zip(profiles, zip(*cells, strict=True), strict=True):
             profile.add(column, numbers)
-    return readings(profiles, settings, sheet.decimal), suspects, last
+    if layout.is_short:
+        suspects = _unlabelled(list(data_rows(layout))) | suspects
+    return readings(profiles, settings, sheet.decimal), suspects
 
 
-def write_plain(sheet: Sheet, layout: Layout, settings: SourceSettings, target: Path) -> list[str]:
-    """Write the sheet's data to `target` as plain CSV, and give each column's SQL type."""
-    columns, suspects, last = survey(sheet, layout, data_rows(sheet, layout), settings)
-    totals = _Totals(sheet, columns, suspects, last)
+def _unlabelled(rows: list[Row]) -> Suspects:
+    """In a summary, the whole may go by its own name, as a country does above its regions."""
+    suspects: Suspects = {number: None for number, _ in rows[:1] + rows[-1:]}
+    for (number, cells), (_, above) in zip(rows[1:], rows, strict=False):
+        labels = list(zip(cells, above, strict=True))[:LABEL_CELLS]
+        if any(not cell and upper for cell, upper in labels[1:]):
+            suspects[number] = None
+    for number, cells in rows:
+        if label := next(filter(word("whole").fullmatch, cells[:LABEL_CELLS]), None):
+            suspects[number] = label
+    return suspects
+
+
+def converted(
+    layout: Layout, columns: list[Reading], suspects: Suspects, totals: Totals
+) -> Iterator[tuple[list[int], Sequence[Plain]]]:
+    """The numbers and the plain spelling of the rows, a block at a time. `totals` sees them all."""
+    for block in _blocks(data_rows(layout), len(columns)):
+        numbers = [number for number, _ in block]
+        cells = zip(*(row for _, row in block), strict=True)
+        rows = list(zip(*map(Reading.converted, columns, cells), strict=True))
+        pairs = zip(numbers, rows, strict=True) if suspects else ()
+        for is_suspect, run in groupby(pairs, lambda pair: pair[0] in suspects):
+            if is_suspect:
+                for number, row in run:
+                    totals.suspect(number, suspects[number], row)
+            else:
+                totals.add([row for _, row in run])
+        yield numbers, rows
+
+
+def write_plain(layout: Layout, settings: SourceSettings, target: Path) -> Cleaned:
+    """Write the table's rows to `target` as plain CSV."""
+    columns, suspects = survey(layout, data_rows(layout), settings)
+    types = [column.sql_type for column in columns]
+    totals = Totals(layout.sheet.place, types)
     with target.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_ALL)
-        for block in _blocks(data_rows(sheet, layout), len(columns)):
-            cells = zip(*(row for _, row in block), strict=True)
-            rows = zip(*map(Reading.converted, columns, cells), strict=True)
-            if suspects:
-                pairs = zip(block, rows, strict=True)
-                writer.writerows(row for (n, _), row in pairs if totals.is_data(n, row))
-            else:
-                writer.writerows(rows)
-    totals.finish()
-    return [column.sql_type for column in columns]
-
-
-def _is_called_total(label: str) -> bool:
-    return bool(word("total").fullmatch(label.rstrip(":： ")))
-
-
-class _Totals:
-    """Tells totals from data by adding up, since a company can be called Total too."""
-
-    def __init__(
-        self, sheet: Sheet, columns: list[Reading], suspects: dict[int, str], last: int
-    ) -> None:
-        self._place, self._suspects, self._last = sheet.place, suspects, last
-        summed = [i for i, column in enumerate(columns) if column.sql_type in ("BIGINT", "DOUBLE")]
-        self._whole = dict.fromkeys(summed, 0.0)
-        self._section = dict.fromkeys(summed, 0.0)
-        self._rows = 0
-        self._kept: dict[int, Sequence[str | None]] = {}
-
-    def is_data(self, number: int, row: Sequence[str | None]) -> bool:
-        label = self._suspects.get(number)
-        if label is not None and self._is_total(number, label, row):
-            self._section = dict.fromkeys(self._section, 0.0)
-            return False
-        if label and _is_called_total(label):
-            self._kept[number] = row
-        self._rows += 1
-        for i in self._whole:
-            value = float(row[i] or 0)
-            self._whole[i] += value
-            self._section[i] += value
-        return True
-
-    def finish(self) -> None:
-        """A total above its rows shows only now: it was counted, and is half of the whole."""
-        for number, row in self._kept.items():
-            halves = [math.isclose(2 * float(row[i] or 0), n) for i, n in self._whole.items() if n]
-            if self._rows > 2 and any(halves):
-                raise InputError(
-                    f"In {self._place}, row {number} is the total of the other rows.",
-                    "Delete it, or move it below them.",
-                )
-
-    def _is_total(self, number: int, label: str, row: Sequence[str | None]) -> bool:
-        if None in row:
-            return True  # its label stands where a number or a date must be
-        if word("surely_total").fullmatch(label.rstrip(":： ")):
-            return True
-        exact = _is_called_total(label)
-        adds_up = [self._adds_up(i, value) for i in self._whole if (value := row[i])]
-        if not label:
-            return number == self._last and self._rows > 1 and bool(adds_up) and all(adds_up)
-        if exact and any(adds_up):
-            return True
-        if exact and number == self._last and self._rows and adds_up:
-            raise InputError(
-                f"In {self._place}, row {number} is called {label!r} but is not the sum of "
-                "the rows above it.",
-                "Delete the row if it is a total; if it is data, move it up.",
-            )
-        # A row that is only a little like a total must have no text but its label.
-        alone = sum(1 for i, value in enumerate(row) if value and i not in self._whole) == 1
-        return alone and ((exact and not adds_up and bool(self._whole)) or any(adds_up))
-
-    def _adds_up(self, column: int, value: str) -> bool:
-        # Each row may have been rounded as it was saved.
-        decimals = len(value.partition(".")[2])
-        slack = 0.5 * 10**-decimals * math.sqrt(self._rows) if decimals else 0.5
-        return any(
-            total and math.isclose(float(value), total, rel_tol=1e-9, abs_tol=slack)
-            for total in (self._whole[column], self._section[column])
-        )
+        for numbers, rows in converted(layout, columns, suspects, totals):
+            numbered = ((*row, number) for number, row in zip(numbers, rows, strict=True))
+            writer.writerows(numbered if suspects else rows)
+    return Cleaned(types, totals.found() if suspects else None)

@@ -104,6 +104,8 @@ class Profile:
         self._fractions: set[str] = set()  # the decimal marks under which it has any
         self._times = False
         self._numbered_days = bool(word("date_column").search(name))
+        year_first = settings.date_order == "ymd"
+        self._as_moment = partial(as_moment, year_first=year_first, zone=settings.time_zone)
         kept = {column.casefold() for column in settings.text_columns}
         self._text = bool({name.casefold(), f"{table}.{name}".casefold()} & kept)
 
@@ -137,7 +139,7 @@ class Profile:
             self._fractions |= {m for m, plain in number.readings.items() if not _is_whole(plain)}
             if number.unit and number.unit not in self._units:
                 self._units[number.unit] = example()
-        elif moments := as_moment(text, year_first=self._settings.date_order == "ymd"):
+        elif moments := self._as_moment(text):
             kind = "date"
             self.orders.note(dict(moments), example)
             self._times |= any(isinstance(moment, datetime) for moment in moments.values())
@@ -170,8 +172,8 @@ class Profile:
             raise self._error(
                 min(strays),
                 f"is not a {kind}, as the column's other values are",
-                "Correct it, add it to the setting source.null_values, or name the column in "
-                "source.text_columns.",
+                "Correct it, add it to the setting source.null_values, name the column in "
+                "source.text_columns, or leave the row out of a range in source.ranges.",
             )
         if kind == "boolean":
             return Reading("BOOLEAN", self._unless_null(_as_boolean))
@@ -207,9 +209,7 @@ class Profile:
 
         def convert(text: str) -> str | None:
             moment = numbered_moment(text) if self._numbered_days else None
-            moment = moment or as_moment(text, year_first=self._settings.date_order == "ymd").get(
-                order
-            )
+            moment = moment or self._as_moment(text).get(order)
             return str(moment) if moment else None
 
         return Reading(

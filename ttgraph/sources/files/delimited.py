@@ -5,19 +5,22 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
 from pathlib import Path
 
 from ttgraph.errors import InputError
 from ttgraph.settings import SourceSettings
-from ttgraph.sources.files.layout import Row, Sheet
+from ttgraph.sources.files.sheet import Row, Sheet
 from ttgraph.storage import encoding_of
 
 _SAMPLE_BYTES = 1 << 18
+_SAMPLE_ROWS = 400
 _SEPARATORS = "\t;,|"
+_GUARD = re.compile(r'(?<![^\n\t;,|"])="+([^"]*)"+(?![^\n\t;,|])')
+_MARKUP = re.compile(r"(?i)\s*<(?:!doctype|\?xml|html|head|meta|body|style|table|div)\b")
 _SAVE_AGAIN = "Save it as UTF-8, or name its encoding in the setting source.encoding."
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
@@ -28,6 +31,9 @@ class TextFile:
     encoding: str
     separator: str
     quoted: bool
+    guarded: bool
+    """Whether it has cells such as ="007", which keep a spreadsheet from dropping the zeros."""
+    is_markup: bool
 
     @classmethod
     def open(cls, path: Path, settings: SourceSettings) -> "TextFile":
@@ -35,29 +41,30 @@ class TextFile:
         with path.open(encoding=encoding, errors="replace") as file:
             sample = file.read(_SAMPLE_BYTES)
         told = re.match(r'"?sep=(.)', sample, re.IGNORECASE)
-        separator = told[1] if told else max(_SEPARATORS, key=lambda s: _fit(sample, s))
-        if not told and not _fit(sample, separator)[0]:
-            separator = _lone_column_separator(sample)
-        return cls(path, encoding, separator, separator != "\t" or _quotes_pair_up(sample))
+        separator = told[1] if told else _separator(sample)
+        quoted = separator != "\t" or _quotes_pair_up(sample)
+        return cls(
+            path,
+            encoding,
+            separator,
+            quoted,
+            '="' in sample and bool(_GUARD.search(sample)),
+            bool(_MARKUP.match(sample)),
+        )
 
     @property
     def sheet(self) -> Sheet:
         # Where commas part the values, the decimal mark is a point unless the values say not.
         decimal = "." if self.separator == "," else None
-        return Sheet(self.path.stem, str(self.path), self._rows, decimal)
+        return Sheet(self.path.stem, self.path, self._rows, decimal=decimal)
 
     def _rows(self) -> Iterator[Row]:
+        number = 0
         with self.path.open(encoding=self.encoding, newline="") as file:
-            reader = csv.reader(
-                file,
-                delimiter=self.separator,
-                quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
-                skipinitialspace=True,
-                strict=True,
-            )
-            number = 0
             try:
-                for number, cells in enumerate(reader, 1):
+                for number, cells in enumerate(self._records(file), 1):
+                    if self.guarded:
+                        cells = [_GUARD.sub(r"\1", cell) for cell in cells]
                     if number > 1 or not "".join(cells[:1]).lower().startswith("sep="):
                         yield number, cells
             except csv.Error as error:
@@ -67,6 +74,34 @@ class TextFile:
                 ) from None
             except UnicodeError:
                 raise InputError(f"{self.path} is not all {self.encoding}.", _SAVE_AGAIN) from None
+
+    def _records(self, file: Iterable[str]) -> Iterator[list[str]]:
+        """Strictly read, or an unclosed quote would swallow rows in silence."""
+        read = partial(
+            csv.reader,
+            delimiter=self.separator,
+            quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
+            skipinitialspace=True,
+        )
+        lines: list[str] = []
+
+        def noted() -> Iterator[str]:
+            for line in file:
+                lines.append(line)
+                yield line
+
+        reader = read(noted(), strict=True)
+        while True:
+            try:
+                for cells in reader:
+                    lines.clear()
+                    yield cells
+                return
+            except csv.Error:
+                # Text after a closing quote, such as a bank's tab, harms nothing.
+                if len(lines) != 1 or lines[0].count('"') % 2:
+                    raise
+                yield next(read([lines.pop()]))
 
 
 def _encoding(path: Path, settings: SourceSettings) -> str:
@@ -85,29 +120,27 @@ def _encoding(path: Path, settings: SourceSettings) -> str:
     raise InputError(f"{path} is not text in an encoding that can be told.", _SAVE_AGAIN)
 
 
-def _fit(sample: str, separator: str) -> tuple[int, int]:
-    """How many of the first rows `separator` cuts into one same width, and that width."""
+def _separator(sample: str) -> str:
+    """The one with which the csv module reads the most rows of one width."""
+    # Banks pad their cells with tabs.
+    lines = re.sub(r"\t ?(?=[,;])", "", sample).split("\n")[:_SAMPLE_ROWS]
+    lines = [line for line in lines if line.strip()]
+    # Decimal commas can cut as evenly as the semicolons between them, so a comma loses a tie.
+    best = max(_SEPARATORS, key=lambda s: _most_alike(lines, s)[: 1 if s == "," else 2])
+    rows, width = _most_alike(lines, best)
+    is_list = all(re.fullmatch(r"-?[\d.]*,?\d*", line) for line in lines[1:])
+    if rows and (best in lines[0] or not (is_list or (width == 2 and rows * 3 < len(lines)))):
+        return best
+    # In a single column, a comma outside quotes is part of the value.
+    return ";" if "," in re.sub(r'"[^"]*"', "", sample) else ","
+
+
+def _most_alike(lines: list[str], separator: str) -> tuple[int, int]:
+    """How many rows `separator` cuts into one same width, and that width."""
     widths: Counter[int] = Counter()
     with suppress(csv.Error):
-        rows = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
-        for cells in islice(rows, 200):
-            if "".join(cells).strip():
-                widths[len(cells)] += 1
-    first = next(iter(widths), 1)
-    count, width = max(((n, w) for w, n in widths.items() if w > 1), default=(0, 0))
-    if first == 1 and (count * 2 < widths[1] or (widths[1] == 1 and _is_list_of_decimals(sample))):
-        return 0, 0
-    # Decimal commas can cut as evenly as the semicolons between them, so a comma loses a tie.
-    return count, width if separator != "," else 0
-
-
-def _is_list_of_decimals(sample: str) -> bool:
-    return all(re.fullmatch(r"-?[\d.]*,?\d*", line) for line in sample.split("\n")[1:200])
-
-
-def _lone_column_separator(sample: str) -> str:
-    """One that cuts nothing: a comma outside quotes is part of the value."""
-    return ";" if "," in re.sub(r'"[^"]*"', "", sample) else ","
+        widths.update(map(len, csv.reader(lines, delimiter=separator, skipinitialspace=True)))
+    return max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
 
 
 def _quotes_pair_up(sample: str) -> bool:

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -15,7 +16,9 @@ from ttgraph.sources.duck import Connection, complaint, exact_path, new_engine, 
 from ttgraph.sources.files.casts import checked
 from ttgraph.sources.files.cleaning import survey
 from ttgraph.sources.files.delimited import TextFile
-from ttgraph.sources.files.layout import Layout, data_rows, total_pattern
+from ttgraph.sources.files.layout import Layout
+from ttgraph.sources.files.rows import data_rows
+from ttgraph.sources.files.totals import LABEL_CELLS, total_pattern
 from ttgraph.sources.files.values import NO_VALUE
 
 SAMPLE_ROWS = 2_000
@@ -29,12 +32,13 @@ _TIDIED = (
 
 def copy_plain(text: TextFile, layout: Layout, settings: SourceSettings, target: Path) -> bool:
     """Copy the file to `target`, if its first rows are regular and the rest prove the same."""
-    sheet = text.sheet
-    sample = list(islice(data_rows(sheet, layout), SAMPLE_ROWS))
-    if layout.last_header_row > 1 or len(sample) < SAMPLE_ROWS:
+    if layout.above_rows > 1 or not layout.is_whole_sheet or text.guarded:
+        return False
+    sample = list(islice(data_rows(layout), SAMPLE_ROWS))
+    if len(sample) < SAMPLE_ROWS:
         return False
     try:
-        readings, suspects, _ = survey(sheet, layout, iter(sample), settings)
+        readings, suspects = survey(replace(layout, is_short=False), iter(sample), settings)
     except InputError:
         return False  # later rows may decide it
     columns = zip(*(cells for _, cells in sample), strict=True)
@@ -102,7 +106,9 @@ def _has_other_rows(
     query = f"SELECT 1 FROM {_parquet(copy)} WHERE ({') OR ('.join(signs)}) LIMIT 1"
     label = f"(?i)^(?:{total_pattern().pattern})$"
     return bool(engine.execute(query).fetchall()) or any(
-        _any_value(engine, copy, name, label) for name in texts if name in (*names[:2], texts[0])
+        _any_value(engine, copy, name, label)
+        for name in texts
+        if name in (*names[:LABEL_CELLS], texts[0])
     )
 
 

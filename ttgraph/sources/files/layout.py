@@ -1,212 +1,198 @@
-"""Where the table is in a sheet: its header, its rows, and the lines that are not data."""
+"""Where the table is in a sheet: the largest block of rows of one shape, and the header above."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice
 
 from ttgraph.errors import InputError
-from ttgraph.sources.files.names import unique
-from ttgraph.sources.files.values import as_moment, as_number, tidy, word
+from ttgraph.settings import SourceSettings
+from ttgraph.sources.files.blocks import Block, blocks_of, side_by_side, under_header
+from ttgraph.sources.files.names import column_names
+from ttgraph.sources.files.shapes import DATE, NUMBER, PERIOD, WORDS, YEAR, Line, Shape
+from ttgraph.sources.files.sheet import Range, Sheet
 
 MAX_COLUMNS = 2_000
-HEAD_ROWS = 60
+HEAD_ROWS = 2_000
+"""Blocks are looked for in so many rows. The last one is taken to go on to the end."""
+HEAD_CELLS = 100_000
+MOST_DETAILS = 40
+"""A list of an account's or an export's details is no longer than this."""
+RIVAL_SHARE = 0.5
+"""A second table of this share of the largest one's size leaves it unclear which is meant."""
 
-Row = tuple[int, list[str]]
-"""A row's number as its author sees it, and its cells."""
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """The cells of a text file or of one worksheet."""
-
-    name: str
-    place: str
-    """Its name in messages."""
-    rows: Callable[[], Iterator[Row]]
-    """Reads it from the top, each time that it is called."""
-    decimal: str | None = None
-    """The decimal mark to assume when nothing else decides it."""
+_FAMILIES = (WORDS, NUMBER + YEAR, DATE + PERIOD)
 
 
 class NoTable(InputError):
-    """The sheet holds no row of column names."""
+    """The sheet holds no row of column names, or is to be left out."""
 
 
 @dataclass(frozen=True)
 class Layout:
+    sheet: Sheet
+    """Without what is beside the table, or another table under it."""
     names: list[str]
     header: list[str]
-    """The header's cells as they are written."""
-    last_header_row: int
+    """The cells of the header's last line, as they are written."""
+    above_rows: int
+    """The number of the last line above the table's rows."""
+    shape: Shape
+    headings: frozenset[tuple[str, ...]]
+    """The texts of each line above the rows, which a printed list repeats on every page."""
+    is_short: bool
+    """Whether all of its rows were among those that were looked at."""
+    is_whole_sheet: bool
 
 
-def find_layout(sheet: Sheet) -> Layout:
-    """Find the column names, below any titles and export details."""
-    head = [(n, cells) for n, cells in islice(sheet.rows(), HEAD_ROWS * 5) if _filled(cells)]
-    head = head[:HEAD_ROWS]
-    at = _header_index(head)
-    if at is None:
-        raise NoTable(f"{sheet.place} has no row of column names.", "Put one above the data.")
-    number, header = head[at]
-    width = max(_width(cells) for _, cells in head[at:] if len(cells) <= len(header))
+@dataclass(frozen=True)
+class _Candidate:
+    block: Block
+    part: Range
+    """The most that it may cover of the sheet."""
+    above: Sequence[Line]
+    is_short: bool
+
+    @property
+    def rows(self) -> list[Line]:
+        return [line for line in self.block.rows if self.block.shape.fits(line)]
+
+    @property
+    def size(self) -> float:
+        """Its cells, less the first column's, which a list of details has too."""
+        cells = sum(max(len(line.filled) - 1, 1) for line in self.rows)
+        return cells if self.block.shape.kinds else cells / 2
+
+    @property
+    def has_names(self) -> bool:
+        named = {column for line in self.block.header for column in line.filled}
+        return bool(named) and len(named) * 2 >= len(self.block.shape.usual)
+
+    @property
+    def is_details(self) -> bool:
+        """Whether it is a few lines about the file, each with a value of its own kind."""
+        rows = [line for line in self.block.rows if len(line.filled) > 1]
+        mixed = [
+            column
+            for column in self.block.shape.used
+            if sum(any(line.kind(column) in kinds for line in rows) for kinds in _FAMILIES) > 1
+        ]
+        is_uneven = bool(mixed) and len(mixed) * 2 >= len(self.block.shape.used)
+        return len(rows) <= MOST_DETAILS and (is_uneven or not self.has_names)
+
+
+def find_layout(sheet: Sheet, settings: SourceSettings) -> Layout:
+    """The sheet's table. The setting source.ranges may name it."""
+    named = sheet.range_in(settings)
+    if named == "none":
+        raise NoTable(f"The setting source.ranges leaves out {sheet.place}.", "Give it a range.")
+    part = Range.read(named) if named else Range()
+    lines, is_short = _head(sheet.within(part) if named else sheet)
+    if named and not lines:
+        raise InputError(f"{sheet.place} has nothing in {named}.", "Correct source.ranges.")
+    if named:
+        found = _Candidate(under_header(lines), part, (), is_short)
+    else:
+        found = _largest(list(_candidates(sheet, lines, is_short=is_short)), sheet)
+    block = found.block
+    written = block.header[-1].cells
+    # In a text file, a row with more cells than the header is a mistake, not one more column.
+    fitting = (line for line in block.rows if len(line.cells) <= len(written))
+    width = max(len(line.kinds) for line in (*block.header, *fitting))
     if width > MAX_COLUMNS:
         raise InputError(f"{sheet.place} has over {MAX_COLUMNS:,} columns.", "Remove some.")
-    above = head[at - 1][1] if at and head[at - 1][0] == number - 1 else []
-    if at + 2 < len(head) and _is_units(head[at + 1][1], head[at + 2][1]):
-        number = head[at + 1][0]
-    return Layout(_names(header[:width], above), header, number)
-
-
-def _filled(cells: Sequence[str]) -> list[str]:
-    return [text for cell in cells if (text := tidy(cell))]
-
-
-def _width(cells: Sequence[str]) -> int:
-    return max((i + 1 for i, cell in enumerate(cells) if cell.strip()), default=0)
-
-
-def _header_index(head: list[Row]) -> int | None:
-    counts = [len(_filled(cells)) for _, cells in head]
-    # The widest that is not a one-off, so that one broken row does not hide the header.
-    usual = sorted(counts)[-2 if len(counts) > 2 else -1] if counts else 0
-    needed = min(usual, max(2, usual * 2 // 3 + 1))
-    for i, (_, cells) in enumerate(head):
-        unnamed_first = counts[i] == usual - 1 == len(cells) - 1 and not cells[0].strip()
-        if (counts[i] < needed and not unnamed_first) or _is_preamble(head, i):
-            continue
-        if not _is_labels(cells):
-            return None
-        below = head[i + 1][1] if i + 1 < len(head) else []
-        distinct, under = len(set(_filled(cells))), _filled(below)
-        if distinct < counts[i] and distinct < len(set(under)) == len(under) and _is_words(under):
-            continue  # names of groups, repeated over their columns
-        return i
-    return None
-
-
-def _is_preamble(head: list[Row], i: int) -> bool:
-    """Whether row `i` is a title or an export detail, in a table too narrow to tell by width."""
-    first = _filled(head[i][1])
-    if i + 1 == len(head) or len(first) > 2:
-        return False
-    if first[0].endswith((":", "：")) or first[0].startswith(("```", "# ")):
-        return True
-    gap = next(
-        (k for k in range(i + 1, min(i + 8, len(head))) if head[k][0] > head[k - 1][0] + 1), 0
-    )
-    if not gap or gap + 1 == len(head):
-        return False
-    # After an empty row, words over values are a header. Words over words may be just more rows.
-    return (
-        _is_words(_filled(head[gap][1]))
-        and not _is_words(_filled(head[gap + 1][1]))
-        and (
-            len(_filled(head[gap][1])) >= max(len(_filled(cells)) for _, cells in head[i:])
-            and all(
-                _is_words(_filled(cells)) or as_moment(_filled(cells)[-1])
-                for _, cells in head[i:gap]
-            )
-        )
+    is_whole_sheet = found.part == Range()
+    return Layout(
+        sheet if is_whole_sheet else sheet.within(found.part),
+        column_names(block.header, width),
+        written,
+        block.above_rows,
+        block.shape,
+        frozenset(line.texts for line in (*found.above, *block.header)),
+        found.is_short,
+        is_whole_sheet,
     )
 
 
-def _is_words(cells: Sequence[str]) -> bool:
-    return not any(as_number(cell) or as_moment(cell) for cell in cells)
-
-
-def _is_labels(cells: Sequence[str]) -> bool:
-    """Whether these can be column names. A cross table has years, days or 1, 2, 3 among them."""
-    filled = _filled(cells)
-    values = [cell for cell in filled if not _is_words([cell])]
-    if not values:
-        return True
-    if len(values) == len(filled) and cells[0].strip():
-        return False
-    return (
-        all(re.fullmatch(r"(19|20)\d\d", value) for value in values)
-        or (len(values) > 2 and all(map(as_moment, values)))
-        or (len(values) > 2 and values == [str(i + 1) for i in range(len(values))])
-    )
-
-
-def _is_units(cells: Sequence[str], below: Sequence[str]) -> bool:
-    def is_unit(text: str) -> bool:
-        bracketed = re.fullmatch(r"[(\[（]\D*[)\]）]|-", text)
-        return bool(bracketed or word("unit").fullmatch(text) or word("currency").fullmatch(text))
-
-    over_numbers = [
-        tidy(cell) for cell, value in zip(cells, below, strict=False) if as_number(tidy(value))
-    ]
-    return any(over_numbers) and all(map(is_unit, _filled(cells)))
-
-
-def _names(header: list[str], above: list[str]) -> list[str]:
-    names = [" ".join(tidy(cell).split()) for cell in header]
-    repeats = Counter(name.casefold() for name in names)
-    taken: set[str] = set()
-    group = ""
-    for i, name in enumerate(names):
-        over = " ".join(above[i].split()) if i < len(above) and len(_filled(above)) > 1 else ""
-        group = over or group
-        if name and repeats[name.casefold()] > 1:
-            name = f"{group} {name}".strip()
-        names[i] = unique(name or over or f"column{i + 1}", taken)
-    return names
-
-
-def data_rows(sheet: Sheet, layout: Layout) -> Iterator[Row]:
-    """The rows under the header, all of one width, without empty ones and closing notes."""
-    width = len(layout.names)
-    notes: list[Row] = []
-    apart = False
+def _head(sheet: Sheet) -> tuple[list[Line], bool]:
+    """The first lines, and whether they are all."""
+    lines: list[Line] = []
+    apart, count = False, 0
     for number, cells in sheet.rows():
-        if number <= layout.last_header_row or cells == layout.header:
-            continue
-        whole = "".join(cells).strip()
-        if not whole:
-            apart = True
-            continue
-        if len(cells) != width:
-            if "".join(cells[width:]).strip():
-                raise InputError(
-                    f"In {sheet.place}, row {number} has more values than the header has names.",
-                    "Name every column, and quote values that hold the separator.",
-                )
-            cells = cells[:width] + [""] * (width - len(cells))
-        alone = len(whole) <= len(cells[0]) or not cells[0]
-        if alone and width > 1 and _is_note(cells, apart or bool(notes)):
-            notes.append((number, cells))
-            continue
-        if notes:
-            yield from notes
-            notes = []
-        apart = False
-        yield number, cells
+        line = Line.of(number, cells, apart=apart) if "".join(cells).strip() else None
+        apart = line is None or line.is_rule
+        if line and not apart:
+            lines.append(line)
+            count += len(line.filled)
+        if len(lines) >= HEAD_ROWS or (count > HEAD_CELLS and len(lines) > 4 * MOST_DETAILS):
+            return lines, False
+    return lines, True
 
 
-def _is_note(cells: list[str], apart: bool) -> bool:
-    filled = _filled(cells)
-    return len(filled) == 1 and bool(word("note").match(filled[0]) or (apart and _is_words(filled)))
+def _candidates(sheet: Sheet, lines: list[Line], *, is_short: bool) -> Iterator[_Candidate]:
+    strips = [Range(1, None, sheet.left + c[0], sheet.left + c[-1]) for c in side_by_side(lines)]
+    for strip in strips or [Range()]:
+        own, is_all = _head(sheet.within(strip)) if strips else (lines, is_short)
+        blocks = list(blocks_of(own)) if own else []
+        for block, below in zip(blocks, [*blocks[1:], None], strict=False):
+            part = strip
+            if below:
+                part = strip._replace(bottom=[*below.header, *below.rows][0].number - 1)
+            above = [line for line in islice(own, MOST_DETAILS) if line.number <= block.above_rows]
+            yield _Candidate(block, part, above, is_all or below is not None)
 
 
-@cache
-def total_pattern() -> re.Pattern[str]:
-    """What the label of a total may look like. DuckDB reads this pattern too."""
-    total = word("total").pattern
-    return re.compile(
-        rf"\s*(?:(?:{total})(?:[\s:：(（].*)?|.{{1,40}}(?:\stotal|[合小总][计]))\s*", re.I
+def _largest(candidates: list[_Candidate], sheet: Sheet) -> _Candidate:
+    # Details give way to a table under them, unless it is narrower and so perhaps only notes.
+    tables: list[_Candidate] = []
+    widest = 0
+    for each in reversed(candidates):
+        width = max((len(line.filled) for line in each.block.header), default=0)
+        if not each.is_details or (each.has_names and width > widest):
+            tables.insert(0, each)
+            widest = max(widest, width if each.block.shape.kinds or not each.rows else 0)
+    # Of blocks with no rows, the last is the header of an empty export.
+    best = max(tables[::-1], key=lambda c: (len(c.rows) > 1, c.size), default=None)
+    if best is None or not best.has_names:
+        raise NoTable(
+            f"{sheet.place} has no row of column names.",
+            f"Put one above the data. If there is one, name the table's range: {_setting(sheet)}.",
+        )
+    rivals = [each for each in tables if each is best or _is_rival(each, best)]
+    if len(rivals) > 1:
+        ranges = [_range_of(each, sheet) for each in rivals]
+        shown = "; ".join(
+            f"{part} ({', '.join(each.block.header[-1].texts[:4])[:80]})"
+            for part, each in zip(ranges[:6], rivals, strict=False)
+        )
+        skip = ", or `none` to leave the sheet out" if sheet.in_workbook else ""
+        raise InputError(
+            f"{sheet.place} holds {len(rivals)} tables, and it is unclear which is meant: {shown}.",
+            f"Name its range, as in {_setting(sheet, ranges[rivals.index(best)])}{skip}.",
+        )
+    return best
+
+
+def _is_rival(other: _Candidate, best: _Candidate) -> bool:
+    shape, chosen = other.block.shape, best.block.shape
+    if not other.has_names or not other.rows or not shape.kinds:
+        return False
+    # Rows of the same shape may be more of the same, however few they are.
+    if (shape.used, shape.kinds) == (chosen.used, chosen.kinds):
+        return True
+    is_summary = len(shape.usual) <= 2 < len(chosen.usual)
+    return len(other.rows) > 1 and other.size >= best.size * (1 if is_summary else RIVAL_SHARE)
+
+
+def _range_of(candidate: _Candidate, sheet: Sheet) -> Range:
+    left = max(candidate.part.left, sheet.left)
+    lines = [*candidate.block.header, *candidate.rows]
+    return Range(
+        lines[0].number,
+        lines[-1].number if candidate.is_short else None,
+        left + min(line.filled[0] for line in lines),
+        left + max(line.filled[-1] for line in lines),
     )
 
 
-def total_label(cells: Sequence[str]) -> str | None:
-    """The label of a row that may be a total: `Total`, `East total`, or empty if it has none."""
-    first = next((cell for cell in cells if cell), "")
-    if total_pattern().fullmatch(first):
-        return first.strip()
-    if len(cells) > 2 and total_pattern().fullmatch(cells[1]):
-        return cells[1].strip()
-    unlabelled = not cells[0] and all(as_number(cell) for cell in cells if cell)
-    return "" if unlabelled else None
+def _setting(sheet: Sheet, part: object = "A5:F40") -> str:
+    return f'source.ranges: {{"{sheet.key}": "{part}"}}'

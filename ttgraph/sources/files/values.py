@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
@@ -19,12 +19,29 @@ _GROUPED = {
     )
     for mark, group in ((".", "[,' ]"), (",", "[.' ]"))
 }
+# Not CST, IST or BST, each of which is several zones.
+_ZONE_HOURS = {
+    "Z": 0,
+    "UTC": 0,
+    "GMT": 0,
+    "CET": 1,
+    "CEST": 2,
+    "JST": 9,
+    "EST": -5,
+    "EDT": -4,
+    "MST": -7,
+    "MDT": -6,
+    "PST": -8,
+    "PDT": -7,
+}
 _CLOCK = re.compile(
     r"(.+?)(?:,? |T| at |(?<=日))(上午|下午)? ?(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?"
-    r" ?([ap]m)?(?: ?(?:Z|UTC|GMT)?(?:[-+]\d\d(?::?\d\d)?)?)",
+    rf" ?([ap]m)? ?({'|'.join(_ZONE_HOURS)})?(?:([-+])(\d\d)(?::?(\d\d))?)?",
     re.IGNORECASE,
 )
 _YEAR_FIRST = re.compile(r"(\d{4})(?:([-/.])(\d\d?)\2|年 ?(\d\d?)月 ?)(\d\d?)[日号]?")
+# Jun-24 and 2024-06 stay text, which plans read as months on every engine.
+_MONTH = re.compile(r"(\d{4})(?:年 ?(\d\d?)月份?|[- ]?M(\d\d))")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
 _NAMED_MONTH = re.compile(
     r"(?:[a-z]+day,? |[a-z]{3}, )?(?:(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-z]{3,9})\.?"
@@ -92,10 +109,10 @@ def as_number(text: str) -> Number | None:
     return Number(readings, found["before"] or found["after"] or "") if readings else None
 
 
-def as_moment(text: str, *, year_first: bool = False) -> dict[str, date]:
+def as_moment(text: str, *, year_first: bool = False, zone: str | None = None) -> dict[str, date]:
     """`text` as a date or a timestamp, under each order (`dmy`, `mdy`) that fits it.
 
-    A time is kept as it is written, whatever its zone. `year_first` is for 24/03/04.
+    A time with an offset is moved to `zone`, if there is one. `year_first` is for 24/03/04.
     """
     clock = None
     text = text if text.isascii() else unicodedata.normalize("NFKC", text)
@@ -107,8 +124,8 @@ def as_moment(text: str, *, year_first: bool = False) -> dict[str, date]:
     for order, (year, month, day) in _day_readings(text, year_first).items():
         try:
             moment = date(year + (0 if year > 99 else 2000 if year < 69 else 1900), month, day)
-            readings[order] = datetime.combine(moment, _time(clock)) if clock else moment
-        except ValueError:
+            readings[order] = _at(moment, clock, zone) if clock else moment
+        except (ValueError, OverflowError):
             continue
     return readings
 
@@ -130,9 +147,23 @@ def _day_readings(text: str, year_first: bool) -> dict[str, tuple[int, int, int]
         name = (found[2] or found[3]).capitalize()
         month = next((i for i, full in enumerate(MONTH_NAMES, 1) if full.startswith(name)), 0)
         sure = int(found[5]), month, int(found[1] or found[4])
+    elif found := _MONTH.fullmatch(text):
+        sure = int(found[1]), int(found[2] or found[3]), 1
     else:
         return {}
     return {"dmy": sure, "mdy": sure}
+
+
+def _at(day: date, clock: re.Match[str], zone: str | None) -> datetime:
+    moment = datetime.combine(day, _time(clock))
+    if not zone or not (clock[8] or clock[9]):
+        return moment
+    import pytz
+
+    offset = timedelta(hours=int(clock[10] or 0), minutes=int(clock[11] or 0))
+    named = timedelta(hours=_ZONE_HOURS[(clock[8] or "Z").upper()])
+    moment = moment.replace(tzinfo=timezone(named + (-offset if clock[9] == "-" else offset)))
+    return moment.astimezone(pytz.timezone(zone)).replace(tzinfo=None)
 
 
 def _time(clock: re.Match[str]) -> time:
