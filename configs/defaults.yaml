@@ -262,22 +262,24 @@ conversation:
 documents:
   # The largest Markdown template.
   max_markdown_bytes: 2000000
-  # The largest Word template, with its pictures.
+  # The largest Word or PowerPoint template, with its pictures.
   max_template_bytes: 100000000
-  # The most that a Word template may unpack to.
+  # The most that a Word or PowerPoint template may unpack to.
   max_unpacked_bytes: 300000000
-  # The most XML that the pages of a Word template may have.
+  # The most XML that the pages or slides of a template may have.
   max_text_bytes: 20000000
   # The most placeholders in one template.
   max_placeholders: 5000
   # The most rows that a table or an `each` block shows. Excel gets every row fetched.
   max_table_rows: 1000
-  # A folder of strangers' templates. They get no picture from the disk, nor PDF from Word.
+  # A folder of strangers' templates. They get no picture from disk, nor PDF from Office.
   # untrusted:
-  # Whether charts are PNG pictures, in place of native Word charts and SVG.
+  # Whether charts are PNG pictures, in place of native charts and SVG.
   png_charts: false
   # Whether each figure in a Word output gets a comment with its source.
   word_comments: false
+  # Whether a slide's notes give the source of each of its figures, SQL included.
+  slide_sources: true
   # Whether a click on a figure in an HTML output shows its source, SQL included.
   html_sources: true
   # Whether warnings about the data are printed at the end of the document.
@@ -286,7 +288,7 @@ documents:
   record: true
   # The page size of Word and PDF outputs made from a Markdown template.
   paper: "a4"
-  # The `soffice` program, which turns a Word template into PDF. Unset, it is looked for.
+  # The `soffice` program, which makes PDF from Word and slides. Unset, it is looked for.
   # libreoffice:
   # How long LibreOffice may take over one document.
   libreoffice_seconds: 180

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.documents.deck_helpers import deck, opened, titles
 from tests.helpers import TTGRAPH, quiet_environment, write
 from ttgraph import Agent
 
@@ -37,6 +38,16 @@ def test_the_official_client_asks_reports_and_recalls(store):
     assert "240" in Path(report["files"][0]).read_text()
     assert "audit is in March" in recalled["memories"][0]["text"]
     assert refused["status"] == "failed"
+
+
+def test_a_client_fills_a_deck(store):
+    from ttgraph.cli.mcp_server import serving
+
+    deck("Sold {{ revenue in the period }}")
+    with Agent(**store) as agent:
+        call = ("report", {"template": "template.pptx", "period": "2025-02"})
+        _, [result] = talk(serving(agent, "ann"), call)
+    assert titles(opened(result.structured_content["files"][0]).slides) == ["Sold 240"]
 
 
 def test_a_client_reaches_no_file_outside_the_project(store, tmp_path):

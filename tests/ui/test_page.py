@@ -171,7 +171,7 @@ def test_two_browsers_share_no_thread_upload_or_output(browse, served, elsewhere
     picture = served.project / "private.png"
     ana.open("Reports")
     ana.upload("notes.exe", "x")
-    expect(ana.page.locator("#status")).to_contain_text("not a Markdown or Word file")
+    expect(ana.page.locator("#status")).to_contain_text("not a Markdown, Word or PowerPoint file")
     ana.upload(
         "../我的.md",
         f"销售额为{{{{ 销售额 }}}}。\n\n![a]({picture}) ![b]({'../' * 20}{picture})\n\n"

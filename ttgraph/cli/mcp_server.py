@@ -11,7 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from ttgraph.documents import templates_in
+from ttgraph.documents import OFFERED_SUFFIXES, templates_in
 from ttgraph.errors import InputError, TTGraphError
 from ttgraph.graph import Agent, public_data
 from ttgraph.logs import redact
@@ -85,7 +85,7 @@ def _explained() -> Iterator[None]:
 def _template(agent: Agent, name: str) -> Path:
     folder = agent.settings.templates.expanduser().resolve()
     path = _inside(folder, name)
-    if path is None or path.suffix.lower() not in (".md", ".docx") or not path.is_file():
+    if path is None or path.suffix.lower() not in OFFERED_SUFFIXES or not path.is_file():
         offered = ", ".join(list(templates_in(folder))[:50]) or "(there are none)"
         raise InputError(f"The project has no template {name!r}.", f"Name one of: {offered}.")
     return path

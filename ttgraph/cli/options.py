@@ -28,7 +28,9 @@ def _start_logs(level: str | None) -> None:
     logger.setLevel(level.upper())
 
 
-Template = Annotated[Path, typer.Argument(help="A Markdown or Word template.", show_default=False)]
+Template = Annotated[
+    Path, typer.Argument(help="A Markdown, Word or PowerPoint template.", show_default=False)
+]
 Data = Annotated[
     list[str] | None,
     option(

@@ -37,7 +37,7 @@ def report(
             "--out",
             "-o",
             metavar="FILE",
-            help="The output: .docx, .html, .md, .pdf or .xlsx. Repeatable.",
+            help="The output: .docx, .pptx, .html, .md, .pdf or .xlsx. Repeatable.",
             show_default=False,
         ),
     ] = None,

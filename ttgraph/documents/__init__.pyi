@@ -3,6 +3,7 @@ from .answers import advice_of as advice_of
 from .answers import is_empty as is_empty
 from .answers import kind_of as kind_of
 from .answers import within_limit as within_limit
+from .file_names import OFFERED_SUFFIXES as OFFERED_SUFFIXES
 from .file_names import default_name as default_name
 from .file_names import templates_in as templates_in
 from .fill import check_outputs as check_outputs
@@ -21,5 +22,6 @@ from .results import readied as readied
 from .results import without_level as without_level
 from .template import MARKDOWN_SUFFIXES as MARKDOWN_SUFFIXES
 from .template import WORD_SUFFIXES as WORD_SUFFIXES
+from .template import TEMPLATE_SUFFIXES as TEMPLATE_SUFFIXES
 from .template import Template as Template
 from .template import load_template as load_template

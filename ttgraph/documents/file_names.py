@@ -4,9 +4,10 @@ import re
 from itertools import islice
 from pathlib import Path
 
-from ttgraph.documents.template import WORD_SUFFIXES
+from ttgraph.documents.template import DECK_SUFFIXES, WORD_SUFFIXES
 
 MAX_FILES_LISTED = 5000
+OFFERED_SUFFIXES = (".md", ".docx", ".pptx")
 
 
 def templates_in(folder: Path) -> dict[str, Path]:
@@ -18,13 +19,15 @@ def templates_in(folder: Path) -> dict[str, Path]:
     return {
         path.name: path
         for path in sorted(paths)
-        if path.suffix.lower() in (".md", ".docx")
+        if path.suffix.lower() in OFFERED_SUFFIXES
         and not path.name.lower().startswith(("readme.", "~$", "."))
         and not path.is_symlink()
     }
 
 
 def default_name(template: Path, *parts: str) -> str:
-    """A safe name for an output that was given none: Word from Word, and HTML from Markdown."""
+    """A safe name for an output that was given none: like its template, or HTML from Markdown."""
     stem = re.sub(r"[^\w.]+", "-", "-".join([template.stem, *parts])).strip("-.")[:80]
+    if template.suffix.lower() in DECK_SUFFIXES:
+        return f"{stem}.pptx"
     return stem + (".docx" if template.suffix.lower() in WORD_SUFFIXES else ".html")

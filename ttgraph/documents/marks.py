@@ -40,6 +40,11 @@ def has_braces(text: str) -> bool:
     return _BRACES.search(text) is not None
 
 
+def braces_in(text: str) -> str:
+    """A `{` for each pair of braces that opens, and a `}` for each that closes."""
+    return "".join("}" if pair[-1] in "}｝" else "{" for pair in _BRACES.findall(text))
+
+
 def find_placeholders(text: str) -> Iterator[Found]:
     position, escaped = 0, False
     while braces := _BRACES.search(text, position):

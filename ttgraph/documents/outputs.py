@@ -4,13 +4,18 @@ import os
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from ttgraph.documents.filling import Filling
 from ttgraph.documents.outline import Block
 from ttgraph.documents.template import Template
 from ttgraph.errors import InputError
 
-FORMATS = (".md", ".html", ".docx", ".pdf", ".xlsx")
+if TYPE_CHECKING:
+    from ttgraph.documents.slides.package import Deck
+    from ttgraph.documents.word.package import Package
+
+FORMATS = (".md", ".html", ".docx", ".pptx", ".pdf", ".xlsx")
 _OTHER_SPELLINGS = {".markdown": ".md", ".txt": ".md", ".htm": ".html"}
 
 
@@ -28,14 +33,14 @@ def check_outputs(template: Template, outs: Sequence[Path]) -> None:
                 raise
             cause = getattr(error, "strerror", None) or error
             raise InputError(f"Cannot write {out}: {cause}.", "Choose another path.") from None
-        if template.package and format_of(out) == ".pdf":
-            from ttgraph.documents.word.libreoffice import find_libreoffice
+        if (package := template.package) and format_of(out) == ".pdf":
+            from ttgraph.documents.office.libreoffice import find_libreoffice
 
             if not template.is_trusted:
                 # LibreOffice would follow the document's links to files.
                 raise InputError(
-                    "An uploaded Word template cannot be made into a PDF here.",
-                    "Write .docx, and save that as PDF in Word.",
+                    f"An uploaded {package.PROGRAM} template cannot be made into a PDF here.",
+                    f"Write {package.SUFFIX}, and save that as PDF in {package.PROGRAM}.",
                 )
             find_libreoffice(template.settings)
 
@@ -62,7 +67,8 @@ class Outputs:
 
     def __init__(self, filling: Filling) -> None:
         self.filling = filling
-        self.is_word = filling.template.package is not None
+        package = filling.template.package
+        self.own_format = package.SUFFIX if package else ".md"
 
     def files(self, out: Path) -> dict[Path, bytes]:
         """The content of `out`, after that of any file which it refers to."""
@@ -71,6 +77,8 @@ class Outputs:
                 return self._markdown(out)
             case ".docx":
                 return {out: self._word()}
+            case ".pptx":
+                return {out: self._deck()}
             case ".pdf":
                 return {out: self._pdf()}
             case ".html":
@@ -83,20 +91,24 @@ class Outputs:
 
     @cached_property
     def _outline(self) -> list[Block]:
-        template = self.filling.template
-        if template.package:
+        template, stories = self.filling.template, self.filling.stories
+        if self.own_format == ".pptx":
+            from ttgraph.documents.slides.read import read_flow
+
+            return read_flow(cast("Deck", template.package), stories)
+        if self.own_format == ".docx":
             from ttgraph.documents.word.read import read_filled
 
-            return read_filled(template.package, self.filling.stories)
+            return read_filled(cast("Package", template.package), stories)
         from ttgraph.documents.markdown.read import read_markdown
 
         folder = template.path.parent if template.is_trusted else None
-        return read_markdown(self.filling.stories[""], folder)
+        return read_markdown(stories[""], folder)
 
     def _markdown(self, out: Path) -> dict[Path, bytes]:
         from ttgraph.documents.markdown.write import write_markdown
 
-        if not self.is_word:
+        if self.own_format == ".md":
             return write_markdown(self.filling, self.filling.stories[""], out)
         from ttgraph.documents.markdown.compose import compose_markdown
 
@@ -104,20 +116,33 @@ class Outputs:
         return pictures | write_markdown(self.filling, source, out)
 
     def _word(self, *, for_pdf: bool = False) -> bytes:
+        from ttgraph.documents.word.package import Package
         from ttgraph.documents.word.write import write_word
 
         package, stories = self.filling.template.package, self.filling.stories
-        if package is None:
+        if not isinstance(package, Package):
             from ttgraph.documents.word.compose import compose_word
 
             package, stories = compose_word(self.filling, self._outline)
         return write_word(self.filling, package, stories, for_pdf=for_pdf)
 
-    def _pdf(self) -> bytes:
-        if self.is_word:
-            from ttgraph.documents.word.libreoffice import convert_to_pdf
+    def _deck(self) -> bytes:
+        from ttgraph.documents.slides.package import Deck
+        from ttgraph.documents.slides.write import write_deck
 
-            return convert_to_pdf(self._word(for_pdf=True), self.filling.settings)
+        deck, stories = self.filling.template.package, self.filling.stories
+        if not isinstance(deck, Deck):
+            from ttgraph.documents.slides.compose import compose_deck
+
+            deck, stories = compose_deck(self.filling, self._outline)
+        return write_deck(self.filling, deck, stories)
+
+    def _pdf(self) -> bytes:
+        if self.own_format != ".md":
+            from ttgraph.documents.office.libreoffice import convert_to_pdf
+
+            content = self._deck() if self.own_format == ".pptx" else self._word(for_pdf=True)
+            return convert_to_pdf(content, self.own_format, self.filling.settings)
         from ttgraph.documents.pdf import write_pdf
 
         return write_pdf(self.filling, self._outline)

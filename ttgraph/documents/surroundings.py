@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count, islice, pairwise
 
 from ttgraph.documents.labels import cell_labels
 from ttgraph.documents.marks import CLOSE, MARK
@@ -126,6 +126,11 @@ def _looks_like_a_heading(paragraph: Paragraph) -> bool:
     if not text or len(text) > 80 or text[-1] in ".!?。！？" or MARK.search(text):
         return False
     return all(span.bold for span in paragraph.spans if span.text.strip())
+
+
+def sentences(text: str) -> list[str]:
+    found = (text[start:end].strip() for start, end in pairwise([0, *_sentence_ends(text), None]))
+    return list(filter(None, found))
 
 
 def _sentence_ends(text: str) -> Iterator[int]:

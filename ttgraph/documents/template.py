@@ -20,10 +20,12 @@ from ttgraph.settings import DocumentSettings
 from ttgraph.storage import read_text
 
 if TYPE_CHECKING:
-    from ttgraph.documents.word.package import Package
+    from ttgraph.documents.office.package import Package
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".txt")
 WORD_SUFFIXES = (".docx", ".dotx")
+DECK_SUFFIXES = (".pptx", ".potx")
+TEMPLATE_SUFFIXES = MARKDOWN_SUFFIXES + WORD_SUFFIXES + DECK_SUFFIXES
 
 _JINJA = re.compile(r"\{%.{1,200}?%\}")
 
@@ -85,9 +87,9 @@ class Template:
     """Every `{{ … }}`, by the number of its mark."""
     tags: Tags
     stories: dict[str, str]
-    """The Markdown text, or the XML of each Word part that is filled, with marks in it."""
+    """The Markdown text, or the XML of each Office part that is filled, with marks in it."""
     package: "Package | None"
-    """The files inside a Word template."""
+    """The files inside a Word or PowerPoint template."""
     warnings: tuple[str, ...]
     settings: DocumentSettings
     outlines: list[list[Block]]
@@ -130,9 +132,10 @@ def load_template(path: Path, settings: DocumentSettings) -> Template:
         raise InputError(
             f"Cannot read the template {path}: {error.strerror}.", "Check the path and its rights."
         ) from None
-    if not path.is_file() or path.suffix.lower() not in MARKDOWN_SUFFIXES + WORD_SUFFIXES:
+    if not path.is_file() or path.suffix.lower() not in TEMPLATE_SUFFIXES:
         raise TemplateError(
-            f"The template {path} is not a Markdown or Word file.", "Save it as .md or .docx."
+            f"The template {path} is not a Markdown, Word or PowerPoint file.",
+            "Save it as .md, .docx or .pptx.",
         )
     version = (path.resolve(), status.st_mtime_ns, status.st_ctime_ns, status.st_size)
     return _load(path, version, settings)
@@ -141,11 +144,15 @@ def load_template(path: Path, settings: DocumentSettings) -> Template:
 @lru_cache(maxsize=8)
 def _load(path: Path, _version: object, settings: DocumentSettings) -> Template:
     tags = Tags(path, settings.max_placeholders)
-    package = None
+    package: Package | None = None
     if path.suffix.lower() in WORD_SUFFIXES:
         from ttgraph.documents.word.source import read_word_template
 
         package, stories, outlines = read_word_template(path, tags, settings)
+    elif path.suffix.lower() in DECK_SUFFIXES:
+        from ttgraph.documents.slides.source import read_deck_template
+
+        package, stories, outlines = read_deck_template(path, tags, settings)
     else:
         stories, outlines = _read_markdown_template(path, tags, settings)
     tags.raise_mistakes()

@@ -18,7 +18,7 @@ from ttgraph.ui.running import Running
 from ttgraph.ui.site import Site
 from ttgraph.ui.visit import OpenReview, Visit
 
-_FORMATS = [("Word", ".docx"), ("PDF", ".pdf"), ("Excel", ".xlsx")]
+_FORMATS = [("Word", ".docx"), ("PowerPoint", ".pptx"), ("PDF", ".pdf"), ("Excel", ".xlsx")]
 _UPLOADED = " (uploaded)"
 # Messages name the command line's options, which are fields here.
 _FIELDS = {

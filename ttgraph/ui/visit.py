@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from ttgraph.documents import MARKDOWN_SUFFIXES, WORD_SUFFIXES
+from ttgraph.documents import TEMPLATE_SUFFIXES
 from ttgraph.errors import InputError
 from ttgraph.graph import Answer, Report, Review, Trace
 from ttgraph.storage import write_atomically
@@ -75,8 +75,11 @@ class Visit:
     def upload(self, name: str, content: bytes) -> None:
         """Keep a template. One of the same name is replaced, and keeps its lock file."""
         given = Path(name.replace("\\", "/").rpartition("/")[2])
-        if given.suffix.lower() not in MARKDOWN_SUFFIXES + WORD_SUFFIXES:
-            raise InputError(f"{given} is not a Markdown or Word file.", "Save it as .md or .docx.")
+        if given.suffix.lower() not in TEMPLATE_SUFFIXES:
+            raise InputError(
+                f"{given} is not a Markdown, Word or PowerPoint file.",
+                "Save it as .md, .docx or .pptx.",
+            )
         stem = re.sub(r"[^\w.]+", "-", given.stem).strip("-.")[:50] or "template"
         path = self.folder / "uploads" / (stem + given.suffix.lower())
         if path.name not in self.uploads and len(self.uploads) >= MAX_UPLOADS:

@@ -4,6 +4,7 @@ import copy
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 
 from ttgraph.charts import ChartSpec
 from ttgraph.documents.marks import MARK, has_braces
@@ -75,13 +76,19 @@ def put_data(draft: Draft, part: str, spec: ChartSpec) -> None:
     from ttgraph.charts import chart_part
 
     root = draft.tree(part)
+    if spec.kind == "waterfall":
+        # Its unseen series only lift our own bars.
+        spec = replace(spec, kind="bar", slice_colours=())
     xml, workbook = chart_part(spec)
     fresh = list(parse(xml).iter(C + "ser"))
     own = root.findall(f"{C}chart/{C}plotArea/*/{C}ser")
     own.sort(key=lambda series: number(_setting(series, "order")))
     _check(own, fresh, spec)
-    for series, new in zip(_matched(own, fresh), fresh, strict=True):
-        _put_series(series, new, len(spec.categories))
+    free = count(max(number(_setting(s, name)) for s in own for name in ("idx", "order")) + 1)
+    scales = zip(_by_scale(own), _by_scale(fresh), strict=True) if spec.second else [(own, fresh)]
+    for authors, ours in list(scales):
+        for series, new in zip(_matched(authors, ours, free), ours, strict=True):
+            _put_series(series, new, len(spec.categories))
     area = root.find(f"{C}chart/{C}plotArea")
     _drop_empty_plots(area)
     for axis in area.findall(C + "dateAx"):
@@ -108,6 +115,8 @@ def _check(own: list[Element], fresh: list[Element], spec: ChartSpec) -> None:
             "A scatter chart takes two measures, and other charts take categories. "
             "Write “as a scatter chart” only for a scatter chart."
         )
+    if spec.second and len(_by_scale(own)) != 2:
+        raise Gap("Its measures need two scales. Give one series a secondary axis, or ask for one.")
     if kinds.issubset(_ROUND) and any(
         float(v.text) < 0 for v in fresh[0].iterfind(f"{C}val//{C}v")
     ):
@@ -116,24 +125,32 @@ def _check(own: list[Element], fresh: list[Element], spec: ChartSpec) -> None:
         raise Gap("A pie shows one measure by one group. Ask for that, or make it a bar chart.")
 
 
+def _by_scale(every: list[Element]) -> list[list[Element]]:
+    """The series on the first axis, and then those on the second."""
+    found: dict[str | None, list[Element]] = {}
+    for plot in _plots(every[0].getparent().getparent()):
+        found.setdefault(_setting(plot, "axId"), []).extend(
+            s for s in every if s.getparent() is plot
+        )
+    return list(filter(None, found.values()))
+
+
 def _name(series: Element) -> str:
     return "".join(v.text or "" for v in series.iterfind(f"{C}tx//{C}v")).strip().casefold()
 
 
-def _matched(own: list[Element], fresh: list[Element]) -> list[Element]:
+def _matched(own: list[Element], fresh: list[Element], free: Iterator[int]) -> list[Element]:
     """The author's series for each new one: that of its name, or else the next that is left."""
     left, named = list(own), list[Element | None]()
     for new in fresh:
         named.append(next((series for series in left if _name(series) == _name(new)), None))
         left = [series for series in left if series is not named[-1]]
-    highest = max(number(_setting(s, name)) for s in own for name in ("idx", "order"))
     # In bars with a line, the line is the exception, so further series are more bars.
     model = own[0].getparent().findall(C + "ser")[-1]
     last, pattern, found = model, copy.deepcopy(model), []
     for series in named:
         if series is None and not left:
-            highest += 1
-            left = [_recoloured(copy.deepcopy(pattern), highest)]
+            left = [_recoloured(copy.deepcopy(pattern), next(free))]
             last.addnext(left[0])
             last = left[0]
         found.append(left.pop(0) if series is None else series)

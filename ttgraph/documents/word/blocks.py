@@ -2,10 +2,9 @@
 
 from itertools import pairwise
 
-from lxml import etree
-
-from ttgraph.documents.marks import MARK, mark
-from ttgraph.documents.tags import Section, Tags
+from ttgraph.documents.marks import MARK
+from ttgraph.documents.office.edges import Edges
+from ttgraph.documents.tags import Tags
 from ttgraph.documents.word import whole
 from ttgraph.documents.word.room import SPACER, drop_paragraph
 from ttgraph.documents.word.styles import Styles
@@ -28,8 +27,6 @@ from ttgraph.documents.word.xml import (
     shows_something,
 )
 
-_OPEN_PARAGRAPH = f'<w:p xmlns:w="{MAIN}"><w:r><w:t>'
-_CLOSE_PARAGRAPH = "</w:t></w:r></w:p>"
 _IN_A_FIELD = "One end is inside a field, such as a table of contents. Move it out."
 
 
@@ -57,72 +54,28 @@ def set_blocks(root: Element, tags: Tags, styles: Styles) -> None:
     whole.label(root, [(edges[0], edges[1]) for edges in repeats], styles)
 
 
-class _Block:
-    def __init__(self, section: Section, runs: list[Element]) -> None:
-        self.section, self.runs = section, runs
-        self.edges = list(runs)
-        """What holds each of its marks: a run, or once it is moved a comment."""
-        self.touched: list[Element] = []
+class _Block(Edges):
+    PARAGRAPH, ROW, TEXT = P, ROW, T
+    FRAME = (f'<w:p xmlns:w="{MAIN}"><w:r><w:t>', "</w:t></w:r></w:p>")
 
     def place(self) -> str | None:
-        """Set the block's edges, or say why they cannot be set."""
         for run in self.runs:
             _out_of_insertion(run)
-        paragraphs = [above(run, P) for run in self.runs]
-        rows = [above(run, ROW) for run in self.runs]
-        if len(set(paragraphs)) == 1:
-            return self._in_paragraph(paragraphs[0])
-        if _side_by_side(paragraphs):
-            return self._at_paragraphs(paragraphs)
-        if None not in rows and _side_by_side(rows):
-            return self._at_rows(rows)
-        return "It starts and ends in different places. Keep both ends in one table, cell or box."
+        return super().place()
 
-    def _in_paragraph(self, paragraph: Element) -> str | None:
-        shown = [run for run in runs_of(paragraph) if shows_something(run)]
-        if [shown[0], shown[-1]] == self.runs:
-            self._move([paragraph] * 2, [True, False], (_OPEN_PARAGRAPH, _CLOSE_PARAGRAPH))
-        elif not _side_by_side(self.runs):
-            return "One end is inside a link, a content control or a moved text. Move it out."
-        return None
+    def shown(self, paragraph: Element) -> list[Element]:
+        return [run for run in runs_of(paragraph) if shows_something(run)]
 
-    def _at_paragraphs(self, paragraphs: list[Element]) -> str | None:
-        sides = []
-        for number, run, paragraph in zip(self.section.numbers, self.runs, paragraphs, strict=True):
-            shown = [run for run in runs_of(paragraph) if shows_something(run)]
-            starts, ends = shown[0] is run, shown[-1] is run
-            if not (starts or ends):
-                return "It spans paragraphs, so put each of its tags on a line of its own."
-            sides.append(not ends if number == self.section.end else starts)
-        self._move(paragraphs, sides, (_OPEN_PARAGRAPH, _CLOSE_PARAGRAPH))
-        return None
+    def row_frame(self, row: Element) -> tuple[str, str]:
+        columns = max(len(above(row, TABLE).findall(f"{W}tblGrid/{W}gridCol")), 1)
+        cell = f'<w:tc><w:tcPr><w:gridSpan w:val="{columns}"/></w:tcPr>'
+        return f'<w:tr xmlns:w="{MAIN}">{cell}', "</w:tc></w:tr>"
 
-    def _at_rows(self, rows: list[Element]) -> str | None:
-        sides = [number != self.section.end for number in self.section.numbers]
-        for run, row, leads in zip(self.runs, rows, sides, strict=True):
-            marks = [text for text in row.iter(T) if MARK.fullmatch(text.text or "")]
-            if marks[0 if leads else -1].getparent() is not run:
-                return "It takes whole rows, so make its tags the first and last in their rows."
-        columns = max(len(above(rows[0], TABLE).findall(f"{W}tblGrid/{W}gridCol")), 1)
-        cell = f'<w:tr xmlns:w="{MAIN}"><w:tc><w:tcPr><w:gridSpan w:val="{columns}"/></w:tcPr>'
-        # A paragraph that held only the tag would leave an empty line in its cell.
-        self.touched += [p for run in self.runs if len(_paragraphs_beside(p := above(run, P))) > 1]
-        self._move(rows, sides, (cell + _OPEN_PARAGRAPH, f"{_CLOSE_PARAGRAPH}</w:tc></w:tr>"))
-        return None
-
-    def _move(self, holders: list[Element], sides: list[bool], frame: tuple[str, str]) -> None:
-        self.section.inline, self.section.frame = False, frame
-        moves = list(zip(self.section.numbers, self.runs, holders, sides, strict=True))
-        ahead, behind = [m for m in moves if m[3]], [m for m in moves if not m[3]]
-        for number, run, holder, leads in (*ahead, *reversed(behind)):
-            remove(run)
-            if not leads and (section := section_of(holder)) is not None:
-                # The break is at the very end of its paragraph, so it comes after the tag.
-                holder.addnext(fragment(SPACER)[0])
-                set_section(holder.getnext(), section)
-            edge = self.edges[self.section.numbers.index(number)] = etree.Comment(mark(number))
-            (holder.addprevious if leads else holder.addnext)(edge)
-            self.touched.append(holder)
+    def before_following(self, holder: Element) -> None:
+        if (section := section_of(holder)) is not None:
+            # The break is at the very end of its paragraph, so it comes after the tag.
+            holder.addnext(fragment(SPACER)[0])
+            set_section(holder.getnext(), section)
 
 
 def _out_of_insertion(run: Element) -> None:
@@ -136,11 +89,3 @@ def _out_of_insertion(run: Element) -> None:
         for half in (change, rest):
             if not len(half):
                 remove(half)
-
-
-def _side_by_side(elements: list[Element]) -> bool:
-    return len({element.getparent() for element in elements}) == 1
-
-
-def _paragraphs_beside(paragraph: Element) -> list[Element]:
-    return list(paragraph.getparent().findall(P))

@@ -1,13 +1,12 @@
 """Finding placeholders in Word's paragraphs, however they are split, and giving each a run."""
 
 import copy
-import re
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 
-from ttgraph.documents.marks import Found, find_placeholders, printable
+from ttgraph.documents.marks import Found, braces_in, find_placeholders, has_braces, printable
 from ttgraph.documents.word.xml import (
     Element,
     P,
@@ -23,8 +22,6 @@ from ttgraph.documents.word.xml import (
 
 MAX_PARAGRAPHS = 300
 """The most paragraphs that one placeholder, such as a long query, may run over."""
-
-_BRACES = re.compile("[{｛]{2}|[}｝]{2}")
 
 
 def _items(paragraph: Element) -> list[Element]:
@@ -45,7 +42,7 @@ def mask_paragraph(
     for item in _items(paragraph):
         if item.tag == T and (clean := printable(item.text)) != item.text:
             item.text = clean
-    if not _BRACES.search(_text(paragraph)):
+    if not has_braces(_text(paragraph)):
         return
     _join_continuations(paragraph)
     items = _items(paragraph)
@@ -79,7 +76,7 @@ def _inner_paragraphs(paragraph: Element) -> Iterator[tuple[int, Element]]:
 
 def _join_continuations(paragraph: Element) -> None:
     """Pull in the paragraphs over which a placeholder goes on, as SQL typed with Enter does."""
-    while _BRACES.findall(_text(paragraph))[-1][0] in "{｛":
+    while braces_in(_text(paragraph)).endswith("{"):
         following, closed = list[Element](), False
         for other in paragraph.itersiblings():
             if other.tag in (W + "bookmarkStart", W + "bookmarkEnd"):
@@ -87,8 +84,8 @@ def _join_continuations(paragraph: Element) -> None:
             if other.tag != P or len(following) == MAX_PARAGRAPHS:
                 break
             following.append(other)
-            if braces := _BRACES.search(_text(other)):
-                closed = braces[0][0] in "}｝"
+            if braces := braces_in(_text(other)):
+                closed = braces[0] == "}"
                 break
         if not closed or any(value(p, "pPr/sectPr") is not None for p in following):
             return

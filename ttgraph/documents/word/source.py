@@ -1,15 +1,15 @@
 """A Word template's stories, with marks for their placeholders."""
 
 import copy
-import re
 from collections import Counter
 from functools import partial
 from pathlib import Path
 
 from lxml import etree
 
-from ttgraph.documents.marks import CLOSE, OPEN, Found, mark
+from ttgraph.documents.marks import OPEN, Found, mark
 from ttgraph.documents.office.charts import ask_for_a_chart
+from ttgraph.documents.office.edges import story_text
 from ttgraph.documents.office.xml import CARRIED
 from ttgraph.documents.outline import Block
 from ttgraph.documents.tags import Tags
@@ -23,7 +23,6 @@ from ttgraph.documents.word.xml import CELL, MC, ROW, TABLE, Element, P, W, abov
 from ttgraph.settings import DocumentSettings
 
 _BOX = W + "txbxContent"
-_MOVED_MARK = re.compile(f"<!--({OPEN}\\d+{CLOSE})-->")
 
 
 def read_word_template(
@@ -46,7 +45,7 @@ def read_word_template(
         if not tags.mistakes:
             set_blocks(roots[name], tags, package.styles)
         _copy_to_fallbacks(roots[name])
-        stories[name] = _MOVED_MARK.sub(r"\1", as_text(roots[name]))
+        stories[name] = story_text(roots[name])
     return package, stories, outlines
 
 

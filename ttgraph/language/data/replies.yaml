@@ -24,7 +24,7 @@ en:
   recalled: "You told me: {text}"
   host_intent: That is a request for {intent}.
   which_reading: That can be read in more than one way. Which do you mean?
-  no_template: There is no template of that name in {folder}. Name a .md or .docx file there.
+  no_template: There is no template of that name in {folder}. Name a .md, .docx or .pptx file there.
   fact: "I will remember: {text}"
   fact_not_applied: >-
     I have noted it, but I cannot apply it: it changes no figure. To change how a figure is worked
@@ -89,7 +89,7 @@ zh:
   recalled: 你告诉过我：{text}
   host_intent: 这是一个 {intent} 请求。
   which_reading: 这个问题有不止一种理解。你指的是哪一个？
-  no_template: "{folder} 中没有这个模板。请给出其中一个 .md 或 .docx 文件的名称。"
+  no_template: "{folder} 中没有这个模板。请给出其中一个 .md、.docx 或 .pptx 文件的名称。"
   fact: 已记住：{text}
   fact_not_applied: 已记下，但我无法据此计算，任何数字都不会因此改变。要改变指标的算法，请修改定义文件，例如给指标加上 `where:`。
   forgotten: 已忘记：{text}

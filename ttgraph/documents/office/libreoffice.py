@@ -1,4 +1,4 @@
-"""A Word document to PDF, by LibreOffice."""
+"""A Word document or a deck to PDF, by LibreOffice."""
 
 import os
 import shutil
@@ -12,6 +12,7 @@ from ttgraph.errors import InputError, RunError
 from ttgraph.settings import DocumentSettings
 from ttgraph.storage import writing
 
+_PARTS = {".docx": "Writer", ".pptx": "Impress"}
 _USUAL = (
     "soffice",
     "libreoffice",
@@ -25,24 +26,24 @@ def find_libreoffice(settings: DocumentSettings) -> str:
         if found := shutil.which(name):
             return found
     raise InputError(
-        "PDF from a Word template needs LibreOffice, which was not found.",
-        "Install it or set documents.libreoffice, or write .docx and save that as PDF in Word.",
+        "PDF from a Word or PowerPoint template needs LibreOffice, which was not found.",
+        "Install it or set documents.libreoffice, or write .docx or .pptx and save that as PDF.",
     )
 
 
-def convert_to_pdf(document: bytes, settings: DocumentSettings) -> bytes:
+def convert_to_pdf(document: bytes, suffix: str, settings: DocumentSettings) -> bytes:
     with writing(Path(tempfile.gettempdir())), tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "report.docx").write_bytes(document)
+        (folder / f"report{suffix}").write_bytes(document)
         # With a shared profile, a LibreOffice that is already open would swallow the job.
         profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
         options = ["--headless", "--norestore", "--convert-to", "pdf", "--outdir", name]
-        command = [find_libreoffice(settings), profile, *options, str(folder / "report.docx")]
+        command = [find_libreoffice(settings), profile, *options, str(folder / f"report{suffix}")]
         said = _run(command, settings.libreoffice_seconds)
         if not (folder / "report.pdf").is_file():
             raise RunError(
                 f"LibreOffice made no PDF: {said or 'it gave no reason'}.",
-                "Check that its Writer part is installed, or write .docx.",
+                f"Check that its {_PARTS[suffix]} part is installed, or write {suffix}.",
             )
         return (folder / "report.pdf").read_bytes()
 
@@ -61,7 +62,7 @@ def _run(command: list[str], seconds: float) -> str:
         except subprocess.TimeoutExpired:
             raise RunError(
                 f"LibreOffice took over {seconds:g} seconds to make the PDF.",
-                "Raise documents.libreoffice_seconds, or write .docx.",
+                "Raise documents.libreoffice_seconds, or write .docx or .pptx.",
             ) from None
         finally:
             if process.returncode is None:

@@ -1,0 +1,1 @@
+"""PowerPoint: decks as templates, and as an output."""
