@@ -102,7 +102,8 @@ def test_two_scales_need_two_axes_and_each_measure_finds_its_own():
     made = pptx.Presentation("combined.pptx")
     find(made.slides[0].element, "//p:graphicFrame//p:cNvPr")[0].set("descr", "{{ both }}")
     [chart] = charts(slides(saved(made), answers)[0])
-    assert [[s.name for s in plot.series] for plot in chart.plots] == [["A", "B"], ["Margin"]]
+    names = [[s.name for s in plot.series] for plot in chart.plots]
+    assert names == [["A", "B"], ["Margin (right axis)"]]
 
 
 def test_an_axis_of_dates_takes_names():

@@ -21,7 +21,7 @@ from .result_warnings import cautions as cautions
 from .results import readied as readied
 from .results import without_level as without_level
 from .template import MARKDOWN_SUFFIXES as MARKDOWN_SUFFIXES
-from .template import WORD_SUFFIXES as WORD_SUFFIXES
 from .template import TEMPLATE_SUFFIXES as TEMPLATE_SUFFIXES
+from .template import WORD_SUFFIXES as WORD_SUFFIXES
 from .template import Template as Template
 from .template import load_template as load_template

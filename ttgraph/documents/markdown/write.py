@@ -16,6 +16,10 @@ from ttgraph.documents.words import say
 _FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,})")
 _HTML = re.compile(r"[ \t>]*</?[a-zA-Z]")
 _NOT_PLAIN = re.compile(r"""[<>&"'\\`*_\[\]|~\n\r]""")
+# How the author's text ends where a value stands inside an address, or inside an HTML tag.
+_IN_ADDRESS = re.compile(r"(?:\]\([^)]*|<\w+:[^\s<>]*|^ {0,3}\[[^\]]+\]:[^\n]*)\Z", re.MULTILINE)
+_IN_TAG = re.compile(r"""<[a-zA-Z][\w-]*\s(?:"[^"]*"|'[^']*'|[^<>"'])*+("[^"]*|'[^']*)?\Z""")
+_LOOK_BACK = 2_000
 _LEAD = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?")
 
 
@@ -29,11 +33,17 @@ def write_markdown(filling: Filling, source: str, out: Path) -> dict[Path, bytes
     return writer.charts | {out: text.encode()}
 
 
+def _reference(character: re.Match[str]) -> str:
+    return f"&#{ord(character[0])};"
+
+
 class _Writer:
     def __init__(self, filling: Filling, out: Path) -> None:
         self.filling, self.out = filling, out
         self.charts: dict[Path, bytes] = {}
         self.in_html = False
+        self.typed = ""
+        """The author's own text so far in this paragraph."""
 
     def lines(self, lines: list[str]) -> Iterator[str]:
         rows, fence = table_lines(lines), ""
@@ -44,6 +54,7 @@ class _Writer:
             gap_before = number == 0 or not lines[number - 1].strip(" >")
             gap_after = number + 1 == len(lines) or not lines[number + 1].strip(" >")
             self.in_html = (self.in_html and not gap_before) or bool(_HTML.match(line))
+            self.typed = "" if gap_before else self.typed[-_LOOK_BACK:] + "\n"
             in_row = number in rows and "|" in line
             yield self._line(line, in_row, bool(fence), (gap_before, gap_after)) + "\n"
 
@@ -53,6 +64,7 @@ class _Writer:
         assert lead
         indent = re.sub(r"[^>\s]", " ", lead[0])
         written, ticks = [parts[0]], parts[0].count("`")
+        self.typed += parts[0]
         for at in range(1, len(parts), 2):
             piece, after = self.filling.pieces[int(parts[at])], parts[at + 1]
             first = at == 1 and parts[0] == lead[0]
@@ -68,19 +80,22 @@ class _Writer:
                 written.append((opening + grid_text(piece) + closing).replace("\n", f"\n{indent}"))
                 after = after.lstrip()
             else:
-                in_address = written[-1].rfind("](") > written[-1].rfind(")")
-                written.append(self._words(piece, first, in_code or ticks % 2 == 1, in_address))
+                written.append(self._words(piece, first, in_code or ticks % 2 == 1))
             written.append(after)
+            self.typed = self.typed[-_LOOK_BACK:] + after
             ticks += after.count("`")
         return "".join(written)
 
-    def _words(self, words: Words, first: bool, in_code: bool, in_address: bool) -> str:
+    def _words(self, words: Words, first: bool, in_code: bool) -> str:
         if in_code:
             return " ".join(words.text.replace("`", "'").splitlines())
-        if self.in_html:
+        if (tag := _IN_TAG.search(self.typed)) or self.in_html:
             # A backslash escapes nothing there, and a character reference works everywhere.
-            return _NOT_PLAIN.sub(lambda found: f"&#{ord(found[0])};", words.text)
-        return quote(words.text) if in_address else words_text(words, starts_line=first)
+            text = _NOT_PLAIN.sub(_reference, words.text)
+            return re.sub(r"[\s=]", _reference, text) if tag and not tag[1] else text
+        if _IN_ADDRESS.search(self.typed):
+            return quote(words.text)
+        return words_text(words, starts_line=first)
 
     def _chart(self, figure: Figure) -> str:
         from ttgraph.charts import render

@@ -1,7 +1,6 @@
 """A table's rows on slides: merged cells that stay whole, and rows that run on to another slide."""
 
 import copy
-from collections.abc import Iterator
 
 from ttgraph.documents.marks import OPEN
 from ttgraph.documents.office.xml import A, Element, as_text, number, parse, remove

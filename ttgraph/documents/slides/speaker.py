@@ -30,6 +30,7 @@ _PICTURE_OF_SLIDE = (
 )
 _SHAPES = f"<p:spTree>{EMPTY_TREE}{_PICTURE_OF_SLIDE}</p:spTree>"
 _EMPTY = f"<p:notes {XMLNS}><p:cSld>{_SHAPES}</p:cSld></p:notes>"
+_TREE = f"{PML}cSld/{PML}spTree"
 _BOLD = '<a:rPr b="1"/>'
 
 
@@ -51,6 +52,8 @@ class Speaker:
     def write(self, slide: str, model: str | None, notes: Element, sources: str) -> None:
         """Give `slide` its notes: the author's, which are filled from `model`, and `sources`."""
         draft = self.draft
+        if notes is not None and notes.find(_TREE) is None:
+            notes = None
         if model and notes is not None and draft.package.related("notesSlide", slide) == model:
             _append(notes, sources)
             draft.set_tree(model, notes)
@@ -98,7 +101,7 @@ def _append(notes: Element, paragraphs: str) -> None:
     shapes = (shape for shape in notes.iter(SHAPE) if role_of(shape) == "body")
     body = next((b for shape in shapes for b in shape.findall(TEXT_BODY)), None)
     if body is None:
-        tree = notes.find(f"{PML}cSld/{PML}spTree")
+        tree = notes.find(_TREE)
         shape = fragment(shape_xml(paragraphs, tie='type="body" idx="3"', name="Notes"))[0]
         tree.insert(len(tree) - len(tree.findall(PML + "extLst")), shape)
         number_shapes(notes)
