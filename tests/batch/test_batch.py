@@ -25,8 +25,7 @@ def _project(store):
 
 
 def texts():
-    """Each report without its notes."""
-    return {p.name: p.read_text().split("\n---\n")[0].strip() for p in Path("out").glob("*.md")}
+    return {path.name: path.read_text().strip() for path in Path("out").glob("*.md")}
 
 
 def test_each_report_has_its_own_figures_and_a_rerun_makes_only_the_missing():

@@ -241,4 +241,4 @@ def test_init_and_a_batch_in_two_processes_take_a_second_data(store):
     options = ["--rows", "regions.csv", "--processes", 2, "-o", "{region}.md"]
     done = run_cli("batch", "project/t.md", *options)
     assert done.returncode == 0, done.stderr
-    assert Path("East.md").read_text().startswith("230.00\n")
+    assert Path("East.md").read_text().strip() == "230.00"

@@ -194,8 +194,10 @@ def test_postgres_schemas_comments_and_partitions(url, engine):
 @pytest.mark.parametrize("engine", MYSQLS)
 def test_a_recursion_may_not_be_cut_short_in_silence(url):
     sql = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT COUNT(*) FROM n"
-    with opened(url) as source, pytest.raises(QueryError, match=r"(?i)recursive"):
-        source.run(sql)
+    with opened(url) as source:
+        assert source.run(sql.replace("FROM n)", "FROM n WHERE i < 9000)")).rows == [[9000]]
+        with pytest.raises(QueryError, match=r"(?i)recursive"):
+            source.run(sql)
 
 
 @pytest.mark.parametrize("engine", MYSQLS)

@@ -6,8 +6,8 @@ from ttgraph.documents.marks import printable
 from ttgraph.documents.words import say
 
 
-def notes(filling: Filling) -> list[str]:
-    """What a reader must know before trusting the figures."""
+def notes(filling: Filling, *, dated: bool = True) -> list[str]:
+    """What a reader must know before trusting the figures. `dated` adds when a batch read them."""
     answers = [
         (placeholder, filled)
         for key, placeholder in filling.used.items()
@@ -18,7 +18,7 @@ def notes(filling: Filling) -> list[str]:
         # A gap has a warning when the data are at fault, and not the request.
         used = [filling.filled[key] for key in filling.used if key in filling.filled]
         found = [warning for filled in used for warning in filled.warnings]
-        found += sorted(filled.dated for filled in used if filled.dated)[-1:]
+        found += sorted(filled.dated for filled in used if dated and filled.dated)[-1:]
     unreviewed = {f"“{p.question}”": 1 for p, f in answers if f.query and f.query.unreviewed}
     if unreviewed:
         questions = say(filling.language, "comma").join(unreviewed)

@@ -138,6 +138,9 @@ class MySql(Driver):
     # a list cut short, a recursion given up.
     _WRONG_RESULT = (1260, 1292, 1931, 4186)
 
+    _STEPS = 100_000
+    """Of a recursion. The servers' own 1,000 would end a calendar of days in its third year."""
+
     _SSL_MODES = ("DISABLED", "PREFERRED", "REQUIRED", "VERIFY_CA", "VERIFY_IDENTITY")
 
     def connecting(self, url: sa.URL, settings: SourceSettings) -> tuple[sa.URL, dict[str, Any]]:
@@ -189,10 +192,14 @@ class MySql(Driver):
 
         raw: Any = connection.connection.driver_connection
         limit = f"max_execution_time = {max(round(seconds * 1000), 1)}"
+        recursion = "cte_max_recursion_depth"
         if "mariadb" in raw.get_server_info().lower():
             limit = f"max_statement_time = {max(seconds, 0.001):.3f}"
+            recursion = "max_recursive_iterations"
         with raw.cursor() as cursor:
-            cursor.execute(f"SET SESSION {limit}, sql_select_limit = {rows:d}")
+            cursor.execute(
+                f"SET SESSION {limit}, sql_select_limit = {rows:d}, {recursion} = {self._STEPS}"
+            )
         with raw.cursor(SSCursor) as cursor:
             cursor.execute(sql, tuple(values))
             fetched = (

@@ -27,7 +27,9 @@ def write_markdown(filling: Filling, source: str, out: Path) -> dict[Path, bytes
     """The document made from `source`, which holds marks, and a file for each of its charts."""
     writer = _Writer(filling, out)
     text = "".join(writer.lines(source.rstrip("\n").split("\n")))
-    if found := notes(filling):
+    # Programs read Markdown too, so the time gets no section of its own if the record holds it.
+    is_dated = not filling.settings.record or bool(notes(filling, dated=False))
+    if found := notes(filling, dated=is_dated):
         items = "".join(f"- {escape(note, starts_line=True)}\n" for note in found)
         text += f"\n---\n\n**{say(filling.language, 'notes')}**\n\n{items}"
     return writer.charts | {out: text.encode()}

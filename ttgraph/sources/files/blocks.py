@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise, takewhile
 
-from ttgraph.sources.files.shapes import EMPTY, NUMBER, VALUES, WORDS, YEAR, Line, Shape
+from ttgraph.sources.files.shapes import EMPTY, MARK, NUMBER, VALUES, WORDS, YEAR, Line, Shape
 from ttgraph.sources.files.values import word
 
 LOOK_AHEAD = 6
@@ -195,9 +195,9 @@ def _details(lines: list[Line], shape: Shape) -> list[Line]:
 
 def _is_detail(line: Line, shape: Shape) -> bool:
     """A row can have words for its values too, so more than that must set it apart."""
-    over_values = any(line.kind(column) == WORDS for column in shape.kinds.keys() - {shape.key})
-    if shape.has_figures(line) or not over_values:
-        return False
+    over_values = {line.kind(column) for column in shape.kinds.keys() - {shape.key}}
+    if shape.has_figures(line) or WORDS not in over_values:
+        return MARK in over_values and is_units(line)
     key = line.text(shape.key)
     is_undated = shape.is_dated and line.kind(shape.key) == WORDS
     return not key or is_undated or is_units(line) or bool(word("detail").fullmatch(key))
