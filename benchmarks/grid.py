@@ -56,8 +56,8 @@ def statements(given, engine):
     day = f"DATE('2023-01-01', ({days}) || ' days')"
     if engine == "postgres":
         day = f"DATE '2023-01-01' + ({days})::int"
-    own = "" if given.joined else ", region TEXT"
-    yield f"CREATE TABLE customers (customer_id INTEGER PRIMARY KEY{', region TEXT' * given.joined})"
+    own, other = ("", ", region TEXT") if given.joined else (", region TEXT", "")
+    yield f"CREATE TABLE customers (customer_id INTEGER PRIMARY KEY{other})"
     yield f"""CREATE TABLE orders (order_id INTEGER PRIMARY KEY, customer_id INTEGER,
         order_date DATE, quantity INTEGER, amount NUMERIC(9, 2){own})"""
     theirs = f", {region('i')}" * given.joined
