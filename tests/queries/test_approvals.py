@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests.helpers import write
@@ -109,3 +111,55 @@ def test_a_first_run_lists_what_each_figure_took_from_around_it(shop):
     assert filled.placeholders[0].borrowed == ()
     assert "Norway" in filled.placeholders[1].borrowed[0]
     assert ("Norway" in filled.text, "Norway" in again.text) == (True, False)
+
+
+def test_an_approval_is_withdrawn_everywhere_and_the_query_stays(shop):
+    write("monthly.md", "{{ revenue }}\n\n{{ table: units by country }}")
+    with shop.agent() as agent:
+        review = give(agent)
+        own, planned = (each.key for each in review.placeholders)
+        review.approve(planned, by="Ann")
+        for key in (own, planned):
+            review.withdraw(key)
+        assert [each.approved_by for each in review.placeholders] == [None, None]
+        again = agent.report("monthly.md", "out.md", "2024-06").placeholders
+        assert ([each.approved_by for each in again], again[0].rows) == ([None, None], [[1050]])
+        assert first(agent, write("other.md", "{{ table: units by country }}")).approved_by is None
+        agent.approve(agent.ask("units"), by="Bo")
+        answer = agent.ask("units")
+        assert answer.approved_by == "Bo"
+        agent.withdraw(answer)
+        assert agent.ask("units").approved_by is None
+
+
+def test_placeholders_that_share_a_query_change_together(shop):
+    write("monthly.md", "{{ revenue }}\n\n{{ units }}\n\nAgain: {{ revenue }}")
+    with shop.agent() as agent:
+        found = give(agent).placeholders
+    assert [each.entry == found[0].entry for each in found] == [True, False, True]
+    assert [(each.rows, each.approved_by) for each in found[::2]] == [([[1050]], "Ann")] * 2
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "said", "knows_sql"),
+    [
+        ("semantics.yaml", "order_lines.price)", "order_lines.price * 2)", "a definition", True),
+        ("monthly.md", "Norway", "USA", "another heading", True),
+        ("monthly.md.lock", "SUM(", "MAX(", "edited", False),
+    ],
+)
+def test_a_review_says_what_has_changed_since_an_approval(shop, file, old, new, said, knows_sql):
+    write("monthly.md", "# Norway\n\n{{ revenue }}")
+    with shop.agent() as agent:
+        review = agent.review("monthly.md", "2024-06")
+        [before] = review.placeholders
+        review.approve(before.key, by="Ann")
+    write(file, Path(file).read_text().replace(old, new))
+    with shop.agent() as agent:
+        first(agent)
+        review = agent.review("monthly.md", "2024-06")
+        [now] = review.placeholders
+        assert (before.changed, "Ann" in now.changed, said in now.changed) == ("", True, True)
+        assert now.approved_sql == (before.sql if knows_sql else None)
+        review.approve(now.key, by="Bo")
+        assert agent.review("monthly.md", "2024-06").placeholders[0].changed == ""

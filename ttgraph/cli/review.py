@@ -54,6 +54,9 @@ def review(
     forget: Annotated[
         list[str] | None, _repeatable("--forget", "WHICH", "Drop a query and its approval.")
     ] = None,
+    withdraw: Annotated[
+        list[str] | None, _repeatable("--withdraw", "WHICH", "Take back an approval.")
+    ] = None,
     by: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Who approves. Unset, --user or your login name."),
@@ -86,7 +89,9 @@ def review(
             )
         say_which_model(agent)
         record = partial(opened.approve, by=by or user or login_name(), everywhere=everywhere)
-        if approve or approve_all or sql or forget or only_list or json:
+        if approve or approve_all or sql or forget or withdraw or only_list or json:
+            for key in [_key(opened.placeholders, which) for which in withdraw or ()]:
+                opened.withdraw(key)
             _apply(opened, record, approve or [], approve_all, sql or [], forget or [])
             _show_all(opened.placeholders, json)
         else:
@@ -237,6 +242,8 @@ def _described(number: int, each: "PlaceholderResult") -> str:
         "Takes": "; ".join(each.borrowed),
         "SQL": each.sql,
         "Values": ", ".join(f"{name} = {value}" for name, value in each.params.items()),
+        "Changed": each.changed,
+        "Before": each.approved_sql,
         "Result": rows + "\n(cut at the row limit)" * each.truncated,
         "Warning": "\n".join(each.warnings),
         "Failed": each.error,

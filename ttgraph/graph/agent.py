@@ -31,9 +31,11 @@ from ttgraph.nodes import (
     items_of,
     limits_in,
     typed,
+    withdraw,
 )
 from ttgraph.places import Places
 from ttgraph.queries import Ladder
+from ttgraph.semantics import Meaning
 from ttgraph.settings import Settings
 
 if TYPE_CHECKING:
@@ -166,7 +168,7 @@ class Agent:
         }
         request |= {"params": params, "as_of": as_of, "each": each}
         state = self._fill(request, user, source, on_progress)
-        return Review(state, self._ladder(state))
+        return Review(state, self._services)
 
     def approve(self, answer: Answer, by: str) -> None:
         """Record that `by` approved an answer's query, for the next time that it is asked."""
@@ -180,6 +182,18 @@ class Agent:
             )
         items = items_of(state)
         approve(items, list(items), by, typed(Job, state["job"]), self._ladder(state))
+
+    def withdraw(self, answer: Answer) -> None:
+        """Take back the approval of an answer's query."""
+        state = answer._state
+        if answer.sql is None:
+            raise InputError("This answer has no query, and so no approval.")
+        items = items_of(state)
+        withdraw(items, list(items), typed(Job, state["job"]), self._ladder(state))
+
+    def define(self, meaning: Meaning, source: str | None = None) -> None:
+        """Write one of a result's `meanings` into the definitions file, whose comments stay."""
+        self._services.define(meaning, source)
 
     async def aask(self, question: str, *arguments: Any, **options: Any) -> Answer:
         """`ask`, without blocking the event loop."""

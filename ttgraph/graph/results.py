@@ -11,6 +11,7 @@ from pydantic_core import to_jsonable_python
 from ttgraph.context import Frame, PromptRecord, explain
 from ttgraph.nodes import Data, Item, Outcome, Services, State, Status, items_of, typed
 from ttgraph.plans import QuerySource, inline
+from ttgraph.semantics import Meaning
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,8 @@ class _Found:
     unreviewed: bool = False
     """Whether a model wrote the query and no person has approved it."""
     approved_by: str | None = None
+    meanings: tuple[Meaning, ...] = ()
+    """For `Agent.define`: what the words that match nothing may mean, or what a model chose."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,6 +109,12 @@ class PlaceholderResult(_Found):
     """What it took from outside its braces, in the run that made its query."""
     warnings: tuple[str, ...] = ()
     """Doubts about its query."""
+    entry: str = ""
+    """In a review: the same for placeholders that share one query."""
+    changed: str = ""
+    """In a review: why an earlier approval no longer holds."""
+    approved_sql: str | None = None
+    """In a review: the SQL of that approval, if it is known and differs."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,10 +175,10 @@ def placeholder_of(item: Item) -> PlaceholderResult:
 
 
 def _found(item: Item) -> dict[str, Any]:
-    found: dict[str, Any] = {}
+    found: dict[str, Any] = {"meanings": item.declined.meanings if item.declined else ()}
     if query := (item.filled and item.filled.query) or item.query:
         found |= {name: getattr(query, name) for name in ("sql", "source", "unreviewed")}
-        found["approved_by"] = query.approved_by
+        found |= {"approved_by": query.approved_by, "meanings": query.meanings}
     if item.filled and (result := item.filled.result):
         found |= {name: getattr(result, name) for name in ("columns", "rows", "truncated")}
         found |= {"reading": item.filled.reading, "params": item.filled.params}

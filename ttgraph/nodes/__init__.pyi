@@ -23,6 +23,9 @@ from .report_input import read_occasion as read_occasion
 from .review import approve as approve
 from .review import give_sql as give_sql
 from .review import item_under as item_under
+from .review import outcomes_of as outcomes_of
+from .review import read_again as read_again
+from .review import withdraw as withdraw
 from .scopes import folded as folded
 from .scopes import prompts_of as prompts_of
 from .services import Services as Services

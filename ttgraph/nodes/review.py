@@ -85,17 +85,44 @@ def give_sql(items: dict[str, Item], key: str, sql: str, job: Job, ladder: Ladde
     """Put a person's SQL in place of a query. It, and all that builds on it, must run again."""
     item = item_under(items, key)
     query = ladder.given(sql, job.occasion, item.query)
-    again = {key}
-    for other_key, other in items.items():
-        if again.intersection(other.waits_for):
-            again.add(other_key)
+    _resolve_again(items, {key}, job, ladder, {key: query})
+
+
+def read_again(items: dict[str, Item], job: Job, ladder: Ladder) -> None:
+    """Make the queries anew that changed definitions have ended, or have made possible."""
+    requests = [item.request for item in items.values()]
+    now = ladder.resolve(requests, job.occasion, _lock_of(job))
+    changed = {
+        key
+        for key, item in items.items()
+        if not (item.given or item.stage)
+        and (item.failed or not item.query or _standing(item.query) != _standing(now[key]))
+    }
+    _resolve_again(items, changed, job, ladder)
+
+
+def _standing(outcome: Query | Declined) -> object:
+    return isinstance(outcome, Query) and (outcome.sql, outcome.approved_by, outcome.unreviewed)
+
+
+def _resolve_again(
+    items: dict[str, Item],
+    keys: set[str],
+    job: Job,
+    ladder: Ladder,
+    given: Mapping[str, Query] = {},
+) -> None:
+    again = set(keys)
+    for key, item in items.items():
+        if again.intersection(item.waits_for):
+            again.add(key)
     known = {
-        other_key: outcome
-        for other_key, other in items.items()
-        if (other_key not in again or other.given) and (outcome := other.query or other.declined)
+        key: outcome
+        for key, outcome in outcomes_of(items).items()
+        if key not in again or items[key].given
     }
     requests = [each.request for each in items.values()]
-    outcomes = ladder.resolve(requests, job.occasion, _lock_of(job), known=known | {key: query})
+    outcomes = ladder.resolve(requests, job.occasion, _lock_of(job), known={**known, **given})
     for each in again:
         old, outcome = items[each], outcomes[each]
         new = outcome if isinstance(outcome, Query) else None
@@ -104,9 +131,28 @@ def give_sql(items: dict[str, Item], key: str, sql: str, job: Job, ladder: Ladde
             new,
             declined=outcome if isinstance(outcome, Declined) else None,
             waits_for=antecedents(new) if new else old.waits_for,
-            given=old.given or each == key,
+            given=old.given or each in given,
             replaces=old.replaces or (old.query.sql if old.query else None),
         )
+
+
+def withdraw(items: dict[str, Item], keys: Iterable[str], job: Job, ladder: Ladder) -> None:
+    """Take back the approvals of the queries under `keys`, which stay."""
+    requests = [item.request for item in items.values()]
+    for key in keys:
+        item = item_under(items, key)
+        if item.query is None:
+            raise InputError(f"{item.request.text!r} has no query, and so no approval.")
+        ladder.withdraw(key, requests, outcomes_of(items), job.occasion, _lock_of(job))
+        by_model = "model" in (item.query.source, item.query.kept_from)
+        query = replace(item.query, approved_by=None, approved_at=None, unreviewed=by_model)
+        items[key] = replace(
+            item, query=query, filled=item.filled and replace(item.filled, query=query)
+        )
+
+
+def outcomes_of(items: Mapping[str, Item]) -> dict[str, Query | Declined]:
+    return {key: found for key, item in items.items() if (found := item.query or item.declined)}
 
 
 def _lock_of(job: Job) -> LockFile | None:

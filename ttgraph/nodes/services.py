@@ -3,7 +3,7 @@
 import json
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from enum import Enum
 from functools import lru_cache
 from pathlib import Path
@@ -16,7 +16,7 @@ from ttgraph.models import embedder_of
 from ttgraph.nodes.stages import Stage, checked
 from ttgraph.nodes.state import State
 from ttgraph.queries import ApprovedQueries, Ladder, Origin
-from ttgraph.semantics import Definitions, load_definitions
+from ttgraph.semantics import Definitions, Meaning, load_definitions
 from ttgraph.settings import Settings
 from ttgraph.sources import Source, open_source
 
@@ -143,19 +143,38 @@ class Services:
         ]
         return self._ladders(source, tuple(sorted(aliases)), json.dumps(within) if within else "")
 
+    def define(self, meaning: Meaning, source: str | None) -> Path:
+        """Write `meaning` into a source's definitions file, and go by that file from now on."""
+        from ttgraph.semantics import keep_meaning
+
+        origin, data = self._origin(source), self.source(source)
+        if origin.definitions is None:
+            raise InputError(
+                "There is no definitions file to keep it in.",
+                "Draft one with `ttgraph init --data`, or name yours with --semantics.",
+            )
+        with self._opening:
+            keep_meaning(origin.definitions, meaning, data.catalog, data.dialect)
+            self._parts.pop(("definitions", origin.source), None)
+            self._ladders.cache_clear()
+        return origin.definitions
+
     def formatter(self, language: str) -> Formatter:
         locale = self.settings.locale or language
         return self.part(("formatter", locale), lambda: Formatter(locale, self.settings.currency))
 
     def part(self, name: object, make: Callable[[], _Part]) -> _Part:
         """The one part of this name. If it has `close`, it is closed with the rest."""
-        if name not in self._parts:
-            with self._opening:
-                if name not in self._parts:
-                    self._parts[name] = made = make()
-                    if close := getattr(made, "close", None):
-                        self._opened.callback(close)
-        part: _Part = self._parts[name]
+        part: _Part
+        with suppress(KeyError):
+            part = self._parts[name]
+            return part
+        with self._opening:
+            if name not in self._parts:
+                self._parts[name] = made = make()
+                if close := getattr(made, "close", None):
+                    self._opened.callback(close)
+            part = self._parts[name]
         return part
 
     def close(self) -> None:

@@ -77,6 +77,8 @@ class Query:
     approved_at: str | None = None
     warnings: tuple[str, ...] = ()
     """What a reader must be told of how it came about."""
+    meanings: tuple[Meaning, ...] = ()
+    """What a model took some of its words to mean."""
     borrowed: tuple[str, ...] = ()
     """What it took from outside its braces. Only a query that was just made says so."""
 

@@ -5,3 +5,4 @@ from .ladder import Origin as Origin
 from .lock_entry import antecedents as antecedents
 from .lockfile import LockFile as LockFile
 from .model.attempt import Attempt as Attempt
+from .standing import Standing as Standing

@@ -14,6 +14,7 @@ from ttgraph.queries.lock_upgrade import same_result, upgraded_plan
 from ttgraph.queries.lock_walk import Walk, plain_words
 from ttgraph.queries.lockfile import Contents, LockFile, id_of
 from ttgraph.queries.scoping import check_scope
+from ttgraph.queries.standing import lapse_of
 from ttgraph.reading import Request
 
 NOTHING: Made = ()
@@ -63,6 +64,8 @@ def entries_for(
                 _check_up_to_date(request, query, shown[key], entry, walk)
             if key in shown or _lacks_entry(request, query, entry, walk):
                 sealed = walk.sealed(request, query, _author(request, query, entry, walk, store))
+                if not sealed.approved_by:
+                    sealed = replace(sealed, last_approval=lapse_of(request, walk))
                 if key in shown or walk.id(request) not in made:
                     made[walk.id(request)] = sealed
         walk.settle(request, query)
@@ -111,24 +114,49 @@ def verified(query: Query, text: str, walk: Walk, store: ApprovedQueries | None)
     return query
 
 
+def withdraw(
+    request: Request, walk: Walk, lock: LockFile | None, store: ApprovedQueries | None
+) -> None:
+    """Take back a request's approval and keep its query, once the walk has settled all of them."""
+    _remove_approval(request, walk, store)
+
+    def unapproved(now: Contents) -> Contents:
+        changed = {
+            name: replace(e, approved_by=None, approved_at=None, unreviewed=e.source == "model")
+            for name, e in now.entries.items()
+            if _is_for(request, name, e, walk)
+        }
+        return replace(now, entries=now.entries | changed)
+
+    if lock:
+        lock.update(unapproved)
+
+
 def forget(request: Request, walk: Walk, lock: LockFile, store: ApprovedQueries | None) -> None:
     """Drop what is kept for a request, once the walk has settled all of them."""
-    meaning, query = walk.meaning(request), walk.outcomes[request.key]
-    if store:
-        plan = plan_key(query.plan, query.bindings) if isinstance(query, Query) else None
-        store.remove(meaning.words, walk.occasion.period is not None, plan, request.text)
-
-    def goes(name: str, entry: Entry) -> bool:
-        return id_of(name) == meaning.id and (walk.is_ours(entry) or walk.holds(entry))
+    _remove_approval(request, walk, store)
 
     def without(now: Contents) -> Contents:
-        entries = {name: entry for name, entry in now.entries.items() if not goes(name, entry)}
+        entries = {
+            n: entry for n, entry in now.entries.items() if not _is_for(request, n, entry, walk)
+        }
         if now.older is None:
             return Contents(entries, now.shortcuts)
         left = {name: e for name, e in now.older.entries.items() if e.placeholder != request.text}
         return Contents(entries, now.shortcuts, replace(now.older, entries=left) if left else None)
 
     lock.update(without)
+
+
+def _remove_approval(request: Request, walk: Walk, store: ApprovedQueries | None) -> None:
+    query, words = walk.outcomes[request.key], walk.meaning(request).words
+    if store:
+        plan = plan_key(query.plan, query.bindings) if isinstance(query, Query) else None
+        store.remove(words, walk.occasion.period is not None, plan, request.text)
+
+
+def _is_for(request: Request, name: str, entry: Entry, walk: Walk) -> bool:
+    return id_of(name) == walk.id(request) and (walk.is_ours(entry) or walk.holds(entry))
 
 
 def _with_approval(query: Query, entry: Entry) -> Query:

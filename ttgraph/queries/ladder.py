@@ -25,6 +25,7 @@ from ttgraph.queries.model.attempt import Attempt
 from ttgraph.queries.own_sql import built_on, with_warning
 from ttgraph.queries.planning import Earlier, Planning
 from ttgraph.queries.scoping import check_scope
+from ttgraph.queries.standing import Standing, standings
 from ttgraph.reading import Request
 from ttgraph.semantics import Definitions
 from ttgraph.settings import SqlSettings
@@ -213,11 +214,43 @@ class Ladder:
         self, request: Request, occasion: Occasion, lock: LockFile, requests: Sequence[Request]
     ) -> None:
         """Drop the entry and the approval of `request`, so that the next run makes it anew."""
-        outcomes = self.resolve(requests, occasion, lock)
-        walk = self._walk(requests, occasion, lock, lock.read())
-        for each in requests:
-            walk.settle(each, outcomes[each.key])
+        walk = self._settled(requests, self.resolve(requests, occasion, lock), occasion, lock)
         approving.forget(request, walk, lock, self._approved)
+
+    def withdraw(
+        self,
+        key: str,
+        requests: Sequence[Request],
+        outcomes: Outcomes,
+        occasion: Occasion,
+        lock: LockFile | None = None,
+    ) -> None:
+        """Take back the approval of one of `outcomes`, everywhere. Its query stays."""
+        self._contents(requests, occasion, lock, locked_only=False)
+        walk = self._settled(requests, outcomes, occasion, lock)
+        approving.withdraw(walk.requests[key], walk, lock, self._approved)
+
+    def standings(
+        self,
+        requests: Sequence[Request],
+        outcomes: Outcomes,
+        occasion: Occasion,
+        lock: LockFile,
+        language: str,
+    ) -> dict[str, Standing]:
+        return standings(outcomes, self._walk(requests, occasion, lock, lock.read()), language)
+
+    def _settled(
+        self,
+        requests: Sequence[Request],
+        outcomes: Outcomes,
+        occasion: Occasion,
+        lock: LockFile | None,
+    ) -> Walk:
+        walk = self._walk(requests, occasion, lock, lock.read() if lock else None)
+        for each in requests:
+            walk.settle(each, outcomes.get(each.key))
+        return walk
 
     def _climb(
         self, request: Request, walk: Walk, locked_only: bool, gaps: Mapping[str, Entry]

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from pydantic import ConfigDict, TypeAdapter, with_config
 
 from ttgraph.plans import Binding, Kind, Query
+from ttgraph.semantics import Meaning
 from ttgraph.sources import Field
 
 Author = Literal["planner", "model", "person"]
@@ -33,6 +34,24 @@ def sql_digest(sql: str, bindings: Mapping[str, Binding]) -> str:
     return digest(lines, where)
 
 
+Cause = Literal["definitions", "fiscal_year", "surroundings", "edited"]
+
+
+@dataclass(frozen=True)
+class Lapse:
+    """An approval that no longer holds."""
+
+    by: str
+    at: str
+    cause: Cause
+    sql: str | None = None
+    """What was approved. After an edit of the lock file it is not known."""
+
+    @classmethod
+    def of(cls, entry: "Entry", cause: Cause) -> "Lapse":
+        return cls(entry.approved_by or "", entry.approved_at or "", cause, entry.sql)
+
+
 @with_config(ConfigDict(extra="forbid", coerce_numbers_to_str=True))
 @dataclass(frozen=True, kw_only=True)
 class Entry:
@@ -50,6 +69,10 @@ class Entry:
     """For readers of the file: a model wrote it, and nobody has approved it."""
     approved_by: str | None = None
     approved_at: str | None = None
+    last_approval: Lapse | None = None
+    """That of the entry which it replaced, for the next review."""
+    meanings: tuple[Meaning, ...] = ()
+    """What a model took some of its words to mean."""
     warnings: tuple[str, ...] = ()
     """What each run says of it, until it is approved."""
     reading: str = ""
@@ -101,6 +124,7 @@ class Entry:
             approved_by=self.approved_by,
             approved_at=self.approved_at,
             warnings=self.warnings,
+            meanings=self.meanings,
         )
         return renamed(query, keys)
 

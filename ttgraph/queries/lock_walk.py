@@ -175,6 +175,7 @@ class Walk:
             approved_by=query.approved_by,
             approved_at=query.approved_at,
             warnings=query.warnings,
+            meanings=query.meanings,
             reading=query.reading,
             sql=query.sql,
             parameters=portable.bindings,

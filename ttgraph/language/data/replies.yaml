@@ -66,6 +66,12 @@ en:
   now_unread: >-
     "{question}" still runs its old SQL, but its words are no longer read that way. {reason} With
     `ttgraph review`, forget it or approve it.
+  changed_definitions: >-
+    {by} approved it on {day}. Since then a definition, a column or an earlier query that it uses
+    has changed.
+  changed_fiscal_year: "{by} approved it on {day}, for a fiscal year that started in another month."
+  changed_surroundings: "{by} approved these words on {day}, under another heading or label."
+  changed_edited: "{by} approved it on {day}. Since then its SQL was edited in the lock file."
   no_such_value: The data have no {name} "{value}".
   nearest_values: "The nearest are: {values}."
   check_spelling: Give it as it is stored.
@@ -117,6 +123,10 @@ zh:
   builds_on_words: “{question}”依据的是“{other}”的字面意思，而不是为它给出的 SQL。请用 `ttgraph review` 也为它给出 SQL。
   now_read_otherwise: “{question}”仍在使用原来的 SQL，但现在的理解是：{reading}。请用 `ttgraph review` 删除它以采用新的理解，或重新批准。
   now_unread: “{question}”仍在使用原来的 SQL，但现在已不再这样理解。{reason}请用 `ttgraph review` 删除或批准它。
+  changed_definitions: "{by} 于 {day} 批准过。此后它用到的定义、字段或前面的查询有了变化。"
+  changed_fiscal_year: "{by} 于 {day} 批准过，当时财年从另一个月份开始。"
+  changed_surroundings: "{by} 于 {day} 批准过同样的文字，当时的标题或表头不同。"
+  changed_edited: "{by} 于 {day} 批准过。此后它的 SQL 在锁定文件中被修改过。"
   no_such_value: 数据中没有 {name} 为“{value}”的记录。
   nearest_values: 最接近的是：{values}。
   check_spelling: 请按数据中的写法给出。
