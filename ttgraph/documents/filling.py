@@ -16,7 +16,8 @@ from ttgraph.documents.answers import (
 )
 from ttgraph.documents.empties import no_value
 from ttgraph.documents.marks import MARK, mark, printable
-from ttgraph.documents.parameters import parameter_value
+from ttgraph.documents.parameters import held_text, parameter_value
+from ttgraph.documents.patterns import format_for, in_pattern, restyled
 from ttgraph.documents.pieces import (
     Piece,
     Words,
@@ -194,12 +195,22 @@ class Filling:
 
     def _piece(self, placeholder: Placeholder) -> Piece:
         try:
+            if placeholder.tag.held:
+                return self._held(placeholder, placeholder.tag.held[1])
             if placeholder.tag.column is not None:
                 return self._row_value(placeholder, placeholder.tag.column)
             given = parameter_value(placeholder.tag, self.occasion, self.language)
             return self._asked(placeholder) if given is None else self._given(placeholder, given)
         except Gap as gap:
             return self._failure(placeholder, gap)
+
+    def _held(self, placeholder: Placeholder, period: str) -> Words:
+        if (text := held_text(placeholder.tag, self.occasion)) is not None:
+            return Words(text)
+        self.gaps[placeholder.key] = say(self.language, "only_for", period=period)
+        # The old figure is left out even of the gap, from which it could be copied.
+        gap = say(self.language, "failed", question=say(self.language, "unplaced"))
+        return Words(gap, "failed", placeholder.key)
 
     def _given(self, placeholder: Placeholder, value: Any) -> Words:
         format, around = placeholder.format, placeholder.surroundings
@@ -213,7 +224,7 @@ class Filling:
             # A parameter is as likely a year or an id as an amount.
             value = str(value)
         text = self.formatter.value(value, format, before=around.before, after=around.after)
-        return Words(printable(text))
+        return Words(printable(restyled(value, text, placeholder.tag, self.formatter)))
 
     def _asked(self, placeholder: Placeholder) -> Piece:
         filled, result = self._answer(placeholder)
@@ -263,7 +274,7 @@ class Filling:
         rows, around = self._rows, placeholder.surroundings
         assert rows
         in_words = around.before or around.after or around.column_label.endswith(_CLOSERS)
-        if name == "#" or in_words:
+        if name == "#" or in_words or placeholder.tag.pattern or placeholder.tag.renames:
             return self._fitted(placeholder, value, field, self.filled[rows.key])
         # Alone in a cell, a number has as many decimals as the others in its column.
         field = replace(field, format=placeholder.format or field.format)
@@ -274,11 +285,13 @@ class Filling:
 
     def _fitted(self, placeholder: Placeholder, value: Any, field: Field, filled: Filled) -> Words:
         """One value, with no unit or sign that the words around it already give."""
-        format, around = placeholder.format or field.format, placeholder.surroundings
+        tag, around = placeholder.tag, placeholder.surroundings
+        format = format_for(tag, field.format)
         if value is None:
             return self._nothing(placeholder, filled.key)
         if is_coded(field):
-            return Words(cell_text(value, field, format, self.formatter), key=filled.key)
+            text = cell_text(value, field, format, self.formatter)
+            return Words(restyled(value, text, tag, self.formatter), key=filled.key)
         before, after = self._before(around.before), self._after(around.after)
         options: dict[str, Any] = {
             "before": before,
@@ -299,9 +312,11 @@ class Filling:
         else:
             text, self._out[-1], self._following = placed.text, previous, following
         self.warnings += [f"{placeholder.place}: {warning}" for warning in placed.warnings]
-        return Words(
-            printable(text), "value", filled.key, value if is_number(value) else None, format
-        )
+        if not is_number(value):
+            text = restyled(value, text, tag, self.formatter)
+            return Words(printable(text), "value", filled.key, None, format)
+        text = in_pattern(text, tag.pattern, self.formatter)
+        return Words(printable(text), "value", filled.key, value, format)
 
     def _before(self, text: str) -> str:
         """`text` with its last placeholder filled in, as that may be a direction or a unit."""

@@ -3,12 +3,14 @@
 import difflib
 import re
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cache
 from typing import Any, Literal, cast
 
 from ttgraph.documents.typed_sql import straightened
 from ttgraph.documents.words import folded, vocabulary
-from ttgraph.language import is_format
+from ttgraph.errors import InputError
+from ttgraph.language import is_format, parse_period
 from ttgraph.plans import Kind
 from ttgraph.sources import is_sql
 
@@ -26,6 +28,7 @@ _HINT = re.compile(r"[a-z][a-z0-9_]*")
 _LAST_PIPE = re.compile(r"(?<![|｜])\\?[|｜]([^|｜]+)\Z")
 _OPTION = re.compile(r"(\w+)\s*[=＝:：]\s*(\S*)")
 _NAMED = re.compile(r"([\w %]+?)\s*[=＝]\s*(\S.*)", re.DOTALL)
+_MOVE = re.compile(r"([-+]?\d{1,3})\s*(day|week|month|quarter|year)s?")
 _TEST = re.compile(r"(<=|>=|!=|<>|==?|[<>≤≥≠＜＞＝])\s*(\S.*)\Z", re.DOTALL)
 _SIGNS = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "＜": "<", "＞": ">", "＝": "="}
 _NUMBER = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?%?")
@@ -65,6 +68,15 @@ class Tag:
     """Which changes in a table are good news."""
     title: str = ""
     """Of a chart."""
+    pattern: str = ""
+    """Of a number or a date, as in `+0.0;-0.0` or `MMM y`."""
+    renames: tuple[tuple[str, str], ...] = ()
+    """Values, each with the text to show for it."""
+    capitals: bool = False
+    move: tuple[int, str] = (0, "day")
+    """Of a period: how many days, weeks, months, quarters or years later."""
+    held: tuple[str, str] | None = None
+    """Of an unplaced figure: its text, and the one period for which that is shown."""
     test: tuple[str, float | str] | None = None
     """Of an `if`: the sign and the value to compare with."""
 
@@ -85,6 +97,8 @@ def read_tag(body: str) -> Tag:
 
 
 def _typed(type_: str, hint: str, body: str) -> Tag:
+    if type_ == "unplaced":
+        return _unplaced(body)
     body, options = _split_options(body, tests=type_ == "if")
     tag = Tag(hint=hint, **options)
     if type_ in ("period", "region"):
@@ -98,6 +112,16 @@ def _typed(type_: str, hint: str, body: str) -> Tag:
     elif type_:
         tag = replace(tag, kind=cast(Kind, type_))
     return _with_subject(tag, body)
+
+
+def _unplaced(body: str) -> Tag:
+    """What follows its period are placeholders that might do, for its author to choose from."""
+    text, period, *_ = [*map(str.strip, re.split(r"\\?[|｜]", body)), ""]
+    try:
+        parse_period(period if re.search(r"\d{4}", period) else "", date.today())
+    except InputError:
+        raise Mistake("It names no period. Write it as {{ unplaced: 1,234 | 2025-06 }}.") from None
+    return Tag(held=(text, period))
 
 
 @cache
@@ -135,6 +159,11 @@ def _options(text: str, tests: bool) -> dict[str, Any]:
         return {"test": _test(test)}
     if (named := _NAMED.fullmatch(text)) and folded(named[1]) in vocabulary("title"):
         return {"title": named[2].strip("'\"‘’“”「」")}
+    if named and folded(named[1]) in vocabulary("pattern"):
+        return {"pattern": named[2]}
+    if named and folded(named[1]) in vocabulary("rename"):
+        pairs = (re.split("[:：]", pair, maxsplit=1) for pair in re.split("[;；]", named[2]))
+        return {"renames": tuple((p[0].strip(), p[-1].strip()) for p in pairs)}
     options: dict[str, Any] = {}
     for part in map(str.strip, re.split("[,，]", text)):
         option, named = _OPTION.fullmatch(part), _NAMED.fullmatch(part)
@@ -146,6 +175,10 @@ def _options(text: str, tests: bool) -> dict[str, Any]:
             options["limit"] = _row_count(option)
         elif folded(part) in vocabulary("totals"):
             options["totals"] = True
+        elif folded(part) in vocabulary("capitals"):
+            options["capitals"] = True
+        elif named and folded(named[1]) in vocabulary("move"):
+            options["move"] = _move(named)
         elif named and folded(named[1]) in vocabulary("across"):
             options["across"] = named[2]
         elif named and folded(named[1]) in vocabulary("better"):
@@ -157,6 +190,13 @@ def _options(text: str, tests: bool) -> dict[str, Any]:
         else:
             return {}
     return options
+
+
+def _move(option: re.Match[str]) -> tuple[int, str]:
+    found = _MOVE.fullmatch(option[2].lower())
+    if not found:
+        raise Mistake(f"“{option[0]}” is no length of time. Write it as {option[1]}=-2 months.")
+    return int(found[1]), found[2]
 
 
 def _row_count(option: re.Match[str]) -> int:

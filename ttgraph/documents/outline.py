@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Paragraph:
     heading: int = 0
     """Its level as a heading, from 1."""
     align: str = ""
+    origin: Any = field(default=None, compare=False, repr=False)
+    """The elements that hold it, or in Markdown its first line's number and its own source."""
 
     @property
     def text(self) -> str:
@@ -73,6 +76,7 @@ class Verbatim:
 
     text: str
     html: bool = False
+    origin: Any = field(default=None, compare=False, repr=False)
 
 
 @dataclass

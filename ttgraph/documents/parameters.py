@@ -5,6 +5,7 @@ from typing import Any, Literal, cast
 
 from ttgraph.documents.grammar import Tag
 from ttgraph.documents.words import folded, say, vocabulary
+from ttgraph.language import parse_period
 from ttgraph.plans import Occasion
 
 _NOT_CODE = re.compile(
@@ -19,7 +20,7 @@ NO_PERIOD = "It needs the report's period. Give one, as in --period 2024-06."
 def parameter_value(tag: Tag, occasion: Occasion, language: str) -> Any:
     """What `tag` shows if it is a parameter that the occasion has, else None."""
     if tag.parameter == "period":
-        return _period(tag.detail, occasion, language) if occasion.period else None
+        return _period(tag, occasion, language) if occasion.period else None
     if tag.parameter == "as_of":
         return occasion.as_of
     name = parameter_name(tag, occasion)
@@ -72,13 +73,26 @@ def _no_parameter(name: str) -> str:
     return f"It needs the parameter {name}. Give it, as in --param {name}=VALUE."
 
 
-def _period(detail: str, occasion: Occasion, language: str) -> Any:
+def held_text(tag: Tag, occasion: Occasion) -> str | None:
+    """An unplaced figure as it was written, if this is the period that it was written for."""
+    if tag.held is None or occasion.period is None:
+        return None
+    own, now = (
+        parse_period(tag.held[1], occasion.as_of, occasion.fiscal_year_start),
+        occasion.period,
+    )
+    return tag.held[0] if (own.start, own.end) == (now.start, now.end) else None
+
+
+def _period(tag: Tag, occasion: Occasion, language: str) -> Any:
     assert occasion.period
-    edge, detail = _named_in(folded(detail), vocabulary("period_edges"))
+    edge, detail = _named_in(folded(tag.detail), vocabulary("period_edges"))
     shift, _ = _named_in(detail, vocabulary("period_shifts"))
     period = occasion.period
     if shift:
         period = period.shifted(cast(Literal["year", "previous"], shift))
+    period = period.later(*tag.move)
+    edge = edge or "start" * bool(tag.pattern)
     return {"start": period.start, "end": period.last_day}.get(edge) or period.label(language)
 
 

@@ -64,7 +64,7 @@ class _Surveyor:
         self.headings = outer
 
     def _paragraph(self, paragraph: Paragraph, cell: Surroundings | None) -> None:
-        level = paragraph.heading or (LOWEST_LEVEL if _looks_like_a_heading(paragraph) else 0)
+        level = heading_level(paragraph)
         title = self._plain(paragraph.text).strip() if level else ""
         if title:
             self.headings = [heading for heading in self.headings if heading[0] < level]
@@ -100,7 +100,7 @@ class _Surveyor:
             cell or Surroundings(paragraph=next(self.numbers)),
             headings=tuple(title for _, title in self.headings),
         )
-        stops = [0, *_sentence_ends(text), len(text)]
+        stops = [0, *sentence_ends(text), len(text)]
         whole = self._plain(text[: 4 * REACH]).strip()
         for found in marks:
             sentence = bisect_right(stops, found.start())
@@ -120,6 +120,10 @@ class _Surveyor:
         return re.sub(r"\s+", " ", re.sub("[\ufdd0-\ufdef]", "", text))
 
 
+def heading_level(paragraph: Paragraph) -> int:
+    return paragraph.heading or (LOWEST_LEVEL if _looks_like_a_heading(paragraph) else 0)
+
+
 def _looks_like_a_heading(paragraph: Paragraph) -> bool:
     """Many authors make a heading by setting a short line in bold."""
     text = paragraph.text.strip()
@@ -129,11 +133,11 @@ def _looks_like_a_heading(paragraph: Paragraph) -> bool:
 
 
 def sentences(text: str) -> list[str]:
-    found = (text[start:end].strip() for start, end in pairwise([0, *_sentence_ends(text), None]))
+    found = (text[start:end].strip() for start, end in pairwise([0, *sentence_ends(text), None]))
     return list(filter(None, found))
 
 
-def _sentence_ends(text: str) -> Iterator[int]:
+def sentence_ends(text: str) -> Iterator[int]:
     for stop in _STOP.finditer(text):
         before, after = (
             text[max(0, stop.start() - 12) : stop.start()],

@@ -261,6 +261,13 @@ class Formatter:
         return self._digits(numbers, name) if digits is None else digits
 
     @cached_property
+    def symbols(self) -> tuple[str, str]:
+        """What stands between thousands, and before decimals."""
+        from babel.numbers import get_decimal_symbol, get_group_symbol
+
+        return str(get_group_symbol(self.locale)), str(get_decimal_symbol(self.locale))
+
+    @cached_property
     def _money_digits(self) -> int:
         from babel.numbers import get_currency_precision
 

@@ -21,8 +21,10 @@ from ttgraph.nodes.journal import ReplyJournal
 from ttgraph.nodes.progress import report_progress
 from ttgraph.nodes.scopes import closing_frame, open_scope, opened, shared_context, so_far
 from ttgraph.nodes.services import Services
+from ttgraph.nodes.sql import failed
 from ttgraph.nodes.state import Item, Job, Run, State, ending, items_of, typed, updates
 from ttgraph.queries import LockFile
+from ttgraph.reading import Request
 from ttgraph.sources import Result
 from ttgraph.storage import write_atomically
 
@@ -45,7 +47,7 @@ def document(state: State, services: Services) -> State:
         run = typed(Run, state["run"])
         name = f"{run.trace_id}-{state['turn']}" if run.above else run.trace_id
         update |= _answer(item, job, name, services)
-    changed = [item for key, item in items.items() if item is not before[key]]
+    changed = [item for key, item in items.items() if item is not before.get(key)]
     return update | {"placeholders": updates(*changed)}
 
 
@@ -137,6 +139,10 @@ def _report(
     )
     if journal := ReplyJournal.of(job, services.home):
         journal.clear()
+    for mark in template.marks:
+        if mark.tag.held and mark.key in written.gaps:
+            request = Request(mark.key, f"{mark.place}, {mark.tag.held[0]}".strip(", "))
+            items[mark.key] = failed(Item(request), written.gaps[mark.key])
     for key, why in written.gaps.items():
         if key in filled and not items[key].failed:
             items[key] = replace(

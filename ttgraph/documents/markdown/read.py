@@ -50,8 +50,13 @@ def _parser() -> MarkdownIt:
 
 def read_markdown(text: str, folder: Path | None, *, keep_wrapping: bool = False) -> list[Block]:
     """The outline of `text`, with the pictures that it names in `folder`."""
-    text = _TIGHT_EMPHASIS.sub(GLUE, _FRONT_MATTER.sub("", text))
+    text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
+    text = _TIGHT_EMPHASIS.sub(GLUE, text)
     return _Reader(iter(_parser().parse(text)), folder, keep_wrapping).blocks()
+
+
+def _origin(token: Token) -> tuple[int, str]:
+    return token.map[0] if token.map else 0, token.content.replace(GLUE, "")
 
 
 class _Reader:
@@ -83,15 +88,16 @@ class _Reader:
             case "hr":
                 return Rule()
         text = token.content.replace(GLUE, "").rstrip("\n")
-        return Verbatim(text, html=token.type == "html_block")
+        return Verbatim(text, token.type == "html_block", _origin(token))
 
     def _row(self) -> list[list[Block]]:
         return [[self._paragraph(cell)] for cell in self._children()]
 
     def _paragraph(self, opening: Token) -> Paragraph:
-        spans = [span for token in self._children() for span in self._spans(token.children or [])]
+        [inline] = self._children()
         return Paragraph(
-            spans,
+            list(self._spans(inline.children or [])),
+            origin=_origin(inline),
             heading=int(opening.tag[1]) if opening.type == "heading_open" else 0,
             align=str(opening.attrs.get("style", "")).removeprefix("text-align:"),
         )

@@ -51,6 +51,12 @@ class Deck(Package):
         notes = (self.related("notesSlide", slide) for slide in self.slides)
         return [*self.slides, *filter(None, notes), *self.designs]
 
+    @property
+    def is_usual(self) -> bool:
+        return self.presentation.tag == PML + "presentation" and not any(
+            b"<!DOCTYPE" in self.files[name] for name in (self.main, *self.text_parts)
+        )
+
     @cached_property
     def page(self) -> Box:
         size = self.presentation.find(PML + "sldSz")

@@ -140,7 +140,8 @@ class _Reader:
             lines = filter(None, map(self._spans, body.iter(P)))
             spans = [span for line in lines for span in (*line, Span(" "))][:-1]
             spans = [replace(s, bold=False, text=s.text.replace("\n", " ")) for s in spans]
-            return [Paragraph(spans, 1 if role == "ctrTitle" else 2)] if spans else []
+            level, origin = 1 if role == "ctrTitle" else 2, list(body.iter(P))
+            return [Paragraph(spans, level, origin=origin)] if spans else []
         return self.text(shape, body)
 
     def text(self, shape: Element, body: Element) -> list[Block]:
@@ -148,9 +149,8 @@ class _Reader:
         paragraphs = [(p, spans) for p in body.iter(P) if (spans := self._spans(p))]
         for element, spans in paragraphs:
             look = element.find(A + "pPr")
-            paragraph = Paragraph(
-                spans, align=_ALIGNS.get("" if look is None else look.get("algn"), "")
-            )
+            align = _ALIGNS.get("" if look is None else look.get("algn"), "")
+            paragraph = Paragraph(spans, align=align, origin=[element])
             bullet = self._bullet(shape, element) if self.flowing and len(paragraphs) > 1 else ""
             if bullet not in (A + "buChar", A + "buBlip", A + "buAutoNum"):
                 blocks.append(paragraph)

@@ -90,9 +90,7 @@ def read_deck_template(
     """The deck, the XML of its slides and of each layout with marks, and their outlines."""
     try:
         deck = Deck.read(path, settings)
-        if deck.presentation.tag != PML + "presentation":
-            raise Deck.refusal(path, "is not a usual PowerPoint presentation")
-        if any(b"<!DOCTYPE" in deck.files[name] for name in (deck.main, *deck.text_parts)):
+        if not deck.is_usual:
             raise Deck.refusal(path, "is not a usual PowerPoint presentation")
         roots = {deck.main: deck_story(deck)}
         runs = _mask_slides(deck, roots[deck.main], tags)

@@ -28,7 +28,7 @@ def carry(package: Package, roots: Mapping[str, Element]) -> None:
         if kind in ("footnotes", "endnotes"):
             _carry_notes(roots[package.main], roots[part], kind)
     for part, root in roots.items():
-        for link in _charts(root):
+        for link in charts_in(root):
             if relation := package.relations(part).get(link.get(REL + "id")):
                 for text in chart_texts(package, relation.target, about_of(link)):
                     link.append(link.makeelement(CARRIED, {"place": "chart"}))
@@ -45,7 +45,7 @@ def _carry_notes(document: Element, notes: Element, kind: str) -> None:
             note[:] = []
 
 
-def _charts(root: Element) -> Iterator[Element]:
+def charts_in(root: Element) -> Iterator[Element]:
     links = list(root.iter(*CHART_TAGS))
     return (link for link in links if above(link, MC + "Fallback") is None)
 
@@ -66,6 +66,6 @@ def about_of(link: Element) -> Element:
 
 def charts_with_texts(root: Element) -> Iterator[tuple[Element, list[str]]]:
     """Each chart that has placeholders, with its texts."""
-    for link in _charts(root):
+    for link in charts_in(root):
         if holders := link.findall(CARRIED):
             yield link, ["".join(text_in(i) for r in h.iter(W + "r") for i in r) for h in holders]

@@ -2,7 +2,8 @@
 
 from datetime import UTC, datetime
 
-from ttgraph.documents.word.package import OFFICE, Draft
+from ttgraph.documents.office.draft import Draft
+from ttgraph.documents.word.package import OFFICE
 from ttgraph.documents.word.xml import (
     XMLNS,
     Element,
@@ -14,6 +15,11 @@ from ttgraph.documents.word.xml import (
     remove,
     run_xml,
 )
+
+
+def can_hold_a_comment(element: Element) -> bool:
+    """Word has no comments in headers, footers or text boxes."""
+    return above(element, W + "body") is not None and above(element, W + "txbxContent") is None
 
 
 class Comments:
@@ -32,8 +38,7 @@ class Comments:
         self.last_id = max((number(comment.get(W + "id")) for comment in self.root), default=0)
 
     def add(self, run: Element, lines: list[tuple[str, str]]) -> None:
-        # Word has no comments in headers, footers or text boxes.
-        if above(run, W + "body") is None or above(run, W + "txbxContent") is not None:
+        if not can_hold_a_comment(run):
             return
         self.last_id += 1
         id_, now = f'w:id="{self.last_id}"', datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

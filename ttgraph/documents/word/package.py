@@ -26,6 +26,12 @@ class Package(package.Package):
     def text_parts(self) -> Iterable[str]:
         return self.stories
 
+    @property
+    def is_usual(self) -> bool:
+        roots = [parse(self.files[name]) for name in self.stories]
+        has_body = roots[0].find(W + "body") is not None
+        return has_body and not any(root.getroottree().docinfo.doctype for root in roots)
+
     @cached_property
     def styles(self) -> Styles:
         return Styles(self.root("styles"), self.root("numbering"), self.root("settings"))

@@ -151,7 +151,7 @@ class _Reader:
         if self.part != self.package.main and _has_page_number(element):
             spans = [span for span in spans if not span.text.strip().isdecimal()]
         align = _ALIGNS.get(value(element, "pPr/jc") or "", "")
-        return Paragraph(spans, level, align), asides
+        return Paragraph(spans, level, align, [element]), asides
 
     def _span(self, run: Element, text: str, bold: bool) -> Span:
         link = run.getparent().get(f"{{{RELATIONS}}}id")

@@ -31,10 +31,9 @@ def read_word_template(
     """The package, the XML of the body and of each other story with marks, and their outlines."""
     try:
         package = Package.read(path, settings)
-        roots = {name: parse(package.files[name]) for name in package.stories}
-        body = roots[package.main].find(W + "body")
-        if body is None or any(root.getroottree().docinfo.doctype for root in roots.values()):
+        if not package.is_usual:
             raise Package.refusal(path, "is not a usual Word document")
+        roots = {name: parse(package.files[name]) for name in package.stories}
         carry(package, roots)
         marked = [name for name, root in roots.items() if _mask(package, name, root, tags)]
         outlines = read_stories(package, roots)
@@ -51,7 +50,7 @@ def read_word_template(
 
 def _mask(package: Package, name: str, root: Element, tags: Tags) -> bool:
     """Put marks into one story, and say whether it had any braces."""
-    places, seen = _Places(package.stories[name], root), list[Found]()
+    places, seen = Places(package.stories[name], root), list[Found]()
 
     def take(paragraph: Element, found: Found) -> str:
         seen.append(found)
@@ -108,7 +107,7 @@ def _copy_to_fallbacks(root: Element) -> None:
             twin[:] = [copy.deepcopy(child) for child in box]
 
 
-class _Places:
+class Places:
     """Names a paragraph so that its author can find it."""
 
     def __init__(self, kind: str, root: Element) -> None:

@@ -9,6 +9,7 @@ types:
   param: [param, parameter, 参数, 參數]
   each: [each, for each, 每个, 每個, 循环, 循環]
   if: [if, 如果]
+  unplaced: [unplaced, 待定]
 else: [else, 否则, 否則]
 end: [end, end each, end if, endeach, endif, 结束, 結束]
 limit: [limit, rows, top, 数量, 數量, 行数, 行數]
@@ -21,6 +22,10 @@ better_ways: {higher: higher, lower: lower, 高: higher, 低: lower}
 copulas: [is, are, was, were, been, be, remains, remained, 为, 為, 是]
 # Chinese words that count things, which go when their number does.
 counters: [笔, 筆, 件, 个, 個, 人, 次, 家, 台, 位, 单, 單, 天]
+pattern: [pattern, 样式, 樣式]
+rename: [rename, 改写, 改寫]
+capitals: [capitals, 大写, 大寫]
+move: [move, 平移]
 region_names: [地区]
 company_wide: [company wide, companywide, 全公司]
 as_of: [as of, report date, 报告日期, 報告日期]
@@ -40,6 +45,8 @@ phrases:
   en:
     failed: "[not filled: {question}]"
     left_out: "[left out]"
+    unplaced: to be updated
+    only_for: It is known only for {period}. Replace it with a placeholder, or with plain text.
     continued: "{title} (continued)"
     shortened: Showing the first {shown} of {total} rows.
     shortened_uncounted: Showing the first {shown} rows; there are more.
@@ -79,6 +86,8 @@ phrases:
     not_reviewed: not reviewed
   zh:
     failed: "[未能填写：{question}]"
+    unplaced: 待更新
+    only_for: 该处只有{period}的数值。请改为占位符，或改为普通文字。
     left_out: "[已略去]"
     continued: "{title}（续）"
     shortened: 共 {total} 行，仅显示前 {shown} 行。

@@ -1,6 +1,6 @@
 """A run of whole days, and calendar arithmetic on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Literal
 
@@ -70,6 +70,10 @@ class Period:
             return Period(add_months(self.start, months), add_months(self.end, months))
         length = (self.end - self.start) * count
         return Period(self.start + length, self.end + length)
+
+    def later(self, count: int, unit: str) -> "Period":
+        """With both ends moved by `count` days, weeks, months, quarters or years."""
+        return replace(self, start=step(self.start, unit, count), end=step(self.end, unit, count))
 
     def shifted(self, kind: Literal["year", "previous"]) -> "Period":
         """The same period a year earlier (a week stays a week), or the one just before it."""
