@@ -8,6 +8,7 @@ from .fields import says as says
 from .grid import Columns as Columns
 from .grid import cycle_order as cycle_order
 from .grid import next_bucket as next_bucket
+from .grid import part_buckets as part_buckets
 from .grid import read_columns as read_columns
 from .grid import total as total
 from .grid import total_row as total_row

@@ -15,6 +15,7 @@ from ttgraph.charts.grid import (
     cycle_order,
     is_weekday,
     next_bucket,
+    part_buckets,
     pivot,
     read_columns,
     timeline,
@@ -50,8 +51,9 @@ def choose_chart(
     formatter: Formatter,
     settings: ChartSettings | None = None,
     period: Period | None = None,
+    last_day: date | None = None,
 ) -> ChartSpec:
-    """The chart for a result. `period` is the one its query covers, to keep on the axis."""
+    """The chart for a result of `period`, which stays on the axis. The data end on `last_day`."""
     settings = settings or ChartSettings()
     if not result.rows:
         raise RunError("There are no rows to draw.", "Check the period and the filters.")
@@ -61,7 +63,7 @@ def choose_chart(
     columns = read_columns(result, fields, wording if isinstance(wording, str) else asked.subject)
     if not columns.numbers:
         raise RunError("The result has no numbers to draw.", "Ask for a count or a sum by group.")
-    return _Chooser(asked, result, columns, formatter, settings, period).choose()
+    return _Chooser(asked, result, columns, formatter, settings, period, last_day).choose()
 
 
 class _Chooser:
@@ -73,13 +75,10 @@ class _Chooser:
         formatter: Formatter,
         settings: ChartSettings,
         period: Period | None,
+        last_day: date | None,
     ) -> None:
-        self.result, self.formatter, self.settings, self.period = (
-            result,
-            formatter,
-            settings,
-            period,
-        )
+        self.result, self.formatter, self.settings = result, formatter, settings
+        self.period, self.last_day = period, last_day
         self.words = formatter.phrases("charts")
         self.notes: list[str] = []
         self.advice: list[str] = []
@@ -264,6 +263,11 @@ class _Chooser:
         period = None if self.result.truncated else self.period
         line = timeline([day for day in days if day], grain, period, self.settings.max_points)
         self._within_limit(len(line) * len(series))
+        cut = part_buckets([day for day in days if day], grain, period, self.last_day)
+        for name, held in zip(
+            cells([*cut], columns.fields[key], self.formatter), cut.values(), strict=True
+        ):
+            self._note("part", name=name, days=self.formatter.period(held, short=True))
         if period is None and not find_periods(self.asked.subject, line[-1]):
             self.period = Period(line[0], next_bucket(line[-1], grain))
         if self.asked.chart == "pie":

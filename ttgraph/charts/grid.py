@@ -171,6 +171,22 @@ def timeline(days: Sequence[date], grain: str, period: Period | None, limit: int
     return sorted({*line, *days})
 
 
+def part_buckets(
+    days: Sequence[date], grain: str, period: Period | None, last_day: date | None
+) -> dict[date, Period]:
+    """The buckets that the period or the end of the data cuts, each with the days that it has."""
+    start, end = (period.start, period.end) if period else (date.min, date.max)
+    if last_day and last_day < end:
+        end = last_day + timedelta(days=1)
+    found = {}
+    for day in sorted(set(days)):
+        whole = (day, next_bucket(day, grain))
+        held = (max(start, day), min(end, whole[1]))
+        if held != whole and held[0] < held[1]:
+            found[day] = Period(*held)
+    return found
+
+
 def next_bucket(day: date, grain: str, step: int = 1) -> date:
     if grain not in _MONTHS:
         return day + timedelta(days=step * (7 if grain == "week" else 1))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from datetime import date
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -41,6 +42,8 @@ class Filled:
     """The same as a sentence, if the document is to say so."""
     advice: tuple[str, ...] = ()
     """Warnings for the author, which the document's readers have no use for."""
+    last_day: date | None = None
+    """Where the data stop, if the query has a period or is by time."""
 
 
 def advice_of(filled: Filled) -> tuple[str, ...]:

@@ -100,21 +100,30 @@ class DateColumns:
 
     def last_day(self, dates: Dates, statement: Statement) -> date | None:
         """The last day that the column has data for."""
+        day, finest = self._latest(dates, statement), FINEST.get(dates.form)
+        if day and day.day == 1 and not finest:
+            # A table of months, such as a budget, dates each by its first day.
+            before = self._latest(dates, statement, but_one=True)
+            finest = "month" if before and before < day and before.day == 1 else None
+        if day and finest:
+            month = day.month if finest == "month" else 12
+            return date(day.year, month, monthrange(day.year, month)[1])
+        return day
+
+    def _latest(self, dates: Dates, statement: Statement, *, but_one: bool = False) -> date | None:
         (column, table), form, dialect = self._stored(dates.use), dates.form, self._dialect
+        read = "latest"
         if form in UNSORTED:
-            sql = f"SELECT MAX({iso_text(column, form, dialect)}) FROM {table}"
+            column = iso_text(column, form, dialect)
         else:
             last = exp.Var(this=statement.reader_of(dates.use)("latest"))
-            read = as_date(last, form or "native", dialect).sql(dialect)
-            latest = f"SELECT MAX({column}) AS latest FROM {table}"
-            sql = f"SELECT {as_text(read, dialect)} FROM ({latest}) AS q"
+            read = as_text(as_date(last, form or "native", dialect).sql(dialect), dialect)
+        latest = f"SELECT MAX({column}) AS latest FROM {table}"
+        if but_one:
+            latest += f" WHERE {column} < ({latest})"
         with suppress(QueryError, ValueError):
-            if found := _DAY.match(str(self._probe.rows(sql)[0][0])):
-                day = date.fromisoformat(found[0])
-                if finest := FINEST.get(form):
-                    month = day.month if finest == "month" else 12
-                    return date(day.year, month, monthrange(day.year, month)[1])
-                return day
+            [[text]] = self._probe.rows(f"SELECT {read} FROM ({latest}) AS q")
+            return date.fromisoformat(found[0]) if (found := _DAY.match(str(text))) else None
         return None
 
     def _readers(self, dates: Dates) -> list[Reader]:

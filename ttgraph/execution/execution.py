@@ -157,10 +157,12 @@ class Execution:
     def _last(self, statement: Statement) -> tuple[date, ...]:
         query = statement.query
         ends = {name for name, b in query.bindings.items() if (b.kind, b.edge) == ("period", "end")}
+        # With no period, the last month or year of a series may still be only a part of one.
+        by_time = not ends and any(field.grain not in (None, "day") for field in query.fields)
         days = (
             self._dates.last_day(dates, statement)
             for dates in statement.assumptions
-            if isinstance(dates, Dates) and dates.limit in ends
+            if isinstance(dates, Dates) and (by_time or dates.limit in ends)
             if query.event_time in (None, dates.use.name)
         )
         return tuple(dict.fromkeys(filter(None, days)))

@@ -10,6 +10,7 @@ from ttgraph.nodes.progress import report_progress
 from ttgraph.nodes.scopes import closing_frame, opened
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Item, Job, State, items_of, typed, updates
+from ttgraph.plans import Occasion
 from ttgraph.reading import Presentation, read_presentation
 
 
@@ -29,7 +30,8 @@ def chart(state: State, services: Services) -> State:
                     filled.fields,
                     formatter,
                     services.settings.charts,
-                    period_covered(filled, job.occasion.fiscal_year_start),
+                    period_covered(filled, job.occasion),
+                    filled.last_day,
                 )
                 filled = replace(filled, chart=spec)
             except TTGraphError as error:
@@ -45,7 +47,7 @@ def _asked(item: Item) -> Presentation:
     return replace(asked, subject="") if item.follows else asked
 
 
-def period_covered(filled: Filled, fiscal_year_start: int = 1) -> Period | None:
+def period_covered(filled: Filled, occasion: Occasion) -> Period | None:
     """The one period that a query is bound to, if there is one."""
     bindings = filled.query.bindings if filled.query else {}
     edges = [
@@ -60,7 +62,7 @@ def period_covered(filled: Filled, fiscal_year_start: int = 1) -> Period | None:
     whole = (
         Period.around(start, grain, first_month)
         for grain in ("day", "week", "month", "quarter", "half", "year")
-        for first_month in (1, fiscal_year_start)
+        for first_month in (1, occasion.fiscal_year_start)
     )
     return next(
         (each for each in whole if (each.start, each.end) == (start, end)),

@@ -167,6 +167,7 @@ def _run(
         ran_at=taken_at.isoformat(timespec="seconds"),
         dated=dated(taken_at, ladder.source, job.language) if ran.taken_at else "",
         advice=ready.advice,
+        last_day=min(ran.last_days, default=None),
     )
     is_paragraph = kind_of(request, query, result) == "text"
     baseline = _baseline(query, params, job, ladder) if is_paragraph and params else None

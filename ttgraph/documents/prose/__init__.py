@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any
 
 from ttgraph.charts import infer_fields, result_of
@@ -37,6 +38,7 @@ def describe(
     *,
     context: str = "",
     period: Period | None = None,
+    last_day: date | None = None,
     baseline: Result | None = None,
     scope: Scope | None = None,
     sql: str = "",
@@ -44,7 +46,7 @@ def describe(
 ) -> Paragraph:
     """A paragraph about a result. `baseline` is the same query's result in the previous period."""
     fields = fields or infer_fields(result, wording, sql)
-    facts = find_facts(wording, result, fields, formatter, baseline, sql)
+    facts = find_facts(wording, result, fields, formatter, baseline, sql, period, last_day)
     paragraph = _paragraph(facts, formatter, context, period, scope, settings)
     return replace(paragraph, text=_headed(paragraph.text, wording, facts, formatter))
 

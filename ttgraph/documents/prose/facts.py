@@ -52,6 +52,8 @@ class Facts:
     """Names in the result that no sentence mentions."""
     labels: list[str] = field(default_factory=list)
     """The headings of the measure and of its groups."""
+    earlier: str = ""
+    """The name of the period that changes are measured from."""
     trend: int = 0
     """1 or -1 if the values clearly rise or fall over time."""
     steady: bool = False

@@ -1,14 +1,16 @@
 """Find the facts in a result: level, change, who drove it, peak, trend, concentration, outliers."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any
 
 from ttgraph.charts import Columns, read_columns, says, total
 from ttgraph.documents.prose.facts import TOP_THREE, WHOLE, Facts
 from ttgraph.documents.prose.narrator import Narrator, inline, introduce, sign_of, tell_outlier
+from ttgraph.documents.prose.targets import tell_against_target
 from ttgraph.documents.prose.timeline import tell_over_time
-from ttgraph.language import Formatter, bucket_start
+from ttgraph.language import Formatter, Period
 from ttgraph.reading import read_presentation
 from ttgraph.sources import Field, Result
 
@@ -32,7 +34,10 @@ def find_facts(
     formatter: Formatter,
     baseline: Result | None = None,
     sql: str = "",
+    period: Period | None = None,
+    last_day: date | None = None,
 ) -> Facts:
+    """`baseline` is the result in the period before `period`. The data end on `last_day`."""
     facts, words = Facts(), formatter.phrases("prose")
     if all(value is None for row in result.rows for value in row):
         return Facts([words["no_data"]], fixed=True)
@@ -42,8 +47,14 @@ def find_facts(
         return (
             Facts([words["no_data"]], fixed=True) if empty else _listing(result, columns, formatter)
         )
+    partial = any(read_presentation(text).ranking for text in (wording, sql))
+    if 0 < len(columns.other) < len(columns.rows):
+        # "Other" is no group that could lead or trail.
+        rows = [row for at, row in enumerate(columns.rows) if at not in columns.other]
+        columns, partial = replace(columns, rows=rows), True
     measure = columns.numbers[0]
     narrator = Narrator(facts, columns.fields[measure], formatter, columns.values(measure))
+    narrator.period, narrator.last_day = period, last_day
     # A query that does not depend on the period gives the same rows twice, and shows no change.
     if baseline and (baseline.truncated or (len(result.rows) > 1 and baseline.rows == result.rows)):
         baseline = None
@@ -52,12 +63,7 @@ def find_facts(
     elif len(columns.rows) == 1:
         _single(narrator, columns, baseline)
     else:
-        _several(
-            narrator,
-            columns,
-            baseline,
-            any(read_presentation(text).ranking for text in (wording, sql)),
-        )
+        _several(narrator, columns, baseline, partial)
     return facts
 
 
@@ -94,15 +100,16 @@ def _truncated(narrator: Narrator, result: Result, columns: Columns) -> None:
 def _single(narrator: Narrator, columns: Columns, baseline: Result | None) -> None:
     facts, formatter = narrator.facts, narrator.formatter
     name = columns.names(columns.keys, formatter)[0] if columns.keys else WHOLE
-    earlier = _earlier(columns, baseline, columns.keys, formatter)
+    earlier = _earlier(columns, baseline, columns.keys, narrator)
     previous = earlier.by_name.get(name) if earlier else None
     rest = [
         i for i in columns.numbers[1:] if columns.fields[i].role == "measure" or previous is None
     ]
-    for column in [columns.numbers[0], *rest]:
+    told: set[int] = set()
+    for column in (i for i in [columns.numbers[0], *rest] if i not in told):
         field, value = columns.fields[column], columns.values(column)[0] or 0.0
-        own = Narrator(facts, field, formatter, [value])
         first = column == columns.numbers[0]
+        own = narrator if first else Narrator(facts, field, formatter, [value])
         if field.role == "change" and value:
             size = formatter.value(abs(value), field.format)
             own.say("moved", direction=own.direction(sign_of(value, 0)), size=size)
@@ -110,8 +117,10 @@ def _single(narrator: Narrator, columns: Columns, baseline: Result | None) -> No
             change = own.change(name, value, previous, earlier.when) if first and earlier else ""
             key = "level_of" if name and first else "level"
             own.say(key, name=name, value=own.amount(name, value), change=change)
+        if first and tell_against_target(narrator, columns):
+            told = {i for i in rest if columns.fields[i].role in ("target", "change")}
     # The checker ties a number to a name, not to one of several measures.
-    facts.fixed = bool(rest) or narrator.field.role == "change"
+    facts.fixed |= bool(rest) or narrator.field.role == "change"
 
 
 def _several(narrator: Narrator, columns: Columns, baseline: Result | None, partial: bool) -> None:
@@ -122,19 +131,20 @@ def _several(narrator: Narrator, columns: Columns, baseline: Result | None, part
     keys, crossed = columns.keys, columns.crossed(formatter)
     # Rows of month by region are told as months, then as regions, if they can be added up.
     told = (keys[1:] if columns.timed else keys[:1]) if crossed and additive else keys
-    days = [bucket_start(row[keys[0]]) for row in columns.rows] if columns.timed else [None]
+    days = columns.days() if columns.timed else [None]
     in_time = None not in days and (additive or len(set(days)) == len(days))
     in_time = in_time and not (partial and days != sorted(days, key=str))
     names = columns.names(told, formatter) or [""] * len(values)
     named = _summed(names, values)
     distinct = bool(told) and ((crossed and additive) or len(set(names)) == len(names))
-    earlier = None if partial else _earlier(columns, baseline, told, formatter)
+    earlier = None if partial else _earlier(columns, baseline, told, narrator)
     if in_time:
         by_day = dict(sorted(_summed(days, values).items()))
         grain = columns.fields[keys[0]].grain or "day"
         things = narrator.things(narrator.words["times"][grain])
         _opening(narrator, list(by_day.values()), things, earlier, partial, spread=False)
-        tell_over_time(narrator, by_day, grain, things)
+        tell_against_target(narrator, columns)
+        tell_over_time(narrator, by_day, columns.fields[keys[0]], things)
         if not crossed:
             return
     else:
@@ -143,7 +153,11 @@ def _several(narrator: Narrator, columns: Columns, baseline: Result | None, part
         plain = narrator.words["entries" if distinct and not numbered else "rows"]
         things = narrator.things(label) if label and not numbered else plain
         known = list(named.values()) if distinct else [v for v in values if v is not None]
+        whole = columns.whole[columns.numbers[0]] if columns.whole else None
+        if whole is not None and not additive:
+            narrator.say("overall", value=narrator.amount(WHOLE, float(whole)))
         _opening(narrator, known, things, earlier, partial, spread=True)
+        tell_against_target(narrator, columns)
         if not distinct and additive and len(known) > 1:
             low, high = (narrator.amount(WHOLE, v, "bound") for v in (min(known), max(known)))
             narrator.say("rows_range", low=low, high=high)
@@ -154,7 +168,7 @@ def _several(narrator: Narrator, columns: Columns, baseline: Result | None, part
         narrator.facts.other_names += [
             name for name in named if name not in narrator.facts.subjects
         ]
-    narrator.facts.fixed = partial or not (distinct or in_time) or narrator.field.role == "change"
+    narrator.facts.fixed |= partial or not (distinct or in_time) or narrator.field.role == "change"
 
 
 def _summed(names: Iterable[Any], values: Iterable[float | None]) -> dict[Any, float]:
@@ -166,13 +180,16 @@ def _summed(names: Iterable[Any], values: Iterable[float | None]) -> dict[Any, f
 
 
 def _earlier(
-    columns: Columns, baseline: Result | None, keys: list[int], formatter: Formatter
+    columns: Columns, baseline: Result | None, keys: list[int], narrator: Narrator
 ) -> _Earlier | None:
-    column, when = columns.role("previous"), "earlier"
+    column, formatter, period = columns.role("previous"), narrator.formatter, narrator.period
+    when = (column and columns.fields[column].when) or narrator.words["earlier"]
     if column is None or column == columns.numbers[0]:
         if not baseline or not baseline.rows or len(baseline.columns) != len(columns.fields):
             return None
-        column, when = columns.numbers[0], "previous"
+        column, when = columns.numbers[0], narrator.words["previous"]
+        if period and period.grain != "range":
+            when = formatter.period(period.shifted("previous"))
         rows = read_columns(baseline, columns.fields, "").rows
         columns = Columns(columns.fields, rows, columns.keys, columns.numbers)
     elif columns.fields[column].format != columns.fields[columns.numbers[0]].format:

@@ -4,10 +4,11 @@ import math
 import re
 import statistics
 from collections.abc import Sequence
+from datetime import date
 from typing import Any
 
 from ttgraph.documents.prose.facts import WHOLE, Facts, Part, Quantity
-from ttgraph.language import Formatter
+from ttgraph.language import Formatter, Period
 from ttgraph.sources import Field
 
 _ENOUGH_FOR_OUTLIERS = 8
@@ -36,6 +37,9 @@ class Narrator:
         self.measure = field.label[:1].upper() + field.label[1:]
         self.measure = self.words["the_total"] if self.measure == "Total" else self.measure
         self.on_days = False
+        self.period: Period | None = None
+        self.last_day: date | None = None
+        """The day on which the data end, if that is known."""
         self._digits = formatter.decimals(values, field.format)
         facts.labels.append(field.label)
 
@@ -89,7 +93,10 @@ class Narrator:
         moved = self.movement(name, value, previous)
         was = self.amount(name, previous, "previous")
         key = "changed" if sign_of(value, previous) else "unchanged"
-        return self.phrase(key, previous=was, when=self.words[when], **moved)
+        self.facts.earlier = when
+        if self.period and self.last_day and self.last_day < self.period.last_day:
+            self.caveat("part_period", day=self.formatter.value(self.last_day), when=when)
+        return self.phrase(key, previous=was, when=when, **moved)
 
     def direction(self, sign: int) -> str:
         return self.formatter.direction({1: "up", -1: "down", 0: "flat"}[sign])

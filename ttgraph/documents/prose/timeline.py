@@ -4,17 +4,38 @@ import statistics
 from datetime import date
 from itertools import pairwise
 
-from ttgraph.charts import next_bucket
+from ttgraph.charts import next_bucket, part_buckets
 from ttgraph.documents.prose.facts import WHOLE
 from ttgraph.documents.prose.narrator import Narrator, introduce, sign_of, tell_outlier
 from ttgraph.language import Formatter
+from ttgraph.sources import Field
 
 _CLEAR_TREND = 0.7
+# A bucket with this part of its days, such as a month that ends on a weekend, is still compared.
+_NEARLY_WHOLE = 0.9
 
 
-def tell_over_time(narrator: Narrator, by_day: dict[date, float], grain: str, things: str) -> None:
+def tell_over_time(narrator: Narrator, by_day: dict[date, float], time: Field, things: str) -> None:
+    grain, by_day = time.grain or "day", dict(by_day)
+    labels = {day: _time_label(day, time, narrator.formatter) for day in by_day}
+    for day, held in part_buckets([*by_day], grain, narrator.period, narrator.last_day).items():
+        said = {"name": labels[day], "days": narrator.formatter.period(held)}
+        if (held.end - held.start) / (next_bucket(day, grain) - day) >= _NEARLY_WHOLE:
+            narrator.caveat("part", **said)
+        else:
+            value = narrator.amount(WHOLE, by_day.pop(day), "bound")
+            narrator.caveat("part_apart", value=value, things=things, **said)
     days, values = list(by_day), list(by_day.values())
-    labels = {day: _time_label(day, grain, narrator.formatter) for day in days}
+    if len(days) == 1 < len(labels):
+        narrator.say(
+            "level_of",
+            name=labels[days[0]],
+            value=narrator.amount(WHOLE, values[0], "bound"),
+            change="",
+        )
+        narrator.facts.fixed = True
+    if not days:
+        return
     missing = _missing(days, grain)
     if missing:
         narrator.caveat("gaps", count=narrator.formatter.value(missing), things=things)
@@ -24,7 +45,9 @@ def tell_over_time(narrator: Narrator, by_day: dict[date, float], grain: str, th
 
     def shown(day: date) -> str:
         subject = narrator.facts.about(labels[day])
-        subject.is_time, subject.aliases = True, _aliases(day, days, grain, narrator.formatter)
+        subject.is_time = True
+        if time.fiscal_year_start == 1:
+            subject.aliases = _aliases(day, days, grain, narrator.formatter)
         subject.order = days.index(day)
         return introduce(narrator, labels[day], by_day[day], values)
 
@@ -71,10 +94,10 @@ def tell_over_time(narrator: Narrator, by_day: dict[date, float], grain: str, th
     narrator.facts.other_names += [n for n in labels.values() if n not in narrator.facts.subjects]
 
 
-def _time_label(day: date, grain: str, formatter: Formatter) -> str:
-    if grain == "week":
+def _time_label(day: date, time: Field, formatter: Formatter) -> str:
+    if time.grain == "week":
         return str(formatter.phrases("prose")["week"]).format(day=formatter.bucket(day, "day"))
-    return formatter.bucket(day, grain)
+    return formatter.bucket(day, time.grain or "day", fiscal_year_start=time.fiscal_year_start)
 
 
 def _missing(days: list[date], grain: str) -> int:

@@ -62,6 +62,8 @@ class Reader:
         for name, subject in facts.subjects.items():
             for form in (name, name[:1].upper() + name[1:], *subject.aliases):
                 self._names[simplified(form)] = Token("name", name)
+        self._earlier = simplified(facts.earlier)
+        self._previous = simplified(formatter.phrases("prose")["previous"])
         labels = {simplified(label).lower() for label in [*facts.labels, *given]}
         labels |= {
             word for group in load("claims")["synonyms"] if labels & {*group} for word in group
@@ -94,6 +96,8 @@ class Reader:
 
     def read(self, text: str) -> Iterator[Token]:
         text, at = simplified(text), 0
+        if self._earlier and self._earlier not in self._names:
+            text = text.replace(self._earlier, self._previous)
         while at < len(text):
             if text[at].isspace():
                 at += 1

@@ -31,6 +31,7 @@ en:
   largest_series: "The {shown} largest of {count} series."
   left_out: "Not drawn, being on another scale: {names}."
   undated: "Rows with no date are not drawn."
+  part: "{name} covers only {days}."
   gaps: "Gaps have no data."
   no_pie_negative: "Drawn as bars: a pie cannot show negative values."
   no_pie: "Drawn as bars: these values are not the parts of one whole."
@@ -48,6 +49,7 @@ en:
 zh:
   blank: （空）
   other: 其他
+  part: "{name}仅含{days}的数据。"
   others: 其他（{count}项）
   title: 各{key}{measure}
   against: "{measure}与{key}"

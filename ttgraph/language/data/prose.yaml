@@ -60,6 +60,15 @@ en:
   rows_range: "Single rows ranged from {low} to {high}."
   on_days: [" in {", " on {"]
   gaps: "There are no data for {count} of the {things} in between."
+  part: "The figure for {name} covers only {days}."
+  part_apart: "The figure for {name} ({value}) is partial: it covers only {days}, and is not compared with whole {things}."
+  part_period: "The data end on {day}, so a part of the period is compared with the whole of {when}."
+  overall: "{measure} came to {value} overall."
+  above_target: "That was {size} above the {target} of {value}."
+  below_target: "That was {size} below the {target} of {value}."
+  on_target: "That met the {target} exactly."
+  furthest_above: "{name} was furthest above the {target}, by {size}."
+  furthest_below: "{name} was furthest below the {target}, by {size}."
   empty_values: "Rows with no value ({count}) are left out."
   cut_total: "{measure} totalled {value} across all {count} rows."
   cut_count: "The result has {count} rows."
@@ -119,6 +128,15 @@ zh:
   rows_range: 单条记录介于{low}至{high}之间。
   on_days: ["", ""]
   gaps: 其间有{count}个{things}无数据。
+  part: "{name}仅含{days}的数据。"
+  part_apart: "{name}（{value}）仅含{days}的数据，不与完整的{things}比较。"
+  part_period: 数据截至{day}，本期尚不完整，而{when}是完整的。
+  overall: "总体{measure}为{value}。"
+  above_target: 较{target}{value}高{size}。
+  below_target: 较{target}{value}低{size}。
+  on_target: 与{target}持平。
+  furthest_above: 超出{target}最多的是{name}，超出{size}。
+  furthest_below: 低于{target}最多的是{name}，相差{size}。
   empty_values: 另有{count}行没有数值，未计入。
   cut_total: 全部{count}行的{measure}合计{value}。
   cut_count: 结果共{count}行。
