@@ -8,8 +8,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-import structlog
-
 _ROOT = "ttgraph"
 # A password may hold a / or an @. Digits and then a / are a port, but for a database's schemes.
 _URL_PASSWORD = re.compile(
@@ -42,22 +40,31 @@ def _redacted(value: Any) -> Any:
     return value
 
 
-def get_logger(name: str) -> Any:
-    """A structlog logger with its own chain, so that structlog's global set-up is never touched.
+class _Logger:
+    """Each event reaches the standard logger of the same name as one line of JSON."""
 
-    Each event reaches the standard logger `name` as one line of JSON.
-    """
-    return structlog.wrap_logger(
-        logging.getLogger(name),
-        processors=[
-            structlog.stdlib.filter_by_level,
+    def __init__(self, name: str) -> None:
+        self._logger = logging.getLogger(name)
+
+    def __getattr__(self, method: str) -> Any:
+        level = logging.getLevelNamesMapping().get(method.upper())
+        if level and not self._logger.isEnabledFor(level):
+            return lambda *_, **__: None
+        import structlog  # slow to load, so a run that logs nothing does without
+
+        # Its own chain, so that structlog's global set-up is never touched.
+        chain: list[Any] = [
             structlog.contextvars.merge_contextvars,
             structlog.stdlib.add_log_level,
             structlog.processors.TimeStamper("iso"),
             lambda _logger, _method, event: _to_json(event),
-        ],
-        wrapper_class=structlog.stdlib.BoundLogger,
-    )
+        ]
+        bound = structlog.wrap_logger(self._logger, chain, structlog.stdlib.BoundLogger)
+        return getattr(bound, method)
+
+
+def get_logger(name: str) -> Any:
+    return _Logger(name)
 
 
 def append_record(path: Path, record: Mapping[str, Any]) -> None:

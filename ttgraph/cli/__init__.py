@@ -10,6 +10,7 @@ import warnings
 from types import FrameType
 from typing import Any
 
+from ttgraph.cli.starting import defer_packages
 from ttgraph.errors import InputError, TTGraphError
 
 INTERRUPTED = 130
@@ -24,6 +25,8 @@ def main() -> None:
     is_short = sys.argv[1:2] in (["report"], ["ask"])
     gc.set_threshold(500_000 if is_short else 100_000)
     atexit.register(gc.freeze)
+    if is_short:
+        defer_packages()
 
     from ttgraph.cli.app import app
 
