@@ -18,7 +18,8 @@ main()
 
 def test_a_locked_report_leaves_the_large_packages_unloaded(store):
     write("t.md", "{{ SELECT 1 AS one }}")
-    command = [sys.executable, "-c", LOADED, "report", "t.md", "--data", store, "--model", "none"]
+    command = [sys.executable, "-c", LOADED, "report", "t.md", "--data", "store.sqlite"]
+    command += ["--model", "none"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     unused = {"langsmith.types.run", "langgraph_sdk.client", "rich.console", "duckdb", "numpy"}
     assert "ttgraph.graph.agent" in done.stdout.split()
