@@ -23,6 +23,7 @@ _ENCODINGS = (
     *("gb18030", "cp950", "cp932", "cp949"),
     *("cp1252", "cp1251", "cp1253", "cp1255", "cp1256"),
 )
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1f]")
 _FOREIGN_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][0-9\x40-\xff]*")
 
 
@@ -61,7 +62,8 @@ def read_text(path: Path, what: str, *, max_bytes: int) -> str:
         text = data.decode(encoding or "utf-8")
     except UnicodeDecodeError:
         encoding = None
-    if encoding is None:
+    # Any bytes can be read in some encoding, but text has next to no control characters.
+    if encoding is None or len(_CONTROL.findall(text)) * 50 > len(text.rstrip("\0")) + 100:
         raise InputError(f"The {what} {path} is not readable text.", "Save it as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

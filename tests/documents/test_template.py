@@ -121,7 +121,7 @@ def test_footnotes_and_text_boxes_are_read_where_they_stand_and_once():
     )
     assert [(p.request.text, p.place) for p in template.placeholders] == [
         ("a", "paragraph 2"),
-        ("note", "footnotes, paragraph 1"),
+        ("note", "paragraph 2, footnote"),
         ("box", "paragraph 2, text box"),
         ("b", "paragraph 3"),
         ("last", "footer, paragraph 1"),
@@ -218,7 +218,7 @@ def test_jinja_tags_and_a_lack_of_placeholders_get_a_warning():
         ("a.docx", b"plain text", "damaged"),
         ("a.docx", b"", "damaged"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + bytes(99), "password"),
-        ("a.pdf", b"%PDF", "not a Markdown or Word file"),
+        ("a.pdf", b"%PDF", "not a Markdown, Word or PowerPoint file"),
         ("a.md", bytes(range(256)) + bytes(999), "not readable text"),
         ("a.md", None, "does not exist"),
     ],

@@ -113,17 +113,26 @@ def _number_format(code: str) -> str:
     return f'<c:numFmt formatCode="{xml_text(code)}" sourceLinked="0"/>'
 
 
-def _labels(code: str, place: str, size: int = 8, shares: bool = False) -> str:
-    shown = _flags(
-        dLblPos=place,
-        showLegendKey=0,
-        showVal=int(not shares),
-        showCatName=0,
-        showSerName=0,
-        showPercent=int(shares),
-        showBubbleSize=0,
+def _labels(code: str, place: str, *, only: int | None = None) -> str:
+    """Each point's value, or that of `only` one."""
+    look = f"{_number_format(code)}{_NO_FILL}{_font(8, INK)}{_flags(dLblPos=place)}{_shown('Val')}"
+    if only is not None:
+        look = f"<c:dLbl>{_flags(idx=only)}{look}</c:dLbl>{_shown()}"
+    return f"<c:dLbls>{look}</c:dLbls>"
+
+
+def _slice_labels(code: str, shares: bool) -> str:
+    """Each slice is named where it is, so that no reader must match colours with a legend."""
+    look = f"{_number_format('0.0%' if shares else code)}{_NO_FILL}{_font(9, INK)}"
+    shown = _flags(dLblPos="outEnd") + _shown("CatName", "Percent" if shares else "Val")
+    return (
+        f"<c:dLbls>{look}{shown}<c:separator> </c:separator>{_flags(showLeaderLines=1)}</c:dLbls>"
     )
-    return f"<c:dLbls>{_number_format(code)}{_NO_FILL}{_font(size, INK)}{shown}</c:dLbls>"
+
+
+def _shown(*parts: str) -> str:
+    names = ("LegendKey", "Val", "CatName", "SerName", "Percent", "BubbleSize")
+    return _flags(**{f"show{name}": int(name in parts) for name in names})
 
 
 def _axis_ids(axes: tuple[int, int]) -> str:
@@ -138,9 +147,8 @@ class _Chart:
     def xml(self, paper: str, data: str) -> str:
         spec = self.spec
         legend = ""
-        if spec.kind == "pie" or (len(spec.series) > 1 and spec.kind != "scatter"):
-            place = _flags(legendPos="r" if spec.kind == "pie" else "b", overlay=0)
-            legend = f"<c:legend>{place}{_font(9, INK)}</c:legend>"
+        if len(spec.series) > 1 and spec.kind != "scatter":
+            legend = f"<c:legend>{_flags(legendPos='b', overlay=0)}{_font(9, INK)}</c:legend>"
         # LibreOffice sets a whole title in one size, so a note goes under the plot where it can.
         title = _title(spec.title, 11, spec.note if spec.kind in ("pie", "scatter") else "")
         return (
@@ -240,8 +248,9 @@ class _Chart:
             marked = (len(series.values) <= _MOST_MARKERS and not dashed) or None in series.values
             line = _line(series.colour, 1.25 if dashed else 2, dashed)
             look = f"<c:spPr>{line}</c:spPr>{_marker(series.colour, 5 * marked)}"
-        if spec.is_labelled(series):
-            look += _labels(spec.second_code if series.second else spec.value_code, "t")
+        if points := spec.labelled_points(series):
+            code = spec.second_code if series.second else spec.value_code
+            look += _labels(code, "t", only=None if spec.is_labelled(series) else points[0])
         return self._series(at, look, _flags(smooth=0))
 
     def _pie(self) -> str:
@@ -251,7 +260,7 @@ class _Chart:
             f"<c:spPr>{_fill(colour)}{_line('FFFFFF', 1.25)}</c:spPr></c:dPt>"
             for index, colour in enumerate(spec.slice_colours)
         )
-        look += _labels("0.0%" if spec.shares else spec.value_code, "outEnd", 9, bool(spec.shares))
+        look += _slice_labels(spec.value_code, bool(spec.shares))
         series = self._series(0, look)
         return f"<c:pieChart>{_flags(varyColors=1)}{series}{_flags(firstSliceAng=0)}</c:pieChart>"
 

@@ -156,7 +156,9 @@ class _Scene:
         if self.spec.horizontal:
             self.write(x + 3 * side, y, text, 8, "end" if below else "start")
         else:
-            self.write(x, y - gap * side, text, 8, "middle")
+            self.write(
+                min(x, self.width - width_of(text, 8) / 2), y - gap * side, text, 8, "middle"
+            )
 
     def bar(self, place: float, width: float, ends: Point, colour: str, edge: float = 0) -> None:
         near, far, (start, end) = place - width / 2, place + width / 2, ends
@@ -202,12 +204,13 @@ class _Scene:
     def line(self, series: Series) -> None:
         few = len(self.spec.categories) <= _MOST_MARKERS
         runs: list[list[Point]] = [[]]
+        labelled = set(self.spec.labelled_points(series))
         for at, value in enumerate(series.values):
             if value is None:
                 runs.append([])
                 continue
             runs[-1].append(point := self.point(at, value, series.second))
-            if self.spec.is_labelled(series):
+            if at in labelled:
                 around = [v for v in series.values[max(at - 1, 0) : at + 2] if v is not None]
                 dip = value < sum(around) / len(around) and point[1] < self.bottom - 16
                 self.label(point, series.labels[at], dip and series.mark != "dots", gap=9)

@@ -91,6 +91,13 @@ class ChartSpec:
         """Of bars with a line, only the line has labels, which would run into the bars' own."""
         return self.labelled and series.mark != "target" and (series.second or not self.second)
 
+    def labelled_points(self, series: Series) -> list[int]:
+        """Of a line: all of them if there is room, or else the latest, if it is the only line."""
+        known = [at for at, value in enumerate(series.values) if value is not None]
+        if self.is_labelled(series):
+            return known
+        return known[-1:] if self.kind == "line" and len(self.series) == 1 else []
+
     def steps(self) -> list[tuple[float, float]]:
         """Where each bar of a waterfall starts and ends."""
         values = [value or 0.0 for value in self.series[0].values]

@@ -242,9 +242,6 @@ class _Composer:
         if not isinstance(visual, Figure) and self._is_narrow(visual):
             # Across a whole slide, the eye loses the row between a name and its figures.
             room = room._replace(width=min(room.width, _NARROW_TABLE * tables.SIZE))
-        if isinstance(visual, Figure) and visual.spec.kind == "pie" and room == CONTENT:
-            # Its legend stands at the right edge, and must stay near.
-            room = room._replace(left=room.left + room.width / 7, width=room.width * 5 / 7)
         if isinstance(visual, Table):
             return self._table(visual, room)
         asked, caption = self.filling.used[visual.key], ""
