@@ -30,8 +30,8 @@ ORDER = {
     "pieChart": "varyColors ser firstSliceAng",
     "scatterChart": "scatterStyle varyColors ser axId",
     "ser": "idx order tx spPr invertIfNegative marker dPt dLbls cat val xVal yVal smooth",
-    "dLbls": "dLbl numFmt spPr txPr dLblPos showLegendKey showVal showCatName showSerName showPercent "
-    "showBubbleSize separator showLeaderLines",
+    "dLbls": "dLbl numFmt spPr txPr dLblPos showLegendKey showVal showCatName showSerName "
+    "showPercent showBubbleSize separator showLeaderLines",
     "scaling": "orientation max min",
     "catAx": f"{AXIS} spPr txPr crossAx crosses auto lblAlgn lblOffset tickLblSkip noMultiLvlLbl",
     "valAx": f"{AXIS} spPr txPr crossAx crosses crossBetween majorUnit",
