@@ -6,7 +6,7 @@ import pytest
 from langchain_core.language_models import FakeListChatModel
 from langchain_core.messages import AIMessage, HumanMessage
 
-from tests.context.chats import Scripted, ScriptedWithTools
+from tests.context.chats import Scripted, ScriptedWithTools, tool_schema
 from ttgraph.errors import BudgetError, InputError, ModelError, ModelUnavailable
 from ttgraph.models.base import Reply, ReplyCutOff
 from ttgraph.models.chat import open_model
@@ -134,3 +134,22 @@ def test_thinking_text_is_no_part_of_a_reply(said, answer):
 def test_a_reply_that_is_not_json_is_a_model_error():
     with pytest.raises(ModelError, match="not JSON"):
         Reply("{oops").json()
+
+
+@pytest.mark.parametrize(
+    ("said", "called"),
+    [
+        ('One moment. <tool_call>{"name": "look", "arguments": {"city": "北京"}}</tool_call>', 1),
+        ('<tool_call>\n{"name": "look", "arguments": {"city": "北京"}}\n</tool_call>' * 2, 2),
+        ('<tool_call>{"name": "look", "arguments": {"city": "北京"}}', 1),
+        ('<think><tool_call>{"name": "look", "arguments": {}}</tool_call></think>No need.', 0),
+        ('<tool_call>{"name": "other", "arguments": {}}</tool_call>', 0),
+        ("Write <tool_call>JSON</tool_call> to call one.", 0),
+    ],
+)
+def test_a_call_that_the_server_left_in_the_text_is_a_call(said, called):
+    model = open_model(ScriptedWithTools(answer=lambda _: said))
+    reply = model.call(HELLO, tools=[tool_schema("look")])
+    assert [call["args"] for call in reply.tool_calls] == [{"city": "北京"}] * called
+    assert bool(reply.text) != bool(called)
+    assert not model.call(HELLO).tool_calls

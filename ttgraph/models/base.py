@@ -26,6 +26,8 @@ from ttgraph.models.tokens import (
     framing_tokens,
     message_text,
 )
+from ttgraph.models.tool_names import name_of
+from ttgraph.models.written_calls import with_written_calls
 from ttgraph.settings import LlmSettings
 
 JsonSchema = Mapping[str, Any]
@@ -84,7 +86,7 @@ class ChatModel(ABC):
         self.settings = settings
         self._slots = slots
         self._correction = Correction()
-        self._seen_thinking = False
+        self._seen_thinking = self._writes_calls = False
         self._seen_aloud: bool | None = None
 
     @property
@@ -170,8 +172,11 @@ class ChatModel(ABC):
             limit = min(
                 self.window - size, room + _LONGEST_THINKING * self.settings.thinking_tokens
             )
-        message = self._sent(messages, schema, tools, size, limit, stream and self._may_stream())
-        reply, cut_off = self._reply(message), _was_cut_off(message)
+        stream = stream and self._may_stream() and not (tools and self._writes_calls)
+        message = self._sent(messages, schema, tools, size, limit, stream)
+        called = with_written_calls(message, list(map(name_of, tools)))
+        self._writes_calls = self._writes_calls or called is not message
+        reply, cut_off = self._reply(called), _was_cut_off(message)
         if self._reports_prompt(schema):
             self.learn(messages, tools, reply.prompt_tokens or 0)
         else:
