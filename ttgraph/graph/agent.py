@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 from weakref import WeakValueDictionary
 
+from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, HumanMessage
 from langchain_core.runnables.config import var_child_runnable_config
 
@@ -37,6 +38,7 @@ from ttgraph.places import Places
 from ttgraph.queries import Ladder
 from ttgraph.semantics import Meaning
 from ttgraph.settings import Settings
+from ttgraph.stopping import can_be_stopped, raise_if_stopped
 
 if TYPE_CHECKING:
     from langchain_core.tools import BaseTool
@@ -286,7 +288,7 @@ class Agent:
         try:
             for event in self._graph.stream(
                 given,
-                {"configurable": options},
+                {"configurable": options, "callbacks": [_HangUp()] if can_be_stopped() else None},
                 stream_mode=["values", "custom", "messages"] if progress else ["values"],
                 output_keys=list(State.__annotations__),
             ):
@@ -298,6 +300,13 @@ class Agent:
         finally:
             var_child_runnable_config.reset(outer)
         return cast(State, state)
+
+
+class _HangUp(BaseCallbackHandler):
+    """Ends a model's stream once its run is stopped, so that its server stops writing too."""
+
+    def on_llm_new_token(self, *_: Any, **__: Any) -> None:
+        raise_if_stopped()
 
 
 def _progress(mode: str, value: Any) -> Progress | None:

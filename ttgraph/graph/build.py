@@ -38,6 +38,7 @@ from ttgraph.nodes import (
     stage_node,
     start_run,
 )
+from ttgraph.stopping import raise_if_stopped
 
 RAISE_ERRORS = "ttgraph_raise_errors"
 """A `configurable` flag: an expected error leaves the graph as itself, not as a message."""
@@ -191,4 +192,7 @@ def _step(node: Node, services: Services) -> Any:
 def _traced(node: Node, state: Any, services: Services, *, last: bool = False) -> Any:
     run = state.get("context", state)["run"]
     with bound_contextvars(trace_id=run["trace_id"]), in_snapshot(run, services, last=last):
+        # A run that has come to its end has done its work, which must then be recorded.
+        if not last:
+            raise_if_stopped()
         return node(state, services)

@@ -6,7 +6,7 @@ import re
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -29,6 +29,7 @@ from ttgraph.models.tokens import (
 from ttgraph.models.tool_names import name_of
 from ttgraph.models.written_calls import with_written_calls
 from ttgraph.settings import LlmSettings
+from ttgraph.stopping import on_stop, raise_if_stopped
 
 JsonSchema = Mapping[str, Any]
 
@@ -268,7 +269,12 @@ class ChatModel(ABC):
                 outcome.set_exception(error)
 
         threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
-        if not wait([outcome], self.settings.timeout).done:
+        stopped: Future[Any] = Future()
+        with on_stop(lambda: stopped.set_result(None)):
+            raise_if_stopped()
+            ended = wait([outcome, stopped], self.settings.timeout, FIRST_COMPLETED).done
+        raise_if_stopped()
+        if not ended:
             raise self._timed_out()
         return outcome.result()
 

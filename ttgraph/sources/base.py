@@ -18,6 +18,7 @@ from ttgraph.sources.catalog import Catalog
 from ttgraph.sources.guard import Statement
 from ttgraph.sources.result import Result
 from ttgraph.sources.snapshot import one_at_a_time
+from ttgraph.stopping import on_stop, raise_if_stopped
 
 MAX_RESULT_BYTES = 500_000_000
 
@@ -72,6 +73,7 @@ class Source(ABC):
         values = _values(statement, params or {})
         limit = self.settings.max_rows if max_rows is None else max_rows
         with one_at_a_time():
+            raise_if_stopped()
             return self._result(statement, values, limit, timeout or self.settings.timeout)
 
     def _result(
@@ -81,6 +83,7 @@ class Source(ABC):
         try:
             columns, found = self._fetch(statement, values, limit + 1, seconds)
         except Overtime:
+            raise_if_stopped()
             if self._interrupts != interrupts:
                 raise QueryError("The query was interrupted.", "Run it again.") from None
             raise QueryTimeout(
@@ -107,7 +110,8 @@ class Source(ABC):
     def _stoppable(self, stop: Callable[[], object]) -> Iterator[None]:
         self._stoppers.append(stop)
         try:
-            yield
+            with on_stop(stop):
+                yield
         finally:
             self._stoppers.remove(stop)
 

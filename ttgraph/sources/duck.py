@@ -28,6 +28,7 @@ from ttgraph.sources.base import (
 from ttgraph.sources.catalog import Catalog, Column, ColumnKind, ForeignKey, Table
 from ttgraph.sources.guard import Statement
 from ttgraph.sources.snapshot import saw
+from ttgraph.stopping import raise_if_stopped
 
 _POLL_SECONDS = 0.1
 _TRIES = 3
@@ -158,6 +159,7 @@ class DuckSource(Source):
                     f"SET search_path = {literal(search_path)};"
                     f"SET max_execution_time = {max(round(seconds * 1000), 1)}"
                 )
+                raise_if_stopped()
                 yield cursor
         except duckdb.PermissionException as error:
             raise refused(complaint(error)) from None

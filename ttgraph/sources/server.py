@@ -21,6 +21,7 @@ from ttgraph.sources.drivers import DRIVERS, Driver
 from ttgraph.sources.guard import Statement
 from ttgraph.sources.reflection import reflect
 from ttgraph.sources.snapshot import Hold, holding
+from ttgraph.stopping import raise_if_stopped
 
 CONNECTIONS = 8
 T = TypeVar("T")
@@ -111,6 +112,7 @@ class ServerSource(Source):
         sql = escaped.joined(["%s"] * len(values))
 
         def fetch(connection: sa.Connection) -> Fetched:
+            raise_if_stopped()
             started, interrupts = time.monotonic(), self._interrupts
             fetched = self._driver.fetch(connection, sql, values, rows, seconds)
             # MySQL answers as if all were well when some functions are cut short.

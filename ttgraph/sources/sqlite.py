@@ -30,6 +30,7 @@ from ttgraph.sources.base import (
 from ttgraph.sources.catalog import Catalog, Column, ColumnKind, ForeignKey, Table
 from ttgraph.sources.guard import Statement
 from ttgraph.sources.snapshot import Hold, holding
+from ttgraph.stopping import is_stopped
 
 MAX_VALUE_BYTES = 64_000_000
 SAMPLE_ROWS = 200
@@ -123,7 +124,7 @@ class SqliteSource(Source):
         deadline, interrupts = time.monotonic() + seconds, self._interrupts
 
         def must_stop() -> bool:
-            return time.monotonic() > deadline or self._interrupts != interrupts
+            return time.monotonic() > deadline or self._interrupts != interrupts or is_stopped()
 
         try:
             with (
