@@ -3,6 +3,8 @@ from .answers import advice_of as advice_of
 from .answers import is_empty as is_empty
 from .answers import kind_of as kind_of
 from .answers import within_limit as within_limit
+from .editing import append as append
+from .editing import reword as reword
 from .file_names import OFFERED_SUFFIXES as OFFERED_SUFFIXES
 from .file_names import default_name as default_name
 from .file_names import templates_in as templates_in

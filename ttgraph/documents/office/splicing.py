@@ -35,15 +35,46 @@ def splice(paragraph: Element, start: int, end: int, text: str) -> None:
         space = word.W if paragraph.tag == word.P else A
         run = paragraph.makeelement(space + "r")
         run.append(run.makeelement(space + "t"))
-        _set(run[0], left)
         paragraph.insert(len(paragraph) - len(paragraph.findall(A + "endParaRPr")), run)
+        _set(run[0], left)
+
+
+def text_across(root: Element) -> str:
+    """The text of all the paragraphs under `root`, with a line for each."""
+    return "\n".join(_text(paragraph) for paragraph in root.iter(word.P, A + "p"))
+
+
+def splice_across(root: Element, start: int, end: int, text: str) -> None:
+    """As `splice`, for a range of `text_across`. A paragraph that it empties is removed."""
+    position = 0
+    for paragraph in list(root.iter(word.P, A + "p")):
+        length = len(_text(paragraph))
+        if position <= start < position + length:
+            splice(paragraph, start - position, end - position, text)
+        elif start < position < end:
+            splice(paragraph, 0, end - position, "")
+            if position + length < end:
+                paragraph.getparent().remove(paragraph)
+        position += length + 1
+
+
+def _text(paragraph: Element) -> str:
+    return "".join(map(text_in, items_of(paragraph)))
 
 
 def _set(item: Element, text: str) -> None:
-    if item.tag == word.T:
-        word.set_text(item, text)
+    """Word breaks a line within its run, and PowerPoint between two runs."""
+    line, is_broken, rest = text.partition("\n")
+    in_word = item.tag == word.T
+    if in_word:
+        word.set_text(item, line)
     else:
-        item.text = text
+        item.text = line
+    if is_broken:
+        before = item if in_word else item.getparent()
+        before.addnext(after := copy.deepcopy(before))
+        before.addnext(item.makeelement((word.W if in_word else A) + "br"))
+        _set(after if in_word else after.find(A + "t"), rest)
 
 
 def run_at(paragraph: Element, start: int, end: int) -> Element:
