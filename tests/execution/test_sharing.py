@@ -2,6 +2,7 @@
 
 from datetime import date
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -25,6 +26,7 @@ SHARED = [
     f" FROM orders WHERE {MAY}) SELECT a.x - b.x AS grew FROM a CROSS JOIN b",
     "SELECT order_id, amount / (SELECT SUM(amount) FROM orders) AS part FROM orders ORDER BY 1",
 ]
+WHOLE = ("SUM", "MAX")
 ALONE = [
     "SELECT SUM(amount) AS x FROM orders GROUP BY customer_id ORDER BY 1",
     "SELECT SUM(amount) AS x FROM orders HAVING COUNT(*) > 9",
@@ -42,6 +44,26 @@ def test_each_query_gets_the_result_that_it_gives_alone(database):
             probe.parameter(date(2024, month, 1))
         together = run_together(SHARED + ALONE, probe)
         assert together == {sql: probe.source.run(sql, probe.values) for sql in SHARED}
+
+
+@on_every_engine
+@pytest.mark.parametrize("whole", [[], [f"SELECT {f}(amount) AS x FROM orders" for f in WHOLE]])
+def test_the_cells_of_a_large_grid_are_read_as_groups(database, queries_run, whole):
+    database.open_shop()
+    cells = [
+        f"SELECT {call} AS x FROM orders WHERE customer_id = {customer} AND {period}"
+        for call in ("COUNT(DISTINCT order_date)", "AVG(amount)", "SUM(order_id)")
+        for customer in (1, 2, 9)
+        for period in (MAY, JUNE)
+    ]
+    with database.agent() as agent:
+        probe = Probe(agent.parts.source(None))
+        for month in (5, 6, 7):
+            probe.parameter(date(2024, month, 1))
+        together = run_together(cells + whole, probe)
+        is_grouped = any("GROUP BY customer_id" in sql for sql in queries_run)
+        assert is_grouped == (not whole or database.engine != "sqlite")
+        assert together == {sql: probe.source.run(sql, probe.values) for sql in cells + whole}
 
 
 def test_a_grid_is_read_in_one_scan_and_each_figure_keeps_its_sql(database, queries_run):

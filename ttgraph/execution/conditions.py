@@ -8,6 +8,8 @@ Tests = tuple[str, ...]
 """SQL conditions that must all hold."""
 
 _DAY = re.compile(r":d(\d{8})|'(\d{4}-\d\d-\d\d)'")
+_NAME = r"""(?:[^\W\d]\w*|"[^"]+"|`[^`]+`)"""
+_ONE_VALUE = re.compile(rf"({_NAME}(?:\.{_NAME})*) ?= ?(?:'(?:[^']|'')*'|:\w+|\d+)")
 
 
 def all_of(tests: Iterable[str]) -> str:
@@ -21,6 +23,11 @@ def where(tests: Iterable[str]) -> str:
 
 def has_a_day(test: str) -> bool:
     return _DAY.search(test) is not None
+
+
+def key_of(test: str) -> str:
+    """The column that `test` holds to one value, if that is all that it does."""
+    return found[1] if (found := _ONE_VALUE.fullmatch(test)) else ""
 
 
 def any_of(choices: Iterable[Tests]) -> str:

@@ -11,16 +11,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
+from itertools import chain
 from typing import Any
 
 from ttgraph.errors import QueryError
-from ttgraph.execution.conditions import all_of, any_of, has_a_day, where
-from ttgraph.execution.probing import Probe
+from ttgraph.execution.conditions import Tests, all_of, any_of, has_a_day, key_of, where
+from ttgraph.execution.probing import MOST_ROWS, Probe, flag
 from ttgraph.execution.totals import Aggregate, Span, Text, Total
 from ttgraph.sources import Result
 
 MOST_TOTALS = 100
 """In one query, which keeps it under every engine's limits on columns and on depth."""
+FEWEST_GROUPED = 12
+"""With fewer cells, a test of each row for each of them costs less than grouping the rows."""
 
 Values = dict[Total, list[Any]]
 
@@ -54,20 +57,52 @@ def run_together(queries: Sequence[str], probe: Probe) -> dict[str, Result]:
 
 
 def _scan(totals: list[Total], probe: Probe) -> Values:
-    common = [test for test in totals[0].tests if all(test in total.tests for total in totals)]
-    own = {total: tuple(t for t in total.tests if t not in common) for total in totals}
-    calls = {
-        total: [_call(aggregate, own[total], probe.dialect) for _, aggregate in total.aggregates]
-        for total in totals
-    }
-    outputs = list(dict.fromkeys(call for each in calls.values() for call in each))
+    """One scan, or two where a grid's cells are better taken as groups."""
+    own = _own_tests(totals)
+    by_keys = defaultdict(list)
+    for total, tests in own.items():
+        by_keys[tuple(sorted(set(filter(None, map(key_of, tests)))))].append(total)
+    by_keys.pop((), None)
+    keys, cells = max(by_keys.items(), key=lambda pair: len(pair[1]), default=((), []))
+    rest = [total for total in totals if total not in cells]
+    # SQLite sorts rows to group them, which gains too little to pay for a second scan.
+    if len(cells) < FEWEST_GROUPED or (rest and probe.dialect == "sqlite"):
+        return _read(totals, (), probe)
+    return _read(cells, keys, probe) | (_scan(rest, probe) if len(rest) > 1 else {})
+
+
+def _own_tests(totals: list[Total]) -> dict[Total, Tests]:
+    common = set.intersection(*(set(total.tests) for total in totals))
+    return {total: tuple(t for t in total.tests if t not in common) for total in totals}
+
+
+def _read(totals: list[Total], keys: tuple[str, ...], probe: Probe) -> Values:
+    """With `keys`, each total is of one group, and no row is tested for each total in turn."""
+    own = _own_tests(totals)
+    common = [test for test in totals[0].tests if test not in own[totals[0]]]
+    picks, calls = {}, {}
+    for total, tests in own.items():
+        picks[total] = flag(all_of(t for t in tests if key_of(t) in keys) or "1 = 1")
+        left = tuple(test for test in tests if key_of(test) not in keys)
+        calls[total] = [_call(aggregate, left, probe.dialect) for _, aggregate in total.aggregates]
+    outputs = list(dict.fromkeys([*picks.values(), *chain.from_iterable(calls.values())]))
     # Periods first: they are what an index is on, and they turn most rows away at little cost.
     periods = any_of(tuple(filter(has_a_day, tests)) for tests in own.values())
     others = any_of(tuple(t for t in tests if not has_a_day(t)) for tests in own.values())
     listed = ", ".join(f"{call} AS a{at}" for at, call in enumerate(outputs))
     sql = f"SELECT {listed} {totals[0].rows}{where([*common, periods, others])}"
-    found = dict(zip(outputs, probe.source.run(sql, probe.values).rows[0], strict=True))
-    return {total: [found[call] for call in each] for total, each in calls.items()}
+    sql += f" GROUP BY {', '.join(keys)}" if keys else ""
+    rows = probe.source.run(sql, probe.values, max_rows=MOST_ROWS).rows
+    groups = [dict(zip(outputs, row, strict=True)) for row in rows]
+    values = {}
+    for total in totals:
+        match [group for group in groups if group[picks[total]]]:
+            case []:
+                values[total] = [0 if a.function == "COUNT" else None for _, a in total.aggregates]
+            case [group]:
+                values[total] = [group[call] for call in calls[total]]
+    # Any other is left to run by itself: to MySQL, both of the groups '1' and '01' equal 1.
+    return values
 
 
 def _call(aggregate: Aggregate, tests: tuple[str, ...], dialect: str) -> str:
