@@ -151,6 +151,14 @@ def test_a_wide_table_goes_on_in_parts():
     assert sum(len(row) - 1 for row in rows) == 20
 
 
+def test_a_paragraph_on_a_bullet_becomes_a_bullet_for_each_sentence():
+    answers = {"t": {"result": 1, "text": "It rose 1.5%. Then it fell."}}
+    [slide] = slides(
+        deck({"title": "T", "body": "{{ text: t }}", "boxes": ["{{ text: t }}"]}), answers
+    )
+    assert texts(slide)[1:] == ["It rose 1.5%.\nThen it fell.", "It rose 1.5%. Then it fell."]
+
+
 def test_a_long_list_runs_on_and_a_slightly_long_one_shrinks():
     body = "{{ each: long | limit=%d }}{{ .shop }}" + END
     shown = slides(deck({"title": "T", "body": body % 60}), ANSWERS)

@@ -233,6 +233,20 @@ def test_a_total_that_cannot_be_worked_out_is_blank_and_the_author_is_told(store
     assert "total of Mean is left blank" in done.warnings[0]
 
 
+@pytest.mark.parametrize(
+    ("outer", "inner", "total"),
+    [
+        ("MAX", "SUM(amount)", ""),
+        ("SUM", "COUNT(DISTINCT product)", ""),
+        ("SUM", "COUNT(*)", "4"),
+    ],
+)
+def test_figures_for_groups_are_totalled_only_if_they_are_sums(store, outer, inner, total):
+    groups = f"SELECT region, {inner} AS x FROM sales WHERE sale_id <= 4 GROUP BY 1"
+    sql = f"SELECT region, {outer}(x) AS y FROM ({groups}) AS g GROUP BY 1"
+    assert report(store, f"{{{{ table: {sql} | totals }}}}")[1][-1] == f"| Total | {total} |"
+
+
 def test_an_authors_pivot_has_both_totals(store):
     sql = "SELECT region, product, MAX(amount) AS most FROM sales GROUP BY 1, 2 ORDER BY 1"
     _, lines = report(store, f"{{{{ table: {sql} | across=product, totals, integer }}}}")

@@ -246,5 +246,12 @@ def _summed_columns(sql: str, count: int) -> dict[int, bool]:
             else:
                 break
         if node.find(exp.AggFunc, exp.Window):
-            found[index] = isinstance(node, exp.Sum | exp.Count) and not node.find(exp.Distinct)
+            # A sum of averages or of distinct counts adds up no better than they do.
+            read = {column.name.lower() for column in node.find_all(exp.Column)}
+            parts = [node, *(a for a in tree.find_all(exp.Alias) if a.alias.lower() in read)]
+            calls = [call for part in parts for call in part.find_all(exp.AggFunc, exp.Window)]
+            found[index] = all(
+                isinstance(call, exp.Sum | exp.Count) and not call.find(exp.Distinct)
+                for call in (node, *calls)
+            )
     return found

@@ -21,7 +21,13 @@ from ttgraph.documents.slides.measure import (
     room_for_a_drawing,
 )
 from ttgraph.documents.slides.package import Layout
-from ttgraph.documents.slides.text import fitted_text, keep_on_one_line, put_words, with_paragraphs
+from ttgraph.documents.slides.text import (
+    as_bullets,
+    fitted_text,
+    keep_on_one_line,
+    put_words,
+    with_paragraphs,
+)
 from ttgraph.documents.slides.xml import (
     CELL,
     FRAME,
@@ -113,7 +119,8 @@ class SlideFiller:
             cause = "A table's cell on a slide cannot hold a chart. Put it in a text box."
             piece = gap_for(self.filling, piece.key, cause)
         words = piece if isinstance(piece, Words) else Words(words_of(piece).strip())
-        put_words(words, run)
+        if words.state != "prose" or not as_bullets(words.text, run, shape, self.layout):
+            put_words(words, run)
         if words.number is None:
             return
         if (cell := above(run, CELL)) is not None:

@@ -22,11 +22,13 @@ from ttgraph.documents.slides.xml import (
     role_of,
     text_of,
 )
+from ttgraph.documents.surroundings import sentences
 
 _FAILED = (
     '<a:solidFill><a:srgbClr val="A4161A"/></a:solidFill>'
     '<a:highlight><a:srgbClr val="FFFF00"/></a:highlight>'
 )
+_BULLETS = tuple(A + name for name in ("buNone", "buChar", "buAutoNum", "buBlip"))
 _FITS = tuple(A + name for name in ("noAutofit", "normAutofit", "spAutoFit"))
 # The sizes that are tried, as parts of the author's, before text runs on to another slide.
 _SCALES = (1, 0.9, 0.8, 0.7)
@@ -46,6 +48,21 @@ def put_words(words: Words, run: Element) -> None:
         run.getprevious().find(T).text = line
         run.addprevious(run.makeelement(BREAK))
     run.find(T).text = last
+
+
+def as_bullets(text: str, run: Element, shape: Element, layout: Layout) -> bool:
+    """Give each sentence a bullet, if the run is all of a paragraph that has one."""
+    paragraph = run.getparent()
+    styles = layout.paragraph_styles(shape, paragraph)
+    bullet = next((child.tag for style in styles for child in style if child.tag in _BULLETS), None)
+    if bullet in (None, _BULLETS[0]) or text_of(paragraph).strip() != run.findtext(T):
+        return False
+    *first, last = sentences(text) or [""]
+    for sentence in first:
+        run.find(T).text = sentence
+        paragraph.addprevious(copy.deepcopy(paragraph))
+    run.find(T).text = last
+    return True
 
 
 def keep_on_one_line(run: Element, shape: Element, layout: Layout, width: float) -> None:

@@ -64,6 +64,9 @@ def _worked_out(
         exp.Rollup, exp.Cube, exp.GroupingSets
     ):
         return
+    if any(inner.args.get("group") for inner in tree.find_all(exp.Select) if inner is not tree):
+        # The mean or the largest of figures for groups is not that of all their rows.
+        return
     measures = [
         at for at, selected in enumerate(tree.selects) if at not in keys and _is_aggregate(selected)
     ]
