@@ -17,6 +17,7 @@ from .periods import find_periods as find_periods
 from .periods import parse_period as parse_period
 from .periods.period import MONTH_NAMES as MONTH_NAMES
 from .periods.period import add_months as add_months
+from .periods.period import step as step
 from .phrases import any_of as any_of
 from .phrases import blank as blank
 from .phrases import expression as expression

@@ -15,7 +15,9 @@ from ttgraph.sources import Grain
 
 Value = bool | int | float | str | Binding
 """A stored value, or a binding to a parameter or to an earlier answer."""
-Function = Literal["sum", "avg", "min", "max", "count", "distinct", "median", "percentile"]
+Function = Literal[
+    "sum", "avg", "min", "max", "count", "distinct", "median", "percentile", "nearest_rank"
+]
 
 
 class Span(Part):
@@ -77,7 +79,8 @@ class Aggregate(Measure):
     over: str = ""
     """The table in whose rows the values are taken, if not their own: customers, in orders."""
     fraction: float | None = None
-    """Of a `percentile`: 0.9 is the 90th. It lies between two values in proportion."""
+    """Of a `percentile`: 0.9 is the 90th. It lies between two values in proportion, while
+    `nearest_rank` takes the first value that reaches the fraction."""
 
     def check(self) -> None:
         _check_fraction(self.function, self.fraction)
@@ -285,10 +288,10 @@ class Between(Condition):
 
 
 class Matches(Condition):
-    """A test of text, in any case. In the text of a `like`, `%` and `_` are SQL's wildcards."""
+    """A test of text, in any case but for `like`. That and `ilike` take SQL's wildcards."""
 
     of: Ref
-    how: Literal["contains", "starts", "ends", "like"]
+    how: Literal["contains", "starts", "ends", "like", "ilike"]
     text: str
 
 
@@ -514,6 +517,16 @@ def _check_rows(conditions: tuple[Condition, ...]) -> None:
 def _check_fraction(function: Function, fraction: float | None) -> None:
     fits = fraction is not None and 0 <= fraction <= 1
     require(
-        fits if function == "percentile" else fraction is None,
+        fits if function in ("percentile", "nearest_rank") else fraction is None,
         "A percentile takes a fraction from 0 to 1, and no other aggregate does.",
     )
+
+
+def current(part: Any) -> Any:
+    """A plan or a measure of the old reader's, in the algebra."""
+    from ttgraph.plans import version1
+
+    if isinstance(part, Part):
+        return part
+    data = part.model_dump(mode="json", exclude_defaults=True)
+    return version1._measure(data) if "aggregate" in data else version1.plan_of_version1(data)

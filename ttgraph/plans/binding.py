@@ -8,6 +8,7 @@ from typing import Any
 
 from ttgraph.errors import InputError, QueryError
 from ttgraph.language import parse_period
+from ttgraph.plans.moves import moved, starts_a
 from ttgraph.plans.query import Binding, Occasion, Query
 from ttgraph.sources import Result, guard
 
@@ -57,7 +58,16 @@ def _edge(binding: Binding, occasion: Occasion) -> date:
         raise QueryError(
             "The query needs the report's period.", "Give one, as in --period 2024-06."
         )
-    return period.start if binding.edge == "start" else period.end
+    for move in binding.moves:
+        period = moved(period, move, occasion.fiscal_year_start)
+    day = period.start if binding.edge == "start" else period.end
+    if binding.whole and not starts_a(day, binding.whole, occasion.fiscal_year_start):
+        raise QueryError(
+            f"These data are kept by the {binding.whole}, and {period.label()} is not made of "
+            f"whole {binding.whole}s.",
+            "Give a period that is.",
+        )
+    return day
 
 
 def _param(name: str, occasion: Occasion) -> Any:

@@ -1,11 +1,13 @@
-"""The names of a plan's parts for a reader, and what each column of its result means."""
+"""The names of a plan's parts for a reader."""
 
 from functools import cache
 
-from ttgraph.language import has_chinese, load
-from ttgraph.plans.plan import Measure
+from ttgraph.language import Period, has_chinese, load
+from ttgraph.plans import algebra as a
+from ttgraph.plans.days import TimeStep
+from ttgraph.plans.query import Binding
+from ttgraph.plans.traits import traits_of
 from ttgraph.semantics import Entry, Ref, Schema, spoken, table_of
-from ttgraph.sources import Field
 
 
 @cache
@@ -21,6 +23,7 @@ def capital(text: str) -> str:
 class Labels:
     def __init__(self, schema: Schema, language: str) -> None:
         self.schema = schema
+        self.language = language
         self.chinese = language.startswith("zh")
         self._phrases = load("planner_readings")["zh" if self.chinese else "en"]
 
@@ -35,6 +38,10 @@ class Labels:
             )
         if ref.grain:
             return self.say(ref.grain)
+        if ref.sql:
+            return ref.sql.replace('"', "")
+        if ref == Ref():
+            return self.say("day")
         if ref.unit:
             return self.say("in_unit", self.name(ref.but(unit="")), self._unit(ref.unit))
         definitions = self.schema.definitions
@@ -75,92 +82,123 @@ class Labels:
         parts = parts if all(parts) else [_chinese().get(word) for word in words]
         return "".join(map(str, parts)) if all(parts) else name
 
-    def measure(self, measure: Measure) -> str:
-        if measure.per:
-            below = measure.per
-            each = below.aggregate in ("count", "distinct")
-            bottom = self.name(below.of) if each and not below.filters else self.measure(below)
-            return self.say("per", self.measure(measure.but(per=None)), bottom)
-        of = measure.of
-        if measure.aggregate == "metric":
-            name = self.name(of, "metrics")
-        elif of.column or of.defined or of.grain:
-            name = self.name(of)
-            said = measure.aggregate == "sum" and self.schema.is_additive(of)
-            name = name if said else self.say(measure.aggregate, name)
-        else:
-            name = self.say("count", self.rows(of.table))
-        parts = [str(v) for each in measure.filters for v in each.values if isinstance(v, str)]
-        parts += [self.name(each.on, "filters") for each in measure.filters if each.op == "defined"]
-        return self.say("qualified", name, self.say("list").join(parts)) if parts else name
+    def group(self, group: a.Group) -> str:
+        if isinstance(group, a.Cycle):
+            return self.say(group.unit)
+        if isinstance(group, a.Cohort | a.Age):
+            phrase = "cohort" if isinstance(group, a.Cohort) else "age"
+            return self.say(phrase, self.say(f"unit_{group.grain}"))
+        ref = group.each if isinstance(group, a.Top) else group
+        assert isinstance(ref, Ref)
+        return self.name(ref)
 
-    def counts(self, measure: Measure) -> bool:
-        if measure.per or measure.aggregate != "metric":
-            return not measure.per and measure.aggregate in ("count", "distinct")
-        return self._is_one(measure, "COUNT(")
+    def measure(self, measure: a.Measure) -> str:
+        say, name = self.say, self.measure
+        match measure:
+            case a.Metric(metric):
+                return self.name(Ref(defined=metric), "metrics")
+            case a.Aggregate(function, of) if of.column or of.defined or of.grain or of.sql:
+                said = function == "sum" and self.schema.is_additive(of)
+                return self.name(of) if said else self.aggregate(measure, self.name(of))
+            case a.Aggregate(_, of):
+                return say("count", self.rows(of.table))
+            case a.Rollup(_, of, per):
+                each = say("list").join(map(self.group, per))
+                return self.aggregate(measure, say("per", name(of), each))
+            case a.Number(value):
+                return value.name if isinstance(value, Binding) else str(value)
+            case a.Arithmetic(left, "/", a.Aggregate("count" | "distinct", of)):
+                return say("per", name(left), self.name(of))
+            case a.Arithmetic(left, "/", right) if not isinstance(right, a.Number):
+                return say("per", name(left), name(right))
+            case a.Arithmetic(left, op, right):
+                return say(f"sign {op}", name(left), name(right))
+            case a.Share(part, whole):
+                return (
+                    say("share")
+                    if is_part_of(part, whole)
+                    else say("percent_of", name(part), name(whole))
+                )
+            case a.Change(_, base, shown):
+                against = "variance" if traits_of(self.schema, base).target_of else "change"
+                return say({"amount": against, "percent": f"{against}_percent"}.get(shown, shown))
+            case a.Where(of, conditions):
+                parts = [part for each in conditions for part in self._marks(each)]
+                return say("qualified", name(of), say("list").join(parts)) if parts else name(of)
+            case a.Window():
+                return self.window(measure, name(measure.of) if measure.of else "")
+            case a.Total(of) | a.Overall(of):
+                return say("all", name(of))
+            case a.During(of, span):
+                period = span.phrase or (
+                    span.start
+                    and span.end
+                    and Period(span.start, span.end, span.grain).label(self.language)
+                )
+                return say("qualified", name(of), period) if period else name(of)
+            case a.Dated(of, date):
+                return say("qualified", name(of), self.name(date))
+            case a.Call(_, (first, *_)):
+                return name(first)
+        if isinstance(measure, TimeStep):
+            return self.moved(measure, name(measure.of))
+        return say("result")
 
-    def is_sum(self, metric: Measure) -> bool:
-        return self._is_one(metric, "SUM(")
+    def aggregate(self, measure: a.Aggregate | a.Rollup, of: str) -> str:
+        return self.say(measure.function, of, f"{100 * (measure.fraction or 0):g}")
 
-    def _is_one(self, measure: Measure, function: str) -> bool:
-        """Whether a metric is made of that aggregate alone, with nothing divided by one."""
-        sql = self.schema.formula(measure.of.defined, "metrics").sql.upper()
-        others = {"SUM(", "COUNT(", "AVG(", "MIN(", "MAX("} - {function}
-        divided = "/" in sql and function in sql.split("/", 1)[1]
-        return function in sql and not divided and not any(other in sql for other in others)
+    def window(self, window: a.Window, of: str) -> str:
+        if window.ranks:
+            return self.say("rank")
+        if window.function in ("lag", "lead"):
+            return self.say(window.function, of, window.cells or 1)
+        if window.function == "sum" and window.order and not window.cells:
+            return self.say("cumulative", of)
+        of = self.say(window.function, of, "")
+        return self.say(
+            "moving" if window.cells else "running" if window.order else "all", of, window.cells
+        )
 
-    def measure_field(self, measure: Measure) -> Field:
-        top = measure.but(per=None)
-        additive = top.aggregate in ("sum", "count")
-        if top.aggregate == "metric":
-            metric = self.schema.definitions.metrics[
-                self.schema.formula(top.of.defined, "metrics").name
-            ]
-            form = metric.format or ("integer" if self.counts(top) else None)
-            additive = self.is_sum(top) or self.counts(top)
-            additive = additive and "DISTINCT" not in metric.sql.upper()
-        elif self.counts(top):
-            form = "integer"
-        else:
-            form = self._format(top.of)
-        if form in ("integer", "year", "id") and (measure.per or top.aggregate == "avg"):
-            form = "number"
-        if measure.per and not self.counts(measure.per):
-            form = None
-        form = "percent" if measure.per and measure.percent else form
-        label = capital(self.measure(measure))
-        return Field(label, "measure", form, additive=additive and not measure.per)
+    def moved(self, step: TimeStep, of: str) -> str:
+        say = self.say
+        match step:
+            case a.Shift(_, "previous" | "year" as by, 1):
+                return say("previous" if by == "previous" else "last_year", of)
+            case a.Shift(_, by, count):
+                return say("earlier" if count > 0 else "later", of, abs(count), say(f"unit_{by}"))
+            case a.ToDate(_, since):
+                return (
+                    say("cumulative", of)
+                    if since == "ever"
+                    else say("to_date", of, say(f"unit_{since}"))
+                )
+            case a.Trailing(_, count, unit):
+                return say("trailing", of, count, say(f"unit_{unit}"))
+            case a.FirstDay(_, unit):
+                return say("first_day", of, say(f"unit_{'previous' if unit == 'day' else unit}"))
+        return say("opening" if traits_of(self.schema, step.of).balance else "until_then", of)
 
-    def _format(self, ref: Ref) -> str | None:
-        column = self.schema.plain(ref)
-        if column is None or ref.since or ref.unit:
-            return None
-        entry = self.schema.definitions.columns.get(".".join(column))
-        if entry and entry.format:
-            return entry.format
-        if self.schema.times.form(*column) == "year":
-            return "year"
-        if not self.schema.is_quantity(ref):
-            return "id" if self.schema.is_number(ref) else None
-        return None
+    def _marks(self, test: a.Condition) -> list[str]:
+        """The few words that set a filtered measure's heading apart."""
+        match test:
+            case a.In(_, values):
+                return [value for value in values if isinstance(value, str)]
+            case a.Compare(_, "=", str() as value) | a.Matches(_, _, value):
+                return [value]
+            case a.Named(name):
+                return [self.name(Ref(defined=name), "filters")]
+            case a.AmongTop(_, count, _, descending):
+                return [self.say("top_few" if descending else "bottom_few", count)]
+            case a.Seen(_, a.Before()):
+                return [self.say("returning")]
+            case a.Not(a.Seen(_, by)):
+                return [self.say("new" if isinstance(by, a.Before) else "lost")]
+            case a.Not(inner):
+                return [self.say("other_than", mark) for mark in self._marks(inner)]
+        return []
 
-    def field(self, ref: Ref) -> Field:
-        label = capital(self.name(ref))
-        if ref.grain:
-            return Field(label, "time", grain=ref.grain)
-        column = self.schema.plain(ref)
-        if column is None and not ref.defined:
-            return Field(label, "dimension", None if self.schema.label(ref.table) else "id")
-        form = self._format(ref)
-        if form == "year":
-            return Field(label, "time", form, "year")
-        if column and not ref.since and self.schema.column(*column).kind == "date":
-            return Field(label, "time", grain="day")
-        return Field(label, "dimension", form)
 
-    def listed(self, ref: Ref) -> Field:
-        """In a listing, a quantity is a measure of its row."""
-        field = self.field(ref)
-        if not self.schema.is_quantity(ref):
-            return field
-        return Field(field.label, "measure", field.format, additive=self.schema.is_additive(ref))
+def is_part_of(part: a.Measure, whole: a.Measure) -> bool:
+    """Whether one is the same measure as the other, over fewer rows."""
+    inner = part.of if isinstance(part, a.Where) else None
+    return whole == inner or (isinstance(whole, a.Total | a.Overall) and whole.of in (part, inner))

@@ -122,3 +122,11 @@ class Plan(Node):
     def to_json(self) -> dict[str, Any]:
         """As in `Query.plan`. `Plan.model_validate` reads it back."""
         return self.model_dump(mode="json", exclude_defaults=True)
+
+
+def holds_for_none(each: Filter) -> bool:
+    from ttgraph.plans.version1 import _holds_for_none
+
+    return bool(each.measure) and _holds_for_none(
+        each.model_dump(mode="json", exclude_defaults=True)
+    )

@@ -41,7 +41,7 @@ class Binding:
     column: int = 0
     """Of an answer: the column of its first row."""
     moves: tuple[str, ...] = ()
-    """Of a period: further steps to another window of days, as `plans.days.moved` takes them."""
+    """Of a period: further steps to another window of days, as `plans.moves.moved` takes them."""
     whole: str = ""
     """Of a period: `month` or `year`, if the data cannot be cut finer, so that it must not be."""
 

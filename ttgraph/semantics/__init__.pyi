@@ -24,11 +24,17 @@ from .date_forms import is_in_form as is_in_form
 from .date_forms import iso_text as iso_text
 from .date_forms import matches as matches
 from .definitions import ColumnName as ColumnName
+from .definitions import DbtRules as DbtRules
 from .definitions import Definitions as Definitions
+from .definitions import Dimension as Dimension
 from .definitions import Entry as Entry
 from .definitions import Formula as Formula
 from .definitions import Metric as Metric
+from .definitions import name_key as name_key
 from .definitions_file import load_definitions as load_definitions
+from .definitions_sql import Mistake as Mistake
+from .definitions_sql import find_column as find_column
+from .definitions_sql import find_table as find_table
 from .definitions_sql import suggestion as suggestion
 from .editing import keep_meaning as keep_meaning
 from .joins import DOWN as DOWN
@@ -40,6 +46,8 @@ from .joins import Path as Path
 from .joins import Step as Step
 from .limited_source import LimitedSource as LimitedSource
 from .meanings import Meaning as Meaning
+from .metrics_syntax import parse_over_metrics as parse_over_metrics
+from .metrics_syntax import parse_query_over_metrics as parse_query_over_metrics
 from .names import HAN as HAN
 from .names import Words as Words
 from .names import entries as entries

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +12,7 @@ from sqlglot import exp
 from ttgraph.errors import InputError
 from ttgraph.semantics.definitions import (
     ColumnEntry,
+    ColumnName,
     Definitions,
     Dimension,
     Entry,
@@ -19,6 +20,7 @@ from ttgraph.semantics.definitions import (
     Metric,
     Relationship,
     TableEntry,
+    name_key,
 )
 from ttgraph.semantics.definitions_sql import (
     Mistake,
@@ -30,17 +32,24 @@ from ttgraph.semantics.definitions_sql import (
     qualify,
     suggestion,
 )
+from ttgraph.semantics.metric_links import MetricLinks
+from ttgraph.semantics.metrics_syntax import parse_over_metrics
 from ttgraph.sources import Catalog
 from ttgraph.storage import read_yaml
 
 VERSION = 1
 MAX_BYTES = 2_000_000
 FORMATS = ("currency", "percent", "integer", "number")
+SNAPSHOTS = ("last", "first", "average")
+TIME_COLUMNS = ("day", "week", "month", "quarter", "year", "weekday", "month_of_year", "hour")
 _KEYS = {
-    "metrics": ("sql", "ratio", "format"),
+    "metrics": (
+        *("sql", "ratio", "formula", "format", "where", "time", "snapshot", "active"),
+        *("target_of", "better"),
+    ),
     "dimensions": ("sql", "values"),
     "filters": ("sql",),
-    "tables": ("time",),
+    "tables": ("time", "where"),
     "columns": ("format", "values"),
 }
 _E = TypeVar("_E", bound=Entry)
@@ -81,11 +90,15 @@ def _values(body: dict[str, Any]) -> dict[str, tuple[str, ...]]:
     return {stored: _names(names) for stored, names in values.items()}
 
 
+def _choice(body: dict[str, Any], key: str, choices: tuple[str, ...]) -> Any:
+    name = str(body.get(key, "")).lower()
+    if name and name not in choices:
+        raise Mistake(f"there is no {key} {name}. Use {', '.join(choices)}.")
+    return name
+
+
 def _format(body: dict[str, Any]) -> str | None:
-    name = str(body.get("format", "")).lower()
-    if name and name not in FORMATS:
-        raise Mistake(f"there is no format {name}. Use {', '.join(FORMATS)}.")
-    return name or None
+    return _choice(body, "format", FORMATS) or None
 
 
 class _Reader:
@@ -93,6 +106,8 @@ class _Reader:
         self.catalog = catalog
         self.dialect = dialect
         self.mistakes: list[str] = []
+        self.row_names: set[str] = set()
+        """The names of the dimensions and filters."""
 
     @contextmanager
     def at(self, place: str) -> Iterator[None]:
@@ -105,8 +120,11 @@ class _Reader:
         self.check_keys("the file", data, ["version", *_KEYS, "relationships"])
         if data.get("version", "") not in ("", str(VERSION), f"{VERSION}.0"):
             self.mistakes.append(f"version: this ttgraph reads version {VERSION}. Upgrade it.")
+        for title in ("dimensions", "filters"):
+            section = data.get(title)
+            self.row_names |= set(map(name_key, section)) if isinstance(section, dict) else set()
         definitions = Definitions(
-            metrics=self.with_ratios(self.section(data, "metrics", self.metric), data),
+            metrics=self.linked(self.section(data, "metrics", self.metric), data),
             dimensions=self.section(data, "dimensions", self.dimension),
             filters=self.section(data, "filters", self.filter),
             tables=self.section(data, "tables", self.table),
@@ -140,18 +158,21 @@ class _Reader:
                 )
         return entries
 
-    def formula(self, body: dict[str, Any], *, aggregated: bool) -> dict[str, Any]:
+    def formula(self, body: dict[str, Any], *, aggregated: bool, table: str = "") -> dict[str, Any]:
         sql = body.get("sql")
         if not sql or not isinstance(sql, str):
             raise Mistake("it needs sql: with one expression.")
         tree = parse_formula(sql, self.catalog, self.dialect)
-        columns = qualify(tree, self.catalog)
+        columns = qualify(tree, self.catalog, table)
         if not columns and len(self.catalog.tables) == 1:
             only = self.catalog.tables[0]
             columns = ((only.name, only.columns[0].name),)
         if not columns:
             raise Mistake("it names no column, so its table is unknown. Write COUNT(table.id).")
-        inside = [column.find_ancestor(exp.AggFunc, exp.Filter) for column in outer_columns(tree)]
+        inside = [
+            column.find_ancestor(exp.AggFunc, exp.Filter, exp.WithinGroup)
+            for column in outer_columns(tree)
+        ]
         if aggregated and not all(inside):
             raise Mistake("each column of a metric must be in an aggregate, such as SUM(...).")
         if not aggregated and any(inside):
@@ -162,52 +183,96 @@ class _Reader:
         form = None
         with self.at(f"metrics.{name}"):
             form = _format(body)
-        if "ratio" not in body:
-            return Metric(name=name, format=form, **self.formula(body, aggregated=True))
-        parts = _names(body["ratio"])
-        if len(parts) != 2 or "sql" in body:
-            raise Mistake("ratio takes two metrics, such as [revenue, orders], and no sql.")
-        return Metric(name=name, format=form, ratio=(parts[0], parts[1]))
+        if "ratio" in body:
+            parts = _names(body["ratio"])
+            if len(parts) != 2 or "sql" in body or "formula" in body:
+                raise Mistake("ratio takes two metrics, such as [revenue, orders], and no sql.")
+            metric = Metric(name=name, ratio=(parts[0], parts[1]))
+        elif "formula" in body:
+            if "sql" in body:
+                raise Mistake("it takes sql or a formula, not both.")
+            metric = Metric(name=name, formula=str(body["formula"]))
+        else:
+            metric = Metric(name=name, **self.formula(body, aggregated=True))
+        return replace(
+            metric,
+            format=form,
+            where=self.condition(name, body),
+            target_of=str(body.get("target_of", "")),
+            better=_choice(body, "better", ("higher", "lower")) or "higher",
+            **self.dating(body, metric.tables),
+        )
 
-    def with_ratios(self, metrics: dict[str, Metric], data: dict[str, Any]) -> dict[str, Metric]:
-        """With each ratio's parts named exactly, and its columns filled in."""
-        names = {alias.casefold(): m.name for m in metrics.values() for alias in m.aliases}
-        names |= {name.casefold(): name for name in metrics}
-        done: dict[str, Metric] = {}
+    def dating(self, body: dict[str, Any], tables: tuple[str, ...]) -> dict[str, Any]:
+        """The keys that say how a metric's rows fall into periods."""
 
-        def resolve(name: str, path: tuple[str, ...]) -> Metric:
-            if name.casefold() not in names:
-                if name in data["metrics"]:
-                    raise Mistake(f"it uses {name}, which has a mistake.")
-                raise Mistake(f"there is no metric {name}.{suggestion(name, list(metrics))}")
-            metric = metrics[names[name.casefold()]]
-            if metric.name in path or len(path) > 5:
-                raise Mistake(f"its ratio goes round in a circle, through {metric.name}.")
-            if metric.ratio is None:
-                return metric
-            top, bottom = (resolve(part, (*path, metric.name)) for part in metric.ratio)
-            columns = tuple(dict.fromkeys(top.columns + bottom.columns))
-            return replace(metric, ratio=(top.name, bottom.name), columns=columns)
+        def date(text: str) -> ColumnName:
+            own = [table for table in tables if find_table(table, self.catalog).column(text)]
+            return dotted_column(f"{own[0]}.{text}" if own else text, self.catalog)
 
-        for name, metric in metrics.items():
+        edges = _names(body.get("active", []))
+        if "active" in body and (len(edges) != 2 or "snapshot" in body or "time" in body):
+            raise Mistake(
+                "active takes a start and an end, such as [plans.start_date, plans.end_date], "
+                "and no snapshot or time."
+            )
+        return {
+            "time": date(str(body["time"])) if body.get("time") else None,
+            "snapshot": _choice(body, "snapshot", SNAPSHOTS),
+            "active": (date(edges[0]), date(edges[1])) if edges else None,
+        }
+
+    def condition(self, name: str, body: dict[str, Any], table: str = "") -> Formula | None:
+        """An entry's `where`. A metric's may name dimensions and filters in place of columns."""
+        text = body.get("where")
+        if not text:
+            return None
+        if not isinstance(text, str):
+            raise Mistake("where takes one condition. Join several with AND.")
+        with suppress(Mistake):
+            columns = parse_over_metrics(text).find_all(exp.Column)
+            if not table and any(
+                not c.table and name_key(c.name) in self.row_names for c in columns
+            ):
+                return Formula(name=name, sql=text)
+        return Formula(name=name, **self.formula({"sql": text}, aggregated=False, table=table))
+
+    def linked(self, metrics: dict[str, Metric], data: dict[str, Any]) -> dict[str, Metric]:
+        if not metrics:
+            return {}
+        tables = self.catalog.tables
+        others = [*self.row_names, *TIME_COLUMNS, *(table.bare_name for table in tables)]
+        others += [column.name for table in tables for column in table.columns]
+        links, done = MetricLinks(metrics, data["metrics"], others, self.catalog), {}
+        for name in metrics:
             with self.at(f"metrics.{name}"):
-                done[name] = resolve(name, ()) if metric.ratio else metric
+                done[name] = links.linked(name)
         return done
 
     def dimension(self, name: str, body: dict[str, Any]) -> Dimension:
-        return Dimension(name=name, **self.formula(body, aggregated=False), values=_values(body))
+        written = body.get("sql")
+        first, *more = (
+            self.formula({"sql": sql}, aggregated=False)
+            for sql in (written if written and isinstance(written, list) else [written])
+        )
+        tables = [holder["columns"][0][0] for holder in (first, *more)]
+        if len(set(tables)) < len(tables):
+            raise Mistake("a list under sql takes one column for each table that holds it.")
+        also = tuple(Formula(name=name, **holder) for holder in more)
+        return Dimension(name=name, **first, also=also, values=_values(body))
 
     def filter(self, name: str, body: dict[str, Any]) -> Formula:
         return Formula(name=name, **self.formula(body, aggregated=False))
 
     def table(self, name: str, body: dict[str, Any]) -> TableEntry:
         table = find_table(name, self.catalog)
+        entry = TableEntry(name=table.name, where=self.condition(name, body, table.name))
         time = str(body.get("time", ""))
         if not time:
-            return TableEntry(name=table.name)
+            return entry
         if "." in time and not table.column(time):
-            return TableEntry(name=table.name, time=dotted_column(time, self.catalog))
-        return TableEntry(name=table.name, time=find_column(table.name, time, self.catalog))
+            return replace(entry, time=dotted_column(time, self.catalog))
+        return replace(entry, time=find_column(table.name, time, self.catalog))
 
     def column(self, name: str, body: dict[str, Any]) -> ColumnEntry:
         table, column = dotted_column(name, self.catalog)

@@ -64,7 +64,9 @@ def parse_formula(sql: str, catalog: Catalog, dialect: str) -> exp.Expr:
         trees = [tree for tree in sqlglot.parse(sql, read=dialect or None) if tree]
     except sqlglot.errors.SqlglotError:
         trees = []
-    if len(trees) != 1 or not isinstance(trees[0], exp.Condition | exp.Subquery | exp.Filter):
+    if len(trees) != 1 or not isinstance(
+        trees[0], exp.Condition | exp.Subquery | exp.Filter | exp.WithinGroup
+    ):
         raise Mistake(
             f"{sql!r} is not an SQL expression. Write one such as SUM(orders.total), with no "
             "SELECT or AS, and put names that have spaces in quotes."
@@ -81,10 +83,13 @@ def outer_columns(tree: exp.Expr) -> list[exp.Column]:
     ]
 
 
-def qualify(tree: exp.Expr, catalog: Catalog) -> tuple[ColumnName, ...]:
-    """Spell each column as the catalog does, in place, and return them all."""
+def qualify(tree: exp.Expr, catalog: Catalog, near: str = "") -> tuple[ColumnName, ...]:
+    """Spell each column as the catalog does, in place, and return them all.
+
+    A bare one is looked for first in the table `near`, and in those that the others name.
+    """
     columns = outer_columns(tree)
-    named = {column.table for column in columns if column.table}
+    named = {column.table for column in columns if column.table} | ({near} - {""})
     found, mistakes = [], []
     for column in columns:
         try:

@@ -18,6 +18,8 @@ CONTAINED = 0.9
 
 def find_edges(schema: Tables) -> list[Edge]:
     edges = [_defined(schema, each) for each in schema.definitions.relationships]
+    if schema.definitions.only_these_keys:
+        return edges
     for table in schema.catalog.tables:
         for key in table.foreign_keys:
             if schema.catalog.table(key.table):
@@ -39,6 +41,9 @@ def _spelt(table: Table, names: tuple[str, ...]) -> tuple[str, ...]:
 
 def _defined(schema: Tables, relationship: Relationship) -> Edge:
     child, parent = relationship.left, relationship.right
+    if relationship.to_one:
+        ours, theirs = zip((child[1], parent[1]), *relationship.also, strict=True)
+        return Edge(child[0], ours, parent[0], theirs, "defined")
     ranks = [
         (schema.is_unique(*side), schema.key(side[0]) == (side[1],)) for side in (child, parent)
     ]

@@ -1,6 +1,6 @@
 """How a plan points at the data: a table, a column or a definition."""
 
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -24,12 +24,14 @@ class Ref(Node):
     """Alone, it stands for the rows themselves: told apart by key and shown by name."""
     column: str = ""
     defined: str = ""
-    """The name of a metric, dimension or filter. `table` and `column` are then empty."""
+    """The name of a metric, dimension or filter. `table` may then pick a dimension's holder."""
     grain: Grain | None = None
     """Makes a date a time bucket."""
     since: "Ref | None" = None
     """Makes a date the time that has passed since this other date, in `unit` or in days."""
     unit: str = ""
     """The unit to convert to, such as `minute`, where the column's name states its own."""
-    ahead: tuple[int, Literal["day", "month"]] | None = None
-    """Moves a date on, to line an earlier bucket up with a later one. The compiler sets it."""
+    sql: str = ""
+    """An expression on one row, in DuckDB's dialect, with each column's table named."""
+    reads: tuple[str, ...] = ()
+    """The tables in `sql`."""

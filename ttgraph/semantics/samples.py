@@ -39,6 +39,7 @@ class Samples:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._tables: dict[str, dict[str, Sample]] = {}
+        self._remembered: dict[str, list[list[Any]]] = {}
         self._lock = threading.Lock()
 
     def of(self, table: Table, column: str) -> Sample:
@@ -82,6 +83,12 @@ class Samples:
         query = exp.select(*names).from_(table_node(table)).limit(SAMPLE_ROWS)
         rows = self.rows(query.sql(self._source.dialect))
         return list(dict.fromkeys(f"{first} {last}" for first, last in rows if first and last))
+
+    def remembered(self, sql: str) -> list[list[Any]]:
+        """The rows of a query, which is run only the first time."""
+        if sql not in self._remembered:
+            self._remembered[sql] = self.rows(sql)
+        return self._remembered[sql]
 
     def rows(self, sql: str) -> list[list[Any]]:
         try:

@@ -48,23 +48,53 @@ class Schema(Tables):
                 return found
         raise Refusal(f"The definitions have no {name} among their {' or '.join(kinds)}.")
 
+    def holder(self, ref: Ref) -> Formula:
+        """The SQL of a dimension, as the table that `ref` picks holds it."""
+        dimension = self.definitions.dimensions.get(ref.defined)
+        holders = dimension.holders if dimension else [self.formula(ref.defined, "dimensions")]
+        return next((each for each in holders if each.tables[0] == ref.table), holders[0])
+
     def plain(self, ref: Ref) -> ColumnName | None:
         """The one column that `ref` is, itself or as a dimension."""
         if ref.column:
             return ref.table, ref.column
-        dimension = self.definitions.dimensions.get(ref.defined)
-        if dimension and len(dimension.columns) == 1:
-            table, column = dimension.columns[0]
-            written = dimension.sql.replace('"', "").replace("`", "")
-            if written == f"{self.table(table).bare_name}.{column}":
-                return table, column
+        if ref.defined in self.definitions.dimensions:
+            return self._only_column(self.holder(ref))
         return None
 
+    def _only_column(self, formula: Formula) -> ColumnName | None:
+        table, column = formula.columns[0]
+        written = formula.sql.replace('"', "").replace("`", "")
+        return (table, column) if written == f"{self.table(table).bare_name}.{column}" else None
+
+    def nearest(self, ref: Ref, base: str, via: Iterable[str] = ()) -> Ref:
+        """Of a dimension that several tables hold, the holder that the rows of `base` lead to."""
+        if ref.column and self.joins.is_above(ref.table, base, via):
+            return ref
+        name = ref.defined or self._shared.get((ref.table, ref.column), "")
+        dimension = self.definitions.dimensions.get(name)
+        if dimension is None or not dimension.also:
+            return ref
+        tables = [each.tables[0] for each in dimension.holders]
+        above = [table for table in tables if self.joins.is_above(table, base, via)]
+        if not above:
+            return ref
+        table = min(above, key=lambda each: self.joins.distance(base, each) or 0)
+        return ref.but(defined=name, table=table, column="")
+
+    @cached_property
+    def _shared(self) -> dict[ColumnName | None, str]:
+        shared = (each for each in self.definitions.dimensions.values() if each.also)
+        return {self._only_column(held): each.name for each in shared for held in each.holders}
+
     def tables_of(self, ref: Ref, *kinds: str) -> tuple[str, ...]:
-        if ref.defined:
-            return self.formula(ref.defined, *kinds).tables
-        since = self.tables_of(ref.since) if ref.since else ()
-        return tuple(dict.fromkeys((ref.table, *since))) if ref.table else ()
+        if ref.defined and ref.table:
+            own = self.holder(ref).tables
+        elif ref.defined:
+            own = self.formula(ref.defined, *kinds).tables
+        else:
+            own = (ref.table,) if ref.table else ref.reads
+        return tuple(dict.fromkeys((*own, *(self.tables_of(ref.since) if ref.since else ()))))
 
     def lowest(self, tables: Iterable[str], via: Iterable[str] = ()) -> str:
         """The table whose every row has one row of each of the others, be it among them or not."""

@@ -85,6 +85,79 @@ en:
   descending: highest {} first
   ascending: lowest {} first
   limit: the first {}
+  weekday: weekday
+  month_of_year: month of the year
+  hour: hour
+  cohort: first {}
+  age: "{}s since the first"
+  unit_day: day
+  unit_week: week
+  unit_month: month
+  unit_quarter: quarter
+  unit_year: year
+  unit_fiscal_year: fiscal year
+  unit_previous: period
+  median: median {}
+  percentile: percentile {1} of {0}
+  nearest_rank: percentile {1} of {0}
+  span_ever: at any time
+  ilike: "{} is like {}, in any case"
+  not ilike: "{} is not like {}, in any case"
+  sign +: "{} plus {}"
+  sign -: "{} minus {}"
+  sign *: "{} times {}"
+  sign /: "{} divided by {}"
+  variance: Variance
+  variance_percent: Variance in percent
+  result: result
+  all: overall {}
+  rank: rank
+  lag: "{} ({} earlier)"
+  lead: "{} ({} later)"
+  cumulative: cumulative {}
+  running: running {}
+  moving: moving {} over {}
+  last_year: "{} last year"
+  earlier: "{}, {} {}s earlier"
+  later: "{}, {} {}s later"
+  to_date: "{} {} to date"
+  trailing: "{} in the last {} {}s"
+  first_day: "{} on the first day of the {}"
+  opening: opening {}
+  until_then: "{} before the period"
+  top_few: top {}
+  bottom_few: bottom {}
+  new: new
+  returning: returning
+  lost: lost
+  other_than: not {}
+  by_date: "{} by {}"
+  of_window: "{} ({})"
+  within_each: "{} within each {}"
+  in_order: "{} by {}"
+  for_each: "{} for each {}"
+  if_then: "{1} if {0}, else {2}"
+  nothing: nothing
+  whether: whether {}
+  change_amount: the change in {} from {}
+  change_in_percent: the change in percent in {} from {}
+  change_direction: the direction of the change in {} from {}
+  the_rest: the top {1} of {0} by {2}, and the rest as one
+  the_rest_rising: the bottom {1} of {0} by {2}, and the rest as one
+  seen: "the {} is in {}"
+  not seen: "the {} is not in {}"
+  "<>": "{} is not {}"
+  "not <>": "{} is {}"
+  like: "{} is like {}"
+  not like: "{} is not like {}"
+  balance_last: on the last day of {} with rows
+  balance_first: on the first day of {} with rows
+  balance_average: averaged over the days of {} with rows
+  balance_active: for rows that are active on {}
+  each_bucket: each bucket's last day
+  always: counting only {} where {}
+  totals: with totals
+  offset: after the first {}
   quoted: '"{}"'
   tied: The last place is tied at {1} with {0} more. Show them all, or cut the list by name?
   did_you_mean: ' Did you mean "{}"?'
@@ -185,3 +258,76 @@ zh:
   descending: 按{}从高到低
   ascending: 按{}从低到高
   limit: 取前{}条
+  weekday: 星期
+  month_of_year: 月
+  hour: 小时
+  cohort: 首次所在{}
+  age: 距首次的{}数
+  unit_day: 日
+  unit_week: 周
+  unit_month: 月
+  unit_quarter: 季度
+  unit_year: 年
+  unit_fiscal_year: 财年
+  unit_previous: 期
+  median: "{}中位数"
+  percentile: "{}的第{}百分位数"
+  sign +: "{}加{}"
+  sign -: "{}减{}"
+  sign *: "{}乘以{}"
+  sign /: "{}除以{}"
+  variance: 差异
+  variance_percent: 差异率
+  result: 结果
+  all: 总体{}
+  rank: 排名
+  lag: "{}（前{}行）"
+  lead: "{}（后{}行）"
+  cumulative: 累计{}
+  running: 逐期{}
+  moving: "{1}期移动{0}"
+  last_year: 上年同期{}
+  earlier: "{1}{2}前的{0}"
+  later: "{1}{2}后的{0}"
+  to_date: 本{1}累计{0}
+  trailing: 近{1}{2}{0}
+  first_day: "{1}初当日的{0}"
+  opening: 期初{}
+  until_then: 本期之前的{}
+  top_few: 前{}名
+  bottom_few: 后{}名
+  new: 新增
+  returning: 回头
+  lost: 流失
+  other_than: 非{}
+  by_date: "{}（按{}）"
+  of_window: "{}（{}）"
+  within_each: 每个{1}内的{0}
+  in_order: "{}（按{}）"
+  for_each: 每个{1}的{0}
+  if_then: 若{}则为{}，否则为{}
+  nothing: 空
+  whether: 是否{}
+  change_amount: "{}相对{}的变化量"
+  change_in_percent: "{}相对{}的变化百分比"
+  change_direction: "{}相对{}的变化方向"
+  the_rest: 按{2}排在前{1}名的{0}及其他
+  the_rest_rising: 按{2}排在后{1}名的{0}及其他
+  seen: 该{}出现在{}中
+  not seen: 该{}未出现在{}中
+  "<>": "{}不为{}"
+  "not <>": "{}为{}"
+  like: "{}形如{}"
+  not like: "{}不形如{}"
+  balance_last: 取{}中有数据的最后一天
+  balance_first: 取{}中有数据的第一天
+  balance_average: 按{}中有数据的各天取平均
+  balance_active: 取在{}有效的记录
+  each_bucket: 各期最后一天
+  always: "{}仅计入满足{}的记录"
+  totals: 含合计
+  offset: 跳过前{}条
+  nearest_rank: "{}的第{}百分位数"
+  span_ever: 全部时间
+  ilike: "{}形如{}（不分大小写）"
+  not ilike: "{}不形如{}（不分大小写）"
