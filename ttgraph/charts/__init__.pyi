@@ -5,10 +5,12 @@ from .fields import column_named as column_named
 from .fields import infer_fields as infer_fields
 from .fields import result_of as result_of
 from .fields import says as says
+from .fields import with_targets as with_targets
 from .grid import Columns as Columns
 from .grid import cycle_order as cycle_order
 from .grid import next_bucket as next_bucket
 from .grid import part_buckets as part_buckets
+from .grid import part_notes as part_notes
 from .grid import read_columns as read_columns
 from .grid import total as total
 from .grid import total_row as total_row
@@ -19,3 +21,4 @@ from .picture import render as render
 from .sheet import chart_rows as chart_rows
 from .spec import PALETTE as PALETTE
 from .spec import ChartSpec as ChartSpec
+from .titles import inline as inline

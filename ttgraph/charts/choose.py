@@ -15,7 +15,7 @@ from ttgraph.charts.grid import (
     cycle_order,
     is_weekday,
     next_bucket,
-    part_buckets,
+    part_notes,
     pivot,
     read_columns,
     timeline,
@@ -263,11 +263,7 @@ class _Chooser:
         period = None if self.result.truncated else self.period
         line = timeline([day for day in days if day], grain, period, self.settings.max_points)
         self._within_limit(len(line) * len(series))
-        cut = part_buckets([day for day in days if day], grain, period, self.last_day)
-        for name, held in zip(
-            cells([*cut], columns.fields[key], self.formatter), cut.values(), strict=True
-        ):
-            self._note("part", name=name, days=self.formatter.period(held, short=True))
+        self.notes += part_notes(days, columns.fields[key], period, self.last_day, self.formatter)
         if period is None and not find_periods(self.asked.subject, line[-1]):
             self.period = Period(line[0], next_bucket(line[-1], grain))
         if self.asked.chart == "pie":

@@ -64,11 +64,21 @@ def infer_fields(result: Result, wording: str = "", sql: str = "") -> tuple[Fiel
         else:
             about = words if sum(numeric) == 1 else ""
             fields.append(_measure(label, f"{label} {name}", values, about, sums.get(index)))
-    measures = [at for at, field in enumerate(fields) if field.role == "measure"]
-    for at in measures[1:]:
-        if says(fields[at].label, "target") and not says(fields[measures[0]].label, "target"):
-            fields[at] = replace(fields[at], role="target")
-    return tuple(fields)
+    return with_targets(fields)
+
+
+def with_targets(fields: Sequence[Field]) -> tuple[Field, ...]:
+    """A measure that is called a budget is the target of one before it."""
+    found, actuals = list(fields), list[int]()
+    for at, field in enumerate(fields):
+        if field.role == "measure" and not says(field.label, "target"):
+            actuals.append(at)
+        elif field.role == "measure" and actuals:
+            money = field.format == "currency"
+            alike = [n for n in actuals if (fields[n].format == "currency") == money]
+            # Of several, only a definition can say which it is for.
+            found[at] = replace(field, role="target", of=alike[0] if len(alike) == 1 else None)
+    return tuple(found)
 
 
 def cells(values: Sequence[Any], field: Field, formatter: Formatter) -> list[str]:

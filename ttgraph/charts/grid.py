@@ -187,6 +187,24 @@ def part_buckets(
     return found
 
 
+def part_notes(
+    times: Sequence[Any],
+    field: Field,
+    period: Period | None,
+    last_day: date | None,
+    formatter: Formatter,
+) -> list[str]:
+    """A sentence for each value of a time column that stands for only a part of its bucket."""
+    days = [day for time in set(times) if (day := bucket_start(time, field.fiscal_year_start))]
+    cut = part_buckets(days, field.grain or "day", period, last_day)
+    return [
+        formatter.phrases("charts")["part"].format(
+            name=name, days=formatter.period(held, short=True)
+        )
+        for name, held in zip(cells([*cut], field, formatter), cut.values(), strict=True)
+    ]
+
+
 def next_bucket(day: date, grain: str, step: int = 1) -> date:
     if grain not in _MONTHS:
         return day + timedelta(days=step * (7 if grain == "week" else 1))

@@ -9,7 +9,9 @@ from ttgraph.reading import Presentation
 
 
 def inline(label: str) -> str:
-    return label[:1].lower() + label[1:] if label[1:2].islower() else label
+    """A heading as it reads inside a sentence."""
+    plain = label[1:2].islower() and label[1:] == label[1:].lower()
+    return label[:1].lower() + label[1:] if plain else label
 
 
 def by_columns(columns: Columns, measures: Sequence[int], formatter: Formatter) -> str:

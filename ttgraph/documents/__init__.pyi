@@ -25,6 +25,7 @@ from .keeping import check_no_template as check_no_template
 from .markdown.text import escape as escape
 from .marks import find_placeholders as find_placeholders
 from .parameters import parameter_name as parameter_name
+from .periods import with_periods as with_periods
 from .prose import describe as describe
 from .prose import describe_values as describe_values
 from .result_warnings import cautions as cautions

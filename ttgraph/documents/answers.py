@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from ttgraph.charts import ChartSpec, infer_fields
+from ttgraph.language import Period
 from ttgraph.plans import Kind, Query
 from ttgraph.reading import Request, read_presentation
 from ttgraph.sources import Field, Result
@@ -42,6 +43,8 @@ class Filled:
     """The same as a sentence, if the document is to say so."""
     advice: tuple[str, ...] = ()
     """Warnings for the author, which the document's readers have no use for."""
+    period: Period | None = None
+    """The one that a table, a chart or a paragraph is for."""
     last_day: date | None = None
     """Where the data stop, if the query has a period or is by time."""
 

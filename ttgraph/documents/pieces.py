@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from ttgraph.charts import ChartSpec, column_named
+from ttgraph.charts import ChartSpec, column_named, part_notes
 from ttgraph.documents.answers import Filled, fields_of
 from ttgraph.documents.grammar import Tag
 from ttgraph.documents.marks import printable
@@ -98,9 +98,14 @@ def table_of(
         tag.format, formats, across, tag.better or ("defined" if planned else ""), raw
     )
     try:
-        return build_grid(filled.key, result, fields, formatter, max_rows, options)
+        grid = build_grid(filled.key, result, fields, formatter, max_rows, options)
     except NoTable as reason:
         raise Gap(str(reason)) from None
+    remarks = [grid.remark] if grid.remark else []
+    for at in [at for at, field in enumerate(fields) if field.grain not in (None, "day")][:1]:
+        times = [row[at] for row in result.rows]
+        remarks += part_notes(times, fields[at], filled.period, filled.last_day, formatter)
+    return replace(grid, remark=formatter.phrases("table_words")["space"].join(remarks))
 
 
 def named_totals(result: Result, fields: Sequence[Field], formatter: Formatter) -> Result:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ttgraph.charts import infer_fields
+from ttgraph.charts import infer_fields, with_targets
 from ttgraph.documents.answers import is_number, within_limit
 from ttgraph.documents.tables.columns import GROUPS
 from ttgraph.language import Formatter, read_typed
@@ -32,7 +32,7 @@ def readied(
     formatter = Formatter(language)
     words, advice = formatter.phrases("table_words"), []
     wording = "" if query.source == "explicit" else request.text
-    fields = query.fields or infer_fields(result, wording, query.sql)
+    fields = with_targets(query.fields) or infer_fields(result, wording, query.sql)
     result, fields = without_level(result, fields, language)
     if request.totals and not result.levels:
         from ttgraph.documents.tables.own_totals import with_totals

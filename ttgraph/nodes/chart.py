@@ -3,14 +3,12 @@
 from dataclasses import replace
 
 from ttgraph.charts import choose_chart
-from ttgraph.documents import Filled, is_empty, kind_of
+from ttgraph.documents import is_empty, kind_of
 from ttgraph.errors import TTGraphError
-from ttgraph.language import Period
 from ttgraph.nodes.progress import report_progress
 from ttgraph.nodes.scopes import closing_frame, opened
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Item, Job, State, items_of, typed, updates
-from ttgraph.plans import Occasion
 from ttgraph.reading import Presentation, read_presentation
 
 
@@ -30,7 +28,7 @@ def chart(state: State, services: Services) -> State:
                     filled.fields,
                     formatter,
                     services.settings.charts,
-                    period_covered(filled, job.occasion),
+                    filled.period,
                     filled.last_day,
                 )
                 filled = replace(filled, chart=spec)
@@ -45,26 +43,3 @@ def _asked(item: Item) -> Presentation:
     """A follow-up's words, such as "and as a pie", do not say what is shown."""
     asked = read_presentation(item.request.text)
     return replace(asked, subject="") if item.follows else asked
-
-
-def period_covered(filled: Filled, occasion: Occasion) -> Period | None:
-    """The one period that a query is bound to, if there is one."""
-    bindings = filled.query.bindings if filled.query else {}
-    edges = [
-        (binding.edge, filled.params[name])
-        for name, binding in bindings.items()
-        if binding.kind == "period" and not binding.shift and name in filled.params
-    ]
-    days = dict(edges)
-    if len(edges) != 2 or len(days) != 2:
-        return None
-    start, end = days["start"], days["end"]
-    whole = (
-        Period.around(start, grain, first_month)
-        for grain in ("day", "week", "month", "quarter", "half", "year")
-        for first_month in (1, occasion.fiscal_year_start)
-    )
-    return next(
-        (each for each in whole if (each.start, each.end) == (start, end)),
-        Period(start, end, "range"),
-    )

@@ -16,7 +16,6 @@ from ttgraph.documents import (
 )
 from ttgraph.errors import StoreError
 from ttgraph.language import say
-from ttgraph.nodes.chart import period_covered
 from ttgraph.nodes.journal import ReplyJournal
 from ttgraph.nodes.progress import report_progress
 from ttgraph.nodes.scopes import closing_frame, open_scope, opened, shared_context, so_far
@@ -107,7 +106,7 @@ def _write_paragraphs(
             filled.fields,
             services.formatter(job.language),
             context=around.get(key, ""),
-            period=period_covered(filled, job.occasion),
+            period=filled.period,
             last_day=filled.last_day,
             baseline=typed(Result, item.baseline) if item.baseline else None,
             scope=scope,

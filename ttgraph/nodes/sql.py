@@ -8,7 +8,15 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from ttgraph.context import Frame, Scope
-from ttgraph.documents import Filled, cautions, is_empty, kind_of, readied, without_level
+from ttgraph.documents import (
+    Filled,
+    cautions,
+    is_empty,
+    kind_of,
+    readied,
+    with_periods,
+    without_level,
+)
 from ttgraph.errors import (
     ModelUnavailable,
     QueryError,
@@ -60,7 +68,10 @@ def sql(branch: Branch, services: Services) -> State:
         shared = shared_context(context, same_subject_only=True, results=branch["results"])
         scope = open_scope(frame, context, services, shared, journal)
     item = try_once(item, job, ladder, scope, earlier, answers)
-    if item.filled:
+    if filled := item.filled:
+        if kind_of(item.request, filled.query, filled.result) != "value":
+            filled = with_periods(filled, job.occasion, services.formatter(job.language))
+            item = replace(item, filled=filled)
         report_progress("placeholder", text=item.request.text)
     return {"placeholders": updates(item), "prompts": prompts_of(scope)}
 

@@ -46,7 +46,8 @@ class Field:
     better: Literal["higher", "lower"] = "higher"
     """Which way a change in it is good news."""
     when: str = ""
-    """The name of the one period that it covered in this run, such as `Jun 2025`."""
+    """The name of the one period that it covered in this run, such as `Jun 2025`. Of a change, it
+    names the earlier period or the target."""
 
 
 @dataclass(frozen=True)

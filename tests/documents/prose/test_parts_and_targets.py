@@ -1,5 +1,6 @@
 """What a paragraph says of a part of a period, of a target, and of rows that are no group."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -77,7 +78,7 @@ def test_a_target_is_told_for_the_whole_and_for_its_ends():
     assert (
         "That was 10% above the quota of 40. a was furthest above the quota, by 10. b was" in told
     )
-    one = describe("", Result(["u", "q"], [[5, 10]]), (UNITS, TARGET), EN).text
+    one = describe("", Result(["u", "q"], [[5, 10]]), (UNITS, replace(TARGET, of=0)), EN).text
     assert one == "Units came to 5. That was 50% below the quota of 10."
     rows[0][2] = None
     assert (

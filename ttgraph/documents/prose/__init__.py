@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from ttgraph.charts import infer_fields, result_of
+from ttgraph.charts import infer_fields, inline, result_of
 from ttgraph.context import Scope
 from ttgraph.documents.prose.facts import Facts
 from ttgraph.documents.prose.findings import find_facts
-from ttgraph.documents.prose.narrator import inline
 from ttgraph.errors import InputError
 from ttgraph.language import Formatter, Period, any_word, load, simplified
 from ttgraph.reading import read_presentation

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from ttgraph.charts import Columns, read_columns, says, total
+from ttgraph.charts import Columns, inline, read_columns, says, total
 from ttgraph.documents.prose.facts import TOP_THREE, WHOLE, Facts
-from ttgraph.documents.prose.narrator import Narrator, inline, introduce, sign_of, tell_outlier
+from ttgraph.documents.prose.narrator import Narrator, introduce, sign_of, tell_outlier
 from ttgraph.documents.prose.targets import tell_against_target
 from ttgraph.documents.prose.timeline import tell_over_time
 from ttgraph.language import Formatter, Period

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
+from ttgraph.charts import inline
 from ttgraph.documents.prose.facts import WHOLE, Facts, Part, Quantity
 from ttgraph.language import Formatter, Period
 from ttgraph.sources import Field
@@ -20,12 +21,6 @@ def sign_of(value: float, previous: float) -> int:
     if math.isclose(value, previous, rel_tol=1e-12, abs_tol=1e-12):
         return 0
     return 1 if value > previous else -1
-
-
-def inline(label: str) -> str:
-    """A heading as it reads inside a sentence."""
-    plain = label[1:2].islower() and label[1:] == label[1:].lower()
-    return label[:1].lower() + label[1:] if plain else label
 
 
 class Narrator:

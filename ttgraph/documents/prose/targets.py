@@ -1,14 +1,14 @@
 """The facts about a measure against its target."""
 
-from ttgraph.charts import Columns, total
+from ttgraph.charts import Columns, inline, total
 from ttgraph.documents.prose.facts import WHOLE
-from ttgraph.documents.prose.narrator import Narrator, inline, sign_of
+from ttgraph.documents.prose.narrator import Narrator, sign_of
 
 
 def tell_against_target(narrator: Narrator, columns: Columns) -> bool:
     """Returns whether there was a target to tell of."""
     column = columns.role("target")
-    if column is None or column == columns.numbers[0]:
+    if column is None or columns.fields[column].of != columns.numbers[0]:
         return False
     pairs = list(zip(columns.values(columns.numbers[0]), columns.values(column), strict=True))
     names = columns.names(columns.keys, narrator.formatter) or [WHOLE] * len(pairs)
@@ -16,6 +16,7 @@ def tell_against_target(narrator: Narrator, columns: Columns) -> bool:
     if any(target is None for _, target in pairs) or len(set(names)) < len(names):
         return False
     narrator.facts.fixed = True
+    narrator.facts.labels.append(columns.fields[column].label)
     label = inline(columns.fields[column].label)
     if len(pairs) == 1 or narrator.field.additive:
         actual, target = (total(side) or 0.0 for side in zip(*pairs, strict=True))

@@ -4,7 +4,7 @@ import statistics
 from datetime import date
 from itertools import pairwise
 
-from ttgraph.charts import next_bucket, part_buckets
+from ttgraph.charts import next_bucket, part_buckets, says
 from ttgraph.documents.prose.facts import WHOLE
 from ttgraph.documents.prose.narrator import Narrator, introduce, sign_of, tell_outlier
 from ttgraph.language import Formatter
@@ -18,6 +18,12 @@ _NEARLY_WHOLE = 0.9
 def tell_over_time(narrator: Narrator, by_day: dict[date, float], time: Field, things: str) -> None:
     grain, by_day = time.grain or "day", dict(by_day)
     labels = {day: _time_label(day, time, narrator.formatter) for day in by_day}
+    if says(narrator.field.label, "running"):
+        # A running total rises by its nature, and that is no trend.
+        last = max(by_day)
+        narrator.say("reached", last=labels[last], value=narrator.amount(WHOLE, by_day[last]))
+        narrator.facts.fixed = True
+        return
     for day, held in part_buckets([*by_day], grain, narrator.period, narrator.last_day).items():
         said = {"name": labels[day], "days": narrator.formatter.period(held)}
         if (held.end - held.start) / (next_bucket(day, grain) - day) >= _NEARLY_WHOLE:

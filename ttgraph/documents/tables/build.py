@@ -11,6 +11,7 @@ from ttgraph.documents.tables.columns import (
     Options,
     column_cells,
     describe_columns,
+    heading,
     headings,
 )
 from ttgraph.documents.tables.model import COVERED, Cell, Column, Grid, Row, RowKind
@@ -179,7 +180,7 @@ class _Table:
 
     def _pivot_head(self, down: list[int], labels: list[Cell]) -> list[list[Cell]]:
         names = [Cell(self.fields[key].label) for key in down]
-        measures = [Cell(self.fields[n].label) for n in self.values]
+        measures = [self._heading(n) for n in self.values]
         if len(measures) == 1:
             above = [measures[0]._replace(span=len(labels)), *[COVERED] * (len(labels) - 1)]
             below = [Cell(label.text) for label in labels]
@@ -188,6 +189,9 @@ class _Table:
             above = [c for label in labels for c in (Cell(label.text, span=len(measures)), *rest)]
             below = measures * len(labels)
         return [[Cell("")] * len(down) + above, names + below]
+
+    def _heading(self, column: int) -> Cell:
+        return Cell(heading(self.fields[column], self.fields, self.words))
 
     def _turned(
         self,
@@ -199,7 +203,7 @@ class _Table:
     ) -> Grid:
         """With no other group, each measure is a row."""
         body = [
-            Row([Cell(self.fields[n].label), *(cells[at][n] for at in order)], look=columns[n])
+            Row([self._heading(n), *(cells[at][n] for at in order)], look=columns[n])
             for n in self.values
         ]
         head = [Cell(self.fields[across].label), *(Cell(label.text) for label in labels)]
@@ -291,7 +295,9 @@ class _Table:
     def _with_coverage(self, remark: str, shown: list[int]) -> str:
         """A total that is more than the rows above it must say so."""
         grand = next((at for at, level in enumerate(self.levels) if level == self.grand), None)
-        column = next((n for n in self.values if self.fields[n].additive), None)
+        # A reader adds up counts too, though a customer may be counted in several rows.
+        counts = [n for n in self.values if self.fields[n].format == "integer"]
+        column = next(iter([n for n in self.values if self.fields[n].additive] or counts), None)
         if grand is None or not self.grand:
             return remark
         more = bool(remark)

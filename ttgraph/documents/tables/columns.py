@@ -97,20 +97,21 @@ def column_cells(
 
 def headings(fields: Sequence[Field], words: Mapping[str, str]) -> list[list[Cell]]:
     """A measure that is shown for two periods heads its columns, and each names its period."""
-    above, below = [Cell("")] * len(fields), [Cell(printable(one.label)) for one in fields]
+    above, below = (
+        [Cell("")] * len(fields),
+        [Cell(printable(heading(one, fields, words))) for one in fields],
+    )
     for lead, measure in enumerate(fields):
         end = lead + 1
         while end < len(fields) and fields[end].of == lead:
             end += 1
         family = fields[lead:end]
-        if not measure.when or not any(one.role == "previous" and one.when for one in family):
+        earlier = [one for one in family[1:] if one.role == "previous" and one.when]
+        if not measure.when or not earlier:
             continue
-        short = [_short_heading(one, words) for one in family]
-        if len(set(short)) < len(short):
-            short = [
-                one.label if one.role == "change" else s
-                for one, s in zip(family, short, strict=True)
-            ]
+        # With one base beside it, a change need not name it again.
+        bases = {one.when for one in family if one.role in ("previous", "change")}
+        short = [_short_heading(one, words, len(bases) == 1) for one in family]
         if len(set(short)) == len(short):
             above[lead:end] = [
                 Cell(printable(measure.label), span=end - lead),
@@ -120,9 +121,27 @@ def headings(fields: Sequence[Field], words: Mapping[str, str]) -> list[list[Cel
     return [above, below] if any(cell.text for cell in above) else [below]
 
 
-def _short_heading(one: Field, words: Mapping[str, str]) -> str:
+def heading(one: Field, fields: Sequence[Field], words: Mapping[str, str]) -> str:
+    """A column's heading by itself: an earlier figure or a change names its period or target."""
+    owner = fields[one.of].label if one.of is not None else ""
+    if one.role == "previous" and one.when:
+        return words["dated"].format(name=owner or one.label, when=one.when)
+    if one.role != "change" or not one.when:
+        return one.label
+    if not owner or sum(each.role == "measure" for each in fields) < 2:
+        return _against(one, words)
+    return words["owned"].format(name=owner, what=_against(one, words))
+
+
+def _against(change: Field, words: Mapping[str, str]) -> str:
+    return words["against" + "_percent" * (change.format == "percent")].format(base=change.when)
+
+
+def _short_heading(one: Field, words: Mapping[str, str], one_base: bool) -> str:
     if one.role in ("measure", "previous"):
         return one.when or one.label
-    if one.role == "change" and one.when:
+    if one.role != "change" or not one.when:
+        return one.label
+    if one_base:
         return words["change_percent" if one.format == "percent" else "change"]
-    return one.label
+    return _against(one, words)

@@ -26,6 +26,7 @@ additive: [sum, total, revenue, sales, amount, cost, costs, profit, spend, spent
 not_additive: [avg, average, mean, median, min, max, minimum, maximum, highest, lowest, rate, ratio, per, price,
   distinct, unique, active, cumulative, running, rolling, ytd, balance, stock, margin, score, index, unit, 平均,
   均, 中位, 最大, 最小, 最高, 最低, 率, 单价, 价格, 累计, 余额, 库存, 活跃, 去重]
+running: [cumulative, running total, ytd, to date, 累计]
 # A row with such a label sums the other rows.
 total_rows: [total, totals, grand total, all, overall, sum, 合计, 总计, 总和, 全部, 合計, 總計]
 name_part: [first, last, given, family, surname, forename, firstname, lastname]

@@ -2,7 +2,8 @@
 # Words of a request that do not narrow its subject.
 generic: [by, per, each, every, the, a, an, of, and, for, in, over, time, across, this, total, overall, period,
   analysis, analyse, analyze, summary, summarise, summarize, describe, overview, breakdown, trend, trends,
-  commentary, paragraph, daily, weekly, monthly, quarterly, yearly, annual, 各, 按, 每, 的, 分析, 情况, 趋势, 走势,
+  commentary, paragraph, vs, versus, against, number, 对比, 与,
+  daily, weekly, monthly, quarterly, yearly, annual, 各, 按, 每, 的, 分析, 情况, 趋势, 走势,
   分布, 总, 概况, 总结, 本期, 统计, 月, 度, 年, 季, 日, 周]
 # A request with one of these is a question or a claim, not a heading.
 not_a_heading: [why, how, what, which, who, explain, write, tell, please, "?", "？", 为什么, 如何, 什么, 哪, 请, 原因]
@@ -49,6 +50,7 @@ en:
   outlier: "{name} stands out, at {times} times the median of {median}."
   ends: "{measure} went from {first_value} in {first} to {last_value} in {last}{change}."
   ends_change: ", {direction} {size}"
+  reached: "{measure} had reached {value} by {last}."
   always_up: "Each {time} was higher than the one before."
   always_down: "Each {time} was lower than the one before."
   trend_up: The overall trend was upward.
@@ -117,6 +119,7 @@ zh:
   outlier: "{name}明显偏离其余各项，是中位数{median}的{times}倍。"
   ends: "{measure}从{first}的{first_value}变为{last}的{last_value}{change}。"
   ends_change: ，{direction}{size}
+  reached: "截至{last}，{measure}达到{value}。"
   always_up: 期间逐期上升。
   always_down: 期间逐期下降。
   trend_up: 总体呈上升趋势。

@@ -1,0 +1,63 @@
+"""The periods that a result covers, for its headings, its chart's title and its paragraph."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ttgraph.charts import inline
+from ttgraph.documents.answers import Filled
+from ttgraph.language import Formatter, Period
+from ttgraph.plans import Change, Measure, Number, Occasion, Plan, Query, period_of, upgrade
+
+
+def with_periods(filled: Filled, occasion: Occasion, formatter: Formatter) -> Filled:
+    """With its own period, and with the periods of a comparison named in its fields."""
+    query, fields = filled.query, filled.fields
+    if query is None:
+        return filled
+    plan = Plan.from_json(stored) if (stored := upgrade(query.plan)) else None
+    if plan is None or len(plan.columns) != len(fields):
+        return replace(filled, period=_bound_period(query, filled.params, occasion))
+    columns = dict(zip(plan.columns, fields, strict=True))
+    titled = {heading.of for heading in plan.headings if heading.title}
+
+    def period(measure: Measure) -> Period | None:
+        measure = measure.of if isinstance(measure, Change) else measure
+        return period_of(plan, measure, occasion) if query.event_time else None
+
+    def name(column: object) -> str:
+        if not isinstance(column, Measure) or column in titled:
+            return ""
+        found = period(column.base if isinstance(column, Change) else column)
+        if isinstance(column, Change) and found == period(column):
+            base = columns.get(column.base)
+            return inline(base.label) if base and base.role == "target" else ""
+        return formatter.period(found, short=True) if found else ""
+
+    if any(field.role in ("previous", "change") for field in fields):
+        fields = tuple(replace(f, when=name(c)) for f, c in zip(fields, plan.columns, strict=True))
+    # An axis of time shows the plan's own period, whichever days each figure on it covers.
+    on_axis = not plan.measures or any(field.role == "time" for field in fields)
+    return replace(filled, fields=fields, period=period(Number(0) if on_axis else plan.measures[0]))
+
+
+def _bound_period(query: Query, params: Mapping[str, Any], occasion: Occasion) -> Period | None:
+    """The one period that a query's parameters give, if there is one."""
+    edges = [
+        (binding.edge, params[name])
+        for name, binding in query.bindings.items()
+        if binding.kind == "period" and not binding.shift and name in params
+    ]
+    days = dict(edges)
+    if len(edges) != 2 or len(days) != 2:
+        return None
+    start, end = days["start"], days["end"]
+    whole = (
+        Period.around(start, grain, first_month)
+        for grain in ("day", "week", "month", "quarter", "half", "year")
+        for first_month in (1, occasion.fiscal_year_start)
+    )
+    return next(
+        (each for each in whole if (each.start, each.end) == (start, end)),
+        Period(start, end, "range"),
+    )
