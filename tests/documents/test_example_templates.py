@@ -15,8 +15,10 @@ WHERE order_date LIKE '2025-06%' GROUP BY 1 ORDER BY revenue DESC
 """
 
 
-@pytest.mark.parametrize(("name", "sign"), [("monthly.docx", "$"), ("monthly.zh.docx", "US$")])
-def test_the_examples_word_templates_are_filled_with_no_model(name, sign):
+@pytest.mark.parametrize(
+    ("name", "sign", "leader"), [("monthly.docx", "$", "USA"), ("monthly.zh.docx", "US$", "美国")]
+)
+def test_the_examples_word_templates_are_filled_with_no_model(name, sign, leader):
     write_example(Path())
     with Agent(model=None) as agent:
         report = agent.report(name, out="june.docx", period="2025-06")
@@ -27,5 +29,6 @@ def test_the_examples_word_templates_are_filled_with_no_model(name, sign):
     made = opened("june.docx")
     tiles, ranking, _ = map(cells, made.tables)
     assert tiles[1][0] == f"{sign}{sum(row[1] for row in rows):,.2f}"
-    assert ranking[1:] == [[c, f"{sign}{money:,.2f}", str(units)] for c, money, units in rows[:5]]
+    figures = [[f"{sign}{money:,.2f}", str(units)] for _, money, units in rows[:5]]
+    assert [row[1:] for row in ranking[1:]] == figures and ranking[1][0] == leader
     assert len(made.inline_shapes) == 3
