@@ -29,7 +29,9 @@ def ask(
         with progress_bar("Working") as progress:
             answer = agent.ask(question, thread, user, as_of, source=source, on_progress=progress)
         if explain:
-            note(answer.trace.explain() + (f"\n\nSQL\n{answer.sql}\n" if answer.sql else ""))
+            queries = {"Query": answer.query, "SQL": answer.sql}.items()
+            shown = "".join(f"\n{title}\n{text}\n" for title, text in queries if text)
+            note(f"{answer.trace.explain()}\n{shown}")
         say_which_model(agent)
         parts = agent.parts
         if answer.status == "failed" and not (parts.has_data(source) or parts.has_tools):

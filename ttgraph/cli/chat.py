@@ -93,7 +93,8 @@ def _command(line: str, answer: "Answer | None", agent: "Agent", user: str | Non
     elif answer is None:
         note("Ask something first.")
     elif line == "/sql":
-        print(printable(answer.sql or "The last answer had no query."))
+        queries = "\n\n".join(filter(None, [answer.query, answer.sql]))
+        print(printable(queries or "The last answer had no query."))
     elif line == "/explain":
         print(printable(answer.trace.explain()))
     else:

@@ -239,6 +239,7 @@ def _described(number: int, each: "PlaceholderResult") -> str:
     parts = {
         "Source": ", ".join(filter(None, [each.source, standing])),
         "Reading": each.reading,
+        "Query": each.query,
         "Takes": "; ".join(each.borrowed),
         "SQL": each.sql,
         "Values": ", ".join(f"{name} = {value}" for name, value in each.params.items()),

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from ttgraph.charts import ChartSpec, infer_fields
 from ttgraph.language import Period
-from ttgraph.plans import Kind, Query
+from ttgraph.plans import Kind, Query, over_metrics
 from ttgraph.reading import Request, read_presentation
 from ttgraph.sources import Field, Result
 
@@ -47,6 +47,10 @@ class Filled:
     """The one that a table, a chart or a paragraph is for."""
     last_day: date | None = None
     """Where the data stop, if the query has a period or is by time."""
+
+    @property
+    def over_metrics(self) -> str:
+        return over_metrics(self.query, self.params) if self.query else ""
 
 
 def advice_of(filled: Filled) -> tuple[str, ...]:

@@ -37,7 +37,7 @@ MAX_ROWS = 1_048_570
 # Excel keeps 15 digits, and would round a longer id.
 _EXACT_BELOW = 10**15
 _SOURCE_COLUMNS = (
-    *("placeholder", "reading", "sql", "parameters", "rows"),
+    *("placeholder", "reading", "query", "sql", "parameters", "rows"),
     *("ran_at", "origin", "approver", "warning", "error"),
 )
 _HEADER = {"bold": True, "font_color": "#0B4F7C", "bg_color": "#F3F6F9", "bottom": 1}

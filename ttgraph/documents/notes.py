@@ -38,7 +38,7 @@ def source_lines(filling: Filling, key: str) -> list[tuple[str, str]]:
 
 def _provenance(filled: Filled, language: str) -> list[tuple[str, str]]:
     query, result = filled.query, filled.result
-    lines = [("reading", filled.reading)]
+    lines = [("reading", filled.reading), ("query", filled.over_metrics)]
     if query:
         origin = say(language, f"origin_{query.source}")
         if query.unreviewed:

@@ -66,6 +66,7 @@ def _entry(
         "error": gap or filled.error or None,
         "shown": shown.get(filled.key) if placeholder.tag.role == "fill" else None,
         "reading": filled.reading,
+        "query": filled.over_metrics or None,
         "sql": query and query.sql,
         "parameters": {name: _plain(value) for name, value in filled.params.items()},
         "source": query and query.source,

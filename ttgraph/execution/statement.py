@@ -39,7 +39,7 @@ class Statement:
     @property
     def is_the_authors(self) -> bool:
         """A person's SQL runs as it is written, and may allow for what the checks find."""
-        return self._author == "person" or (self._author == "explicit" and not self.query.plan)
+        return self._author in ("person", "explicit") and not self.query.over_metrics
 
     @property
     def is_bound(self) -> bool:

@@ -10,7 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from ttgraph.context import Frame, PromptRecord, explain
 from ttgraph.nodes import Data, Item, Outcome, Services, State, Status, items_of, typed
-from ttgraph.plans import QuerySource, inline
+from ttgraph.plans import QuerySource, inline, over_metrics
 from ttgraph.semantics import Meaning
 
 
@@ -62,6 +62,8 @@ class _Found:
     """Where the query came from."""
     reading: str = ""
     """The query in plain words."""
+    query: str | None = None
+    """The query as SQL over `metrics`, if it has a plan with a measure."""
     params: dict[str, Any] = field(default_factory=dict)
     """The values of the query's parameters."""
     unreviewed: bool = False
@@ -146,6 +148,8 @@ def answer_of(state: State, services: Services) -> Answer:
         if found.get("params"):
             dialect = services.source(state["run"]["source"]).dialect
             found["sql"] = inline(found["sql"], found["params"], dialect)
+            if found["query"] and item.query:
+                found["query"] = over_metrics(item.query, found["params"], keep_names=False)
     return Answer(
         **found,
         **_ending(state, outcome),
@@ -182,6 +186,7 @@ def _found(item: Item) -> dict[str, Any]:
     if item.filled and (result := item.filled.result):
         found |= {name: getattr(result, name) for name in ("columns", "rows", "truncated")}
         found |= {"reading": item.filled.reading, "params": item.filled.params}
+        found |= {"query": item.filled.over_metrics or None}
     return found
 
 

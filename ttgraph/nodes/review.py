@@ -178,6 +178,7 @@ def _shown(item: Item) -> Data:
         "key": item.request.key,
         "question": item.request.text,
         "reading": filled.reading if filled else "",
+        "query": filled.over_metrics or None if filled else None,
         "sql": query.sql if query else None,
         "source": query.source if query else None,
         "error": filled.error if filled else "",

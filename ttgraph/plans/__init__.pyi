@@ -52,6 +52,7 @@ from .algebra import tests_cells as tests_cells
 from .binding import bind as bind
 from .binding import bindings_for as bindings_for
 from .binding import inline as inline
+from .binding import over_metrics as over_metrics
 from .binding import read_back as read_back
 from .compiler import compile_plan as compile_plan
 from .days import period_of as period_of

@@ -106,6 +106,19 @@ def inline(sql: str, params: Mapping[str, Any], dialect: str) -> str:
     )
 
 
+def over_metrics(query: Query, params: Mapping[str, Any], *, keep_names: bool = True) -> str:
+    """The query as SQL over `metrics`, with the values of earlier answers written in.
+
+    With `keep_names`, the report's parameters stay, so that the text can go into a template.
+    """
+    values = {
+        binding.name if binding.kind == "param" else name: params[name]
+        for name, binding in query.bindings.items()
+        if name in params and binding.kind in ("answer", *(() if keep_names else ("param",)))
+    }
+    return inline(query.over_metrics, values, "duckdb") if values else query.over_metrics
+
+
 def _literal(value: Any, dialect: str) -> str:
     if value is None:
         return "NULL"

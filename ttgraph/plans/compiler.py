@@ -15,9 +15,10 @@ from ttgraph.plans.fields import fields_of
 from ttgraph.plans.in_words import Reading
 from ttgraph.plans.labels import Labels
 from ttgraph.plans.leaves import Defined, Leaf, home_of
+from ttgraph.plans.metrics_sql.writing import metrics_sql_of
 from ttgraph.plans.output import listing, measured
 from ttgraph.plans.parts import Part, rewrite, walk
-from ttgraph.plans.query import Occasion, Query
+from ttgraph.plans.query import Binding, Occasion, Query
 from ttgraph.plans.resolve import resolve
 from ttgraph.plans.statement import Statement, named
 from ttgraph.plans.terms import Terms
@@ -47,10 +48,13 @@ def compile_plan(schema: Schema, plan: Any, occasion: Occasion, language: str) -
         query.select(named(node, name), copy=False)
     query = statement.finished(query, recursive=tables.calendars.finish())
     dates = [found for date in statement.dates if (found := schema.plain(date))]
+    bindings = statement.terms.bindings.items()
+    answers = {b: Binding("param", name) for name, b in bindings if b.kind == "answer"}
     return Query(
         sql=query.sql(schema.dialect, pretty=True, copy=False),
         source="planner",
         reading=Reading(statement, labels, plan, days).text(),
+        over_metrics=metrics_sql_of(plan, schema.definitions, schema.catalog, answers) or "",
         bindings=statement.terms.bindings,
         fields=fields,
         plan=stored,

@@ -120,8 +120,8 @@ class Dating:
         schema = self._schema
         by_form = FINEST.get(self._statement.terms.form(date), "")
         name = schema.plain(date)
-        if rules := context.rule(schema.definitions.metrics, "dbt"):
-            return str(rules.grain) or by_form
+        if context.metrics and (rules := schema.definitions.metrics[context.metrics[-1]].dbt):
+            return rules.grain or by_form
         is_target = context.rule(schema.definitions.metrics, "target_of")
         if name is None or not (is_target or _BUCKET_WORDS & set(schema.words(*name)[-1:])):
             return by_form

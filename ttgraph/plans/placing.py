@@ -81,7 +81,21 @@ class Placing:
         """With the event's date for a bare one, and the nearest holder of a shared dimension."""
         if ref == Ref(grain=ref.grain):
             return self.date().but(grain=ref.grain)
-        return self._schema.nearest(ref, self._base, self._statement.via)
+        ref = self._schema.nearest(ref, self._base, self._statement.via)
+        if ref.defined and self._schema.definitions.only_these_keys:
+            self._check_way(ref)
+        return ref
+
+    def _check_way(self, ref: Ref) -> None:
+        """A name of dbt's spells out its joins, one entity for each."""
+        schema, via = self._schema, self._statement.via
+        table, own = schema.tables_of(ref)[0], schema.definitions.dimensions[ref.defined].via
+        reached = schema.joins.is_above(table, self._base, via)
+        path = schema.joins.path(self._base, table, via) if reached else ()
+        is_named_way = not own or (path and path[-1].edge.name in own)
+        if not (reached and is_named_way and len(path) <= ref.defined.count("__")):
+            metric = self._context.metrics[-1] if self._context.metrics else self._base
+            raise Refusal(f"{metric} has no {ref.defined}, by the joins of the dbt project.")
 
     def grouping(self, group: a.Group) -> Grouping:
         terms, schema = self._terms, self._schema
@@ -199,7 +213,7 @@ class Placing:
             case a.Seen() if self._context.axis:
                 raise Refusal("By time buckets, a test of what was seen cannot stand under an OR.")
             case a.Having(each) | a.AmongTop(each) | a.Seen(each):
-                loose = tuple(t for t, _ in self._tests if _is_plain(t))
+                loose = tuple(t for t, _ in self._tests if _is_plain(t) and not self._rule("dbt"))
                 return self._subsets.member(test, self._identity(each), at, loose)
         assert isinstance(test, Simple)
         return self._simple(test, at)

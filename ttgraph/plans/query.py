@@ -57,6 +57,8 @@ class Query:
     reading: str = ""
     """The query in plain words. `{name}` stands for a parameter's value, and for the end of a
     period it is the last day."""
+    over_metrics: str = ""
+    """Its plan as SQL over `metrics`, if that has a measure."""
     fields: tuple[Field, ...] = ()
     """One for each column, or none when their meaning is unknown."""
     kind: Kind | None = None

@@ -17,8 +17,6 @@ from ttgraph.plans.statement import Statement, column, named, select_from
 from ttgraph.plans.traits import traits_of
 from ttgraph.semantics import Ref
 
-OTHER = "Other"
-
 
 @dataclass
 class Cells:
@@ -119,7 +117,7 @@ class Subsets:
         return found
 
     def top(self, top: a.Top, each: Grouping) -> Grouping:
-        """Its nodes are the name, whether the row is `Other`, and the key."""
+        """Its nodes are the name, whether the row is `Other`, and the key. `Other` has no name."""
         if top not in self._made:
             # One ranking serves every measure, or last year's column would list last year's best.
             self._made[top] = self._first(top, self._root.regrouped((top.each,)))
@@ -127,8 +125,7 @@ class Subsets:
         keys = each.nodes[1:] or each.nodes
         on = tuple(column(name, step).eq(key) for name, key in zip(names, keys, strict=True))
         is_other = is_null(column(names[0], step))
-        text = self._statement.terms.dialect.call("text", each.nodes[0])
-        name = exp.case().when(is_other, exp.Literal.string(OTHER)).else_(text)
+        name = exp.case().when(not_null(column(names[0], step)), each.nodes[0])
         flag = exp.case().when(is_other, "1").else_("0")
         nodes = (name, flag, *(column(name, step) for name in names))
         return Grouping(nodes, each.tables, (Lookup(step, on),))

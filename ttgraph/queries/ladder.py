@@ -256,7 +256,7 @@ class Ladder:
         self, request: Request, walk: Walk, locked_only: bool, gaps: Mapping[str, Entry]
     ) -> Query | Declined:
         if self._planning.is_sql(request):
-            return self.given(request.text, walk.occasion)
+            return self._planning.typed(request, walk.occasion)
         if entry := walk.entry(request):
             return walk.query(entry)
         lapsed = walk.lapsed(request)

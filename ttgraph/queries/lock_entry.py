@@ -76,6 +76,8 @@ class Entry:
     warnings: tuple[str, ...] = ()
     """What each run says of it, until it is approved."""
     reading: str = ""
+    over_metrics: str = ""
+    """For readers of the file. To change the query, write such text under `sql`."""
     sql: str
     parameters: dict[str, Binding] = field(default_factory=dict)
     leans_on: tuple[str, ...] = ()
@@ -113,6 +115,7 @@ class Entry:
             source=source,
             bindings=self.parameters,
             reading=self.reading,
+            over_metrics=self.over_metrics,
             fields=self.columns,
             kind=self.kind,
             plan=self.plan,

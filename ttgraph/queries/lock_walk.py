@@ -177,6 +177,7 @@ class Walk:
             warnings=query.warnings,
             meanings=query.meanings,
             reading=query.reading,
+            over_metrics=query.over_metrics,
             sql=query.sql,
             parameters=portable.bindings,
             leans_on=portable.leans_on,

@@ -1,14 +1,16 @@
 """The two ways to a query that need neither a store nor a model: a person's SQL, and the reader."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ttgraph.plans import Declined, Occasion, Query, bindings_for
+from ttgraph.errors import InputError, QueryError
+from ttgraph.language import language_of
+from ttgraph.plans import Binding, Declined, Occasion, Query, bindings_for, is_metrics_sql
 from ttgraph.queries.scoping import restricted
 from ttgraph.reading import Request
-from ttgraph.semantics import Definitions
+from ttgraph.semantics import Definitions, Refusal
 from ttgraph.sources import guard
 
 if TYPE_CHECKING:
@@ -41,10 +43,39 @@ class Planning:
 
     def given(self, sql: str, occasion: Occasion, shown: Query | None = None) -> Query:
         """A person's own SQL as a query. It may use the parameters of the one that was `shown`."""
-        guard.check(sql, self.source.dialect)
         known = shown.bindings if shown else {}
+        if is_metrics_sql(sql, self.source.catalog):
+            return self._over_metrics(sql, occasion, known)
+        guard.check(sql, self.source.dialect)
         named = bindings_for(sql, self.source.dialect)
         return Query(sql, "explicit", {name: known.get(name, b) for name, b in named.items()})
+
+    def typed(self, request: Request, occasion: Occasion) -> Query | Declined:
+        """The query of a request that is SQL. A plan takes the report's scope and its totals."""
+        if not is_metrics_sql(request.text, self.source.catalog):
+            return self.given(request.text, occasion)
+        query = self._over_metrics(request.text, occasion, {}, totals=bool(request.totals))
+        limited = restricted(query, request, occasion, self.planner)
+        return replace(limited, source="explicit") if isinstance(limited, Query) else limited
+
+    def _over_metrics(
+        self, sql: str, occasion: Occasion, known: Mapping[str, Binding], *, totals: bool = False
+    ) -> Query:
+        from ttgraph.plans import compile_plan, read_metrics_sql, rewrite
+
+        guard.check(sql, "duckdb")
+        answers = {Binding("param", name): b for name, b in known.items() if b.kind == "answer"}
+        schema = self.planner.schema
+        try:
+            plan = read_metrics_sql(sql, schema, occasion)
+            if answers:
+                plan = rewrite(plan, lambda part: answers.get(part, part))
+            if totals and plan.groups and plan.measures and not plan.totals:
+                plan = plan.but(totals=((),))
+            query = compile_plan(schema, plan, occasion, language_of(sql))
+        except (Refusal, InputError) as refusal:
+            raise QueryError(str(refusal)) from None
+        return replace(query, source="explicit")
 
     def plan(self, request: Request, earlier: Earlier, occasion: Occasion) -> Query | Declined:
         from ttgraph.reading import plan_in_context

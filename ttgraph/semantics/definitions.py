@@ -74,6 +74,8 @@ class Dimension(Formula):
     """The same dimension as further tables hold it."""
     via: tuple[str, ...] = ()
     """Keys, as `table.column`, that joins to it must go through."""
+    grain: str = ""
+    """Of a date: the bucket that its bare name stands for."""
 
     @property
     def holders(self) -> tuple[Formula, ...]:

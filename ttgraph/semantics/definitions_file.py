@@ -1,5 +1,6 @@
 """Reads a definitions file, and gathers all of its mistakes."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -35,10 +36,11 @@ from ttgraph.semantics.definitions_sql import (
 from ttgraph.semantics.metric_links import MetricLinks
 from ttgraph.semantics.metrics_syntax import parse_over_metrics
 from ttgraph.sources import Catalog
-from ttgraph.storage import read_yaml
+from ttgraph.storage import read_text, read_yaml
 
 VERSION = 1
 MAX_BYTES = 2_000_000
+MAX_MANIFEST_BYTES = 50_000_000
 FORMATS = ("currency", "percent", "integer", "number")
 SNAPSHOTS = ("last", "first", "average")
 TIME_COLUMNS = ("day", "week", "month", "quarter", "year", "weekday", "month_of_year", "hour")
@@ -60,6 +62,10 @@ def load_definitions(path: Path | None, catalog: Catalog, dialect: str = "") -> 
     if path is None:
         return Definitions()
     path = Path(path)
+    if manifest := manifest_in(path):
+        from ttgraph.semantics.dbt.manifest import read_manifest
+
+        return read_manifest(path, manifest, catalog, dialect)
     reader = _Reader(catalog, dialect)
     data = read_yaml(
         path, "definitions file", max_bytes=MAX_BYTES, as_text=True, mistakes=reader.mistakes
@@ -71,6 +77,17 @@ def load_definitions(path: Path | None, catalog: Catalog, dialect: str = "") -> 
             "\n  ".join([f"The definitions in {path} have {count}:", *reader.mistakes])
         )
     return definitions
+
+
+def manifest_in(path: Path) -> dict[str, Any] | None:
+    """What the file holds, if it is dbt's semantic manifest."""
+    if path.suffix.lower() != ".json":
+        return None
+    try:
+        data = json.loads(read_text(path, "definitions file", max_bytes=MAX_MANIFEST_BYTES))
+    except json.JSONDecodeError:
+        return None
+    return data if isinstance(data, dict) and "semantic_models" in data else None
 
 
 def _names(value: Any) -> tuple[str, ...]:

@@ -70,6 +70,7 @@ phrases:
     values: Figures
     table: Table
     reading: Reading
+    query: Query
     sql: SQL
     parameters: Parameters
     rows: Rows
@@ -112,6 +113,7 @@ phrases:
     values: 指标
     table: 表
     reading: 口径
+    query: 指标查询
     sql: SQL
     parameters: 参数
     rows: 行数

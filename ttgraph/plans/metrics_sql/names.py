@@ -73,8 +73,13 @@ class Names:
         found = meanings(self._definitions, name)
         plain = [each for each in found if not isinstance(each, a.Measure)]
         if found and not (of_rows and not plain and self._is_column("", name)):
-            return plain[0] if of_rows and plain else found[0]
+            return self._in_its_grain(plain[0] if of_rows and plain else found[0])
         return time_column(name) or self._of_dbt(name) or self._bare(name)
+
+    def _in_its_grain(self, found: Meaning) -> Meaning:
+        dimension = self._definitions.dimensions.get(getattr(found, "defined", ""))
+        is_date = isinstance(found, Ref) and dimension and dimension.grain
+        return found.but(grain=dimension.grain) if is_date and dimension else found
 
     def rows(self, table: str) -> Ref:
         try:

@@ -38,7 +38,10 @@ _WORDS_OF_SQL = "user current_user current_date current_time at by on to is in o
 def metrics_sql_of(
     plan: a.Plan, definitions: Definitions, catalog: Catalog, values: Mapping[Binding, Any] = {}
 ) -> str | None:
-    """None for a plan that has no measure. `values` are written in place of their bindings."""
+    """None for a plan that has no measure. `values` are written in place of their bindings.
+
+    A binding that has no value is a `:name` parameter.
+    """
     return _Writer(definitions, catalog, values).query(plan) if plan.measures else None
 
 
