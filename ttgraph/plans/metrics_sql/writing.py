@@ -22,14 +22,6 @@ _TO_DATE = {
     "year": "ytd", "fiscal_year": "fytd", "quarter": "qtd", "month": "mtd", "week": "wtd",
     "ever": "cumulative", "day": "closing",
 }  # fmt: skip
-    "year": "ytd",
-    "fiscal_year": "fytd",
-    "quarter": "qtd",
-    "month": "mtd",
-    "week": "wtd",
-    "ever": "cumulative",
-    "day": "closing",
-}
 _BOUNDS = {"in": "=", "ever": "=", "since": ">=", "after": ">", "before": "<", "until": "<="}
 _PATTERNS = {"contains": "%{}%", "starts": "{}%", "ends": "%{}"}
 _WORDS_OF_SQL = "user current_user current_date current_time at by on to is in or as if no do"

@@ -1,0 +1,1 @@
+"""Reads the `semantic_manifest.json` that `dbt parse` writes."""
