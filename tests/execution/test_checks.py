@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from dataclasses import asdict
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from ttgraph.batch.job import Job, run_job
 from ttgraph.batch.preparation import Order, prepare
 
 ASKED = ("revenue", "revenue in Peru", "revenue in Chile")
+JUNE = "'2024-06-02'"
 
 
 def after(database, change, *requests, **more):
@@ -36,6 +38,26 @@ def test_a_repeated_key_is_a_gap_only_where_it_would_count_twice(database):
     [warning] = report.warnings
     assert "customers.customer_id is not unique" in warning and "1 value, such as 1." in warning
     assert report.placeholders[1].error == warning
+
+
+@pytest.mark.parametrize(
+    ("row", "expected", "cause"),
+    [
+        ("customers VALUES (1, 'Ann', 'Peru')", [70, None, 60], "is not unique"),
+        ("customers VALUES (2, 'Di', 'peru')", [70, None, 60], "“peru”"),
+        ("orders VALUES (6, 1, '15/06/2024', 1)", [None, None, 60], "“15/06/2024”"),
+        (f"orders VALUES (6, 1, {JUNE}, '1,200.50')", [None, None, 60], "“1,200.50”"),
+        (f"orders VALUES (6, 9, {JUNE}, 1)", [71, 10, 60], "has no match in customers"),
+        ("orders VALUES (6, 1, NULL, 1)", [70, 10, 60], "has no date in 1 row"),
+    ],
+)
+def test_entries_of_a_version_1_lock_file_are_checked_too(database, row, expected, cause):
+    database.open_shop()
+    shutil.copy(Path(__file__).with_name("version-1.lock"), "t.md.lock")
+    database.execute(f"INSERT INTO {row}")
+    report = database.report(*ASKED, locked=True)
+    assert figures(report) == expected
+    assert cause in " ".join(report.warnings)
 
 
 @on_every_engine
@@ -146,6 +168,22 @@ def test_a_new_spelling_is_a_gap_in_words_and_as_a_parameter(database):
         in report.warnings[0]
     )
     assert "spells one value in several ways in 2 rows" in report.warnings[1]
+
+
+@pytest.mark.parametrize(
+    ("rows", "spelling", "left", "warning"),
+    [
+        ("customer_id = 3", "Chíle", 20, "much like “Chile” in 1 row, such as “Chíle”"),
+        ("customer_id = 3", "C.H.I.L.E.", 20, "such as “C.H.I.L.E.”"),
+        ("customer_id > 1", "CL", None, "customers.country does not hold “Chile” in any row"),
+        ("customer_id = 3", "Chile-", 20, ""),
+    ],
+)
+def test_a_value_that_may_have_a_new_name_gets_a_warning(database, rows, spelling, left, warning):
+    database.open_shop()
+    report = after(database, f"UPDATE customers SET country = '{spelling}' WHERE {rows}", *ASKED)
+    assert figures(report) == [70, 10, left]
+    assert len(report.warnings) == bool(warning) and warning in "".join(report.warnings)
 
 
 @pytest.mark.parametrize("engine", ["mysql", "mariadb"])

@@ -2,9 +2,11 @@
 
 from datetime import datetime
 
+import duckdb
 import pytest
 
 from tests.execution.results import figures, on_every_engine
+from tests.sources.engines import SERVERS
 
 ASKED = ("revenue", "table: revenue by month")
 # Each lies in another month somewhere. The offset of New York changes between the first two.
@@ -40,7 +42,7 @@ def _a_machine_far_away(monkeypatch):
         monkeypatch.setenv(name, "Pacific/Kiritimati")
 
 
-@on_every_engine
+@pytest.mark.parametrize("engine", ["sqlite", "duckdb", *SERVERS])
 def test_text_with_offsets_is_read_as_written_or_in_the_zone(database):
     spellings = ["+00:00", " +0200", "Z", ".250-05", ""]
     texts = [moment[:19] + end for moment, end in zip(MOMENTS, spellings, strict=True)]
@@ -59,7 +61,7 @@ def test_seconds_and_milliseconds_since_1970(database, ticks):
     assert "is not written like 1719705600" in database.report(*ASKED).warnings[0]
 
 
-@pytest.mark.parametrize("engine", ["duckdb", "postgres", "mariadb"])
+@pytest.mark.parametrize("engine", ["duckdb", *SERVERS])
 def test_the_engines_own_type_with_a_zone(database):
     if database.engine in ("duckdb", "postgres"):
         fill(database, "TIMESTAMPTZ", ((repr(moment), n) for moment, n in MOMENTS.items()))
@@ -67,6 +69,22 @@ def test_the_engines_own_type_with_a_zone(database):
         seconds = {datetime.fromisoformat(moment).timestamp(): n for moment, n in MOMENTS.items()}
         fill(database, "TIMESTAMP", ((f"FROM_UNIXTIME({s})", n) for s, n in seconds.items()))
     assert_june(database, IN_JUNE)
+
+
+def test_a_parquet_file_with_a_zone(database):
+    rows = ", ".join(f"({n}, TIMESTAMPTZ '{moment}', {n})" for moment, n in MOMENTS.items())
+    with duckdb.connect() as writer:
+        writer.execute(f"COPY (FROM (VALUES {rows}) t(id, created_at, amount)) TO 'orders.parquet'")
+    database.data = "orders.parquet"
+    assert_june(database, IN_JUNE)
+
+
+@pytest.mark.parametrize("engine", ["mysql"])
+def test_mysql_reads_dates_in_text_where_some_are_empty(database):
+    fill(database, "VARCHAR(20)", [("'2024-06-30'", 1), ("''", 2), ("'2024-07-31 09:00:00'", 4)])
+    report = database.report(*ASKED, period="2024")
+    assert figures(report)[0] == 5
+    assert [row for row in figures(report)[1] if row[1]] == [["2024-06", 1], ["2024-07", 4]]
 
 
 def test_a_timestamp_with_no_zone_is_left_alone(database):

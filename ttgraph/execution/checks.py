@@ -16,6 +16,8 @@ from ttgraph.execution.wording import counted, say, shortened
 from ttgraph.semantics import Matched, Numbers, Unique, Unrepeated
 from ttgraph.sources import Result
 
+_ABOUT_ONE_VALUE = ("near_spelling", "gone")
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -46,6 +48,10 @@ class Checks:
             for assumption in statement.assumptions:
                 try:
                     for doubt in self._doubts.about(assumption, statement):
+                        if not doubt.test:
+                            words = {"column": assumption.use.name} | doubt.words
+                            found[statement].append(Finding(doubt.phrase, words))
+                            continue
                         doubt = _with_blanks_as_missing(doubt, statement)
                         counts.setdefault(
                             (statement, doubt.phrase, self._count(doubt, statement)), doubt
@@ -105,7 +111,8 @@ class Checks:
         """Thirty figures that each miss a few undated rows get one note, with the largest count."""
 
         def topic(finding: Finding) -> tuple[str, str]:
-            return finding.phrase, f"{finding.words.get('column')} {finding.words.get('table')}"
+            about = ("column", "table", *["value"] * (finding.phrase in _ABOUT_ONE_VALUE))
+            return finding.phrase, repr([finding.words.get(word) for word in about])
 
         for finding in (each for findings in found.values() for each in findings):
             if (

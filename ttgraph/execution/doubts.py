@@ -1,9 +1,13 @@
 """Which rows would break each kind of assumption, if a first look shows that there may be any."""
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+
+from sqlglot import exp
 
 from ttgraph.execution.conditions import where
 from ttgraph.execution.dates import DateColumns, is_in_another_form, is_undated
@@ -30,6 +34,8 @@ from ttgraph.semantics import (
 MOST_CLASHES = 10
 """Of the values that are spelt in several ways, so many are looked for in a query's rows."""
 
+# Signs beside a digit or at an end tell values apart, as in 1.10 and the grade A-.
+_BETWEEN_LETTERS = re.compile(r"[\u0300-\u036f]|(?<=[^\W\d_])(?:[ .'_-]+(?=[^\W\d_])|\.$)")
 _NUMBER = r"'^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$'"
 
 
@@ -38,7 +44,7 @@ class Doubt:
     assumption: Assumption
     phrase: str
     test: str
-    """SQL that picks the rows at fault, among those of the query."""
+    """SQL that picks the rows at fault, among those of the query. Empty if none is to blame."""
     shown: str
     """The name of the column that gives an example."""
     spoils: bool
@@ -60,6 +66,7 @@ class Doubts:
         self._probe = probe
         self._dates = dates
         self._screens = Screens(probe)
+        self._alike: dict[Look, dict[str, list[str]]] = {}
 
     def screen(self, statements: Iterable[Statement]) -> None:
         """Take the first look for all of them at once."""
@@ -204,17 +211,36 @@ class Doubts:
         texts = [text for text in given if isinstance(text, str)]
         [look] = self._looks(spellings, statement)
         stored, column = self._screens.values(look), self._probe.text(self._of(spellings.use))
+        name = spellings.use.column.name
         for key, text in {_folded(text): text for text in reversed(texts)}.items():
+            tests = {}
             if stored is None:
-                alike = f"LOWER(TRIM({column})) = {self._probe.parameter(text.strip().lower())}"
-            elif others := [v for v in _texts(stored) if v not in texts and _folded(v) == key]:
-                alike = f"{column} IN ({self._listed(others)})"
+                lowered = self._probe.parameter(text.strip().lower())
+                tests["spelling"] = f"LOWER(TRIM({column})) = {lowered}"
             else:
-                continue
-            test = f"{alike} AND {column} NOT IN ({self._listed(texts)})"
-            yield Doubt(
-                spellings, "spelling", test, spellings.use.column.name, True, {"value": text}
-            )
+                near = [v for v in self._by_letters(look).get(_letters(text), ()) if v not in texts]
+                for phrase, is_same in (("spelling", True), ("near_spelling", False)):
+                    if others := [v for v in near if (_folded(v) == key) == is_same]:
+                        tests[phrase] = f"{column} IN ({self._listed(others)})"
+            for phrase, alike in tests.items():
+                test = f"{alike} AND {column} NOT IN ({self._listed(texts)})"
+                yield Doubt(spellings, phrase, test, name, phrase == "spelling", {"value": text})
+            is_unseen = stored is None or (text not in stored and not tests)
+            if is_unseen and statement.names(text) and not self._holds(spellings.use, text):
+                yield Doubt(spellings, "gone", "", name, False, {"value": text})
+
+    def _by_letters(self, look: Look) -> dict[str, list[str]]:
+        if look not in self._alike:
+            alike = self._alike[look] = defaultdict(list)
+            for text in _texts(self._screens.values(look) or ()):
+                alike[_letters(text)].append(text)
+        return self._alike[look]
+
+    def _holds(self, use: Use, text: str) -> bool:
+        probe = self._probe
+        column = probe.text(probe.name(use.column.name, "t"))
+        test = f"{column} = {exp.Literal.string(text).sql(probe.dialect)}"
+        return bool(probe.rows(f"SELECT 1 FROM {probe.table(use.table, 't')} WHERE {test} LIMIT 1"))
 
     def _about_groups(self, groups: Groups, statement: Statement) -> Iterator[Doubt]:
         [look] = self._looks(groups, statement)
@@ -252,3 +278,9 @@ def _texts(values: Iterable[object]) -> Iterator[str]:
 @lru_cache(maxsize=100_000)
 def _folded(text: str) -> str:
     return " ".join(normalise(text).split())
+
+
+@lru_cache(maxsize=100_000)
+def _letters(text: str) -> str:
+    """The same for U.S.A. and USA, and for Perú and Peru, which may or may not be one value."""
+    return _BETWEEN_LETTERS.sub("", unicodedata.normalize("NFD", _folded(text)))

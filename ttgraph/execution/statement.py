@@ -1,5 +1,6 @@
 """One query as this run reads it."""
 
+import json
 from collections.abc import Callable, Mapping
 from datetime import date
 from typing import Any
@@ -45,6 +46,10 @@ class Statement:
     def is_bound(self) -> bool:
         """Whether each parameter has its value. An earlier answer may be yet to come."""
         return all(name in self.params for name in self.query.bindings)
+
+    def names(self, text: str) -> bool:
+        """Whether the request itself named the value. A definition may name one that is to come."""
+        return json.dumps(text) in json.dumps(self.query.plan, default=str)
 
     def read_as(self, use: Use, reader: Reader) -> None:
         earlier = self._readers.get(use.span, (use, str))[1]

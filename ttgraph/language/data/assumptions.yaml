@@ -30,6 +30,11 @@ en:
   spelling: >-
     {column} spells “{value}” in another way in {rows}, such as “{example}”, which the query does not
     take for it. Correct the spelling in the data.
+  near_spelling: >-
+    {column} holds a value much like “{value}” in {rows}, such as “{example}”, which the query does not
+    take for it. If they are the same, correct the spelling in the data.
+  gone: >-
+    {column} does not hold “{value}” in any row. If the value was renamed, use its new name.
   split: >-
     {column} spells one value in several ways in {rows}, such as “{value}” and “{example}”. They
     count as different values.
@@ -49,6 +54,8 @@ zh:
   blank: "{column} 有 {rows}是空文本，例如 {key} 为 {example} 的一行，查询会把它当作 0 或最大值。请改存为空值。"
   not_flag: "{column} 按“是／否”读取，但有 {rows}不是 0 或 1，例如“{example}”。请写明要统计的取值。"
   spelling: "{column} 有 {rows}把“{value}”写成了别的样子，例如“{example}”，查询不会把它们当作同一个值。请统一数据中的写法。"
+  near_spelling: "{column} 有 {rows}的值与“{value}”很像，例如“{example}”，查询不会把它们当作同一个值。如果是同一个值，请统一数据中的写法。"
+  gone: "{column} 中没有任何一行是“{value}”。如果这个值改了名，请改用新名称。"
   split: "{column} 有 {rows}的同一个值写法不一，例如“{value}”和“{example}”，它们被当作不同的值。"
   unchecked: "未能检查 {table} 中的数据。{cause}"
   moved: 读取期间数据一直在变化，各数字可能不是同一时刻的。
