@@ -32,7 +32,7 @@ def assert_june(database, expected):
     """One lock file serves every zone."""
     for zone, total in expected.items():
         report = database.report(*ASKED, time_zone=zone)
-        assert figures(report) == [total, [["2024-06", total]]], zone
+        assert figures(report) == [total, [["2024-06", total]]], (zone, report.text)
         assert report.warnings == ()
 
 

@@ -142,9 +142,7 @@ class DateColumns:
             ticks = EPOCHS[dates.form]
             years = self._years(use, ticks)
             readers.append(
-                lambda x: (
-                    f"({x} + {ticks} * {zones.shift_at(f'{x} / {ticks}', dialect, zone, years)})"
-                )
+                lambda x: f"({x} + {ticks} * {zones.shift_at(f'{x} / {ticks}', zone, years)})"
             )
         return readers
 

@@ -33,7 +33,7 @@ def text_in_zone(text: str, dialect: str, zone: str, years: Years) -> str:
     clock, offset = _clock(text), _offset(text, dialect)
     if dialect == "sqlite":
         seconds = f"SELECT CAST(STRFTIME('%s', {clock} || {offset}) AS INTEGER) AS utc"
-        shift = shift_at("utc", dialect, zone, years)
+        shift = shift_at("utc", zone, years)
         moved = f"(SELECT DATETIME(utc + {shift}, 'unixepoch') FROM ({seconds}))"
     elif dialect == "mysql":
         utc = f"CONVERT_TZ(CAST({clock} AS DATETIME), {offset}, '+00:00')"
@@ -48,18 +48,14 @@ def text_in_zone(text: str, dialect: str, zone: str, years: Years) -> str:
 def moment_in_zone(utc: str, zone: str, years: Years) -> str:
     """On MySQL: a moment in UTC, on the zone's clock."""
     seconds = f"TIMESTAMPDIFF(SECOND, '1970-01-01', {utc})"
-    return f"({utc} + INTERVAL {shift_at(seconds, 'mysql', zone, years)} SECOND)"
+    return f"({utc} + INTERVAL {shift_at(seconds, zone, years)} SECOND)"
 
 
-def shift_at(seconds: str, dialect: str, zone: str, years: Years) -> str:
+def shift_at(seconds: str, zone: str, years: Years) -> str:
     """The zone's offset in seconds, at so many seconds since 1970."""
     first, changes = _offsets(zone, years)
     if not changes:
         return f"({first})"
-    if dialect == "mysql":
-        moments = ", ".join(str(moment) for moment, _ in changes)
-        offsets = ", ".join(map(str, [first, *(offset for _, offset in changes)]))
-        return f"CAST(ELT(1 + INTERVAL({seconds}, {moments}), {offsets}) AS SIGNED)"
     cases = (f"WHEN {seconds} >= {moment} THEN {offset}" for moment, offset in reversed(changes))
     return f"CASE {' '.join(cases)} ELSE {first} END"
 
