@@ -8,6 +8,7 @@ from .fields import says as says
 from .fields import with_targets as with_targets
 from .grid import Columns as Columns
 from .grid import cycle_order as cycle_order
+from .grid import is_nearly_whole as is_nearly_whole
 from .grid import next_bucket as next_bucket
 from .grid import part_buckets as part_buckets
 from .grid import part_notes as part_notes

@@ -77,7 +77,8 @@ def _laid_out(spec: ChartSpec, ordered: bool) -> ChartSpec:
     # A month that is skipped can be guessed from its neighbours, and a name cannot.
     step = math.ceil(widest * count / LETTERS_ACROSS) if ordered or not lined else 1
     step = next((even for even in (1, 2, 3, 4, 6, 12) if even >= step), step)
-    fits = value_width * bars <= LETTERS_ACROSS * 1.1
+    # Bars in a group touch, so a label cannot spread past its own.
+    fits = value_width * bars <= LETTERS_ACROSS * (0.8 if spec.kind == "grouped" else 1.1)
     if spec.kind == "line" or lined:
         lone = sum(one.mark != "target" for one in labelled) == 1
         fits = fits and lone and count <= _MOST_LABELLED_POINTS

@@ -13,6 +13,8 @@ from ttgraph.language import Formatter, Period, as_decimal, bucket_start, load, 
 from ttgraph.sources import Field, Result
 
 Values = list[float | None]
+# A bucket with this part of its days, such as a month that ends on a weekend, is still compared.
+_NEARLY_WHOLE = 0.9
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
 
@@ -187,6 +189,10 @@ def part_buckets(
     return found
 
 
+def is_nearly_whole(day: date, grain: str, held: Period) -> bool:
+    return (held.end - held.start) / (next_bucket(day, grain) - day) >= _NEARLY_WHOLE
+
+
 def part_notes(
     times: Sequence[Any],
     field: Field,
@@ -196,7 +202,9 @@ def part_notes(
 ) -> list[str]:
     """A sentence for each value of a time column that stands for only a part of its bucket."""
     days = [day for time in set(times) if (day := bucket_start(time, field.fiscal_year_start))]
-    cut = part_buckets(days, field.grain or "day", period, last_day)
+    grain = field.grain or "day"
+    cut = part_buckets(days, grain, period, last_day)
+    cut = {day: held for day, held in cut.items() if not is_nearly_whole(day, grain, held)}
     return [
         formatter.phrases("charts")["part"].format(
             name=name, days=formatter.period(held, short=True)

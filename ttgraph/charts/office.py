@@ -62,6 +62,8 @@ def _themed(xml: str, spec: ChartSpec) -> str:
             return found[0]
         name, faded = _IN_THEME[found[1]]
         fade = f'<a:lumMod val="{100 - faded}000"/><a:lumOff val="{faded}000"/>' if faded else ""
+        # Made lighter alone, a strong colour turns garish.
+        fade += '<a:satMod val="55000"/>' * (found[1] == PALE)
         return f'<a:schemeClr val="{name}">{fade}</a:schemeClr>'
 
     judging = set(spec.slice_colours[1:-1]) if spec.kind == "waterfall" else set()
@@ -113,12 +115,14 @@ def _number_format(code: str) -> str:
     return f'<c:numFmt formatCode="{xml_text(code)}" sourceLinked="0"/>'
 
 
-def _labels(code: str, place: str, *, only: int | None = None) -> str:
-    """Each point's value, or that of `only` one."""
-    look = f"{_number_format(code)}{_NO_FILL}{_font(8, INK)}{_flags(dLblPos=place)}{_shown('Val')}"
-    if only is not None:
-        look = f"<c:dLbl>{_flags(idx=only)}{look}</c:dLbl>{_shown()}"
-    return f"<c:dLbls>{look}</c:dLbls>"
+def _labels(code: str, place: str | None, own: Sequence[tuple[int, str]] = ()) -> str:
+    """Each point's value at `place`, if there is one. Some points have a place of their `own`."""
+
+    def look(at: str) -> str:
+        return f"{_number_format(code)}{_NO_FILL}{_font(8, INK)}{_flags(dLblPos=at)}{_shown('Val')}"
+
+    points = "".join(f"<c:dLbl>{_flags(idx=at)}{look(side)}</c:dLbl>" for at, side in own)
+    return f"<c:dLbls>{points}{look(place) if place else _shown()}</c:dLbls>"
 
 
 def _slice_labels(code: str, shares: bool) -> str:
@@ -250,7 +254,9 @@ class _Chart:
             look = f"<c:spPr>{line}</c:spPr>{_marker(series.colour, 5 * marked)}"
         if points := spec.labelled_points(series):
             code = spec.second_code if series.second else spec.value_code
-            look += _labels(code, "t", only=None if spec.is_labelled(series) else points[0])
+            usual = "t" if spec.is_labelled(series) else None
+            places = [(point, "b" if spec.is_dip(series, point) else "t") for point in points]
+            look += _labels(code, usual, [each for each in places if each[1] != usual])
         return self._series(at, look, _flags(smooth=0))
 
     def _pie(self) -> str:

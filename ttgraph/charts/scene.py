@@ -105,10 +105,9 @@ class _Scene:
         if spec.second:
             self.right = self.width - _MARGIN - 6 - max(map(width_of, spec.second.labels))
         lines = [[name] for name in names]
-        if spec.kind in ("waterfall", "combo") and not spec.horizontal and spec.label_step == 1:
+        if not spec.horizontal and not spec.across and spec.label_step == 1:
             room = (self.right - self.left) / len(names) - 4
-            if max(map(width_of, names[1:] or names)) > room or spec.kind == "waterfall":
-                lines = [wrapped(name, room, 9)[:_MOST_NAME_LINES] for name in names]
+            lines = [wrapped(name, room, 9)[:_MOST_NAME_LINES] for name in names]
             self.bottom -= 11 * (max(1, *map(len, lines)) - 1)
         if spec.second:
             for tick, label in zip(spec.second.ticks, spec.second.labels, strict=True):
@@ -211,9 +210,7 @@ class _Scene:
                 continue
             runs[-1].append(point := self.point(at, value, series.second))
             if at in labelled:
-                around = [v for v in series.values[max(at - 1, 0) : at + 2] if v is not None]
-                dip = value < sum(around) / len(around) and point[1] < self.bottom - 16
-                self.label(point, series.labels[at], dip and series.mark != "dots", gap=9)
+                self.label(point, series.labels[at], self.spec.is_dip(series, at), gap=9)
         dashed = series.mark == "target"
         if series.mark != "dots":
             width = 2 if few and not dashed else 1.2

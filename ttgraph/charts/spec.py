@@ -17,6 +17,8 @@ GRID = "E3E6E9"
 PALE = "9CC7E4"
 GOOD = "009E73"
 BAD = "D55E00"
+# As a part of the plot's height.
+_LABEL_HEIGHT = 0.07
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,13 @@ class ChartSpec:
         if self.is_labelled(series):
             return known
         return known[-1:] if self.kind == "line" and len(self.series) == 1 else []
+
+    def is_dip(self, series: Series, at: int) -> bool:
+        """Whether a point's label goes below it, clear of the line and of the axis's own labels."""
+        value, ticks = series.values[at] or 0, ((series.second and self.second) or self.axis).ticks
+        around = [each for each in series.values[max(at - 1, 0) : at + 2] if each is not None]
+        has_room = value - ticks[0] > (ticks[-1] - ticks[0]) * _LABEL_HEIGHT
+        return series.mark != "dots" and has_room and value < sum(around) / len(around)
 
     def steps(self) -> list[tuple[float, float]]:
         """Where each bar of a waterfall starts and ends."""

@@ -58,6 +58,8 @@ def find_facts(
     # A query that does not depend on the period gives the same rows twice, and shows no change.
     if baseline and (baseline.truncated or (len(result.rows) > 1 and baseline.rows == result.rows)):
         baseline = None
+    # The request has named what to compare with.
+    baseline = None if columns.role("target") else baseline
     if result.truncated:
         _truncated(narrator, result, columns)
     elif len(columns.rows) == 1:
@@ -162,7 +164,7 @@ def _several(narrator: Narrator, columns: Columns, baseline: Result | None, part
             low, high = (narrator.amount(WHOLE, v, "bound") for v in (min(known), max(known)))
             narrator.say("rows_range", low=low, high=high)
     if distinct:
-        _ranking(narrator, named, things, partial, brief=in_time)
+        _ranking(narrator, named, things, partial, brief=in_time or bool(columns.role("target")))
         if earlier and additive:
             _drivers(narrator, named, earlier)
         narrator.facts.other_names += [

@@ -4,15 +4,13 @@ import statistics
 from datetime import date
 from itertools import pairwise
 
-from ttgraph.charts import next_bucket, part_buckets, says
+from ttgraph.charts import is_nearly_whole, next_bucket, part_buckets, says
 from ttgraph.documents.prose.facts import WHOLE
 from ttgraph.documents.prose.narrator import Narrator, introduce, sign_of, tell_outlier
 from ttgraph.language import Formatter
 from ttgraph.sources import Field
 
 _CLEAR_TREND = 0.7
-# A bucket with this part of its days, such as a month that ends on a weekend, is still compared.
-_NEARLY_WHOLE = 0.9
 
 
 def tell_over_time(narrator: Narrator, by_day: dict[date, float], time: Field, things: str) -> None:
@@ -26,7 +24,7 @@ def tell_over_time(narrator: Narrator, by_day: dict[date, float], time: Field, t
         return
     for day, held in part_buckets([*by_day], grain, narrator.period, narrator.last_day).items():
         said = {"name": labels[day], "days": narrator.formatter.period(held)}
-        if (held.end - held.start) / (next_bucket(day, grain) - day) >= _NEARLY_WHOLE:
+        if is_nearly_whole(day, grain, held):
             narrator.caveat("part", **said)
         else:
             value = narrator.amount(WHOLE, by_day.pop(day), "bound")

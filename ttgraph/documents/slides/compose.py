@@ -43,6 +43,8 @@ from ttgraph.documents.slides.write import SLIDE_TYPE
 from ttgraph.documents.slides.xml import Box, run_xml, shape_xml, slide_xml
 from ttgraph.documents.surroundings import sentences
 from ttgraph.documents.tables import column_shares, text_width
+from ttgraph.language import find_periods
+from ttgraph.reading import read_presentation
 
 _ALIGNS = {"left": "l", "center": "ctr", "right": "r", "justify": "l"}
 _DEEPEST = 4
@@ -246,7 +248,11 @@ class _Composer:
             return self._table(visual, room)
         asked, caption = self.filling.used[visual.key], ""
         if isinstance(visual, Grid) and not asked.tag.is_sql:
-            words = asked.question[:1].upper() + asked.question[1:]
+            words = read_presentation(asked.question).subject
+            period, formatter = self.filling.filled[visual.key].period, self.filling.formatter
+            if period and not find_periods(words, period.end):
+                when = formatter.period(period, short=True)
+                words = formatter.phrases("charts")["dated"].format(title=words, period=when)
             caption = f"<a:p>{self._runs([Span(words, bold=True)], _CAPTION_SIZE)}</a:p>"
         text = f"{caption}<a:p>{run_xml(mark(self.numbers[id(visual)]))}</a:p>"
         return shape_xml(text, box=room).replace("<a:bodyPr/>", '<a:bodyPr lIns="0"/>')

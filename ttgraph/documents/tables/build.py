@@ -95,6 +95,9 @@ class _Table:
     def listed(self, max_rows: int) -> Grid:
         shown = self.plain[:max_rows]
         totals = [at for at, level in enumerate(self.levels) if _mask(level)]
+        if any(self._totalled(at, self.keys) == self.keys[-1:] for at in totals):
+            # Those of an inner group over all outer ones belong under a pivot's columns.
+            totals = [at for at in totals if self._totalled(at, self.keys[-1:])]
         order = self._arranged(shown, totals, self.keys) if any(self.levels) else shown
         columns, cells = self._cells(order, shown)
         body = []

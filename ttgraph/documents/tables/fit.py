@@ -12,6 +12,8 @@ _BREAKS = re.compile("[ \n]|(?<=[\u4e00-\u9fff]{2})")
 _PADDING = 1.6
 _LONGEST_WORD = 14
 _WIDEST = 40
+# In ems: a heading as short as "Nov 2018" stays on one line.
+_SHORT_HEADING = 5
 _MOST_NAMES = 4
 # In points: the smallest type of all, and the smallest before a table is split into parts.
 _SMALLEST = 6.0
@@ -85,6 +87,8 @@ def _grid_needs(grid: Grid) -> list[tuple[float, float]]:
         texts = {row.cells[at].text for row in grid.body if row.cells[at].span == 1}
         headings = {row[at].text for row in grid.head if row[at].span == 1}
         figures = {max(texts, key=len)[:_WIDEST]} if column.numeric and texts else set()
+        # The space is room for their bold type.
+        figures |= {f"{text} " for text in headings if text_width(text) <= _SHORT_HEADING}
         needs.append(_needs(texts | headings | {""}, figures))
     return needs
 
