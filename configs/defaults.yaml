@@ -65,7 +65,7 @@ context:
   # The most messages of history beyond that depth.
   deep_history_messages: 3
   # The share of the budget for history and memories that is left beyond that depth.
-  deep_budget_share: 0.25
+  deep_budget_share: 0.15
   # The size of all earlier results together beyond that depth.
   deep_result_tokens: 100
   # The priority that a component, by name, takes beyond that depth.

@@ -140,6 +140,8 @@ class Component:
 
         def shrink(budget: int, count: Count) -> str:
             kept = largest(len(lines), lambda n: count("\n".join(lines[:n])) <= budget)
+            # A heading says nothing without a line under it.
+            kept -= 0 < kept < len(lines) and lines[kept - 1].endswith((":", "："))
             return "\n".join(lines[:kept]) or excerpt(text, budget, count)
 
         return Component(name, priority, text, shrink=shrink)

@@ -23,7 +23,7 @@ class ContextSettings(Section):
     """The same when history is hinted HIGH."""
     deep_history_messages: int = Field(default=3, ge=0)
     """The most messages of history beyond that depth."""
-    deep_budget_share: float = Field(default=0.25, gt=0, le=1)
+    deep_budget_share: float = Field(default=0.15, gt=0, le=1)
     """The share of the budget for history and memories that is left beyond that depth."""
     deep_result_tokens: int = Field(default=100, ge=16)
     """The size of all earlier results together beyond that depth."""
