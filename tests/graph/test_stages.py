@@ -36,7 +36,14 @@ def tree(result):
 
 
 @pytest.mark.parametrize(
-    "message", ["double: revenue", "Double：revenue", "double revenue", "please double our revenue"]
+    "message",
+    [
+        "double: revenue",
+        "Double：revenue",
+        "double revenue",
+        "please double our revenue",
+        "Double revenue please",
+    ],
 )
 def test_a_message_reaches_a_stage_by_its_name_or_its_examples(store, message):
     with Agent(**store, stages=[DOUBLE]) as agent:
@@ -183,3 +190,14 @@ def test_the_adapter_reaches_stages_too(store):
             adapter.generate_sql("{{ double: revenue }}", context={"period": "2024"})
         )
     assert (found["data"][0], found["turn"]) == ({"Region": "West", "Doubled": 20}, 4)
+
+
+def test_the_last_answer_is_left_out_of_runs_that_start_deep(store):
+    def probe(work):
+        work.scope.assemble("Say something.")
+        return work.ask("probe: revenue") if work.scope.frame.depth < 4 else "Done."
+
+    with Agent(**store, stages=[Stage("probe", probe)]) as agent:
+        agent.ask("revenue by region", "t")
+        prompts = agent.ask("probe: and that revenue?", "t").trace.prompts
+    assert ["last answer" in each["prompt"] for each in prompts] == [True, True, True, False]

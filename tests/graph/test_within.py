@@ -141,6 +141,7 @@ def test_one_lock_entry_serves_every_limit(agent):
         [1111, 1111],
     ]
     assert "Germany" not in Path("t.md.lock").read_text() and not runs[1].warnings
+    assert agent.review("t.md", within=GERMANY).placeholders[0].rows == [[11]]
 
 
 def test_a_model_sees_no_other_value_and_its_sql_is_limited(shop):

@@ -159,6 +159,7 @@ class Agent:
         each: Sequence[str] = (),
         user: str | None = None,
         source: str | None = None,
+        within: Mapping[str, Any] | None = None,
         on_progress: OnProgress = None,
     ) -> Review:
         """Run a template's queries for a person to approve, and write no document."""
@@ -169,7 +170,7 @@ class Agent:
             "locked": locked,
         }
         request |= {"params": params, "as_of": as_of, "each": each}
-        state = self._fill(request, user, source, on_progress)
+        state = self._fill(request, user, source, on_progress, within)
         return Review(state, self._services)
 
     def approve(self, answer: Answer, by: str) -> None:

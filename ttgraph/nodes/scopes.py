@@ -19,6 +19,7 @@ from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Descent, Item, State, plain, typed
 
 _AT_THE_TOP = Descent()
+_LAST_ANSWER = "last answer"
 
 
 def descent_of(state: State) -> Descent:
@@ -85,6 +86,11 @@ def open_scope(
     shared: Shared | None = None,
     journal: Journal | None = None,
 ) -> Scope:
+    above = descent_of(state).frame
+    if shared and above and above.depth >= services.settings.context.shallow_depth:
+        # So far down, a task builds on its ancestors' results, and the last root is none of them.
+        results = {name: text for name, text in shared.results.items() if name != _LAST_ANSWER}
+        shared = replace(shared, results=results)
     scope = Scope(frame, services.model, services.settings.context, shared, journal=journal)
     return carrying_on(scope, _spent(state).plus([frame.stage]))
 
@@ -114,7 +120,7 @@ def shared_context(
     return Shared(
         history=history(state.get("messages", ())) if goes_on or not same_subject_only else (),
         memories=state["memories"]["text"],
-        results={**({"last answer": last} if last else {}), **above.results, **results},
+        results={**({_LAST_ANSWER: last} if last else {}), **above.results, **results},
         values=above.values,
         budget=detection.get("budget", state["memories"].get("budget")),
     )

@@ -85,7 +85,7 @@ def _without_cues(text: str, stage: Stage, link: Link) -> str:
     cues = {cue for example in stage.examples for cue in _unknown(example, link)}
     for word in link(text).unplaced if link else ():
         if set(keywords(word)) <= cues | set(keywords(stage.name)):
-            text = text.replace(word, " ", 1)
+            text = re.sub(re.escape(word), " ", text, count=1, flags=re.IGNORECASE)
     return " ".join(text.split())
 
 
