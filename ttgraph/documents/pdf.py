@@ -189,7 +189,8 @@ class _Writer:
     def _part(self, part: Paragraph | Grid | Figure) -> str:
         if isinstance(part, Grid):
             table = "; ".join(map(_grid, fitted(part, _TEXT_WIDTH, _TABLE_POINTS)))
-            return f"{table}; remark({_string(part.remark)})" if part.remark else table
+            remark = f"block(sticky: true, {{{table}}}); remark({_string(part.remark)})"
+            return remark if part.remark else table
         if isinstance(part, Figure):
             from ttgraph.charts import render
 

@@ -7,7 +7,18 @@ from typing import Any
 from ttgraph.charts import inline
 from ttgraph.documents.answers import Filled
 from ttgraph.language import Formatter, Period
-from ttgraph.plans import Change, Measure, Number, Occasion, Plan, Query, period_of, upgrade
+from ttgraph.plans import (
+    Arithmetic,
+    Change,
+    Measure,
+    Number,
+    Occasion,
+    Plan,
+    Query,
+    period_of,
+    upgrade,
+)
+from ttgraph.sources import Field
 
 
 def with_periods(filled: Filled, occasion: Occasion, formatter: Formatter) -> Filled:
@@ -25,17 +36,21 @@ def with_periods(filled: Filled, occasion: Occasion, formatter: Formatter) -> Fi
         measure = measure.of if isinstance(measure, Change) else measure
         return period_of(plan, measure, occasion) if query.event_time else None
 
-    def name(column: object) -> str:
+    def name(column: object, field: Field) -> str:
         if not isinstance(column, Measure) or column in titled:
             return ""
-        found = period(column.base if isinstance(column, Change) else column)
-        if isinstance(column, Change) and found == period(column):
-            base = columns.get(column.base)
-            return inline(base.label) if base and base.role == "target" else ""
-        return formatter.period(found, short=True) if found else ""
+        match column:
+            case Change(of, base) | Arithmetic(of, "-", base) if field.role == "change":
+                if period(base) == period(of):
+                    shown = columns.get(base)
+                    return inline(shown.label) if shown and shown.role == "target" else ""
+                column = base
+        return formatter.period(found, short=True) if (found := period(column)) else ""
 
     if any(field.role in ("previous", "change") for field in fields):
-        fields = tuple(replace(f, when=name(c)) for f, c in zip(fields, plan.columns, strict=True))
+        fields = tuple(
+            replace(f, when=name(c, f)) for c, f in zip(plan.columns, fields, strict=True)
+        )
     # An axis of time shows the plan's own period, whichever days each figure on it covers.
     on_axis = not plan.measures or any(field.role == "time" for field in fields)
     return replace(filled, fields=fields, period=period(Number(0) if on_axis else plan.measures[0]))

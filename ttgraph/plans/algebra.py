@@ -489,6 +489,12 @@ class Plan(Part):
     def filtered(self, *conditions: Condition) -> Self:
         return self.but(where=(*self.where, *conditions))
 
+    def totalled(self) -> Self:
+        """With a subtotal for each outer group, and the total. Two groups may become a pivot."""
+        groups = self.groups if self.measures else ()
+        totals = [groups[:count] for count in reversed(range(len(groups)))]
+        return self.but(totals=(*totals[:-1], groups[1:], ()) if len(groups) == 2 else (*totals,))
+
     def to_json(self) -> dict[str, Any]:
         data: dict[str, Any] = to_json(self)
         return data

@@ -56,6 +56,8 @@ def _role(labels: Labels, plan: a.Plan, measure: a.Measure) -> tuple[Role, a.Mea
     match measure:
         case a.Change(of, _, shown):
             return "direction" if shown == "direction" else "change", of
+        case a.Arithmetic(of, "-", base) if _is_base(labels, base, of):
+            return "change", of
         case a.Share(part, whole) if is_part_of(part, whole) or part in plan.measures:
             return "share", part
         case a.Window() if measure.ranks:
@@ -68,6 +70,12 @@ def _role(labels: Labels, plan: a.Plan, measure: a.Measure) -> tuple[Role, a.Mea
     if actual and (measure in changes or a.Metric(actual) in plan.measures):
         return "target", changes.get(measure, a.Metric(actual))
     return "measure", None
+
+
+def _is_base(labels: Labels, base: a.Measure, of: a.Measure) -> bool:
+    """Whether `base` is the same measure in an earlier period, or its target."""
+    actual = traits_of(labels.schema, base).target_of
+    return (isinstance(base, a.Shift) and base.of == of) or bool(actual and a.Metric(actual) == of)
 
 
 def _of_group(labels: Labels, group: a.Group, occasion: Occasion) -> Field:

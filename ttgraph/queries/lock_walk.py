@@ -37,7 +37,13 @@ class Meaning:
 def layout(requests: Sequence[Request]) -> str:
     """A digest of the placeholders and all that stands around them."""
     around = [r.surroundings and vars(r.surroundings) for r in requests]
-    return digest([(r.text, r.kind, r.hint, r.limit, r.company_wide) for r in requests], around)
+    options = [(r.text, r.kind, r.hint, r.limit, r.company_wide, *_totals(r)) for r in requests]
+    return digest(options, around)
+
+
+def _totals(request: Request) -> list[str]:
+    """Nothing unless it is set, so that the names in earlier lock files still hold."""
+    return ["totals"] if request.totals else []
 
 
 def plain_words(text: str) -> str:
@@ -106,7 +112,9 @@ class Walk:
             scope = [f"for each {name}" for name in scope_of(request, self.occasion)]
             context = (*resolved.terms, *scope)
             text = plain_words(request.text)
-            words = digest(text, request.hint, request.limit, sorted(context), before)
+            words = digest(
+                text, request.hint, request.limit, sorted(context), before, *_totals(request)
+            )
             name = digest(words, request.kind, self.occasion.period is not None)
             self._meanings[request.key] = Meaning(name, words, context)
             self._ids[request.key] = name

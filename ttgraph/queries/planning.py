@@ -70,8 +70,8 @@ class Planning:
             plan = read_metrics_sql(sql, schema, occasion)
             if answers:
                 plan = rewrite(plan, lambda part: answers.get(part, part))
-            if totals and plan.groups and plan.measures and not plan.totals:
-                plan = plan.but(totals=((),))
+            if totals and not plan.totals:
+                plan = plan.totalled()
             query = compile_plan(schema, plan, occasion, language_of(sql))
         except (Refusal, InputError) as refusal:
             raise QueryError(str(refusal)) from None

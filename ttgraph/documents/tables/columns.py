@@ -72,6 +72,14 @@ def describe_columns(
             digits is None and (follows or (money and summed and name == "currency"))
         ):
             columns[at] = replace(column, format=f"{name or 'number'}:0")
+    for lead in {one.of for one in fields if one.of is not None}:
+        family = [at for at, one in enumerate(fields) if lead in (at, one.of)]
+        plain = [
+            at for at in family if columns[at].format in (None, "number") and columns[at].numeric
+        ]
+        digits = formatter.decimals([row[at] for row in rows for at in plain], "number")
+        for at in plain if len(plain) > 1 else ():
+            columns[at] = replace(columns[at], format=f"number:{digits}")
     return columns
 
 
