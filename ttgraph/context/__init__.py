@@ -10,6 +10,7 @@ from ttgraph.context.excerpts import Count as Count
 from ttgraph.context.excerpts import fold
 from ttgraph.context.excerpts import largest as largest
 from ttgraph.context.fit import fit_messages
+from ttgraph.context.frames import QUERY_STAGE as QUERY_STAGE
 from ttgraph.context.frames import (
     ComponentRecord,
     Frame,

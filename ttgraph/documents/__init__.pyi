@@ -1,4 +1,6 @@
+from .answers import Driver as Driver
 from .answers import Filled as Filled
+from .answers import Sourced as Sourced
 from .answers import advice_of as advice_of
 from .answers import is_empty as is_empty
 from .answers import kind_of as kind_of
@@ -28,6 +30,11 @@ from .parameters import parameter_name as parameter_name
 from .periods import with_periods as with_periods
 from .prose import describe as describe
 from .prose import describe_values as describe_values
+from .prose import paragraph_of as paragraph_of
+from .prose.facts import WHOLE as WHOLE
+from .prose.facts import Facts as Facts
+from .prose.narrator import Narrator as Narrator
+from .prose.narrator import sign_of as sign_of
 from .result_warnings import cautions as cautions
 from .results import readied as readied
 from .results import without_level as without_level

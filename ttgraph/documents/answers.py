@@ -19,6 +19,31 @@ _OTHERS = re.compile(r"\{\{\}\}|\{[^{}]+\}")
 
 
 @dataclass(frozen=True)
+class Driver:
+    """A slice that explains a change."""
+
+    where: dict[str, Any]
+    """Each dimension's name, with its stored value."""
+    change: float
+    """Its part of the change, in the figure's unit. Of a percentage, that is points."""
+    value: float | None
+    """The figure for this slice alone."""
+    base: float | None
+    """The same in the earlier period, or its target."""
+
+
+@dataclass(frozen=True)
+class Sourced:
+    """One figure of a paragraph."""
+
+    shown: str
+    value: float
+    about: str
+    sql: str
+    """The query whose rows it is worked out from, with its values written in."""
+
+
+@dataclass(frozen=True)
 class Filled:
     """The outcome of one request."""
 
@@ -45,6 +70,9 @@ class Filled:
     """Warnings for the author, which the document's readers have no use for."""
     period: Period | None = None
     """The one that a table, a chart or a paragraph is for."""
+    drivers: tuple[Driver, ...] = ()
+    figures: tuple[Sourced, ...] = ()
+    """Of a paragraph that rests on several queries."""
     last_day: date | None = None
     """Where the data stop, if the query has a period or is by time."""
 

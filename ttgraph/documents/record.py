@@ -5,6 +5,7 @@ import json
 import math
 import os
 from collections.abc import Sequence
+from dataclasses import asdict
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
 from itertools import islice
@@ -79,7 +80,7 @@ def _entry(
         "row_count": result.row_count if result and result.truncated else len(rows),
         "truncated": bool(result and result.truncated) or len(kept) < len(rows),
         "warnings": list(filled.warnings),
-    }
+    } | ({"figures": [asdict(each) for each in filled.figures]} if filled.figures else {})
 
 
 def _plain(value: Any) -> Any:

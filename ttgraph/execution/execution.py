@@ -84,6 +84,13 @@ class Execution:
             self._expected.pop(_key(query, params), None)
             return replace(outcome, state=self._state, taken_at=snapshot.taken_at)
 
+    def scan(self, query: Query, params: Mapping[str, Any], max_rows: int) -> tuple[str, Result]:
+        """The SQL and many rows of a query, unchecked. The caller adds them up to a checked one."""
+        with self._snapshot.turn:
+            statement = Statement(query, params, self._probe, self._definitions)
+            self._adapted(statement)
+            return statement.sql, self._source.run(statement.sql, params, max_rows=max_rows)
+
     def _start_afresh(self) -> None:
         self._state = self._snapshot.state
         self._probe = Probe(self._source)

@@ -16,13 +16,16 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.types import Checkpointer, Send
 from structlog.contextvars import bound_contextvars
 
+from ttgraph.documents import Filled
 from ttgraph.errors import BudgetError, InputError, TTGraphError
-from ttgraph.graph.descent import Graph, stopping_inside
+from ttgraph.graph.descent import Graph, descend, stopping_inside
 from ttgraph.graph.keys import Keys
 from ttgraph.graph.work import perform
 from ttgraph.nodes import (
     NODES,
     Branch,
+    BuiltIn,
+    Call,
     Context,
     Node,
     Services,
@@ -72,7 +75,7 @@ def wire(
     inner = wire_inner(services) if services.stages else None
     _add_the_rest(graph, services, lambda own: _stage_node(own, inner, services))
     compiled = graph.compile(checkpointer, name="ttgraph")
-    return stopping_inside(compiled) if inner else compiled
+    return stopping_inside(compiled)
 
 
 def wire_inner(services: Services) -> Graph:
@@ -100,7 +103,8 @@ def _add_the_rest(graph: _Builder, services: Services, node_of: Callable[[Stage]
         if name not in graph.nodes:
             graph.add_node(name, _step(node, services))
     for name, ours in built_in(services).items():
-        graph.add_node(name, _step(partial(stage_node, name, ours.perform), services))
+        work = partial(_built_in, ours, services)
+        graph.add_node(name, _step(partial(stage_node, name, work), services))
     for name, own in services.stages.items():
         if name in graph.nodes:
             raise InputError(f"ttgraph uses the name {name!r}.", "Rename the stage.")
@@ -171,6 +175,11 @@ def _stage_node(own: Stage, inner: Graph | None, services: Services) -> Any:
         return _step(node, services)(state, config)
 
     return run
+
+
+def _built_in(ours: BuiltIn, services: Services, call: Call) -> Filled:
+    inner = services.part("inner graph", partial(wire_inner, services))
+    return ours.perform(call, partial(descend, inner))
 
 
 def _step(node: Node, services: Services) -> Any:

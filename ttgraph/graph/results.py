@@ -9,6 +9,7 @@ from typing import Any, Literal
 from pydantic_core import to_jsonable_python
 
 from ttgraph.context import Frame, PromptRecord, explain
+from ttgraph.documents import Driver, Sourced
 from ttgraph.nodes import Data, Item, Outcome, Services, State, Status, items_of, typed
 from ttgraph.plans import QuerySource, inline, over_metrics
 from ttgraph.semantics import Meaning
@@ -69,6 +70,10 @@ class _Found:
     unreviewed: bool = False
     """Whether a model wrote the query and no person has approved it."""
     approved_by: str | None = None
+    drivers: list[Driver] = field(default_factory=list)
+    """Of a question why: the slices that explain the change, best first."""
+    figures: list[Sourced] = field(default_factory=list)
+    """Of a question why: each figure of the paragraph, with its query."""
     meanings: tuple[Meaning, ...] = ()
     """For `Agent.define`: what the words that match nothing may mean, or what a model chose."""
 
@@ -187,6 +192,7 @@ def _found(item: Item) -> dict[str, Any]:
         found |= {name: getattr(result, name) for name in ("columns", "rows", "truncated")}
         found |= {"reading": item.filled.reading, "params": item.filled.params}
         found |= {"query": item.filled.over_metrics or None}
+        found |= {"drivers": list(item.filled.drivers), "figures": list(item.filled.figures)}
     return found
 
 

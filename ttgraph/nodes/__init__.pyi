@@ -37,6 +37,7 @@ from .sql import try_once as try_once
 from .stage import ready_for_a_stage as ready_for_a_stage
 from .stage import stage_node as stage_node
 from .stage_routes import asked_by_a_stage as asked_by_a_stage
+from .stages import BuiltIn as BuiltIn
 from .stages import Call as Call
 from .stages import Stage as Stage
 from .state import Data as Data

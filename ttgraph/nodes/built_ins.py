@@ -2,8 +2,9 @@
 
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.stages import BuiltIn
+from ttgraph.nodes.why import WHY
 
-_ALL: tuple[BuiltIn, ...] = ()
+_ALL: tuple[BuiltIn, ...] = (WHY,)
 
 
 def built_in(services: Services) -> dict[str, BuiltIn]:

@@ -46,8 +46,10 @@ def plan(state: State, services: Services) -> State:
 
 def _question(state: State, run: Run, occasion: Occasion, services: Services) -> State:
     facts, above = state["memories"]["facts"], descent_of(state)
-    stage, request, said = _request(run, above, services)
     job = Job(occasion, run.language, locked=above.locked)
+    if above.request and above.query:
+        return {"job": plain(job), "placeholders": updates(Item(above.request, above.query))}
+    stage, request, said = _request(run, above, services)
     if stage in services.stages:
         return {"job": plain(job), "placeholders": updates(Item(request, stage=stage))}
     if not services.has_data(run.source):

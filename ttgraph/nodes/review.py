@@ -133,6 +133,8 @@ def _resolve_again(
             waits_for=antecedents(new) if new else old.waits_for,
             given=old.given or each in given,
             replaces=old.replaces or (old.query.sql if old.query else None),
+            stage=old.stage if new else "",
+            said=old.said,
         )
 
 

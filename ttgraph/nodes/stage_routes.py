@@ -51,7 +51,7 @@ def of_placeholder(request: Request, services: Services) -> tuple[str, Request]:
         if name is None and (subject := stage.subject(text)):
             return stage.name, replace(request, text=subject, kind=None)
         if name == stage.name:
-            return name, replace(request, text=stage.subject(text) or text, hint="", kind=None)
+            return name, replace(request, text=stage.subject(text) or text, hint="")
     # With its name as a hint, no later placeholder can lean on its words as if on a figure.
     return (name, replace(request, text=text, hint=name)) if name else ("", request)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ttgraph.context import Scope
 from ttgraph.documents import Filled, Mistake, read_tag
 from ttgraph.errors import InputError
-from ttgraph.nodes.state import Item, Job, State
+from ttgraph.nodes.state import Descent, Item, Job, State
 
 if TYPE_CHECKING:
     from ttgraph.nodes.services import Services
@@ -56,6 +56,9 @@ class Call:
 Perform = Callable[[Call], Filled]
 """Does a stage's work. A `TTGraphError` that it raises becomes the request's failure."""
 
+Descend = Callable[[Scope, State, str, Descent], State]
+"""Runs the whole graph for a task, below a frame of the run that has this state."""
+
 
 @dataclass(frozen=True)
 class BuiltIn:
@@ -66,7 +69,7 @@ class BuiltIn:
     """What may stand before the colon, in every language and in lower case."""
     subject: Callable[[str], str | None]
     """For a message that is meant for it, the words that name its query. None for any other."""
-    perform: Perform
+    perform: Callable[[Call, Descend], Filled]
 
 
 def checked(stages: Iterable[Stage] | None) -> dict[str, Stage]:

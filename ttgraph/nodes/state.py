@@ -74,6 +74,8 @@ class Descent:
     locked: bool = False
     request: Request | None = None
     """The task as a placeholder, which needs no routing."""
+    query: Query | None = None
+    """That of `request`, if it has one already."""
     rows_only: bool = False
     """Whether the run ends with its rows, and makes no chart or text of them."""
     goes_on: bool = False

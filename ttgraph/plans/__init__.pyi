@@ -56,6 +56,7 @@ from .binding import over_metrics as over_metrics
 from .binding import read_back as read_back
 from .compiler import compile_plan as compile_plan
 from .days import period_of as period_of
+from .fields import other_names as other_names
 from .labels import Labels as Labels
 from .leaves import home_of as home_of
 from .metrics_sql.queries import read_metrics_sql as read_metrics_sql

@@ -87,7 +87,7 @@ def _of_group(labels: Labels, group: a.Group, occasion: Occasion) -> Field:
         return Field(label, "dimension", _CYCLE_FORMATS.get(getattr(group, "unit", ""), "id"))
     ref = group.each if isinstance(group, a.Top) else group
     assert isinstance(ref, Ref)
-    names, column = _other_names(labels, ref), schema.plain(ref)
+    names, column = other_names(labels, ref), schema.plain(ref)
     if ref is not group or ref.sql:
         return Field(label, "dimension", names=names)
     if column is None and not ref.defined:
@@ -100,7 +100,7 @@ def _of_group(labels: Labels, group: a.Group, occasion: Occasion) -> Field:
     return Field(label, "dimension", form, names=names)
 
 
-def _other_names(labels: Labels, ref: Ref) -> tuple[tuple[str, str], ...]:
+def other_names(labels: Labels, ref: Ref) -> tuple[tuple[str, str], ...]:
     """For each stored value in another script than the request's, its first name in that one."""
     schema, column = labels.schema, labels.schema.plain(ref)
     entries = [

@@ -123,7 +123,7 @@ class Labels:
                 against = "variance" if traits_of(self.schema, base).target_of else "change"
                 return say({"amount": against, "percent": f"{against}_percent"}.get(shown, shown))
             case a.Where(of, conditions):
-                parts = [part for each in conditions for part in self._marks(each)]
+                parts = [part for each in conditions for part in self.marks(each)]
                 return say("qualified", name(of), say("list").join(parts)) if parts else name(of)
             case a.Window():
                 return self.window(measure, name(measure.of) if measure.of else "")
@@ -178,7 +178,7 @@ class Labels:
                 return say("first_day", of, say(f"unit_{'previous' if unit == 'day' else unit}"))
         return say("opening" if traits_of(self.schema, step.of).balance else "until_then", of)
 
-    def _marks(self, test: a.Condition) -> list[str]:
+    def marks(self, test: a.Condition) -> list[str]:
         """The few words that set a filtered measure's heading apart."""
         match test:
             case a.In(_, values):
@@ -194,7 +194,7 @@ class Labels:
             case a.Not(a.Seen(_, by)):
                 return [self.say("new" if isinstance(by, a.Before) else "lost")]
             case a.Not(inner):
-                return [self.say("other_than", mark) for mark in self._marks(inner)]
+                return [self.say("other_than", mark) for mark in self.marks(inner)]
         return []
 
 

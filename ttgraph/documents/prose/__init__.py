@@ -77,6 +77,13 @@ def describe_values(
     )
 
 
+def paragraph_of(
+    facts: Facts, formatter: Formatter, scope: Scope | None, settings: ProseSettings
+) -> Paragraph:
+    """The paragraph of facts that were found elsewhere. With a `scope`, its model may reword it."""
+    return _paragraph(facts, formatter, "", None, scope, settings)
+
+
 def _loose_facts(name: str, value: Any, formatter: Formatter, depth: int) -> list[Facts]:
     words = formatter.phrases("prose")
     if depth > _DEEPEST:
