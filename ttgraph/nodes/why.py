@@ -42,9 +42,7 @@ def _explain(call: Call, descend: Descend) -> Filled:
         schema, ladder.source, execution, job.occasion, job.language, call.scope, run_below, answers
     )
     try:
-        [found] = explain_change(
-            filled.query, asker, call.services.formatter(job.language)
-        ).values()
+        [found] = explain_change(filled, asker, call.services.formatter(job.language)).values()
     except Refusal as refusal:
         raise QueryError(refusal.reason) from None
     return _shown(found, filled, call)

@@ -26,8 +26,9 @@ from ttgraph.analysis.why.splits import (
 from ttgraph.analysis.why.survey import Survey
 from ttgraph.analysis.why.walk import best_fitting, is_beyond_noise, walk
 from ttgraph.charts import inline
+from ttgraph.documents import Filled
 from ttgraph.language import Formatter
-from ttgraph.plans import Aggregate, Labels, Plan, Query, upgrade
+from ttgraph.plans import Aggregate, Labels, Plan, upgrade
 from ttgraph.semantics import Refusal
 
 LARGEST_PARTS = 3
@@ -36,14 +37,20 @@ _ROUNDING = 0.02
 
 
 def explain_change(
-    query: Query, asker: Asker, formatter: Formatter, keys: Iterable[Key] = ((),)
+    filled: Filled, asker: Asker, formatter: Formatter, keys: Iterable[Key] = ((),)
 ) -> dict[Key, Explanation]:
-    """The query's plan names the figure, and may name its base. `keys` are its sections' rows."""
-    if not query.plan:
+    """The plan of `filled` names the figure, and may name its base. `keys` are its sections' rows."""
+    if not filled.query or not filled.query.plan:
         raise refusal(asker.language, "no_plan")
-    plan = Plan.from_json(upgrade(query.plan))
+    plan = Plan.from_json(upgrade(filled.query.plan))
     comparison = comparison_of(plan, asker.schema, asker.occasion, asker.language)
     inquiry = _Inquiry(comparison, makeup_of(asker.schema, comparison), asker, formatter)
+    if filled.result and filled.result.rows and not plan.groups and not asker.per:
+        # The SQL may say more than its plan does, as a reviewer's own may.
+        for measure, given in zip(plan.columns, filled.result.rows[0], strict=False):
+            walked = inquiry.totals.value((), comparison.measure) or 0
+            if measure == comparison.measure and not math.isclose(given or 0, walked, abs_tol=1e-9):
+                raise refusal(asker.language, "no_plan")
     field = inquiry.totals.fields[comparison.measure]
     names = comparison.names(inquiry.labels, asker.occasion, formatter)
     return {key: told(inquiry.account(key), field, names, formatter) for key in keys}
