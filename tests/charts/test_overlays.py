@@ -79,6 +79,13 @@ def test_a_comparison_as_a_waterfall_leads_from_one_period_to_the_other():
     assert spec.slice_colours[1:3] == (BAD, GOOD)
 
 
+def test_small_steps_between_rates_are_points_on_an_axis_that_says_it_is_cut():
+    rows = [["May", 40.1], ["a", -0.4], ["b", 0.6], ["June", 40.3]]
+    spec = chart("waterfall chart", (SHOP, MARGIN), rows)
+    assert spec.series[0].labels == ("40.1%", "-0.4 pp", "+0.6 pp", "40.3%")
+    assert 0 < spec.axis.ticks[0] < 39.7 and "zero" in spec.note
+
+
 def test_rates_make_no_waterfall():
     spec = chart("margin as a waterfall", (SHOP, MARGIN), [["a", 5], ["b", 7], ["c", 1]])
     assert spec.kind == "bar" and "not the steps" in spec.advice[0]

@@ -202,6 +202,14 @@ def test_a_chart_in_a_workbook_is_native_and_reads_its_own_cells():
     assert b"s shops, ranked" in zipfile.ZipFile("out.xlsx").read("xl/charts/chart1.xml")
 
 
+def test_the_steps_of_a_why_have_signs_between_their_two_levels():
+    result = Result(["s", "v"], [["May", 10], ["a", 5], ["b", -2], ["June", 13]])
+    fields = (SHOP, Field("Units", "measure", "integer"))
+    grid = build_grid("", result, fields, EN, 9, Options(steps=True))
+    assert [row[1] for row in grid.rows] == ["10", "+5\u00a0✓", "-2\u00a0✗", "13"]
+    assert [row.bold for row in grid.body] == [True, False, False, True]
+
+
 def test_a_repeat_names_its_total():
     shops = answer((SHOP, SALES, LEVEL), [["a", 2, 0], [None, 2, 1]])
     assert markdown("{{ each: s }}{{ .shop }}{{ end }}.", {"s": shops}) == "a and Total.\n"

@@ -236,7 +236,8 @@ class _Chart:
                 for at, colour in enumerate(self.spec.slice_colours)
             )
         sign = {"=": "", "+": "+", "-": "-"}.get(series.name)
-        return "" if sign is None else _labels(sign + self.spec.value_code, "inBase")
+        code = self.spec.second_code if sign else self.spec.value_code
+        return "" if sign is None else _labels(sign + code, "inBase")
 
     def _line(self, at: int) -> str:
         spec, series = self.spec, self.series[at]

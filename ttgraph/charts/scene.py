@@ -227,7 +227,7 @@ class _Scene:
                 self.shapes.append(
                     Line([self.point(at, end), self.point(at + 1, end)], SOFT_INK, 0.6)
                 )
-            self.bar(at, _BAR_WIDTH, (start, end), spec.slice_colours[at])
+            self.bar(at, _BAR_WIDTH, (max(start, spec.axis.ticks[0]), end), spec.slice_colours[at])
             self.label(self.point(at, max(start, end)), spec.series[0].labels[at], below=False)
 
     def scatter(self) -> None:

@@ -64,6 +64,7 @@ class ChartSpec:
     second: Axis | None = None
     """The axis on the right. It has as many ticks as the first, and its zero is level with it."""
     second_code: str = "General"
+    """The format of the values on the second axis, or of a waterfall's steps."""
     value_code: str = "General"
     """The values' format, as a spreadsheet's format code."""
     slice_colours: tuple[str, ...] = ()

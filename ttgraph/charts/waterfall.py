@@ -12,6 +12,8 @@ from ttgraph.language import Formatter
 _MOST_STEPS = 12
 # The room past the highest bar for its label, as a part of the axis.
 _LABEL_ROOM = 0.1
+# The axis is cut if the steps span less than this part of the highest level.
+_SMALL_STEPS = 0.2
 
 Step = tuple[str, float]
 
@@ -65,6 +67,9 @@ def waterfall(
     names, values = (tuple(part) for part in zip(*steps, strict=True))
     format, digits = label_format(values, field, formatter)
     labels = formatter.column(values, format)
+    # A step between two rates is in points.
+    unit = "points" if field.format == "percent" else field.format
+    labels[1:-1] = formatter.column(values[1:-1], f"{unit or 'number'}:{digits}")
     rise, fall = (GOOD, BAD) if field.better != "lower" else (BAD, GOOD)
     colours = [PALETTE[0], *(rise if value >= 0 else fall for value in values[1:-1]), PALETTE[0]]
     for at, value in enumerate(values[1:-1], 1):
@@ -77,17 +82,22 @@ def waterfall(
         categories=names,
         series=(Series(field.label, values, tuple(labels)),),
         value_code=format_code(field.format, digits, formatter),
+        second_code=format_code(unit, digits, formatter),
         slice_colours=tuple(colours),
         horizontal=horizontal,
         labelled=True,
         height=max(spec.height, 1.2 + 0.23 * len(names)) if horizontal else spec.height,
     )
-    ends = [end for step in spec.steps() for end in step]
+    ends = [end for _, end in spec.steps()]
+    # From zero, small steps between high levels would be hairlines.
+    is_cut = 0 < max(ends) - min(ends) < max(ends) * _SMALL_STEPS
+    ends.append(2 * min(ends) - max(ends) if is_cut else 0)
     room = (max(ends) - min(ends)) * (_LABEL_ROOM if horizontal else _LABEL_ROOM / 2)
     told = words["list"].join(f"{name} {label}" for name, label in zip(names, labels, strict=True))
     alt = [
         words["alt"].format(kind=words["kinds"]["waterfall"], title=spec.title),
         words["alt_slices"].format(slices=told),
     ]
-    axis = make_axis([*ends, max(ends) + room], field, formatter)
-    return replace(spec, axis=axis, alt=words["space"].join(alt))
+    axis = make_axis([*ends, max(ends) + room], field, formatter, zero=not is_cut)
+    note = words["space"].join(filter(None, [spec.note, words["cut_axis"] * (axis.ticks[0] > 0)]))
+    return replace(spec, axis=axis, note=note, alt=words["space"].join(alt))

@@ -10,6 +10,7 @@ from ttgraph.documents.grammar import Tag
 from ttgraph.documents.marks import printable
 from ttgraph.documents.tables import Grid as Grid
 from ttgraph.documents.tables import NoTable, Options, build_grid
+from ttgraph.documents.tables.columns import Better
 from ttgraph.documents.words import folded
 from ttgraph.language import Formatter, parse_format
 from ttgraph.reading import read_presentation
@@ -94,9 +95,8 @@ def table_of(
                 formatter.phrases("table_words")["no_across"].format(words=asked.across)
             )
     planned = bool(filled.query and filled.query.fields)
-    options = Options(
-        tag.format, formats, across, tag.better or ("defined" if planned else ""), raw
-    )
+    better: Better = tag.better or ("defined" if planned else "")
+    options = Options(tag.format, formats, across, better, steps=bool(filled.figures), raw=raw)
     try:
         grid = build_grid(filled.key, result, fields, formatter, max_rows, options)
     except NoTable as reason:

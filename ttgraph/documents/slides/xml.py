@@ -70,7 +70,8 @@ def fragment(xml: str) -> list[Element]:
 
 def about(shape: Element) -> Element:
     """The element with a shape's id, name and alt text."""
-    return shape.find(f"*/{PML}cNvPr")
+    found = shape.find(f"*/{PML}cNvPr")
+    return shape.makeelement(PML + "cNvPr") if found is None else found
 
 
 def placeholder_of(shape: Element) -> Element:

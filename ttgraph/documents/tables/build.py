@@ -8,6 +8,7 @@ from typing import Any
 from ttgraph.charts import cycle_order, total_row
 from ttgraph.documents.tables.columns import (
     GROUPS,
+    WAYS,
     Options,
     column_cells,
     describe_columns,
@@ -16,7 +17,7 @@ from ttgraph.documents.tables.columns import (
 )
 from ttgraph.documents.tables.model import COVERED, Cell, Column, Grid, Row, RowKind
 from ttgraph.documents.words import say
-from ttgraph.language import EMPTY_CELL, Formatter, as_decimal, bucket_start
+from ttgraph.language import EMPTY_CELL, Formatter, as_decimal, bucket_start, parse_format
 from ttgraph.sources import Field, Result
 
 MAX_ACROSS = 200
@@ -104,6 +105,8 @@ class _Table:
         for at, row in zip(order, cells, strict=True):
             kind = self._kind(at, self.keys)
             body.append(Row(self._labelled(row, at, self.keys, self.keys), kind))
+        if self.options.steps and len(body) == len(self.rows) > 2:
+            body = self._as_steps(body, columns[-1])
         names = next(
             (n for n, one in enumerate(self.fields) if one.role not in (*GROUPS, "rank")), 1
         )
@@ -111,6 +114,17 @@ class _Table:
         remark = _cut(count, len(shown), self.formatter, self.formatter.language)
         head = headings(self.fields, self.words)
         return Grid("", head, body, columns, names, self._with_coverage(remark, shown))
+
+    def _as_steps(self, body: list[Row], levels: Column) -> list[Row]:
+        field, (name, _) = self.fields[-1], parse_format(levels.format)
+        format = "points" if name == "percent" else levels.format
+        look = replace(levels, format=format, signed=True, better=WAYS[field.better])
+        values = [row.cells[-1].value for row in body[1:-1]]
+        moves = column_cells(values, field, look, self.formatter, raw=self.options.raw)
+        steps = (
+            Row([*r.cells[:-1], move], look=look) for r, move in zip(body[1:], moves, strict=False)
+        )
+        return [body[0]._replace(kind="subtotal"), *steps, body[-1]._replace(kind="total")]
 
     def pivoted(self, across: int, max_rows: int) -> Grid:
         down = [key for key in self.keys if key != across]

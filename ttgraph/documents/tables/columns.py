@@ -10,8 +10,11 @@ from ttgraph.documents.tables.model import COVERED, Cell, Column, Tone
 from ttgraph.language import Formatter, as_decimal, parse_format
 from ttgraph.sources import Field
 
+Better = Literal["higher", "lower", "defined", ""]
+
 GROUPS = ("dimension", "time")
 AMOUNTS = ("measure", "previous", "change", "target")
+WAYS = {"higher": 1, "lower": -1}
 MARKS: dict[Tone, str] = {"good": "\u00a0✓", "bad": "\u00a0✗", "": ""}
 
 # Decimals are dropped where the largest figure and the middle one reach either pair of sizes.
@@ -29,8 +32,10 @@ class Options:
     """For single columns."""
     across: int | None = None
     """The column whose values become headings."""
-    better: Literal["higher", "lower", "defined", ""] = ""
+    better: Better = ""
     """Which changes are good news: `defined` goes by each field, and nothing marks none."""
+    steps: bool = False
+    """Whether the first and last rows are levels, and those between the changes from one."""
     raw: bool = False
     """Whether numbers need no text of their own, as in a spreadsheet."""
 
@@ -58,7 +63,7 @@ def describe_columns(
                 rounded.add(at)
         changes = one.role == "change"
         better = (one.better if options.better == "defined" else options.better) if changes else ""
-        sign = {"higher": 1, "lower": -1}.get(better or "", 0)
+        sign = WAYS.get(better or "", 0)
         numeric = numeric or (one.role in AMOUNTS and all(row[at] is None for row in rows))
         bucket = one.grain in ("month", "quarter", "year")
         columns.append(Column(numeric, format, changes, sign, bucket))

@@ -39,6 +39,7 @@ en:
   no_line: "Drawn without a line: the result has only one measure to draw."
   no_waterfall: "Drawn as bars: these values are not the steps to a total."
   total: Total
+  cut_axis: The axis does not start at zero.
   alt: "{kind}: {title}."
   alt_range: "Highest: {high} ({high_value}). Lowest: {low} ({low_value})."
   alt_one: "{high}: {high_value}."
@@ -49,6 +50,7 @@ en:
 zh:
   blank: （空）
   other: 其他
+  cut_axis: 坐标轴不从零开始。
   part: "{name}仅含{days}的数据。"
   others: 其他（{count}项）
   title: 各{key}{measure}
