@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import REPOSITORY, run_cli
+from ttgraph import Agent
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 
@@ -27,6 +28,14 @@ def test_python_examples_run(page, example, monkeypatch):
         if re.search(r"from langchain[. ]|TTContextMiddleware", code):
             pytest.importorskip("langchain")
         exec(compile(code, str(page), "exec"), names)
+
+
+def test_the_queries_over_metrics_run(example):
+    queries = blocks(REPOSITORY / "docs" / "metrics.md", "sql")[0].splitlines()
+    Path("all.md").write_text("\n\n".join(f"{{{{ {query} }}}}" for query in queries))
+    with Agent("shop.sqlite", "semantics.yaml", model=None, memory={"embedder": "none"}) as agent:
+        found = agent.report("all.md", "out.md", period="2025-06").placeholders
+    assert [(each.error, bool(each.rows)) for each in found] == [("", True)] * len(queries)
 
 
 def test_the_tutorials_commands_run(monkeypatch):

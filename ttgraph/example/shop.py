@@ -31,6 +31,7 @@ CREATE TABLE order_items (
     order_item_id INTEGER PRIMARY KEY, order_id INTEGER NOT NULL REFERENCES orders (order_id),
     product_id INTEGER NOT NULL REFERENCES products (product_id),
     quantity INTEGER NOT NULL, unit_price REAL NOT NULL);
+CREATE TABLE budget (month DATE NOT NULL, country TEXT NOT NULL, amount REAL NOT NULL);
 CREATE INDEX orders_by_date ON orders (order_date);
 CREATE INDEX items_by_order ON order_items (order_id);
 """
@@ -82,6 +83,7 @@ def shop_database(seed: int = 7) -> bytes:
         "customers": customers,
         "orders": orders,
         "order_items": items,
+        "budget": list(_budget()),
     }
     with closing(sqlite3.connect(":memory:")) as database:
         database.executescript(_SCHEMA)
@@ -109,6 +111,15 @@ def _customers(chance: random.Random, names: list[str]) -> Iterator[_Row]:
         [segment] = chance.choices(("Consumer", "Club", "Business"), (80, 12, 8))
         city = chance.choice(_MARKETS[country][1])
         yield number, name, city, country, segment, str(signup), chance.randint(2, len(_TITLES))
+
+
+def _budget() -> Iterator[_Row]:
+    """The plan for each month and country: last year's seasons, with growth of 18% a year."""
+    for year in range(FIRST_DAY.year, LAST_DAY.year + 1):
+        for month, busy in enumerate(_BUSY_MONTHS, 1):
+            whole = 44_000 * 1.18 ** (year - FIRST_DAY.year) * busy
+            for country, (share, _) in _MARKETS.items():
+                yield str(date(year, month, 1)), country, round(whole * share / 100, -2)
 
 
 def _orders(

@@ -448,7 +448,9 @@ class Plan(Part):
     order: tuple[Order, ...] = ()
     """By default, by time, or else by the first measure from high to low."""
     limit: int | None = None
-    """With it, rows that have no group are left out."""
+    """With it, rows that have no group are left out, unless `ranks_missing`."""
+    ranks_missing: bool = False
+    """Whether the rows with no country take a place under a limit, as they do in SQL."""
     offset: int = 0
     """Rows to skip: the third is a limit of 1 and an offset of 2."""
     distinct: bool = False

@@ -174,7 +174,7 @@ class Reading:
                 )
             case a.Window(_, of, within, order):
                 text = labels.window(measure, name(of))
-                if order:
+                if order and not (len(order) == 1 and _is_onward(order[0])):
                     text = say("in_order", text, self._listed([self._sorted(o) for o in order]))
                 groups = self._listed([self._group(group) for group in within])
                 return say("within_each", text, groups) if within else text
@@ -291,6 +291,11 @@ class Reading:
         else:
             name = self._labels.measure(by) if isinstance(by, a.Measure) else self._group(by)
         return self._say("descending" if order.descending else "ascending", name)
+
+
+def _is_onward(order: a.Order) -> bool:
+    """Whether it is the order of time, which a running figure need not mention."""
+    return is_axis(order.by) and not order.descending
 
 
 def _bare(sql: str) -> str:

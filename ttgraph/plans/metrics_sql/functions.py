@@ -10,7 +10,7 @@ from sqlglot import exp
 from ttgraph.plans import algebra as a
 from ttgraph.plans.binding import PERIOD_PARAMETERS
 from ttgraph.plans.conditions import conjuncts
-from ttgraph.plans.context import has_own_dates
+from ttgraph.plans.context import has_own_dates, is_axis
 from ttgraph.plans.dialects import GRAINS
 from ttgraph.plans.leaves import PERCENTILES, portable
 from ttgraph.plans.metrics_sql.names import Names, refuse
@@ -246,7 +246,9 @@ def aggregate(reader: Reader, node: exp.Expr) -> a.Measure:
             f"{text} is worked out already, so it does not say what {function.upper()} is taken "
             f"over. Select {text} alone, or write {function.upper()}(per({text}, month))."
         )
-    return a.Aggregate(function, reader.ref(inner), fraction=fraction)
+    if is_axis(of := reader.ref(inner)):
+        raise refuse(f"{node.sql('duckdb')} does not say whose dates. Name a table.column.")
+    return a.Aggregate(function, of, fraction=fraction)
 
 
 def _sum_of_metric(reader: Reader, node: exp.Column) -> a.Measure:

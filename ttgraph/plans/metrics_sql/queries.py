@@ -114,6 +114,7 @@ class _Query:
             keep=tuple(keep),
             order=order,
             limit=_count(query, "limit"),
+            ranks_missing=bool(query.args.get("limit") and groups),
             offset=_count(query, "offset") or 0,
             distinct=not measures and not unshown,
             totals=tuple(tuple(g for g in groups if g not in left_out) for left_out in totals),
@@ -190,8 +191,7 @@ def _as_rank(plan: a.Plan) -> list[a.Condition]:
     if not plan.order or has_window(plan.keep):
         raise refuse("A subquery's LIMIT needs an ORDER BY, and cannot follow QUALIFY.")
     place = a.Window("row_number", order=plan.order)
-    named = [a.Not(a.IsNull(group)) for group in plan.groups]
-    return [*named, a.Between(place, plan.offset + 1, plan.offset + plan.limit)]
+    return [a.Between(place, plan.offset + 1, plan.offset + plan.limit)]
 
 
 def _tests(reader: Expressions, node: exp.Expr) -> tuple[a.Condition, ...]:

@@ -10,18 +10,8 @@ from ttgraph.semantics import Ref, Schema
 
 _SAME_EVERYWHERE = (
     *(exp.Column, exp.Identifier, exp.Literal, exp.Boolean, exp.Null, exp.Placeholder, exp.Paren),
-    *(
-        exp.Add,
-        exp.Sub,
-        exp.Mul,
-        exp.Div,
-        exp.Mod,
-        exp.Neg,
-        exp.Abs,
-        exp.Round,
-        exp.Floor,
-        exp.Ceil,
-    ),
+    *(exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Mod, exp.Neg),
+    *(exp.Abs, exp.Round, exp.Floor, exp.Ceil),
     *(exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE, exp.In, exp.Between, exp.Is, exp.Not),
     *(exp.And, exp.Or, exp.Case, exp.If, exp.Coalesce, exp.Nullif, exp.DPipe),
     *(exp.Lower, exp.Upper, exp.Trim, exp.Substring, exp.Length),
@@ -30,6 +20,11 @@ _SAME_EVERYWHERE = (
 
 def row_expression(schema: Schema, node: exp.Expr, meaning: Callable[[exp.Column], object]) -> Ref:
     reads: list[str] = []
+    if node.find(exp.Extract, exp.Year, exp.Quarter, exp.Month, exp.TimeToStr):
+        raise refuse(
+            f"{node.sql('duckdb')} is not needed over metrics. Select or test year, quarter, "
+            "month, weekday or month_of_year, or write bucket(table.column, 'month')."
+        )
     for inner in node.walk():
         if not isinstance(inner, _SAME_EVERYWHERE):
             name = inner.name if isinstance(inner, exp.Anonymous) else inner.key

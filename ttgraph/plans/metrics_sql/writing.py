@@ -101,13 +101,17 @@ class _Writer:
         if plan.totals:
             sets = (f"({self._all(each)})" for each in (plan.groups, *plan.totals))
             groups = f"GROUPING SETS ({', '.join(sets)})"
+        keep = list(plan.keep)
+        if plan.limit is not None and not plan.ranks_missing:
+            named = (g for g in plan.groups if isinstance(g, Ref) and not g.grain)
+            keep += [a.Not(a.IsNull(group)) for group in named]
         clauses = {
             "SELECT": ", ".join(columns),
             "FROM": table,
             "WHERE": " AND ".join(where),
             "GROUP BY": groups,
-            "HAVING": " AND ".join(self.of(test) for test in plan.keep if not has_window(test)),
-            "QUALIFY": " AND ".join(self.of(test) for test in plan.keep if has_window(test)),
+            "HAVING": " AND ".join(self.of(test) for test in keep if not has_window(test)),
+            "QUALIFY": " AND ".join(self.of(test) for test in keep if has_window(test)),
             "ORDER BY": self._all(plan.order),
             "LIMIT": "" if plan.limit is None else str(plan.limit),
             "OFFSET": str(plan.offset or ""),
