@@ -1,6 +1,6 @@
 """The Superstore and subscriptions cases, each stated with definitions and SQL over `metrics`.
 
-    python benchmarks/over_metrics.py ../shared/data
+python benchmarks/over_metrics.py ../shared/data
 """
 
 import json

@@ -30,12 +30,16 @@ class _Plans(random.Random):
     def plan(self):
         self.metrics, dimensions = self.choice(FAMILIES)
         self.free = self.sample(dimensions, len(dimensions))
-        groups = [Ref(defined=self.free.pop()) for _ in range(self.choice([0, 1, 1, 2])) if self.free]
+        groups = [
+            Ref(defined=self.free.pop()) for _ in range(self.choice([0, 1, 1, 2])) if self.free
+        ]
         self.grain = self.choice([None, None, "month", "month", "quarter", "week"])
         self.metrics = [m for m in self.metrics if (m, self.grain) != ("budget", "week")]
         self.groups = (*groups, *([Ref(grain=self.grain)] if self.grain else []))
         unit = self.choice(["quarter", "year", *(["month"] if self.grain != "quarter" else [])])
-        start = following(date(2024, 1, 1), unit, self.choice([0] if unit == "year" else [-2, 0, 1]))
+        start = following(
+            date(2024, 1, 1), unit, self.choice([0] if unit == "year" else [-2, 0, 1])
+        )
         plan = a.Plan(
             tuple(dict.fromkeys(self.measure() for _ in range(self.randint(1, 3)))),
             self.groups,

@@ -238,11 +238,12 @@ def cells(plan, groups):
     ]
     for key in product(*options):
         named = {g.defined: v for g, v in zip(plan.groups, key, strict=True) if g in groups}
-        cell, bucket = Cell(named, span.start, span.end, span.grain, (), []), named.pop("", None)
+        step = next((group.grain for group in plan.groups if group.grain), span.grain)
+        cell, bucket = Cell(named, span.start, span.end, step, (), []), named.pop("", None)
         cell = replace(cell, tests=tuple((test, cell) for test in plan.where))
         if bucket:
             start, end = max(bucket, span.start), min(following(bucket, grain), span.end)
-            cell = replace(cell, start=start, end=end, step=grain, whole=cell)
+            cell = replace(cell, start=start, end=end, whole=cell)
         yield key, cell
 
 

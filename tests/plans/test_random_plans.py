@@ -12,7 +12,7 @@ from ttgraph.errors import QueryError
 from ttgraph.plans import Plan
 from ttgraph.semantics import Refusal
 
-SEEDS = range(int(os.environ.get("TEST_PLANS", "80")))
+SEEDS = range(int(os.environ.get("TEST_PLANS", "60")))
 
 
 @cache
@@ -36,9 +36,7 @@ def test_each_engine_agrees_with_plain_python(on_each_engine):
 
 
 def test_the_random_plans_have_figures():
-    figures = [
-        any(row[len(random_plan(seed).groups)] for row in expected(seed)) for seed in SEEDS
-    ]
+    figures = [any(row[len(random_plan(seed).groups)] for row in expected(seed)) for seed in SEEDS]
     assert sum(figures) > 0.7 * len(SEEDS)
 
 

@@ -27,7 +27,7 @@ def _one_wording_of_each(name):
     return list({sql: text for each, text, sql in questions() if each == name and sql}.values())
 
 
-@pytest.mark.parametrize("engine", ["duckdb", "postgres", "mariadb"])
+@pytest.mark.parametrize("engine", ["duckdb", "postgres", "mysql", "mariadb"])
 @pytest.mark.parametrize("name", ["wholesale", "clinic", "stores"])
 def test_an_engine_gives_the_rows_that_sqlite_gives(business, name, engine, request, tmp_path):
     reference, database = business(name)

@@ -51,7 +51,7 @@ def on_sqlite(shared_data, tmp_path_factory):
     return answers(str(chinook / "chinook.sqlite"), chinook, tmp_path_factory.mktemp("cache"))
 
 
-@pytest.mark.parametrize("engine", ["duckdb", "postgres", "mariadb"])
+@pytest.mark.parametrize("engine", ["duckdb", "postgres", "mysql", "mariadb"])
 def test_each_engine_answers_as_sqlite_does(engine, on_sqlite, shared_data, request, tmp_path):
     chinook = shared_data / "chinook"
     with copied(chinook / "chinook.sqlite", engine, request, tmp_path) as data:

@@ -23,7 +23,9 @@ def measured(tables: Tables, plan: a.Plan, root: Context) -> Output:
     order = plan.order or _usual_order(terms.schema, plan)
     sorts = [each.by for each in order if isinstance(each.by, a.Measure)]
     measures = list(dict.fromkeys((*plan.measures, *sorts)))
-    context = root.regrouped(plan.groups).but(ranked=plan.limit is not None and not plan.ranks_missing)
+    context = root.regrouped(plan.groups).but(
+        ranked=plan.limit is not None and not plan.ranks_missing
+    )
     cells, level = tables.cells(context, measures, plan.keep), None
     if plan.totals:
         cells, level = _with_totals(tables, plan, context, measures, cells)

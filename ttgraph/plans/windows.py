@@ -1,13 +1,13 @@
 """The fourth pass: functions of other cells, such as ranks and running totals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from sqlglot import exp
 
 from ttgraph.plans import algebra as a
 from ttgraph.plans.context import Context, is_axis
-from ttgraph.plans.dialects import or_zero, ordered
+from ttgraph.plans.dialects import is_null, or_zero, ordered
 from ttgraph.plans.parts import walk
 from ttgraph.plans.traits import traits_of
 from ttgraph.semantics import Ref, Refusal, Schema
@@ -72,7 +72,20 @@ def window_sql(
         start = exp.convert(window.cells - 1) if window.cells else "UNBOUNDED"
         spec = exp.WindowSpec(kind="ROWS", start=start, start_side="PRECEDING", end="CURRENT ROW")
         node.set("spec", spec)
+        if schema.dialect == "mysql":
+            node.set("order", exp.Order(expressions=list(_nulls_last(order))))
     return node
+
+
+def _nulls_last(order: list[exp.Ordered]) -> Iterator[exp.Ordered]:
+    """MySQL has no NULLS LAST, and sqlglot does not make up for that in a window with a frame."""
+    for each in order:
+        if each.args["desc"]:
+            yield each
+        else:
+            yield from (
+                exp.Ordered(this=n, nulls_first=True) for n in (is_null(each.this), each.this)
+            )
 
 
 def _function(

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlglot import exp
+from sqlglot import ErrorLevel, exp
 
 from ttgraph.errors import InputError
 from ttgraph.semantics.definitions import (
@@ -194,7 +194,10 @@ class _Reader:
             raise Mistake("each column of a metric must be in an aggregate, such as SUM(...).")
         if not aggregated and any(inside):
             raise Mistake("it must hold for single rows. Put aggregates under metrics.")
-        return {"sql": tree.sql(self.dialect or None, comments=False), "columns": columns}
+        # The compiler works out a median that the engine lacks, so sqlglot need not warn of it.
+        quiet = ErrorLevel.IGNORE
+        sql = tree.sql(self.dialect or None, comments=False, unsupported_level=quiet)
+        return {"sql": sql, "columns": columns}
 
     def metric(self, name: str, body: dict[str, Any]) -> Metric:
         form = None
