@@ -52,6 +52,36 @@ relationships: [Orders.CustomerID]
         assert part in str(raised.value)
 
 
+def test_mistakes_in_formulas_balances_and_targets_are_listed(load):
+    with pytest.raises(InputError) as raised:
+        load("""
+metrics:
+  freight: {sql: SUM(Orders.Freight)}
+  a: {formula: frieght * 2}
+  b: {formula: b + freight}
+  c: {formula: freight +}
+  d: {sql: SUM(Orders.Freight), snapshot: latest}
+  e: {sql: SUM(Orders.Freight), active: [Orders.OrderDate]}
+  f: {sql: SUM(Orders.Freight), target_of: f}
+  g: {sql: SUM(Orders.Freight), better: less}
+  h: {formula: freight, where: Orders.Frieght > 1}
+dimensions:
+  i: {sql: [Orders.Freight, Orders.OrderDate]}
+""")
+    for part in (
+        "metrics.a: there is no metric frieght. Did you mean freight?",
+        "metrics.b: its formula goes round in a circle",
+        "metrics.c: 'freight +' is not a formula",
+        "metrics.d: there is no snapshot latest",
+        "metrics.e: active takes a start and an end",
+        "metrics.f: it cannot be its own target",
+        "metrics.g: there is no better less",
+        "metrics.h: Orders has no column Frieght",
+        "dimensions.i: a list under sql takes one column for each table",
+    ):
+        assert part in str(raised.value)
+
+
 @pytest.mark.parametrize(
     "text", ["metrics:\n\ta: 1", "- a", "a: &x [1]\nb: *x", "metrics: 3", "\0"]
 )

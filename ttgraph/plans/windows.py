@@ -83,9 +83,8 @@ def _nulls_last(order: list[exp.Ordered]) -> Iterator[exp.Ordered]:
         if each.args["desc"]:
             yield each
         else:
-            yield from (
-                exp.Ordered(this=n, nulls_first=True) for n in (is_null(each.this), each.this)
-            )
+            for node in (is_null(each.this), each.this):
+                yield exp.Ordered(this=node, nulls_first=True)
 
 
 def _function(
