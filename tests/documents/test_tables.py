@@ -210,6 +210,21 @@ def test_the_steps_of_a_why_have_signs_between_their_two_levels():
     assert [row.bold for row in grid.body] == [True, False, False, True]
 
 
+def test_only_a_table_that_nothing_introduces_gets_a_caption():
+    shops = answer((SHOP, SALES), [["a", 2], ["b", 1]])
+    text = "# A\n\n{{ table: one }}\n\n# B\n\nSee:\n\n{{ table: two }}\n\n"
+    text += "{{ table: three with totals }}"
+    fill(text, dict.fromkeys(["one", "two", "three with totals"], shops), "o.docx", "o.pdf")
+    assert [p.text for p in opened("o.docx").paragraphs if p.text] == ["A", "B", "See:", "Three"]
+
+
+def test_no_line_breaks_between_a_minus_and_its_amount_in_word():
+    fill("It was {{ text: t }}", {"t": {"result": 1, "text": "-$5 or -US$6 in 1-2."}}, "o.docx")
+    [paragraph] = opened("o.docx").paragraphs
+    assert paragraph.text == "It was -$5 or -US$6 in 1-2."
+    assert paragraph._p.xml.count("<w:noBreakHyphen/>") == 2
+
+
 def test_a_repeat_names_its_total():
     shops = answer((SHOP, SALES, LEVEL), [["a", 2, 0], [None, 2, 1]])
     assert markdown("{{ each: s }}{{ .shop }}{{ end }}.", {"s": shops}) == "a and Total.\n"

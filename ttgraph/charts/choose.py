@@ -426,5 +426,7 @@ def _time_labels(days: list[date], field: Field, formatter: Formatter) -> list[s
 
     if field.grain != "month" or not _MONTHS_NAMED_IN_FULL < len(days) <= _MOST_BARE_MONTHS:
         return cells(days, field, formatter)
-    rest = [str(format_skeleton("MMM", day, locale=formatter.locale)) for day in days[1:]]
-    return [formatter.bucket(days[0], "month", short=True), *rest]
+    names = [str(format_skeleton("MMM", day, locale=formatter.locale)) for day in days]
+    first = formatter.bucket(days[0], "month", short=True)
+    # With no space to break at, as in 2017年12月, it would be cut anywhere. The title has the year.
+    return [first, *names[1:]] if " " in first else names

@@ -244,7 +244,9 @@ class _Chart:
         if series.mark == "target" and spec.kind != "line":
             # A marker's size is in points, and a dash is a fifth as high as it is wide.
             bar = spec.width * 72 * 0.55 / len(spec.categories)
-            look = _NO_LINE + _marker(series.colour, round(min(max(bar, 5), 22)), "dash")
+            look = _NO_LINE + _marker(
+                series.colour, round(min(max(bar, 5), spec.width * 2.5)), "dash"
+            )
         elif series.mark == "dots":
             look = _NO_LINE + _marker(series.colour, 7)
         else:

@@ -18,7 +18,7 @@ PALE = "9CC7E4"
 GOOD = "009E73"
 BAD = "D55E00"
 # As a part of the plot's height.
-_LABEL_HEIGHT = 0.07
+_LABEL_HEIGHT = 0.1
 
 
 @dataclass(frozen=True)

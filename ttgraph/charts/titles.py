@@ -33,6 +33,9 @@ def title_of(
     if asked.title:
         return asked.title
     title = asked.subject or otherwise
+    if asked.lines and len(parts := re.split(r"[,，]\s*", title)) == 2 and all(parts):
+        # What is left of "sales as bars, margin as a line".
+        title = formatter.phrases("charts")["and"].join(parts)
     if period is None:
         return title
     when = formatter.period(period, short=True)
@@ -47,7 +50,8 @@ def _undated(subject: str, columns: Columns, period: Period) -> str:
     """Without its words for the period: "last month" means nothing once the chart is passed on."""
     mentions = [m for m in find_periods(subject, period.end) if not m.bare or m.period == period]
     # Beside a comparison, the words may name what the period is compared with.
-    compares = any(field.role in ("previous", "change") for field in columns.fields)
+    roles = {field.role for field in columns.fields}
+    compares = "previous" in roles or ("change" in roles and "target" not in roles)
     if len(mentions) != 1 or compares:
         return subject
     start, end = mentions[0].start, mentions[0].end

@@ -34,7 +34,7 @@ from ttgraph.documents.template import Placeholder, Template
 from ttgraph.documents.values import Gap, as_list, sole_column
 from ttgraph.documents.words import folded, say, separator
 from ttgraph.errors import RunError
-from ttgraph.language import Formatter
+from ttgraph.language import Formatter, parse_format
 from ttgraph.plans import Occasion
 from ttgraph.settings import DocumentSettings
 from ttgraph.sources import Field, Result
@@ -312,6 +312,9 @@ class Filling:
         else:
             text, self._out[-1], self._following = placed.text, previous, following
         self.warnings += [f"{placeholder.place}: {warning}" for warning in placed.warnings]
+        in_a_cell = (around.row_label or around.column_label) and not (before or after)
+        if in_a_cell and parse_format(format)[0] == "points" and not tag.pattern:
+            text = self.formatter.column([value], format)[0]
         if not is_number(value):
             text = restyled(value, text, tag, self.formatter)
             return Words(printable(text), "value", filled.key, None, format)

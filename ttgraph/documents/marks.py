@@ -27,6 +27,10 @@ class Found:
     mistake: str = ""
 
 
+LOOSE_MINUS = re.compile(r"(?<![A-Za-z0-9])-(?=[A-Z]{0,2}[$€£¥￥]\d)")
+"""A line may break between it and its amount, which would then read as a gain."""
+
+
 def mark(number: int) -> str:
     return f"{OPEN}{number}{CLOSE}"
 

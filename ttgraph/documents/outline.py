@@ -40,6 +40,8 @@ class Paragraph:
     align: str = ""
     origin: Any = field(default=None, compare=False, repr=False)
     """The elements that hold it, or in Markdown its first line's number and its own source."""
+    is_caption: bool = False
+    """Whether it stays on the page of what follows."""
 
     @property
     def text(self) -> str:

@@ -84,7 +84,7 @@ class Outputs:
             case ".html":
                 from ttgraph.documents.html import write_html
 
-                return {out: write_html(self.filling, self._outline)}
+                return {out: write_html(self.filling, self._pages)}
         from ttgraph.documents.excel import write_excel
 
         return {out: write_excel(self.filling, self._outline)}
@@ -105,6 +105,13 @@ class Outputs:
         folder = template.path.parent if template.is_trusted else None
         return read_markdown(stories[""], folder)
 
+    @property
+    def _pages(self) -> list[Block]:
+        """The outline, for the writers that lay out pages of their own."""
+        from ttgraph.documents.captions import captioned
+
+        return captioned(self._outline, self.filling)
+
     def _markdown(self, out: Path) -> dict[Path, bytes]:
         from ttgraph.documents.markdown.write import write_markdown
 
@@ -123,7 +130,7 @@ class Outputs:
         if not isinstance(package, Package):
             from ttgraph.documents.word.compose import compose_word
 
-            package, stories = compose_word(self.filling, self._outline)
+            package, stories = compose_word(self.filling, self._pages)
         return write_word(self.filling, package, stories, for_pdf=for_pdf)
 
     def _deck(self) -> bytes:
@@ -145,4 +152,4 @@ class Outputs:
             return convert_to_pdf(content, self.own_format, self.filling.settings)
         from ttgraph.documents.pdf import write_pdf
 
-        return write_pdf(self.filling, self._outline)
+        return write_pdf(self.filling, self._pages)

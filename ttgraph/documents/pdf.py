@@ -18,6 +18,7 @@ from ttgraph.documents.layout import (
     title_of,
     without_html,
 )
+from ttgraph.documents.marks import LOOSE_MINUS
 from ttgraph.documents.notes import notes
 from ttgraph.documents.outline import (
     Aside,
@@ -198,10 +199,12 @@ class _Writer:
             return self._image(picture, part.spec.alt, "100%")
         spans = [run for span in part.spans if not span.html for run in runs(span, self.pieces)]
         content = _content([self._span(*run) for run in spans])
+        content = f"caption({content})" if part.is_caption else content
         return f"heading(level: {part.heading}, {content})" if part.heading else content
 
     def _span(self, span: Span, piece: Piece | None) -> str:
         words = plain(span.text, self.pieces)
+        words = LOOSE_MINUS.sub("-\u2060", words) if piece else words
         text = f"{'raw' if span.code else 'text'}({_string(words)})"
         if span.picture and (content := span.picture.content):
             size = size_in_points(content)

@@ -24,6 +24,7 @@
 #show link: set text(fill: accent)
 
 #let remark(body) = text(8.5pt, fill: soft, body)
+#let caption(body) = block(sticky: true, above: 1.6em, below: 0.8em, body)
 #let empty(body) = text(fill: soft, style: "italic", body)
 #let failed(body) = highlight(fill: rgb("ffe8a3"), text(fill: rgb("a4161a"), body))
 #let aside(body) = block(inset: (left: 10pt, y: 4pt), stroke: (left: 2pt + hairline), text(fill: soft, body))

@@ -6,6 +6,7 @@ A heading starts a slide. Each table, chart or picture gets one, with the text t
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from ttgraph.documents.captions import caption_of
 from ttgraph.documents.filling import Filling
 from ttgraph.documents.layout import (
     address,
@@ -39,12 +40,11 @@ from ttgraph.documents.slides.blank import CONTENT, blank_deck
 from ttgraph.documents.slides.drawings import picture_xml
 from ttgraph.documents.slides.measure import LINE, line_count
 from ttgraph.documents.slides.package import Deck
+from ttgraph.documents.slides.text import unbroken
 from ttgraph.documents.slides.write import SLIDE_TYPE
 from ttgraph.documents.slides.xml import Box, run_xml, shape_xml, slide_xml
 from ttgraph.documents.surroundings import sentences
 from ttgraph.documents.tables import column_shares, text_width
-from ttgraph.language import find_periods
-from ttgraph.reading import read_presentation
 
 _ALIGNS = {"left": "l", "center": "ctr", "right": "r", "justify": "l"}
 _DEEPEST = 4
@@ -142,7 +142,9 @@ class _Composer:
         lone = sole_piece([paragraph], self.pieces)
         if isinstance(lone, Words) and lone.state == "prose" and depth is None:
             # A paragraph of findings is read on a slide as a list of them.
-            yield from (_Text([Span(each)], "", 0, lone.key) for each in sentences(lone.text))
+            yield from (
+                _Text([Span(each)], "", 0, lone.key) for each in sentences(unbroken(lone.text))
+            )
             return
         pictures = [
             s for s in paragraph.spans if s.picture and size_in_points(s.picture.content or b"")
@@ -246,13 +248,8 @@ class _Composer:
             room = room._replace(width=min(room.width, _NARROW_TABLE * tables.SIZE))
         if isinstance(visual, Table):
             return self._table(visual, room)
-        asked, caption = self.filling.used[visual.key], ""
-        if isinstance(visual, Grid) and not asked.tag.is_sql:
-            words = read_presentation(asked.question).subject
-            period, formatter = self.filling.filled[visual.key].period, self.filling.formatter
-            if period and not find_periods(words, period.end):
-                when = formatter.period(period, short=True)
-                words = formatter.phrases("charts")["dated"].format(title=words, period=when)
+        caption = ""
+        if isinstance(visual, Grid) and (words := caption_of(visual, self.filling)):
             caption = f"<a:p>{self._runs([Span(words, bold=True)], _CAPTION_SIZE)}</a:p>"
         text = f"{caption}<a:p>{run_xml(mark(self.numbers[id(visual)]))}</a:p>"
         return shape_xml(text, box=room).replace("<a:bodyPr/>", '<a:bodyPr lIns="0"/>')

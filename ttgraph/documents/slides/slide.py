@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 
 from ttgraph.documents.filling import Filling
@@ -26,6 +27,7 @@ from ttgraph.documents.slides.text import (
     fitted_text,
     keep_on_one_line,
     put_words,
+    unbroken,
     with_paragraphs,
 )
 from ttgraph.documents.slides.xml import (
@@ -119,6 +121,8 @@ class SlideFiller:
             cause = "A table's cell on a slide cannot hold a chart. Put it in a text box."
             piece = gap_for(self.filling, piece.key, cause)
         words = piece if isinstance(piece, Words) else Words(words_of(piece).strip())
+        if words.state == "prose":
+            words = replace(words, text=unbroken(words.text))
         if words.state != "prose" or not as_bullets(words.text, run, shape, self.layout):
             put_words(words, run)
         if words.number is None:

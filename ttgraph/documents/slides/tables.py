@@ -94,6 +94,16 @@ def _merge(span: int) -> str:
 
 def grid_frames(grid: Grid, box: Box, size: float, fonts: str, alt: str) -> list[Element]:
     """A result's table within `box`: a frame for each slide that it takes."""
+    frames = _frames(grid, box, size, fonts, alt)
+    # Cells that wrap may push over the edge a table that has few enough rows.
+    if len(frames) == 2 and (len(grid.head) + len(grid.body)) * SMALLEST * LINE < box.height:
+        for smaller in range(int(size) - 2, int(SMALLEST) - 1, -2):
+            if len(tighter := _frames(grid, box, smaller, fonts, alt)) == 1:
+                return tighter
+    return frames
+
+
+def _frames(grid: Grid, box: Box, size: float, fonts: str, alt: str) -> list[Element]:
     count = len(grid.head) + len(grid.body)
     largest = Setting.to_fit(count, box.height, size).size
     frames = []

@@ -2,7 +2,7 @@
 
 import copy
 
-from ttgraph.documents.marks import OPEN
+from ttgraph.documents.marks import LOOSE_MINUS, OPEN
 from ttgraph.documents.office.xml import A, Element, above, remove
 from ttgraph.documents.pieces import Words
 from ttgraph.documents.slides.measure import ROOMY, margins, paragraph_height, text_width
@@ -48,6 +48,10 @@ def put_words(words: Words, run: Element) -> None:
         run.getprevious().find(T).text = line
         run.addprevious(run.makeelement(BREAK))
     run.find(T).text = last
+
+
+def unbroken(text: str) -> str:
+    return LOOSE_MINUS.sub("\u2011", text)
 
 
 def as_bullets(text: str, run: Element, shape: Element, layout: Layout) -> bool:

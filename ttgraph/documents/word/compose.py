@@ -31,6 +31,7 @@ from ttgraph.documents.word.xml import XMLNS, run_xml
 
 _TEXT_SIZE = 10.5
 _DEEPEST = 8
+_CAPTION = '<w:keepNext/><w:spacing w:before="160" w:after="80"/>'
 _RULE = '<w:pBdr><w:bottom w:val="single" w:sz="4" w:space="1" w:color="D9DEE3"/></w:pBdr>'
 
 
@@ -76,6 +77,7 @@ class _Composer:
         match block:
             case Paragraph():
                 look = _style(f"Heading{block.heading}") if block.heading else look
+                look = _CAPTION if block.is_caption else look
                 return f"<w:p><w:pPr>{look}</w:pPr>{self._spans(block.spans)}</w:p>"
             case Table():
                 return self._table(block)

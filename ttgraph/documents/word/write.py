@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from ttgraph.documents.filling import Filling
-from ttgraph.documents.marks import MARK
+from ttgraph.documents.marks import LOOSE_MINUS, MARK
 from ttgraph.documents.notes import notes, source_lines
 from ttgraph.documents.office.styled import fill_chart
 from ttgraph.documents.pieces import Figure, Grid, Piece, Words
@@ -132,11 +132,13 @@ class _Writer:
 
     def _words(self, words: Words, text: Element) -> None:
         run = text.getparent()
-        if words.text.isprintable():
+        if words.text.isprintable() and not LOOSE_MINUS.search(words.text):
             set_text(text, words.text)
         else:
             run.remove(text)
-            run.extend(list(fragment(run_xml(words.text))[0]))
+            for at, part in enumerate(LOOSE_MINUS.split(words.text)):
+                run.extend([run.makeelement(W + "noBreakHyphen")] if at else [])
+                run.extend(list(fragment(run_xml(part))[0]) if part else [])
         if look := _LOOKS.get(words.state):
             restyle(run, look)
 
