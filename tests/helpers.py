@@ -20,7 +20,7 @@ from pydantic import Field
 REPOSITORY = Path(__file__).parent.parent
 TTGRAPH = [sys.executable, "-m", "ttgraph"]
 # Words that the planner cannot place, so that they reach the model.
-HARD = "the median amount of the sales"
+HARD = "the middling amount of the sales"
 HARD_SQL = "SELECT amount FROM sales ORDER BY amount LIMIT 1 OFFSET 3"
 
 

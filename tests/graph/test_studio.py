@@ -55,14 +55,14 @@ def _wait_for(url, server, log):
 
 def test_a_run_stops_before_chart_shows_its_prompt_and_resumes(studio):
     thread = studio.threads.create()["thread_id"]
-    question = {"messages": [{"role": "user", "content": "the median list price of products"}]}
+    question = {"messages": [{"role": "user", "content": "the middling list price of products"}]}
     studio.runs.wait(thread, "ttgraph", input=question, interrupt_before=["chart"])
 
     state = studio.threads.get_state(thread)
     values = state["values"]
     assert (state["next"], values["turn"], values["depth"]) == (["chart"], 1, 1)
     prompt = values["prompts"][-1]
-    assert prompt["sent"] and "median list price" in prompt["prompt"]
+    assert prompt["sent"] and "middling list price" in prompt["prompt"]
     assert ("task", "CRITICAL", "whole") in [
         (part["name"], part["priority"], part["fate"]) for part in prompt["components"]
     ]

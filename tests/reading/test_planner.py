@@ -7,10 +7,11 @@ import pytest
 
 from tests.reading.businesses import TODAY, answer, planner_on
 from ttgraph.language.periods import parse_period
+from ttgraph.plans import Aggregate, In, Plan
 from ttgraph.plans.binding import bind, read_back
-from ttgraph.plans.plan import Comparison, Filter, Measure, Plan, Share
 from ttgraph.plans.query import Binding, Declined, Occasion
 from ttgraph.reading import planner as planner_module
+from ttgraph.reading.fragment import Figure, Fragment
 from ttgraph.reading.planner import Planner
 from ttgraph.reading.request import Request
 from ttgraph.semantics import samples
@@ -112,7 +113,7 @@ def test_a_parameter_that_is_no_stored_value_is_never_a_silent_zero(wholesale):
 
 def test_any_plan_can_be_limited_to_a_parameter_or_says_why_not(wholesale):
     occasion = replace(TODAY, params={"channel": "web"})
-    plan = Plan.model_validate(query(wholesale, "France's share of revenue").plan)
+    plan = Plan.from_json(query(wholesale, "France's share of revenue").plan)
     limited = wholesale.compile(wholesale.restrict(plan, "channel", occasion), occasion)
     rows = wholesale.source.run(limited.sql, bind(limited, occasion, {})).rows
     assert rows == answer(wholesale, "Share of France in web revenue")
@@ -124,7 +125,7 @@ def test_two_close_readings_are_offered_with_their_plans(made):
         INSERT INTO trips
         VALUES (1, 'Paris', 'Rome'), (2, 'Rome', 'Paris'), (3, 'Paris', 'Oslo')""")
     declined = query(planner, "number of Paris trips")
-    chosen = [planner.compile(Plan.model_validate(plan), TODAY) for plan in declined.plans]
+    chosen = [planner.compile(Plan.from_json(plan), TODAY) for plan in declined.plans]
     assert [each.reading for each in chosen] == list(declined.readings)
     assert sorted(planner.source.run(each.sql).rows[0][0] for each in chosen) == [1, 2]
 
@@ -214,28 +215,24 @@ def test_a_fragment_holds_only_what_was_said(wholesale):
     def read(text):
         return wholesale.read(text, TODAY)
 
-    assert read("by category").plan == Plan(groups=(Ref(defined="category"),))
-    assert read("top 3").plan.limit == 3
-    assert read("as a share").plan.share == Share()
-    assert read("same period last year").plan.comparison == Comparison(
-        shift="year", show="previous"
-    )
-    assert read("France instead").plan.filters == (
-        Filter(on=Ref(defined="country"), values=("France",)),
-    )
-    assert read("that country's revenue").unplaced == ("that",)
+    assert read("by category") == Fragment(groups=(Ref(defined="category"),))
+    assert read("top 3").limit == 3
+    assert read("as a share").figures == (Figure(share=True),)
+    assert read("same period last year").figures == (Figure(back="year"),)
+    assert read("France").conditions == (In(Ref(defined="country"), ("France",)),)
+    assert read("that country's revenue").pointer.noun == Ref(defined="country")
 
 
 def test_links_name_what_the_words_point_at(wholesale):
-    links = wholesale.link("median revenue from drinks in 2024", TODAY)
-    assert (links.metrics, links.unplaced) == (("revenue",), ("median",))
+    links = wholesale.link("seasonal revenue from drinks in 2024", TODAY)
+    assert (links.metrics, links.unplaced) == (("revenue",), ("seasonal",))
     assert [(value.column, value.value) for value in links.values] == [
         ("CategoryName", "Beverages")
     ]
 
 
 def test_a_plan_that_names_what_is_not_there_is_declined(wholesale):
-    plan = Plan(measures=(Measure(aggregate="sum", of=Ref(table="orders", column="margin")),))
+    plan = Plan(measures=(Aggregate("sum", Ref(table="orders", column="margin")),))
     assert "no column margin" in wholesale.compile(plan, TODAY).reason
 
 

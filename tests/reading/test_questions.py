@@ -28,7 +28,7 @@ def test_a_question_gets_the_right_rows_or_is_declined_if_it_has_none(business, 
 def test_any_words_give_a_query_that_runs_or_a_reason(wholesale, text):
     rows = answer(wholesale, text)
     assert rows.reason if isinstance(rows, Declined) else isinstance(rows, list)
-    assert wholesale.read(text, TODAY).plan is not None
+    assert wholesale.read(text, TODAY).figures is not None
     assert wholesale.link(text, TODAY).tables is not None
 
 

@@ -11,7 +11,7 @@ from ttgraph.errors import InputError
 from ttgraph.graph import Parts
 from ttgraph.language import Period
 from ttgraph.places import PARQUET, is_data_file
-from ttgraph.plans import Declined, Occasion
+from ttgraph.plans import Declined, Occasion, Plan
 from ttgraph.queries import Ladder
 from ttgraph.sources import Result, open_source, text_tables
 
@@ -23,8 +23,9 @@ def values_of(name: str, ladder: Ladder, occasion: Occasion, most: int) -> list[
     planner = ladder.planner
     fragment = planner.read(name, occasion)
     query = None
-    if len(fragment.plan.groups) == 1 and not (fragment.unplaced or fragment.problem):
-        query = planner.compile(fragment.plan, occasion)
+    if len(fragment.groups) == 1 and not fragment.declined:
+        listing = Plan(groups=fragment.groups, distinct=True, via=fragment.via)
+        query = planner.compile(listing, occasion)
     if query is None or isinstance(query, Declined):
         raise InputError(
             f"{name!r} is not one dimension or column of the data.",

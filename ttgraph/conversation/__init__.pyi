@@ -13,4 +13,3 @@ from .messages import last_texts as last_texts
 from .router import Router as Router
 from .state import Detection as Detection
 from .state import StateDetector as StateDetector
-from .topic import Topic as Topic

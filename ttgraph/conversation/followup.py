@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from ttgraph.conversation.cues import without_preamble
 from ttgraph.conversation.state import Detection
-from ttgraph.conversation.topic import Topic
 from ttgraph.plans import Declined, Occasion, Query
+from ttgraph.reading import Topic
 
 if TYPE_CHECKING:
     from ttgraph.reading import Planner
@@ -27,10 +27,11 @@ def follow_up(
 
     If it may do either, and `detection` is less sure than `ask_below`, the readings come back.
     """
-    from ttgraph.conversation.following.decision import Following
-    from ttgraph.reading import Reader
+    from ttgraph.reading import Drift, read_follow_up
 
     if not topics or len(text) > LONGEST:
         return None
-    reader = Reader(planner, occasion)
-    return Following(without_preamble(text), detection, topics, reader).outcome(ask_below)
+    goes_on = detection.state == "continuation"
+    restarts = not goes_on and detection.detected_by in ("keyword_high", "greeting")
+    drift = Drift(goes_on, restarts, detection.confidence >= ask_below)
+    return read_follow_up(without_preamble(text), topics, drift, planner, occasion)

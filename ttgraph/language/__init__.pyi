@@ -6,6 +6,7 @@ from .formats import as_decimal as as_decimal
 from .formats import bucket_start as bucket_start
 from .formats import is_format as is_format
 from .formats import parse_format as parse_format
+from .formats_typed import Typed as Typed
 from .formats_typed import any_word as any_word
 from .formats_typed import read_typed as read_typed
 from .names import split_name as split_name

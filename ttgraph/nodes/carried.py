@@ -9,8 +9,8 @@ from langchain_core.messages import AIMessage, BaseMessage
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
-from ttgraph.conversation import Topic
 from ttgraph.nodes.state import Data, Outcome, Pending, Run, State, items_of, plain, typed
+from ttgraph.reading import Topic
 
 METADATA_KEY = "ttgraph"
 FORMAT_VERSION = 1

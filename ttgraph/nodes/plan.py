@@ -113,9 +113,9 @@ def _follow_up(
 
 
 def _compiled(stored: Data, ladder: Ladder, job: Job) -> Query | Declined:
-    from ttgraph.plans.plan import Plan
+    from ttgraph.plans import Plan, upgrade
 
-    return ladder.planner.compile(Plan.model_validate(stored), job.occasion, job.language)
+    return ladder.planner.compile(Plan.from_json(upgrade(stored)), job.occasion, job.language)
 
 
 def _report(

@@ -66,7 +66,6 @@ from .parts import Malformed as Malformed
 from .parts import Part as Part
 from .parts import rewrite as rewrite
 from .parts import walk as walk
-from .plan import holds_for_none as holds_for_none
 from .query import Binding as Binding
 from .query import Declined as Declined
 from .query import Kind as Kind

@@ -528,13 +528,3 @@ def _check_fraction(function: Function, fraction: float | None) -> None:
         fits if function in ("percentile", "nearest_rank") else fraction is None,
         "A percentile takes a fraction from 0 to 1, and no other aggregate does.",
     )
-
-
-def current(part: Any) -> Any:
-    """A plan or a measure of the old reader's, in the algebra."""
-    from ttgraph.plans import version1
-
-    if isinstance(part, Part):
-        return part
-    data = part.model_dump(mode="json", exclude_defaults=True)
-    return version1._measure(data) if "aggregate" in data else version1.plan_of_version1(data)

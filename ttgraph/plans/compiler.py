@@ -29,8 +29,8 @@ MOST_PARTS = 20_000
 _LONGEST_HEADING = 40
 
 
-def compile_plan(schema: Schema, plan: Any, occasion: Occasion, language: str) -> Query:
-    stored, plan = plan.to_json(), a.current(plan)
+def compile_plan(schema: Schema, plan: a.Plan, occasion: Occasion, language: str) -> Query:
+    stored = plan.to_json()
     resolved = resolve(schema, plan)
     if sum(1 for _ in walk(resolved)) > MOST_PARTS:
         raise Refusal("It is too large, once its formulas are written out. Ask for less at a time.")

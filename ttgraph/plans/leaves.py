@@ -51,7 +51,7 @@ def leaves(part: object) -> list[Leaf | a.Metric]:
 
 def home_of(schema: Schema, measure: object) -> str:
     """The table whose rows a measure is taken over. For a ratio, that of its numerator."""
-    found = leaves(a.current(measure))
+    found = leaves(measure)
     if not found:
         raise Refusal("It names nothing to count or add up.")
     leaf = found[0]

@@ -99,6 +99,8 @@ class Declined:
     """Whether the model must not be asked either."""
     plans: tuple[dict[str, Any], ...] = ()
     """The typed plan of each reading. Without them, a chosen reading is planned from its words."""
+    ways: tuple[str, ...] = ()
+    """If the readings differ in a join: each one's keys, as `relationships` lists them."""
     meanings: tuple[Meaning, ...] = ()
     """What the words that match nothing may mean, likeliest first."""
 

@@ -59,7 +59,9 @@ def upgraded(walk: Walk, older: Contents, *, locked: bool) -> Upgrade:
 
 
 def upgraded_plan(plan: dict[str, Any] | None) -> dict[str, Any] | None:
-    return plan
+    from ttgraph.plans import upgrade
+
+    return plan and upgrade(plan)
 
 
 def same_result(old: Query, new: Query, walk: Walk) -> bool | None:

@@ -122,7 +122,7 @@ class Walk:
 
     def borrowed(self, request: Request) -> tuple[str, ...]:
         """What the request takes from outside its braces, in words for people."""
-        return self._resolved(request).terms
+        return self._resolved(request).borrowed
 
     def _resolved(self, request: Request) -> "Resolved":
         if request.key not in self._contexts:

@@ -29,12 +29,12 @@ def restricted(
 
     Its `plan` stays as it was, so that what leans on it is limited in its own turn, or not at all.
     """
-    from ttgraph.plans.plan import Plan
+    from ttgraph.plans import Plan
 
     missing = _missing(query, request, occasion)
     if not missing or query.plan is None:
         return query
-    plan = Plan.model_validate(query.plan)
+    plan = Plan.from_json(query.plan)
     for name in missing:
         narrowed = planner.restrict(plan, name, occasion)
         if isinstance(narrowed, Declined):

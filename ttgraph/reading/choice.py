@@ -1,34 +1,38 @@
-"""Reads each likely linking into a plan, and answers only if one of them clearly wins."""
+"""Reads each likely linking into a fragment, and answers only if one of them clearly wins."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from difflib import get_close_matches
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ttgraph.errors import InputError
 from ttgraph.language import has_chinese, language_of
-from ttgraph.plans import Declined, Kind, Labels, Occasion, Query, compile_plan, home_of
-from ttgraph.plans.plan import Measure, Plan
-from ttgraph.reading.assembly import assembled, parsed, stray
-from ttgraph.reading.context import Context
-from ttgraph.reading.draft import Draft
-from ttgraph.reading.items import Item
-from ttgraph.reading.linker import Linking
-from ttgraph.reading.request import Request
-from ttgraph.reading.ties import plain_reading
-from ttgraph.semantics import (
-    DOWN,
-    TURN,
-    UP,
-    Ambiguity,
-    Node,
-    Path,
-    Ref,
-    Refusal,
-    Schema,
-    Ungrammatical,
-    spoken,
+from ttgraph.plans import (
+    Aggregate,
+    Declined,
+    Exists,
+    Kind,
+    Metric,
+    Not,
+    Occasion,
+    Part,
+    Query,
+    home_of,
+    walk,
 )
+from ttgraph.reading.building import with_budgeted
+from ttgraph.reading.conditions import subject, values_of
+from ttgraph.reading.fragment import Figure, Fragment, Sort, Test
+from ttgraph.reading.grammar.assembly import Stray, assembled
+from ttgraph.reading.grammar.clauses import of_kind
+from ttgraph.reading.grammar.context import Context
+from ttgraph.reading.linking.items import Item
+from ttgraph.reading.linking.lattice import Said
+from ttgraph.reading.linking.linker import Linking
+from ttgraph.reading.linking.links import words_of
+from ttgraph.reading.measures import aggregate_in, is_a, targets
+from ttgraph.reading.reasons import declined, quoted, say
+from ttgraph.reading.ties import plain_reading
+from ttgraph.semantics import DOWN, TURN, UP, Ambiguity, Path, Ref, Refusal, Schema, Ungrammatical
 
 CLOSE = 0.09
 """Two readings whose costs differ by less than this are equally likely."""
@@ -40,8 +44,18 @@ CLOSE_BY_NAMES, BEHIND_BY_NAMES = 0.5, 0.1
 """The same where no metric is defined. The first applies to a request that spans tables."""
 UNGRAMMATICAL = 0.7
 HOP = 0.3
+NEXT_BEST = 1.5
+"""The same for a fragment, whose few words leave less to be misread."""
+MOST_READINGS = 4
+_IDLE = ("filler", "piece", "prep", "poss", "the", "soft", "verb", "is", "have", "ask", "of")
+_TYING = ("rel", "list", "which", "that", "with", "and", "named", "cue", "remark", "drawn", "text")
+_INCIDENTAL = ("via", "words", "nouns", "cues", "declined", "pointer")
 NEARLY_EXACT, VERB, LOOSEST = 0.25, 0.3, 0.5
 """Across tables with no definitions: a free misfit for each name, a verb's, and the most in all."""
+
+
+Finish = Callable[[Fragment], Query]
+"""Makes a query of a fragment, or raises `Refusal`."""
 
 
 @dataclass(frozen=True)
@@ -50,63 +64,194 @@ class _Candidate:
     """How unlikely it is, with the joins that its plan needs."""
     misfit: float
     """How badly it fits the words, which is known even if it has no plan."""
-    plan: Plan | Refusal
-    kind: Kind | None = None
+    said: Fragment | Refusal
     spans_tables: bool = False
+    steering: Fragment = field(default_factory=Fragment)
+    """What even a failed reading shows: that it points at something, or is an edit."""
 
 
-def words_of(text: str, items: Sequence[Item]) -> tuple[str, ...]:
-    """English words singly and Chinese ones in runs."""
-    spans: list[list[int]] = []
-    for item in items:
-        if spans and spans[-1][1] == item.start and has_chinese(item.text):
-            spans[-1][1] = item.end
-        else:
-            spans.append([item.start, item.end])
-    return tuple(word for start, end in spans for word in text[start:end].lower().split())
+class Chooser:
+    """The linkings of some words, and the choice among them."""
+
+    def __init__(
+        self, schema: Schema, linkings: list[Linking], said: Said, occasion: Occasion
+    ) -> None:
+        self._schema, self._said, self._occasion = schema, said, occasion
+        self._language = language_of(said.text)
+        least = min(linking.cost for linking in linkings)
+        self._unknown = linkings[0].unknown
+        self._likely = [
+            each
+            for each in linkings
+            if (each.cost <= least + FAR or _has_text(each)) and not _empties(each, linkings[0])
+        ]
+
+    def whole(self, kind: Kind | None, finish: Finish) -> tuple[Fragment, Query] | Declined:
+        """The one reading that makes a query by itself."""
+        if self._unknown:
+            return self._unplaced(self._unknown)
+        candidates = sorted(
+            (self._whole(each, kind) for each in self._likely), key=lambda c: c.cost
+        )
+        found: dict[object, tuple[_Candidate, Fragment, Query]] = {}
+        refusals: list[Refusal] = []
+        seen: set[Fragment] = set()
+        fittest = min(candidate.misfit for candidate in candidates)
+        by_names = not self._schema.definitions.metrics
+        for candidate in candidates:
+            best = next((each for each, _, _ in found.values()), None)
+            close = CLOSE_BY_NAMES if best and by_names and best.spans_tables else CLOSE
+            if best and candidate.cost > best.cost + close:
+                break
+            if candidate.misfit > fittest + (BEHIND_BY_NAMES if by_names and not best else BEHIND):
+                continue
+            try:
+                if isinstance(said := candidate.said, Refusal):
+                    raise said
+                if said not in seen:
+                    seen.add(said)
+                    query = finish(said)
+                    if all(query.reading != other.reading for _, _, other in found.values()):
+                        found.setdefault(_meaning(self._schema, said), (candidate, said, query))
+            except Refusal as refusal:
+                if (isinstance(refusal, Ambiguity) or refusal.final) and not found:
+                    return self._declined(refusal, grammar=refusal is candidate.said)
+                refusals.append(refusal)
+        if len(found) > 1:
+            return between(self._language, [query for _, _, query in found.values()])
+        for _, said, query in found.values():
+            return said, query
+        # A year that was read as a bare number is not what is wrong with a request.
+        first = min(
+            refusals, key=lambda r: isinstance(r, Stray) and bool(of_kind(r.items, "number"))
+        )
+        return self._declined(first, grammar=any(first is each.said for each in candidates))
+
+    def parts(self) -> list[Fragment]:
+        """The likeliest readings of words that may be less than a request, best first."""
+        likely = self._likely[:1] if self._unknown else self._likely
+        # The joins to the tables near by choose among meanings, and not where a word ends.
+        best = min(likely, key=lambda linking: linking.cost)
+        if isinstance(self._part(best).said, Fragment):
+            likely = [each for each in likely if len(each.items) <= len(best.items)]
+        candidates = sorted(map(self._part, likely), key=lambda c: c.cost)
+        first = candidates[0]
+        read = [(c.cost, c.said) for c in candidates if isinstance(c.said, Fragment)]
+        if isinstance(first.said, Refusal) and (not read or read[0][0] > first.cost + NEXT_BEST):
+            why = self._declined(first.said, grammar=True)
+            why = self._unplaced(self._unknown) if self._unknown else why
+            return [first.steering.but(declined=why, words=likely[0].items)]
+        close = [said for cost, said in read if cost <= read[0][0] + CLOSE]
+        distinct: dict[object, Fragment] = {}
+        for said in close:
+            distinct.setdefault(_meaning(self._schema, said), said)
+        return list(distinct.values())
+
+    def _context(self, linking: Linking, *, partial: bool) -> Context:
+        # The grammar may be Chinese, though long English names outnumber its words.
+        chinese = any(has_chinese(item.text) and not item.tables for item in linking.items)
+        chinese = chinese or self._language == "zh"
+        return Context(self._schema, self._occasion, chinese, partial, voice=self._said.voice)
+
+    def _whole(self, linking: Linking, kind: Kind | None) -> _Candidate:
+        context = self._context(linking, partial=False)
+        try:
+            said = assembled(context, linking.items, kind)
+            _check_evidence(self._schema, said, linking.items)
+            cost, spread = linking.cost + context.cost, _spread(self._schema, said, linking.items)
+            return _Candidate(cost + spread, cost + linking.spread, said, spread > 0)
+        except (Refusal, InputError) as error:
+            return _failed(linking, context, error)
+
+    def _part(self, linking: Linking) -> _Candidate:
+        context = self._context(linking, partial=True)
+        try:
+            said = assembled(context, linking.items)
+            cost = linking.cost + linking.spread + context.cost
+            return _Candidate(cost, cost, said)
+        except (Refusal, InputError) as error:
+            return _failed(linking, context, error)
+
+    def _unplaced(self, items: Sequence[Item]) -> Declined:
+        words = words_of(self._said.text, items)
+        return Declined(say(self._language, "unplaced", quoted(self._language, words)), words)
+
+    def _declined(self, refusal: Refusal, *, grammar: bool) -> Declined:
+        if isinstance(refusal, Stray) and (unknown := of_kind(refusal.items, "text", "unknown")):
+            return self._unplaced(unknown)
+        return declined(refusal, self._language, self._said.text if grammar else "")
 
 
-def unplaced(schema: Schema, text: str, items: Sequence[Item]) -> Declined:
-    words = words_of(text, items)
-    names = [*schema.definitions.metrics, *schema.definitions.dimensions]
-    names += [spoken(c.name) for table in schema.catalog.tables[:100] for c in table.columns]
-    close = [name for word in words for name in get_close_matches(word, names, n=1, cutoff=0.8)]
-    say = Labels(schema, language_of(text)).say
-    hint = say("did_you_mean", close[0]) if close and close[0] not in words else ""
-    listed = say("list").join(say("quoted", word) for word in words)
-    return Declined(say("unplaced", listed, hint), unplaced=words)
+def between(language: str, queries: Sequence[Query]) -> Declined:
+    """A choice among close readings."""
+    return Declined(
+        say(language, "several_readings"),
+        readings=tuple(map(plain_reading, queries[:MOST_READINGS])),
+        plans=tuple(query.plan or {} for query in queries[:MOST_READINGS]),
+    )
 
 
-def _spread(schema: Schema, plan: Plan, items: Sequence[Item]) -> float:
-    """How far the plan's tables lie from the one that it measures or lists."""
-    listed = [table for ref in plan.groups for table in schema.tables_of(ref)]
-    base = home_of(schema, plan.measures[0]) if plan.measures else schema.lowest(listed, plan.via)
+def _failed(linking: Linking, context: Context, error: Refusal | InputError) -> _Candidate:
+    refusal = error if isinstance(error, Refusal) else Refusal(str(error))
+    cost = linking.cost + context.cost + linking.spread
+    # A linking that is not even grammatical says little about what the words mean.
+    cost += UNGRAMMATICAL * (isinstance(refusal, Ungrammatical) or not context.is_parsed)
+    return _Candidate(cost, cost, refusal, steering=context.steering)
+
+
+def _spread(schema: Schema, said: Fragment, items: Sequence[Item]) -> float:
+    """How far its tables lie from the one that it measures or lists."""
+    measures = with_budgeted(said, schema).measures
+    listed = [t for ref in said.groups if isinstance(ref, Ref) for t in schema.tables_of(ref)]
+    base = home_of(schema, measures[0]) if measures else schema.lowest(listed, said.via)
+    budgets = {home_of(schema, target) for target in targets(schema)}
+    adds_up = any(not aggregate_in(measure) or is_a(measure, "sum") for measure in measures)
     total = 0.0
     for table in {table for item in items for table in item.tables} - {base}:
         distance = schema.joins.distance(base, table)
-        if distance is None and len(plan.measures) < 2:
-            schema.joins.path(base, table)
         if (
-            distance
-            and distance > DOWN + TURN
-            and not any(m.aggregate in ("metric", "sum") for m in plan.measures)
+            distance is None
+            and len(measures) < 2
+            and not budgets & {base, table}
+            and not schema.definitions.dimensions
         ):
-            _check_turns(schema, schema.joins.path(base, table, plan.via), items)
+            schema.joins.path(base, table)
+        if distance and distance > DOWN + TURN and not _is_measured_apart(schema, table, said):
+            path = schema.joins.path(base, table, said.via)
+            # A sale has its product's tags, but not the departments of its store's staff.
+            if not (adds_up and path[-1].up):
+                _check_turns(schema, path, items)
         total += (distance or UP) / UP * HOP
     return total
 
 
-def _check_evidence(schema: Schema, plan: Plan, items: Sequence[Item]) -> None:
+def _is_measured_apart(schema: Schema, table: str, said: Fragment) -> bool:
+    """Whether another of the figures is taken over its rows, which then need no join."""
+    measures = (*said.measures, *(f.base for f in said.figures), *targets(schema))
+    leaves = [part for part in walk(measures) if isinstance(part, Aggregate | Metric)]
+    homes = {home_of(schema, leaf) for leaf in leaves}
+    homes |= {
+        t
+        for leaf in leaves
+        if isinstance(leaf, Metric)
+        for t in schema.formula(leaf.name, "metrics").tables
+    }
+    return any(schema.joins.is_above(table, home) for home in homes)
+
+
+def _check_evidence(schema: Schema, said: Fragment, items: Sequence[Item]) -> None:
     """With no definitions, only names say how tables relate, so the words must fit them well."""
     if schema.definitions.metrics or len({table for item in items for table in item.tables}) < 2:
         return
     loose = sum(max(item.cost - NEARLY_EXACT, 0) for item in items if item.tables)
-    loose += VERB * sum(item.kind in ("rel", "verb", "soft") for item in items)
-    asks = sum(item.kind in ("ask", "list", "many", "which") for item in items)
-    related = (each for each in plan.filters if each.op == "exists" and not each.negated)
-    undated = any(not schema.times.has(f.on.table) and f.on not in plan.groups for f in related)
+    loose += VERB * len(of_kind(items, "rel", "verb", "soft"))
+    asks = len(of_kind(items, "ask", "list", "many", "which"))
+    related = (each for each in said.conditions if isinstance(each, Exists))
+    undated = any(not schema.times.has(c.table) and subject(c) not in said.groups for c in related)
     # Of rows that have many others, "not in X" may mean none in X, or one outside it.
-    lacking = not plan.measures and any(f.negated and f.op == "=" for f in plan.filters)
+    lacking = not said.measures and any(
+        isinstance(c, Not) and values_of(c) for c in said.conditions
+    )
     if loose > LOOSEST or asks > 1 or undated or lacking:
         raise (Ungrammatical if asks > 1 else Refusal)(
             "The names of the tables and columns do not settle how these words relate. Ask one "
@@ -122,88 +267,14 @@ def _check_turns(schema: Schema, path: Path, items: Sequence[Item]) -> None:
             raise Refusal(f"It does not say how {path[0].source} relates to {path[-1].target}.")
 
 
-def _candidate(
-    schema: Schema, linking: Linking, request: Request, occasion: Occasion
-) -> _Candidate:
-    context = Context(schema, occasion, language_of(request.text) == "zh" or is_chinese(linking))
-    items: list[Item] = []
-    try:
-        items = parsed(context, linking.items)
-        draft = Draft(context, items, request.kind)
-        if left := stray(draft):
-            raise _Stray(left)
-        plan = assembled(draft)
-        _check_evidence(schema, plan, linking.items)
-        cost = linking.cost + context.cost
-        plan = plan.but(limit=request.limit or plan.limit)
-        spread = _spread(schema, plan, linking.items)
-        return _Candidate(cost + spread, cost + linking.spread, plan, draft.kind, spread > 0)
-    except (Refusal, InputError) as error:
-        refusal = error if isinstance(error, Refusal) else Refusal(str(error))
-        # A linking that is not even grammatical says little about what the words mean.
-        doubt = UNGRAMMATICAL * (isinstance(refusal, Ungrammatical) or not items)
-        cost = linking.cost + context.cost + linking.spread + doubt
-        return _Candidate(cost, cost, refusal)
-
-
-def is_chinese(linking: Linking) -> bool:
-    """Whether the grammar is, though long English names may outnumber its words."""
-    return any(has_chinese(item.text) and not item.tables for item in linking.items)
-
-
-class _Stray(Ungrammatical):
-    def __init__(self, items: list[Item]) -> None:
-        words = ", ".join(f'"{item.text}"' for item in items)
-        super().__init__(f"The planner cannot tell what {words} applies to. Reword it more simply.")
-        self.items = items
-
-
-def choose(
-    schema: Schema, linkings: list[Linking], request: Request, occasion: Occasion, language: str
-) -> Query | Declined:
-    least = min(linking.cost for linking in linkings)
-    likely = [linking for linking in linkings if linking.cost <= least + FAR or _has_text(linking)]
-    candidates = sorted(
-        (_candidate(schema, each, request, occasion) for each in likely), key=lambda c: c.cost
-    )
-    queries: dict[object, tuple[_Candidate, Query]] = {}
-    refusals: list[Refusal] = []
-    seen: set[Plan] = set()
-    fittest = min(candidate.misfit for candidate in candidates)
-    by_names = not schema.definitions.metrics
-    for candidate in candidates:
-        best = next(iter(queries.values()), None)
-        close = CLOSE_BY_NAMES if best and by_names and best[0].spans_tables else CLOSE
-        if best and candidate.cost > best[0].cost + close:
-            break
-        if candidate.misfit > fittest + (BEHIND_BY_NAMES if by_names and not best else BEHIND):
-            continue
-        try:
-            if isinstance(candidate.plan, Refusal):
-                raise candidate.plan
-            if candidate.plan not in seen:
-                seen.add(candidate.plan)
-                query = compile_plan(schema, candidate.plan, occasion, language)
-                if all(query.reading != other.reading for _, other in queries.values()):
-                    queries.setdefault(_meaning(schema, candidate.plan), (candidate, query))
-        except Refusal as refusal:
-            if isinstance(refusal, Ambiguity) and not queries:
-                return Declined.because(refusal)
-            refusals.append(refusal)
-    if len(queries) == 1:
-        candidate, query = next(iter(queries.values()))
-        return replace(query, kind=request.kind or candidate.kind)
-    if queries:
-        return _between(schema, language, [query for _, query in queries.values()][:4])
-    # A year that was read as a bare number is not what is wrong with a request.
-    first = min(
-        refusals, key=lambda r: isinstance(r, _Stray) and any(i.kind == "number" for i in r.items)
-    )
-    if isinstance(first, _Stray) and (
-        unknown := [i for i in first.items if i.kind in ("text", "unknown")]
-    ):
-        return unplaced(schema, request.text, unknown)
-    return Declined.because(first)
+def _empties(linking: Linking, best: Linking) -> bool:
+    """Whether it cuts a phrase that means something into words that mean nothing."""
+    for word in best.items:
+        parts = [i for i in linking.items if i.start < word.end and word.start < i.end]
+        idle = len(parts) > 1 and all(part.kind in _IDLE for part in parts)
+        if idle and word.kind not in (*_IDLE, *_TYING):
+            return True
+    return False
 
 
 def _has_text(linking: Linking) -> bool:
@@ -211,29 +282,17 @@ def _has_text(linking: Linking) -> bool:
 
 
 def _meaning(schema: Schema, part: object) -> object:
-    """The same for plans that differ only in the end of a key, or the name of a column."""
+    """The same for fragments that differ only in the end of a key, or the name of a column."""
     if isinstance(part, Ref) and (column := schema.plain(part)):
         edge = schema.joins.key(*column)
         table, name = (edge.parent, edge.references[0]) if edge else column
-        return part.but(
-            table=table, column="" if schema.key(table) == (name,) else name, defined=""
-        )
-    if isinstance(part, Ref):
-        return part
-    if isinstance(part, Measure) and part.aggregate == "distinct":
+        name = "" if schema.key(table) == (name,) else name
+        return part.but(table=table, column=name, defined="")
+    if isinstance(part, Aggregate) and part.function == "distinct":
         part = part.but(over=home_of(schema, part))
-    if isinstance(part, Node):
-        return tuple(_meaning(schema, value) for name, value in part if name != "via")
-    return (
-        tuple(dict.fromkeys(_meaning(schema, each) for each in part))
-        if isinstance(part, tuple)
-        else part
-    )
-
-
-def _between(schema: Schema, language: str, queries: list[Query]) -> Declined:
-    return Declined(
-        Labels(schema, language).say("several_readings"),
-        readings=tuple(map(plain_reading, queries)),
-        plans=tuple(query.plan or {} for query in queries),
-    )
+    if isinstance(part, Part | Fragment | Figure | Sort | Test):
+        fields = (value for name, value in vars(part).items() if name not in _INCIDENTAL)
+        return (type(part), *(_meaning(schema, value) for value in fields))
+    if isinstance(part, tuple):
+        return tuple(dict.fromkeys(_meaning(schema, each) for each in part))
+    return part

@@ -1,22 +1,37 @@
-"""The planner's front: words to a query, through reading, linking, planning and compiling."""
+"""The reader's front: words to a query, through linking, the grammar, the audit and compiling."""
 
 import re
 import threading
 import time
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from ttgraph.errors import InputError
 from ttgraph.language import has_chinese, language_of
-from ttgraph.plans import Binding, Declined, Occasion, Query, compile_plan, home_of
-from ttgraph.plans.plan import Filter, Plan
-from ttgraph.reading.choice import choose, unplaced
-from ttgraph.reading.findings import Fragment, Links
-from ttgraph.reading.linker import Linker, Linking
-from ttgraph.reading.partial import fragment, links
+from ttgraph.plans import Declined, Occasion, Plan, Query, compile_plan, home_of, upgrade
+from ttgraph.reading.audit import check_dates, check_rows_exist, tick_off
+from ttgraph.reading.building import fragment_of, plan_of, with_time_axis
+from ttgraph.reading.choice import Chooser
+from ttgraph.reading.conditions import values_of
+from ttgraph.reading.fragment import Fragment
+from ttgraph.reading.linking.lattice import Said
+from ttgraph.reading.linking.linker import Linker, Linking
+from ttgraph.reading.linking.links import Links, links
+from ttgraph.reading.linking.tokens import Voice
+from ttgraph.reading.parameters import parameter_test
+from ttgraph.reading.presentation import read_presentation
+from ttgraph.reading.reasons import say
 from ttgraph.reading.request import Request
 from ttgraph.reading.ties import unless_tied
-from ttgraph.semantics import ColumnName, Definitions, Joins, Refusal, Schema
+from ttgraph.reading.ways import compile_by_plain_way
+from ttgraph.semantics import ColumnName, Definitions, Joins, Meaning, Ref, Refusal, Schema
 from ttgraph.sources import Source
+
+if TYPE_CHECKING:
+    from ttgraph.reading.causes import Why
+    from ttgraph.reading.placeholders import Earlier
 
 LONGEST_REQUEST = 600
 """Characters. No question that the grammar can read is longer."""
@@ -53,32 +68,131 @@ class Planner:
 
     def plan(self, request: Request, occasion: Occasion) -> Query | Declined:
         """The query for one request that stands alone."""
-        if len(request.text) > LONGEST_REQUEST:
-            return Declined(
-                f"It is over {LONGEST_REQUEST} characters long. Ask one thing at a time."
-            )
-        text = self._worded(request.text)
-        linkings = self._linkings(text, occasion)
-        if linkings[0].unknown:
-            return unplaced(self.schema, text, linkings[0].unknown)
-        schema, language = self.schema, language_of(request.text)
-        found = choose(schema, linkings, replace(request, text=text), occasion, language)
+        language = language_of(request.text)
+        found = self.whole(request, occasion)
+        if isinstance(found, Declined):
+            return found
+        said, query = found
+        if said.pointer:
+            words = (said.pointer.said.lower(),)
+            return Declined(say(language, "nothing_pointed_at", said.pointer.said), words)
         # A template is filled with nobody there to ask, and next month's rows will differ.
-        if isinstance(found, Query) and request.surroundings is None:
-            return unless_tied(found, self.source, schema, occasion, language)
-        return found
+        if request.surroundings is None:
+            return unless_tied(query, self.source, self.schema, occasion, language)
+        return query
 
-    def read(self, text: str, occasion: Occasion, near: Plan | None = None) -> Fragment:
-        """As much of a plan as the words give. `near` is the plan that they would change."""
+    def whole(
+        self, request: Request, occasion: Occasion, near: Fragment | None = None
+    ) -> tuple[Fragment, Query] | Declined:
+        """The reading of words that make a query by themselves, and that query."""
+        language = language_of(request.text)
+        if len(request.text) > LONGEST_REQUEST:
+            return Declined(say(language, "too_long", LONGEST_REQUEST))
+        said = self._said(request.text, "request", near, request.meanings)
+        chooser = Chooser(self.schema, self._linkings(said, occasion), said, occasion)
+        kind = request.kind or ("chart" if read_presentation(request.text).drawn else None)
+        return chooser.whole(kind, lambda found: self.finish(found, request, occasion, language))
+
+    def readings(
+        self,
+        text: str,
+        occasion: Occasion,
+        near: Fragment | None = None,
+        voice: Voice = "template",
+        meanings: tuple[Meaning, ...] = (),
+    ) -> list[Fragment]:
+        """As much of a plan as the words give, in each close reading. They add to `near`."""
         if len(text) > LONGEST_REQUEST:
-            return Fragment(problem=f"It is over {LONGEST_REQUEST} characters long.")
-        text = self._worded(text)
-        return fragment(self.schema, self._linkings(text, occasion, near), text, occasion)
+            return [
+                Fragment(declined=Declined(say(language_of(text), "too_long", LONGEST_REQUEST)))
+            ]
+        said = self._said(text, voice, near, meanings)
+        return Chooser(self.schema, self._linkings(said, occasion), said, occasion).parts()
+
+    def read(self, text: str, occasion: Occasion, near: Fragment | None = None) -> Fragment:
+        """The likeliest of those readings."""
+        return self.readings(text, occasion, near)[0]
+
+    def linked(
+        self,
+        text: str,
+        occasion: Occasion,
+        near: Fragment | None = None,
+        voice: Voice = "request",
+        meanings: tuple[Meaning, ...] = (),
+    ) -> list[Linking]:
+        """The likeliest meanings of the words, before any grammar."""
+        return self._linkings(self._said(text[-LONGEST_REQUEST:], voice, near, meanings), occasion)
 
     def link(self, text: str, occasion: Occasion) -> Links:
         """What the words name, whether or not they make a plan."""
-        text = self._worded(text[:LONGEST_REQUEST])
-        return links(self.schema, self._linkings(text, occasion)[0], text, occasion)
+        said = self._said(text[:LONGEST_REQUEST], "request", None, ())
+        return links(self.schema, self._linkings(said, occasion)[0].items, said.text, occasion)
+
+    def fragment(self, stored: dict[str, Any], occasion: Occasion) -> Fragment | None:
+        """An earlier answer's plan, to build on. None if it no longer fits the data."""
+        try:
+            return fragment_of(Plan.from_json(upgrade(stored)), self.schema, occasion)
+        except Refusal:
+            return None
+
+    def finish(self, said: Fragment, request: Request, occasion: Occasion, language: str) -> Query:
+        """The query for a complete fragment. Every reading passes here, and so by the audit."""
+        kind = request.kind or ("chart" if read_presentation(request.text).drawn else said.kind)
+        said = said.but(limit=request.limit or said.limit, totals=request.totals or said.totals)
+        said = with_time_axis(said, occasion) if kind == "chart" else said
+        try:
+            plan = plan_of(said, self.schema, occasion)
+            tick_off(said.words, plan, self.schema, occasion)
+            query = compile_by_plain_way(self.schema, plan, request.meanings, occasion, language)
+        except InputError as error:
+            raise Refusal(str(error)) from error
+        check_dates(plan, query, self.schema, occasion)
+        check_rows_exist(said, self.schema)
+        return replace(query, kind=kind)
+
+    def audit(
+        self,
+        request: Request,
+        plan: Plan,
+        occasion: Occasion,
+        earlier: "Earlier" = (),
+        excused: Collection[str] = (),
+    ) -> Declined | None:
+        """What was said and is not in `plan`, whoever made it. `excused` words need not be."""
+        from ttgraph.reading.placeholders import audit_in_context
+
+        return audit_in_context(request, plan, earlier, self, occasion, excused)
+
+    def meanings(
+        self, request: Request, occasion: Occasion, earlier: "Earlier" = ()
+    ) -> dict[str, tuple[Meaning, ...]]:
+        """For each word of a declined request, what it may mean, best first."""
+        from ttgraph.reading.meanings import likely_meanings
+
+        return likely_meanings(request, earlier, self, occasion)
+
+    def why(
+        self, text: str, occasion: Occasion, last: dict[str, Any] | None = None
+    ) -> "Why | Declined":
+        """What "why did revenue fall in May?" asks about. `last` is the last answer's plan."""
+        from ttgraph.reading.causes import read_why
+
+        return read_why(text, last, self, occasion)
+
+    def restrict(self, plan: Plan, param: str, occasion: Occasion) -> Plan | Declined:
+        """The plan, limited to rows where the dimension or column named `param` has its value."""
+        try:
+            named = replace(occasion, params={param: None, **occasion.params})
+            test = parameter_test(self.schema, param, named)
+        except Refusal as refusal:
+            return Declined.because(refusal)
+        if test is None:
+            return Declined(say("en", "no_such_parameter", param))
+        if any(values_of(each) == values_of(test) for each in plan.where):
+            return plan
+        query = self.compile(plan.filtered(test), occasion)
+        return query if isinstance(query, Declined) else plan.filtered(test)
 
     def compile(self, plan: Plan, occasion: Occasion, language: str = "en") -> Query | Declined:
         try:
@@ -87,20 +201,6 @@ class Planner:
             return Declined.because(refusal)
         except InputError as error:
             return Declined(str(error))
-
-    def restrict(self, plan: Plan, param: str, occasion: Occasion) -> Plan | Declined:
-        """The plan, limited to rows where the dimension or column named `param` has its value."""
-        found = self.read(param.replace("_", " "), occasion, near=plan)
-        if found.unplaced or found.problem or len(found.plan.groups) != 1:
-            return Declined(f"No dimension or column is named {param}. Add it to the definitions.")
-        test = Filter(on=found.plan.groups[0], values=(Binding("param", param),))
-        if any(each.values == test.values for each in plan.filters):
-            return plan
-        if plan.share and not plan.share.part and not plan.groups:
-            plan = plan.but(share=plan.share.but(part=plan.filters), filters=())
-        limited = plan.filtered(test)
-        query = self.compile(limited, occasion)
-        return query if isinstance(query, Declined) else limited
 
     def _worded(self, text: str) -> str:
         """With each name that a user taught replaced by what it stands for."""
@@ -121,19 +221,22 @@ class Planner:
                 self._linkers[chinese] = Linker(self.schema, chinese=chinese)
             return self._linkers[chinese]
 
-    def _linkings(self, text: str, occasion: Occasion, near: Plan | None = None) -> list[Linking]:
-        tables = self._tables(near) if near else ()
-        linker = self._linker(has_chinese(text))
-        found = linker.linkings(text, occasion, tables)
-        if found[0].unmatched and time.monotonic() - linker.made_at > FRESH_SECONDS:
+    def _said(
+        self, text: str, voice: Voice, near: Fragment | None, meanings: tuple[Meaning, ...]
+    ) -> Said:
+        tables: list[str] = []
+        with suppress(Refusal):
+            tables = [home_of(self.schema, measure) for measure in near.measures] if near else []
+            refs = [group for group in near.groups if isinstance(group, Ref)] if near else []
+            tables = tables or [table for ref in refs for table in self.schema.tables_of(ref)]
+        return Said(self._worded(text), voice, tuple(tables), meanings)
+
+    def _linkings(self, said: Said, occasion: Occasion) -> list[Linking]:
+        linker = self._linker(has_chinese(said.text))
+        found = linker.linkings(said, occasion)
+        stale = time.monotonic() - linker.made_at > FRESH_SECONDS and said.voice != "prose"
+        if found[0].unmatched and stale:
             with self._lock:
                 self._schema, self._linkers = None, {}
-            found = self._linker(has_chinese(text)).linkings(text, occasion, tables)
+            found = self._linker(has_chinese(said.text)).linkings(said, occasion)
         return found
-
-    def _tables(self, plan: Plan) -> tuple[str, ...]:
-        try:
-            homes = [home_of(self.schema, measure) for measure in plan.measures]
-            return tuple(homes or (t for ref in plan.groups for t in self.schema.tables_of(ref)))
-        except Refusal:
-            return ()

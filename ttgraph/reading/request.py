@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ttgraph.plans import Kind
+from ttgraph.semantics import Meaning
 
 
 @dataclass(frozen=True)
@@ -42,3 +43,7 @@ class Request:
     """Whether it is exempt from `Occasion.each`."""
     totals: bool = False
     """Whether the option `totals` asks for them, as the words "with totals" do."""
+    inside: str | None = None
+    """The key of the innermost `each` that encloses it."""
+    meanings: tuple[Meaning, ...] = ()
+    """What a person or a model has said that some of its words mean."""

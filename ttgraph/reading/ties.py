@@ -1,8 +1,8 @@
 """Notices when a ranking's cut falls between equal rows, so that no winner is made up."""
 
 from ttgraph.errors import InputError, QueryError
-from ttgraph.plans import Declined, Labels, Occasion, Query, bind, compile_plan
-from ttgraph.plans.plan import Plan
+from ttgraph.plans import Declined, Occasion, Plan, Query, bind, compile_plan
+from ttgraph.reading.reasons import say
 from ttgraph.semantics import Schema
 from ttgraph.sources import Source
 
@@ -14,9 +14,9 @@ def unless_tied(
     query: Query, source: Source, schema: Schema, occasion: Occasion, language: str
 ) -> Query | Declined:
     """The query, or a choice between showing all the tied rows and cutting them by name."""
-    plan = Plan.model_validate(query.plan)
+    plan = Plan.from_json(query.plan)
     column = _ranked_column(plan)
-    if column is None or not plan.limit:
+    if column is None or not plan.limit or plan.offset:
         return query
     longer = compile_plan(schema, plan.but(limit=plan.limit + MOST_TIED), occasion, language)
     try:
@@ -28,7 +28,7 @@ def unless_tied(
         return query
     every = compile_plan(schema, plan.but(limit=plan.limit + len(beyond)), occasion, language)
     return Declined(
-        Labels(schema, language).say("tied", len(beyond), rows[plan.limit - 1][column]),
+        say(language, "tied", len(beyond), rows[plan.limit - 1][column]),
         readings=(plain_reading(every), plain_reading(query)),
         plans=(every.plan or {}, query.plan or {}),
         final=True,
@@ -44,8 +44,5 @@ def plain_reading(query: Query) -> str:
 
 
 def _ranked_column(plan: Plan) -> int | None:
-    if len(plan.order) != 1 or plan.comparison or plan.share:
-        return None
-    columns = (*plan.groups, *plan.measures)
-    by = plan.order[0].by or next(iter(plan.measures), None)
-    return columns.index(by) if by in columns else None
+    by = plan.order[0].by if len(plan.order) == 1 else None
+    return plan.columns.index(by) if by in plan.columns else None

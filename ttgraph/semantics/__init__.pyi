@@ -44,6 +44,7 @@ from .joins import Edge as Edge
 from .joins import Joins as Joins
 from .joins import Path as Path
 from .joins import Step as Step
+from .joins import TwoWays as TwoWays
 from .limited_source import LimitedSource as LimitedSource
 from .meanings import Meaning as Meaning
 from .metrics_syntax import parse_over_metrics as parse_over_metrics

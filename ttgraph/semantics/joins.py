@@ -65,6 +65,14 @@ Path = tuple[Step, ...]
 _Routes = dict[str, tuple[float, list[Path]]]
 
 
+class TwoWays(Ambiguity):
+    """Two keys lead to one table, and the data show them to differ."""
+
+    def __init__(self, edges: tuple[Edge, Edge], reason: str) -> None:
+        super().__init__(reason)
+        self.edges = edges
+
+
 class Joins:
     def __init__(self, edges: Iterable[Edge], agree: Callable[[Path, Path], bool]) -> None:
         """`agree` tells whether two ways up lead every row to the same row."""
@@ -94,10 +102,11 @@ class Joins:
             )
         if len(paths) > 1 and not self._are_alike(paths):
             first, second = next((a, b) for a, b in zip(*paths[:2], strict=False) if a != b)
-            raise Ambiguity(
+            raise TwoWays(
+                (first.edge, second.edge),
                 f"{start} joins {goal} in two ways, by {first.edge.name} and by "
                 f'{second.edge.name}. Say which, as in "by {first.target} {goal}", or list the '
-                "one to prefer under relationships in the definitions."
+                "one to prefer under relationships in the definitions.",
             )
         return paths[0]
 

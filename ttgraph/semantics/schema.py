@@ -74,13 +74,31 @@ class Schema(Tables):
         name = ref.defined or self._shared.get((ref.table, ref.column), "")
         dimension = self.definitions.dimensions.get(name)
         if dimension is None or not dimension.also:
-            return ref
+            return self._namesake(ref, base, via) or ref
         tables = [each.tables[0] for each in dimension.holders]
         above = [table for table in tables if self.joins.is_above(table, base, via)]
         if not above:
             return ref
         table = min(above, key=lambda each: self.joins.distance(base, each) or 0)
         return ref.but(defined=name, table=table, column="")
+
+    def _namesake(self, ref: Ref, base: str, via: Iterable[str]) -> Ref | None:
+        """A budget that no key joins to the orders has their regions in a column of that name."""
+        column = self.plain(ref)
+        if column is None or ref.grain or self.joins.distance(base, column[0]) is not None:
+            return None
+        names = {self.words(*column), self.split(ref.defined)}
+        values = set(self.sample(*column).values)
+        found = (
+            Ref(table=table, column=other.name)
+            for table in self.joins.near(base)
+            for other in self.table(table).columns
+            if other.kind == "text"
+            and names & {self.words(table, other.name), self.words(table, other.name)[:-1]}
+            and self.joins.is_above(table, base, via)
+            and not values.isdisjoint(self.sample(table, other.name).values)
+        )
+        return next(found, None)
 
     @cached_property
     def _shared(self) -> dict[ColumnName | None, str]:

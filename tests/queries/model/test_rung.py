@@ -60,12 +60,6 @@ def test_an_error_goes_back_with_the_query_and_the_prompt_begins_the_same(ladder
             "SELECT 1.0 * SUM(country = 'Norway') / COUNT(*) FROM customers",
             [[50]],
         ),
-        ("number of orders", "SELECT total, COUNT(*) FROM orders", [[6]]),
-        (
-            "number of customers by country",
-            "SELECT country, COUNT(*) FROM customers",
-            [["Norway", 2], ["USA", 2]],
-        ),
     ],
 )
 def test_a_slip_with_one_meaning_is_mended(ladder, text, reply, rows):
@@ -246,7 +240,7 @@ def test_a_synonym_is_no_stand_in(ladder):
         ("Norway's share of revenue", f"{BY_COUNTRY} WHERE country = 'Norway'", "percentage"),
         ("revenue by month", REVENUE, "each period"),
         ("revenue", f"{BY_COUNTRY} GROUP BY c.country", "a row for each"),
-        ("zorblat", "SELECT title, SUM(pages) FROM books", "no GROUP BY"),
+        ("customers by country", "SELECT country, COUNT(*) FROM customers", "no GROUP BY"),
         ("zorblat", "SELECT AVG(customer_id) FROM orders", "is a key"),
         ("zorblat", "SELECT total, COUNT(*) FROM (SELECT total FROM orders)", "no GROUP BY"),
         ("zorblat", "SELECT 42 AS zorblat", "reads no table"),

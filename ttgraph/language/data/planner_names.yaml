@@ -18,6 +18,12 @@ plurals: >-
   people=person, children=child, men=man, women=woman, movies=movie, statuses=status, buses=bus, campuses=campus,
   bonuses=bonus, diagnoses=diagnosis, analyses=analysis, criteria=criterion, shelves=shelf, heroes=hero,
   calories=calorie, cookies=cookie, skus=sku, menus=menu, taxis=taxi, warehouses=warehouse, quizzes=quiz
+# Nouns and past forms whose verb no ending reveals.
+deeds: >-
+  resolution=resolve, conversion=convert, admission=admit, closure=close, failure=fail, subscription=subscribe,
+  registration=register, application=apply, departure=depart, submission=submit, production=produce,
+  payment paid=pay, won=win, loss lost=lose, sent=send, built=build, receipt=receive, success=succeed,
+  attendance=attend, acceptance=accept, expiry=expire, acquisition=acquire, consumption=consume
 classes:
   glue: of the in a an per for to by at on is has
   not_plural: series species news gas has was does its his as this yes sms
@@ -50,6 +56,7 @@ classes:
   beginning: >-
     hire hired signup sign signed join joined registration registered register created creation create since start
     started open opened launch launched added acquired enrolled
+  leaving: termination terminated leave left leaving exit resignation resigned end
   bookkeeping: updated update modified last deleted loaded
   events: >-
     order sale invoice payment transaction purchase shipment delivery visit appointment booking reservation ticket
@@ -71,9 +78,17 @@ classes:
   not_additive: price rate average percent ratio mean max min maximum minimum rank balance score
   # Tables whose name, as in "total payments", stands for their amount.
   sums: sale payment expense revenue refund donation spend spending income cost fee charge deposit purchase
+  countable: payment refund donation deposit purchase charge
+  costs: expense expenditure spend spending
   trade: order sale invoice purchase transaction
   takings: revenue sale income turnover taking
   units: unit quantity volume
+  profits: profit gross net operating
+  targets: budget target plan goal quota forecast
+  # Amounts that stand at a moment, and so do not add up over time.
+  balances: balance stock inventory headcount hand outstanding
+  holdings: stock inventory value amount quantity unit count total cost level
+  places: region area territory zone country state province city
   person: first last gender sex age birth email
   # The columns that an adjective such as "oldest" is about.
   age: age
@@ -187,7 +202,7 @@ glossary: >-
   总额 总金额=total+amount|total|amount, 数量=quantity, 销量 销售量=unit+sold|quantity|unit, 价格 价=price, 单价=unit+price|price,
   售价=sale+price|price, 标价 定价=list+price|price, 成本=cost, 利润=profit, 收入 营收=revenue|income,
   销售额 营业额=sale+amount|revenue|sale, 销售=sale,
-  业绩=sale|revenue, 费用 费=fee|cost|expense|charge, 支出 开支=expense|spend, 预算=budget,
+  业绩=sale|revenue, 费用 费=fee|cost|expense|charge, 支出 开支=expense|spend, 预算=budget, 目标=target, 计划=plan, 预测=forecast,
   折扣=discount, 税 税额=tax, 运费=freight|shipping+cost|shipping+fee, 工资 薪资 薪水 薪酬 月薪=salary, 奖金=bonus, 余额=balance,
   库存=stock|inventory, 年龄=age, 性别=gender, 电话=phone, 邮箱=email, 评分=rating|score, 分数 成绩 得分=score|grade,
   等级 级别=level|tier|grade, 评价 评论=review, 支付 付款=payment, 方式=method|type|mode, 退款=refund, 退货=return,

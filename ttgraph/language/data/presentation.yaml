@@ -1,6 +1,6 @@
 # The words that say how a result is to be shown.
 drawing: [chart, graph, plot, diagram, histogram, scatterplot, visualise, visualize, visualisation, visualization,
-  图表, 对比图, 分布图, 组合图, 双轴图, 画图, 作图, 绘图, 绘制, 可视化, 画一个, 画一张, 画个, 画出]
+  图表, 对比图, 分布图, 组合图, 双轴图, 画图, 作图, 绘图, 绘制, 可视化, 画一个, 画一张, 画个, 画出, 画一下, 画出来, 再画]
 # A kind's Latin word counts only beside one of these, or after "as": a product line and a
 # chocolate bar are data.
 nouns: [chart, charts, graph, plot, diagram]

@@ -99,13 +99,13 @@ def _notes(task: Task) -> list[str]:
     named = task.columns - {c for formula in task.formulas for c in formula.columns}
     named -= {(value.table, value.column) for value in task.links.values}
     notes += [f"Use {column(*each)}" for each in sorted(named)]
-    if any(group.grain == "month" for group in task.plan.groups):
+    if any(getattr(group, "grain", "") == "month" for group in task.said.groups):
         notes.append(texts["monthly"])
-    if task.plan.share:
+    if task.said.figure.share:
         notes.append(texts["share"])
     if limit := task.limit:
         notes.append(texts["limit"].format(limit=limit))
-    elif task.plan.limit == 1 and task.plan.order and not task.numbers:
+    elif task.said.limit == 1 and task.said.order and not task.numbers:
         notes.append(texts["winner"])
     elif task.kind == "value":
         notes.append(texts["one_value"])

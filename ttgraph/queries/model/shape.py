@@ -1,10 +1,8 @@
-"""Checks a query's outline against as much of a plan as the planner made."""
-
-from collections.abc import Iterator
+"""Checks a query's outline against as much as the reader made of the words."""
 
 from sqlglot import exp
 
-from ttgraph.plans.plan import Filter
+from ttgraph.plans import Not
 from ttgraph.queries.model.attempt import Fault
 from ttgraph.queries.model.fanout import amounts, repeater
 from ttgraph.queries.model.probe import Probes
@@ -12,6 +10,7 @@ from ttgraph.queries.model.stand_ins import is_asked_for
 from ttgraph.queries.model.task import Task
 from ttgraph.queries.model.tree import Origin, Tree, aggregates, grouped_by
 from ttgraph.queries.model.words import name_words, says
+from ttgraph.semantics import Ref
 
 _NEGATIONS = (exp.Not, exp.NEQ, exp.Except, exp.Is, exp.Sub, exp.LT, exp.LTE, exp.GT, exp.Case)
 _EXTREMES = (exp.Max, exp.Min, exp.Window, exp.Limit, exp.Fetch, exp.ArgMax, exp.ArgMin)
@@ -19,7 +18,7 @@ _EXTREMES = (exp.Max, exp.Min, exp.Window, exp.Limit, exp.Fetch, exp.ArgMax, exp
 
 def check_shape(tree: Tree, task: Task, probes: Probes) -> None:
     for select in tree.selects():
-        _check_loose_columns(tree, task, select)
+        _check_loose_columns(tree, select)
         _check_no_key_is_summed(tree, task, select)
         _count_each_once(tree, task, probes, select)
     _check_limit(tree, task)
@@ -29,15 +28,9 @@ def check_shape(tree: Tree, task: Task, probes: Probes) -> None:
         if test.this == test.expression and test.find(exp.Column):
             raise Fault(f"{test.this.sql()} is compared with itself.")
     _check_arithmetic(tree, task)
-    negated = any(each.negated for each in _filters(task.plan.filters))
+    negated = any(isinstance(each, Not) for each in task.tested)
     if negated and says("negation", name_words(task.text)) and not _has_negation(tree):
         raise Fault("The request leaves something out, and the query does not.")
-
-
-def _filters(filters: tuple[Filter, ...]) -> Iterator[Filter]:
-    for each in filters:
-        yield each
-        yield from _filters(each.where)
 
 
 def _has_negation(tree: Tree) -> bool:
@@ -49,7 +42,7 @@ def _has_negation(tree: Tree) -> bool:
     )
 
 
-def _check_loose_columns(tree: Tree, task: Task, select: exp.Select) -> None:
+def _check_loose_columns(tree: Tree, select: exp.Select) -> None:
     """SQLite fills a column that stands beside a total from any one row, with no error."""
     folds = aggregates(select)
     if (
@@ -58,21 +51,12 @@ def _check_loose_columns(tree: Tree, task: Task, select: exp.Select) -> None:
         or any(isinstance(f, exp.Max | exp.Min) for f in folds)
     ):
         return
-    plan = task.plan
-    is_understood = select is tree.root and plan.measures and not task.unplaced
-    for item in list(select.expressions):
+    for item in select.expressions:
         column = item.unalias()
         if not isinstance(column, exp.Column) and not column.find(exp.AggFunc, exp.Select):
             column = column.find(exp.Column) or column
         origin = tree.origin(column) if isinstance(column, exp.Column) else None
-        if not origin or not _has_many_rows(origin) or _is_pinned(select, column):
-            continue
-        stored = tree.stored(item.unalias())
-        if is_understood and stored and plan.groups and is_asked_for(task, *stored):
-            select.group_by(column.copy(), copy=False)
-        elif is_understood and stored and not plan.groups and not is_asked_for(task, *stored):
-            item.pop()
-        else:
+        if origin and _has_many_rows(origin) and not _is_pinned(select, column):
             raise Fault(f"{column.sql()} stands beside a total, with no GROUP BY.")
 
 
@@ -99,8 +83,8 @@ def _is_pinned(select: exp.Select, column: exp.Expr) -> bool:
 
 def _count_each_once(tree: Tree, task: Task, probes: Probes, select: exp.Select) -> None:
     """ "How many orders" counts each order once, however many of its lines a join brings."""
-    measures = task.plan.measures
-    if len(measures) != 1 or measures[0].aggregate != "count" or measures[0].of.column:
+    measures = task.folds
+    if len(measures) != 1 or measures[0].function != "count" or measures[0].of.column:
         return
     origins = [o for o in tree.origins(select) if o.table and o.table.name == measures[0].of.table]
     table = origins[0].table if len(origins) == 1 else None
@@ -121,16 +105,20 @@ def _check_limit(tree: Tree, task: Task) -> None:
         if not root.args.get("order"):
             raise Fault(f"The request is for the first {wanted}: use ORDER BY and LIMIT {wanted}.")
         root.limit(wanted, copy=False)
-    ranks = bool(task.plan.limit and task.plan.order)
-    ranks = ranks or any(measure.aggregate in ("min", "max") for measure in task.plan.measures)
+    ranks = bool(task.said.limit and task.said.order)
+    ranks = ranks or any(fold.function in ("min", "max") for fold in task.folds)
     if ranks and not root.find(exp.Order, exp.Max, exp.Min, exp.ArgMax, exp.ArgMin, exp.All):
         raise Fault("The request is for the highest or lowest: use MAX, MIN or ORDER BY.")
     order = root.args.get("order")
-    if order and len(task.plan.order) == 1 and root.args.get("limit"):
+    if order and len(task.said.order) == 1 and root.args.get("limit"):
         by_total = order.expressions[0].this.find(exp.AggFunc) or root.args.get("group")
-        descending = task.plan.order[0].descending
+        descending = task.said.order[0].descending
         if by_total and bool(order.expressions[0].args.get("desc")) != descending:
             raise Fault(f"The request wants the {'highest' if descending else 'lowest'} first.")
+
+
+def _groups(task: Task) -> list[Ref]:
+    return [group for group in task.said.groups if isinstance(group, Ref)]
 
 
 def _check_groups(tree: Tree, task: Task) -> None:
@@ -138,15 +126,16 @@ def _check_groups(tree: Tree, task: Task) -> None:
     if not isinstance(root, exp.Select):
         return
     keys = grouped_by(root)
-    summed = any(measure.aggregate != "distinct" for measure in task.plan.measures)
-    over_time = summed and any(group.grain for group in task.plan.groups) and not task.unplaced
+    summed = task.said.measures and all(fold.function != "distinct" for fold in task.folds)
+    groups = _groups(task)
+    over_time = summed and any(group.grain for group in groups) and not task.unplaced
     if (
         over_time
         and says("over_time", name_words(task.text))
         and not root.find(exp.Group, exp.Window, exp.Union)
     ):
         raise Fault("The request is for a figure in each period, and the query gives one in all.")
-    each = [group for group in task.plan.groups if not group.grain] if summed else []
+    each = [group for group in groups if not group.grain] if summed else []
     is_one_figure = aggregates(root) and not root.find(exp.Group, exp.Window, exp.Subquery)
     if each and is_one_figure and not task.unplaced and says("grouping", name_words(task.text)):
         name = each[0].defined or each[0].column or each[0].table
@@ -160,8 +149,8 @@ def _check_groups(tree: Tree, task: Task) -> None:
 def _check_subject(tree: Tree, task: Task) -> None:
     """The number of customers is not a number of invoices, and a name is not a key."""
     read, tables = tree.read(), tree.tables()
-    counted = [measure.of for measure in task.plan.measures if measure.aggregate == "count"]
-    broken_down = task.plan.groups if task.plan.measures and not task.unplaced else ()
+    counted = [fold.of for fold in task.folds if fold.function == "count"]
+    broken_down = _groups(task) if task.said.measures and not task.unplaced else ()
     for rows in (*counted, *broken_down):
         table = None if rows.column else tree.catalog.table(rows.table)
         if table and table not in tables and len(table.primary_key) == 1:
@@ -190,20 +179,19 @@ def _scale_to_percent(tree: Tree) -> None:
 
 
 def _check_arithmetic(tree: Tree, task: Task) -> None:
-    plan, root = task.plan, tree.root
-    show = plan.comparison.show if plan.comparison else None
+    share, show, root = task.said.figure.share, task.said.figure.show, tree.root
     in_percent = "%" in task.text or says("percent", name_words(task.text))
-    if (plan.share or (show == "percent" and in_percent)) and not root.find(exp.Div, exp.Avg):
+    if (share or (show == "percent" and in_percent)) and not root.find(exp.Div, exp.Avg):
         raise Fault("The request is for a percentage, and the query divides nothing.")
-    if in_percent and (plan.share or show == "percent"):
+    if in_percent and (share or show == "percent"):
         _scale_to_percent(tree)
     if (
-        show in ("amount", "percent")
+        show in ("amount", "percent", "change", "variance", "growth")
         and task.windows
         and not task.unplaced
         and not root.find(exp.Sub, exp.Neg, exp.Div)
     ):
         raise Fault("The request is for a difference, and the query subtracts nothing.")
-    wanted = {measure.aggregate for measure in plan.measures}
+    wanted = {fold.function for fold in task.folds}
     if "avg" in wanted and not root.find(exp.Avg, exp.Div) and not task.unplaced:
         raise Fault("The request is for an average.")

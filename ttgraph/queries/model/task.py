@@ -6,8 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from ttgraph.language import Period, find_periods, normalise, parse_period, stop_words
-from ttgraph.plans import Binding, Occasion
-from ttgraph.plans.plan import Plan, Span
+from ttgraph.plans import Aggregate, Binding, Exists, Metric, Occasion, Span, walk
 from ttgraph.queries.fingerprint import Wording
 from ttgraph.queries.model.dialect import TODAY
 from ttgraph.queries.model.keys import Keys
@@ -78,10 +77,12 @@ class Task:
         self.links = planner.link(own, occasion)
         self._all = self.links if own == resolved.text else planner.link(resolved.text, occasion)
         self.wording = Wording(self.text)
-        fragment = planner.read(own, occasion)
-        self.plan = Plan() if fragment.problem else fragment.plan
-        """As much as the planner made of the words."""
-        self.kind = request.kind or fragment.kind
+        self.said = planner.read(own, occasion)
+        """As much as the reader made of the words."""
+        self.kind = request.kind or self.said.kind
+        self.folds = [part for part in walk(self.said.measures) if isinstance(part, Aggregate)]
+        self.tested = list(walk(self.said.conditions))
+        """Each part of the conditions that were understood, down to their values."""
 
     @cached_property
     def unplaced(self) -> tuple[str, ...]:
@@ -108,14 +109,13 @@ class Task:
     @property
     def limit(self) -> int | None:
         """The number of rows that is asked for in so many words."""
-        return self.request.limit or (self.plan.limit if self.plan.limit in self.numbers else None)
+        return self.request.limit or (self.said.limit if self.said.limit in self.numbers else None)
 
     @cached_property
     def _metrics(self) -> list[str]:
         # A plan tells "billed to Norway", where nothing is summed, from "how much did we make".
-        measures = [part for m in self.plan.measures for part in (m, m.per) if part]
-        planned = [measure.of.defined for measure in measures if measure.aggregate == "metric"]
-        names = dict.fromkeys(planned if measures else self.links.metrics)
+        planned = [part.name for part in walk(self.said.measures) if isinstance(part, Metric)]
+        names = dict.fromkeys(planned if self.said.measures else self.links.metrics)
         if not says("counting", name_words(self.request.text)):
             return list(names)
         # "How many bills" is no sum, though "billed" may be a metric's name.
@@ -135,7 +135,7 @@ class Task:
     def event_time(self) -> ColumnName | None:
         """The date that a period would apply to, judging by the words alone."""
         measured = [table for name in self._metrics for table in self._tables_of(name)]
-        related = [each.on.table for each in self.plan.filters if each.op == "exists"]
+        related = [each.table for each in self.tested if isinstance(each, Exists)]
         tables = (*measured, *self.links.tables, *related)
         return next(filter(None, map(self.date_of, tables)), None)
 
@@ -150,9 +150,9 @@ class Task:
     def windows(self) -> list[Window]:
         """Each period that the request is about, followed by the earlier ones that go with it."""
         spans = self._spans or [Span()]
-        comparison = self.plan.comparison
-        compared = comparison is not None and len(spans) == 1
-        wanted = (comparison.shift or "previous") if comparison and compared else ""
+        figure = self.said.figure
+        back = figure.back or (figure.show and (figure.base or "previous"))
+        wanted = back if len(spans) == 1 else ""
         found = []
         for number, span in enumerate(spans, 1):
             period = self._period(span)
@@ -160,7 +160,7 @@ class Task:
                 continue
             suffix = str(number) if number > 1 else ""
             phrase = None if span.start else span.phrase
-            only_earlier = compared and comparison is not None and comparison.show == "previous"
+            only_earlier = bool(wanted) and not figure.show
             found.append(
                 Window(f"period{suffix}", period, phrase, span.bound, "", not only_earlier)
             )
@@ -198,13 +198,12 @@ class Task:
     def _spans(self) -> list[Span]:
         """The periods that the words name. A lone "2024" is one unless it is a filter's number."""
         spans = list(self._all.periods)
-        tested = {value for each in self.plan.filters for value in each.values}
         when = self.occasion
         for found in find_periods(self.resolved.text, when.as_of, when.fiscal_year_start):
             period, year = found.period, found.period.start.year
             span = Span(start=period.start, end=period.end, grain=period.grain, bound=found.bound)
             # A round number is a quantity, unless the planner read it as a year.
-            is_year = span == self.plan.period or (year not in tested and year % 100 != 0)
+            is_year = span == self.said.period or (year not in self.tested and year % 100 != 0)
             if year in self._all.numbers and is_year and span not in spans:
                 spans.append(span)
         return spans
@@ -223,4 +222,4 @@ class Task:
 
     def _tables_of(self, metric: str) -> tuple[str, ...]:
         entry = self.definitions.metrics[metric]
-        return self._tables_of(entry.ratio[0]) if entry.ratio else entry.tables
+        return self._tables_of(entry.parts[0]) if entry.parts else entry.tables

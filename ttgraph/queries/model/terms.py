@@ -11,6 +11,7 @@ from ttgraph.queries.model.tree import Tree, grouped_by
 from ttgraph.queries.model.values import compared_texts
 from ttgraph.queries.model.words import name_words, overlap
 from ttgraph.reading import LinkedValue
+from ttgraph.semantics import Ref
 
 _CODE_LENGTH = 3
 _SCALES = (1, 100, 1000, 60, 3600, 60_000, 1024, 1024**2, 10**6, 24, 7, 12)
@@ -54,7 +55,7 @@ def _is_meant(tree: Tree, task: Task, value: LinkedValue) -> bool:
         # "Male and female" may name the groups, and pick none.
         return False
     # A common word is stored somewhere in any large database.
-    is_common = value.words.islower() and str(value.value) not in _filtered(task)
+    is_common = value.words.islower() and value.value not in task.tested
     if is_common and value.table not in [table.name for table in tree.tables()]:
         return False
     linked = {str(each.value) for each in task.links.values}
@@ -64,10 +65,6 @@ def _is_meant(tree: Tree, task: Task, value: LinkedValue) -> bool:
         for literal, _, column in compared_texts(tree)
         if column.name != value.column
     )
-
-
-def _filtered(task: Task) -> set[object]:
-    return {value for each in task.plan.filters for value in each.values}
 
 
 def _check_parameters(tree: Tree, task: Task) -> None:
@@ -103,7 +100,7 @@ def _check_columns(tree: Tree, task: Task) -> None:
     tables = tree.tables()
     names = [*(column for _, column in tree.read()), *(table.name for table in tree.catalog.tables)]
     others = [word for name in names for word in name_words(name)]
-    used = [*(each.on for each in task.plan.filters), *(each.of for each in task.plan.measures)]
+    used = [*(each for each in task.tested if isinstance(each, Ref)), *(f.of for f in task.folds)]
     for table, column in ((ref.table, ref.column) for ref in used if ref.column):
         words = name_words(column)
         is_plain = task.wording.mentions(" ".join(words)) and not task.keys.is_key((table, column))

@@ -1,1 +1,0 @@
-"""A follow-up as an edit of an earlier plan."""

@@ -1,0 +1,433 @@
+"""Makes a plan of a complete fragment, and a fragment of any plan."""
+
+from contextlib import suppress
+from typing import Any
+
+from ttgraph.errors import InputError
+from ttgraph.language import Period, parse_period
+from ttgraph.plans import (
+    Before,
+    Between,
+    Change,
+    Compare,
+    Condition,
+    During,
+    Group,
+    In,
+    Measure,
+    Occasion,
+    Order,
+    Plan,
+    Rollup,
+    Share,
+    Shift,
+    Span,
+    ToDate,
+    Top,
+    Total,
+    Truth,
+    Where,
+    Window,
+    traits_of,
+)
+from ttgraph.reading.conditions import compared, overlaid, rivals
+from ttgraph.reading.fragment import Base, Figure, Fragment, Sort, Test
+from ttgraph.reading.measures import counted_by, is_rate, limited, target_for, targets
+from ttgraph.reading.reasons import Unclear
+from ttgraph.semantics import Ref, Refusal, Schema
+
+TO_DATE = {
+    "year to date": "year",
+    "fiscal year to date": "fiscal_year",
+    "quarter to date": "quarter",
+    "month to date": "month",
+}
+
+
+def fixed(period: Period) -> Span:
+    """`period` as dates that no later run moves."""
+    return Span(start=period.start, end=period.end, grain=period.grain)
+
+
+def days_of(span: Span | None, occasion: Occasion) -> Period | None:
+    """The days that `span` covers on this occasion, if it is a closed period."""
+    if span is None or span == Span():
+        return occasion.period
+    if span.bound != "in":
+        return None
+    if span.start and span.end:
+        fiscal = occasion.fiscal_year_start if span.grain in ("quarter", "half", "year") else 1
+        return Period(span.start, span.end, span.grain, fiscal)
+    with suppress(InputError):
+        return parse_period(
+            span.phrase, occasion.as_of, occasion.fiscal_year_start, within=occasion.period
+        )
+    return None
+
+
+def is_bucket(group: object) -> bool:
+    return isinstance(group, Ref) and bool(group.grain)
+
+
+def plan_of(fragment: Fragment, schema: Schema, occasion: Occasion) -> Plan:
+    """Raises `Refusal` if the fragment leaves something open."""
+    return _Builder(fragment, schema, occasion).plan()
+
+
+class _Builder:
+    def __init__(self, fragment: Fragment, schema: Schema, occasion: Occasion) -> None:
+        self.schema, self.occasion = schema, occasion
+        self.said = _with_parts(with_budgeted(fragment, schema))
+        self.bucket = next((g for g in fragment.groups if isinstance(g, Ref) and g.grain), None)
+
+    def plan(self) -> Plan:
+        said = self.said
+        keep = [compared(self.value(test.figure), test.op, test.values) for test in said.tests]
+        measures = [measure for figure in said.figures for measure in self.columns(figure)]
+        if keep and not said.groups:
+            measures, keep = [Truth(test) for test in keep], []
+        if "counting" in said.cues and keep and said.groups:
+            measures = [Rollup("count", self.value(said.tests[0].figure), said.groups, (*keep,))]
+            said, keep = said.but(groups=(), order=()), []
+        order = tuple(Order(self.operand(sort.by), sort.descending) for sort in said.order)
+        groups, limit = said.groups, said.limit
+        if said.within and limit:
+            place = Window("row_number", within=said.within, order=order)
+            keep += [Between(place, said.offset + 1, said.offset + limit)]
+            order, limit = (*(Order(group, False) for group in said.within), *order), None
+        elif said.others or (said.totals and limit and len(groups) == 1):
+            groups, order, limit = self.with_others(order), (), None
+        return Plan(
+            measures=tuple(dict.fromkeys(measures)),
+            groups=groups,
+            where=tuple(dict.fromkeys(said.conditions)),
+            period=said.period,
+            time=said.time,
+            keep=(*said.keep, *keep),
+            order=order,
+            limit=limit,
+            offset=said.offset if limit else 0,
+            distinct=said.distinct and not measures,
+            totals=self.totals(groups),
+            via=said.via,
+        )
+
+    def with_others(self, order: tuple[Order, ...]) -> tuple[Group, ...]:
+        said, by = self.said, order[0].by if order else None
+        ranked = next((g for g in said.groups if isinstance(g, Ref) and not g.grain), None)
+        if not ranked or not said.limit or said.offset or not isinstance(by, Measure):
+            raise Unclear("no_ranking")
+        top = Top(ranked, said.limit, by, order[0].descending)
+        return tuple(top if group == ranked else group for group in said.groups)
+
+    def totals(self, groups: tuple[Group, ...]) -> tuple[tuple[Group, ...], ...]:
+        if not self.said.totals or not groups:
+            return ()
+        if len(groups) == 2:
+            return (groups[:1], groups[1:], ())
+        return tuple(groups[:count] for count in reversed(range(len(groups))))
+
+    def operand(self, by: Figure | Group | None) -> Any:
+        if by is None and not self.said.figures:
+            raise Unclear("no_basis")
+        figure = self.said.figure if by is None else by
+        if not isinstance(figure, Figure):
+            return figure
+        return self.value(figure.but(show="") if figure.show == "beside" else figure)
+
+    def columns(self, figure: Figure) -> list[Measure]:
+        """The figure, after those that a reader of a breakdown needs to make sense of it."""
+        value, now = self.value(figure), figure.but(show="", base=None)
+        if figure.show == "beside":
+            amount = [self.value(figure.but(show="amount"))] * (figure.base == "target")
+            return [self.value(now), self.base(figure), *amount, value]
+        if not self.said.groups:
+            return [value]
+        if figure.show:
+            return [self.value(now), self.base(figure), value]
+        if figure.share and figure.measure:
+            return [
+                self.value(figure.but(share=False, measure=limited(figure.measure, figure.part))),
+                value,
+            ]
+        return [value]
+
+    def value(self, figure: Figure) -> Measure:
+        now = self.level(figure)
+        if not figure.show:
+            return now
+        if figure.show == "attainment":
+            return Share(now, self.base(figure))
+        rate = is_rate(self.schema, now)
+        if figure.show == "points" and not rate:
+            raise Unclear("not_a_rate", final=True)
+        loose = "amount" if rate or figure.show in ("change", "variance") else "percent"
+        firm = {"amount": "amount", "points": "amount", "percent": "percent"}
+        shown: Any = "direction" if figure.show == "direction" else firm.get(figure.show, loose)
+        return Change(now, self.base(figure), shown)
+
+    def base(self, figure: Figure) -> Measure:
+        """Unsaid, it is the period before, or for an attainment the target."""
+        base = figure.base or (
+            "target" if figure.show in ("attainment", "variance") else "previous"
+        )
+        if isinstance(base, Span):
+            if self.bucket and base.grain != "year":
+                raise Unclear("base_by_bucket")
+            return self.level(figure, against=base)
+        if isinstance(base, Measure):
+            return self.level(figure.but(measure=base, target=False))
+        if base == "target":
+            return self.level(figure.but(target=True))
+        return self.level(figure, steps=(base,))
+
+    def level(
+        self, figure: Figure, steps: tuple[str, ...] = (), against: Span | None = None
+    ) -> Measure:
+        """The figure before it is set against a base, or moved back by `steps` to be one."""
+        measure = self.measured(figure)
+        if figure.share:
+            measure = self.share(measure, figure)
+        if figure.window is not None:
+            measure = self.running(measure, figure.window)
+        for step in filter(None, (figure.back, *steps)):
+            self.check_grain(figure)
+            measure = Shift(measure, "year" if step == "year" else "previous")
+        if against and self.bucket:
+            return Shift(measure, "year", self.years_back(against))
+        span = against or self.period_of(figure)
+        if span is None or span == (self.said.period or Span()):
+            return measure
+        since: Any = TO_DATE.get(span.phrase)
+        if since and (self.said.period or self.occasion.period or self.bucket):
+            return ToDate(measure, since)
+        return During(measure, span)
+
+    def period_of(self, figure: Figure) -> Span | None:
+        """A year's target is for all of it, and the figure against it for the year so far."""
+        if not figure.annual:
+            return figure.period
+        days = days_of(figure.period or self.said.period, self.occasion)
+        if self.bucket or not days:
+            raise Unclear("which_year", final=True)
+        year = "year" if self.occasion.fiscal_year_start == 1 else "fiscal year"
+        own = figure.period or self.said.period
+        if not figure.target:
+            return own or Span(f"{year} to date")
+        if own and not own.phrase.endswith("to date") and not own.phrase.startswith("this"):
+            return fixed(Period.around(days.start, "year", self.occasion.fiscal_year_start))
+        return Span(f"this {year}")
+
+    def measured(self, figure: Figure) -> Measure:
+        measure = figure.measure or self.said.figure.measure
+        if measure is None:
+            raise Unclear("no_measure")
+        if figure.target:
+            measure = target_for(self.schema, measure, figure.budget)
+            if measure is None:
+                raise Unclear("no_target", final=True)
+        if figure.edge:
+            if not traits_of(self.schema, measure).balance:
+                raise Unclear("no_balance", final=True)
+            self.check_grain(figure)
+        return Before(measure) if figure.edge == "opening" else measure
+
+    def share(self, measure: Measure, figure: Figure) -> Measure:
+        traits = traits_of(self.schema, measure)
+        if not (traits.additive or traits.balance or counted_by(self.schema, measure)):
+            raise Unclear("no_whole")
+        if figure.part:
+            return Share(limited(measure, figure.part), measure)
+        # Month by month, or in each category, the shares of each add up to the whole.
+        groups = self.said.groups
+        within = self.said.within or tuple(g for g in groups if is_bucket(g) and len(groups) > 1)
+        return Share(measure, Total(measure, within))
+
+    def running(self, measure: Measure, cells: int) -> Measure:
+        others = tuple(group for group in self.said.groups if group != self.bucket)
+        if not self.bucket and not cells and (self.said.period or not self.occasion.period):
+            return measure  # The cumulative revenue of a period is its revenue.
+        if not self.bucket:
+            raise Unclear("no_buckets")
+        if not cells and not traits_of(self.schema, measure).additive:
+            raise Unclear("no_running")
+        order = (Order(self.bucket, descending=False),)
+        return Window("avg" if cells else "sum", measure, others, order, cells or None)
+
+    def years_back(self, base: Span) -> int:
+        now, then = days_of(self.said.period, self.occasion), days_of(base, self.occasion)
+        if not now or not then or now.grain != "year":
+            raise Unclear("base_by_bucket")
+        return now.start.year - then.start.year
+
+    def check_grain(self, figure: Figure) -> None:
+        """There is no "month on month" of a year, and no "month end" of one."""
+        period = days_of(figure.period or self.said.period, self.occasion)
+        grain = self.bucket.grain if self.bucket else period.grain if period else figure.grain
+        if figure.grain not in ("", grain):
+            raise Unclear("wrong_grain", figure.grain, final=True)
+
+
+def with_budgeted(said: Fragment, schema: Schema) -> Fragment:
+    """With no measure named, "budget" and "variance" are about the one that has a target."""
+    figures = (*said.figures, *(test.figure for test in said.tests))
+    aimed = [
+        f for f in figures if f.target or f.base == "target" or f.show in ("variance", "attainment")
+    ]
+    if said.measures or not aimed:
+        return said
+    named = {f.budget for f in aimed if f.budget}
+    found = {of for target, of in targets(schema).items() if target in named or not named}
+    return said.with_figure(measure=found.pop()) if len(found) == 1 else said
+
+
+def _with_parts(said: Fragment) -> Fragment:
+    """With no groups, the nearest conditions set a share off, and the wider limit the whole."""
+    shares = [figure for figure in said.figures if figure.share]
+    part = next((figure.part for figure in shares if figure.part), ())
+    if not part and shares and not said.groups:
+        part = tuple(c for c in said.nearest or said.conditions if c in said.conditions)
+        if not part:
+            raise Unclear("whose_share", final=True)
+    figures = (
+        figure.but(part=figure.part or part)
+        if figure.share or not figure.measure
+        else figure.but(measure=limited(figure.measure, part))
+        for figure in said.figures
+    )
+    whole = tuple(c for c in said.conditions if not any(rivals(c, own) for own in part))
+    return said.but(figures=tuple(figures), conditions=whole) if part else said
+
+
+def fragment_of(plan: Plan, schema: Schema, occasion: Occasion) -> Fragment:
+    """What would be said to get `plan`. A measure that no words give stays whole."""
+    said = Fragment(
+        groups=tuple(g.each if isinstance(g, Top) else g for g in plan.groups),
+        conditions=tuple(map(_as_said, plan.where)),
+        period=plan.period,
+        time=plan.time,
+        limit=plan.limit,
+        offset=plan.offset,
+        distinct=plan.distinct,
+        totals=bool(plan.totals),
+        via=plan.via,
+    )
+    order, keep, tests = plan.order, [], []
+    for top in (group for group in plan.groups if isinstance(group, Top)):
+        said, order = said.but(limit=top.count, others=True), (Order(top.by, top.descending),)
+    for test in plan.keep:
+        match test:
+            case Between(Window("row_number") as place, int(first), int(last)) if place.within:
+                said = said.but(within=place.within, offset=first - 1, limit=last - first + 1)
+                order = place.order
+            case Compare(Measure() as tested, op, int() | float() as bound):
+                tests.append((tested, op, (bound,)))
+            case _:
+                keep.append(test)
+    builder = _Builder(said, schema, occasion)
+
+    def figure(measure: Measure) -> Figure:
+        with suppress(Refusal):
+            found = _figure_of(measure, schema)
+            if builder.value(found) == measure:
+                return found
+        return Figure(measure)
+
+    figures = _without_helpers([figure(measure) for measure in plan.measures], builder)
+    sorts = (Sort(figure(o.by) if isinstance(o.by, Measure) else o.by, o.descending) for o in order)
+    return said.but(
+        figures=figures,
+        order=tuple(Sort(None, s.descending) if s.by in figures[:1] else s for s in sorts),
+        tests=tuple(Test(figure(tested), op, values) for tested, op, values in tests),
+        keep=tuple(keep),
+    )
+
+
+def _as_said(condition: Condition) -> Condition:
+    match condition:
+        case Compare(Ref() as column, "=", str() as value):
+            return In(column, (value,))
+    return condition
+
+
+def _without_helpers(figures: list[Figure], builder: _Builder) -> tuple[Figure, ...]:
+    """Less the columns that only came with a change or a share, and will come again."""
+    for figure in figures[::-1]:
+        for whole in (figure.but(show="beside"), figure) if figure.show else (figure,):
+            with suppress(Refusal):
+                helpers = builder.columns(whole)
+                shown = [builder.value(each) for each in figures]
+                if figure in figures and len(helpers) > 1 and set(helpers) <= set(shown):
+                    at = shown.index(helpers[0])
+                    rest = [f for f, m in zip(figures, shown, strict=True) if m not in helpers]
+                    figures = [*rest[:at], whole, *rest[at:]]
+    return tuple(figures)
+
+
+def _figure_of(measure: Measure, schema: Schema) -> Figure:
+    """The likeliest figure to have made `measure`."""
+    match measure:
+        case Change(of, base, shown):
+            now = _figure_of(of, schema)
+            other = _figure_of(base, schema)
+            base_of = "target" if other.annual else _base_of(now, other)
+            return now.but(show=shown, base=base_of, budget=other.budget, annual=other.annual)
+        case Share(of, Total()):
+            return _figure_of(of, schema).but(share=True)
+        case Share(Where(_, conditions) as part, whole) if limited(whole, conditions) == part:
+            own = tuple(c for c in conditions if c not in getattr(whole, "conditions", ()))
+            return _figure_of(whole, schema).but(share=True, part=own)
+        case Share(of, whole) if (other := _figure_of(whole, schema)).target:
+            return _figure_of(of, schema).but(
+                show="attainment", base="target", budget=other.budget, annual=other.annual
+            )
+        case During(of, Span("this year" | "this fiscal year")) if of in targets(schema):
+            return _figure_of(of, schema).but(annual=True)
+        case During(of, span):
+            return _figure_of(of, schema).but(period=span)
+        case ToDate(of, since):
+            phrase = next((name for name, unit in TO_DATE.items() if unit == since), "")
+            return _figure_of(of, schema).but(period=Span(phrase))
+        case Shift(of, "year" | "previous" as step):
+            return _figure_of(of, schema).but(back=step)
+        case Window(function, Measure() as of, cells=cells) if function in ("sum", "avg"):
+            return _figure_of(of, schema).but(window=cells or 0)
+        case Before(of):
+            return _figure_of(of, schema).but(edge="opening")
+    budgets: dict[Any, Any] = targets(schema)
+    return (
+        Figure(budgets[measure], target=True, budget=measure)
+        if measure in budgets
+        else Figure(measure)
+    )
+
+
+def _base_of(now: Figure, base: Figure) -> Base | None:
+    if base.period != now.period:
+        return base.period
+    return base.as_base if base.measure == now.measure else base.measure
+
+
+def all_conditions(said: Fragment) -> tuple[Condition, ...]:
+    """All that sets its figure off: its conditions, and the part of a share."""
+    return overlaid(said.conditions, said.figure.part)
+
+
+def with_time_axis(said: Fragment, occasion: Occasion) -> Fragment:
+    """A chart of "the last 12 months" has a bar for each of them."""
+    days = days_of(said.period, occasion) if said.period and said.figures else None
+    if said.groups or not days or said.figure.share:
+        return said
+    counted = (
+        said.period.phrase.split()[-1].removesuffix("s")
+        if said.period and said.period.phrase
+        else ""
+    )
+    length = (days.end - days.start).days
+    grain = (
+        counted
+        if days.grain == "range" and counted in ("day", "week", "month", "quarter", "year")
+        else ""
+    )
+    grain = grain or ("month" if length > 62 else "day")
+    return said.but(groups=(Ref.model_validate({"grain": grain}),)) if length > 1 else said

@@ -1,0 +1,187 @@
+"""Puts the pieces that the rules made together into one fragment, and leaves none of them out."""
+
+from collections.abc import Sequence
+
+from ttgraph.plans import Function, Group, Kind
+from ttgraph.reading.fragment import Fragment
+from ttgraph.reading.grammar import (
+    rules_counts,
+    rules_figures,
+    rules_measures,
+    rules_nouns,
+    rules_numbers,
+    rules_order,
+    rules_ratios,
+    rules_relations,
+    rules_stages,
+    rules_steering,
+    rules_values,
+    rules_words,
+)
+from ttgraph.reading.grammar.context import Context
+from ttgraph.reading.grammar.draft import Draft
+from ttgraph.reading.grammar.figures import read_figures
+from ttgraph.reading.grammar.narrowing import apply_conditions, require_mentioned
+from ttgraph.reading.grammar.outputs import (
+    choose_groups,
+    choose_outputs,
+    count_as_defined,
+    in_unit,
+    is_distinct,
+)
+from ttgraph.reading.grammar.placement import check_nouns
+from ttgraph.reading.grammar.ranking import apply_having, apply_ranking, apply_sorting
+from ttgraph.reading.grammar.sense import absent_tables, check_sense
+from ttgraph.reading.linking.items import Item, rewrite
+from ttgraph.semantics import Ref, Refusal, Ungrammatical
+
+RULES = (
+    *rules_steering.RULES,
+    *rules_figures.RULES,
+    *rules_words.RULES,
+    *rules_nouns.RULES,
+    *rules_values.RULES,
+    *rules_stages.RULES,
+    *rules_counts.RULES,
+    *rules_measures.RULES,
+    *rules_counts.LAST_RULES,
+    *rules_ratios.RULES,
+    *rules_numbers.BOUNDS,
+    *rules_figures.TEST_RULES,
+    *rules_numbers.RULES,
+    *rules_order.RULES,
+    *rules_relations.RULES,
+)
+_FUNCTIONS: dict[str, Function] = {
+    "count": "count",
+    "many": "count",
+    "sum": "sum",
+    "avg": "avg",
+    "median": "median",
+}
+_GLUE = (
+    "ask list which who when that its is of poss prep have with and comma stop either some verb "
+    "rel kind apart spread distinct both named contains"
+)
+"""Kinds that may be left over, since they only tie the others together."""
+_USED = (
+    "table column measure cond having rank order limit basis group period time ever now change "
+    "versus shift earlier share makes_up in_unit everything trend attainment target running moving "
+    "closing opening absolute points actual totals others"
+)
+"""Kinds that the plan is made of."""
+
+
+def _stray(draft: Draft) -> list[Item]:
+    """The words that no rule had a use for."""
+    allowed = {*_GLUE.split(), *_USED.split()}
+    if draft.context.chinese:
+        allowed |= {"piece"}
+    if draft.compares or (draft.context.partial and draft.find("share")):
+        allowed |= {"much", "many", "rate", "by", "cmp", "between"}
+    last = next((item for item in reversed(draft.items) if item.kind != "stop"), None)
+    if last and last.kind == "much" and draft.find("rank", "having"):
+        allowed |= {"much"}
+    if draft.timing.several or draft.timing.filters:
+        allowed |= {"or"}
+    if draft.find("share", "makes_up", "attainment"):
+        allowed |= {"sum", "many", "much"}
+    if draft.context.partial:
+        allowed |= {*_FUNCTIONS, "much"} | (
+            {"each", "by"} if draft.context.voice == "reply" else set()
+        )
+    if draft.measures or draft.find("having", "rank"):
+        allowed |= {"sum"}
+    if (
+        any("several" in item.flags for item in draft.items)
+        or draft.groups
+        or (draft.nouns and draft.measures)
+    ):
+        allowed |= {"each"}
+    pairs = zip(draft.items, [*draft.items[1:], None], strict=False)
+    return [
+        item
+        for item, following in pairs
+        if item.kind not in allowed
+        and not (item.kind in ("by", "each") and following and following.kind == "cond")
+        and not (item.kind == "rate" and draft.before(item).kind == "cond")
+    ]
+
+
+class Stray(Ungrammatical):
+    """Some words that no rule had a use for."""
+
+    def __init__(self, items: list[Item]) -> None:
+        words = ", ".join(f'"{item.text}"' for item in items)
+        super().__init__(f"It is not clear what {words} applies to. Reword it more simply.")
+        self.items = items
+
+
+def assembled(context: Context, linked: Sequence[Item], kind: Kind | None = None) -> Fragment:
+    """What one linking says. Raises `Refusal` if a word finds no place in it."""
+    items = rewrite(context, RULES, rules_words.without_fillers(context, linked))
+    context.is_parsed = True
+    draft = Draft(context, items, kind)
+    if left := _stray(draft):
+        raise Stray(left)
+    check_nouns(draft)
+    if any(item.ref.grain for item in draft.find("order")) and not (
+        draft.measures or context.partial
+    ):
+        raise Refusal("It does not say which date to sort by.")
+    choose_outputs(draft)
+    apply_ranking(draft)
+    apply_sorting(draft)
+    apply_having(draft)
+    read_figures(draft)
+    groups = choose_groups(draft)
+    apply_conditions(draft, groups)
+    require_mentioned(draft, groups)
+    groups = in_unit(draft, groups)
+    count_as_defined(draft, linked)
+    said = _fragment(draft, groups).but(words=tuple(linked))
+    if not context.partial:
+        _check_whole(draft, said)
+    return said
+
+
+def _fragment(draft: Draft, groups: list[Group]) -> Fragment:
+    named = [_FUNCTIONS[item.kind] for item in draft.find(*_FUNCTIONS)]
+    relates = any(figure.show or figure.share for figure in draft.figures)
+    bare = [name for name in named if not relates and not (draft.measures and name == "sum")]
+    cues = {item.kind for item in draft.find("absolute", "apart", "each", "actual", "much")}
+    return draft.context.steering.but(
+        figures=tuple(draft.figures),
+        groups=tuple(dict.fromkeys(groups)),
+        conditions=tuple(dict.fromkeys(draft.filters)),
+        period=draft.period,
+        time=draft.timing.time,
+        tests=tuple(draft.tests),
+        order=tuple(draft.order),
+        limit=draft.limit or next((item.limit for item in draft.find("limit")), None),
+        offset=draft.offset,
+        within=tuple(item.group for item in draft.within),
+        distinct=not draft.measures and is_distinct(draft),
+        totals=bool(draft.find("totals")),
+        others=bool(draft.find("others")),
+        via=draft.via(),
+        kind=draft.kind,
+        nouns=tuple(item.group for item in draft.listed if item.group in groups),
+        function=bare[0] if bare and draft.context.partial else None,
+        cues=draft.context.steering.cues | cues,
+    )
+
+
+def _check_whole(draft: Draft, said: Fragment) -> None:
+    context, refs = draft.context, [group for group in said.groups if isinstance(group, Ref)]
+    if "figures" in context.asides and not (
+        said.figures or any(map(draft.schema.is_quantity, refs))
+    ):
+        raise Refusal("It does not say which figure to show. Name the measure.")
+    dated = any(ref.grain or context.is_date(ref) for ref in refs)
+    if any(item.kind == "when" for item in draft.items[:1]) and not (said.measures or dated):
+        raise Refusal('It is not clear which date "when" asks for. Name it.')
+    ranked = {table for item in draft.find("rank") for table in item.tables}
+    if (absent := absent_tables(said)) and (said.distinct or absent & ranked):
+        raise Refusal("It is not clear which rows must have none. Ask for those rows by name.")
+    check_sense(draft.schema, said)

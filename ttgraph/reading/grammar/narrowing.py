@@ -1,0 +1,279 @@
+"""Decides which rows a request is about, and which of them are the part in a share."""
+
+from itertools import permutations
+
+from ttgraph.plans import (
+    Aggregate,
+    AmongTop,
+    Compare,
+    Condition,
+    Exists,
+    Group,
+    In,
+    InPeriod,
+    IsNull,
+    Not,
+    Or,
+    Seen,
+    home_of,
+    walk,
+)
+from ttgraph.reading.building import is_bucket
+from ttgraph.reading.conditions import positive, subject, values_of
+from ttgraph.reading.grammar.clauses import share_part
+from ttgraph.reading.grammar.draft import Draft
+from ttgraph.reading.linking.items import Item
+from ttgraph.reading.measures import is_a, limits_of, unlimited
+from ttgraph.semantics import Ambiguity, Ref, Refusal, word_class
+
+
+def apply_conditions(draft: Draft, groups: list[Group]) -> None:
+    conds = draft.find("cond")
+    _side_by_side(draft, conds, groups)
+    is_share = any(figure.share for figure in draft.figures)
+    part = share_part(draft.items, conds, grouped=bool(groups)) if is_share else []
+    tests = [test for item in conds if item not in part for test in _each_of(draft, item, groups)]
+    _check_together(draft, tests, groups)
+    draft.filters += tests
+    shared = limits_of(draft.measures[0]) if draft.measures else ()
+    # One that depends on the period must stay with its measure, which may be moved back.
+    movable = not any(isinstance(each, Seen) for each in walk(shared))
+    alike = movable and all(limits_of(measure) == shared for measure in draft.measures)
+    if not is_share:
+        if alike and not draft.find("having"):
+            draft.filters += shared
+            draft.swap(unlimited)
+        return
+    own = tuple(_scoped(draft, item) for item in part)
+    if not own and shared and (not groups or not movable):
+        own = shared
+        draft.swap(unlimited)
+    if tops := tuple(each for each in draft.filters if isinstance(each, AmongTop)):
+        if own:
+            raise Refusal("It does not say which part the share is of.")
+        own, draft.filters = tops, [each for each in draft.filters if each not in tops]
+    draft.figures = [figure.but(part=own) if figure.share else figure for figure in draft.figures]
+    if not own and not groups and not draft.context.partial:
+        raise Refusal("It does not say which part the share is of.")
+
+
+def _check_together(draft: Draft, tests: list[Condition], groups: list[Group]) -> None:
+    if draft.find("both") and len(set(map(subject, tests))) == len(tests):
+        raise Refusal('It is not clear what "both" applies to.')
+    if draft.find("both") and not all(map(values_of, tests)):
+        raise Refusal("It asks for two different rows at once. Write it in SQL.")
+    for one, other in permutations(dict.fromkeys(tests), 2):
+        if not draft.context.same(subject(one), subject(other)):
+            continue
+        tables = draft.schema.tables_of(subject(one)) if isinstance(one, In) else ()
+        single = bool(tables) and all(draft.context.above(t, draft.base(groups)) for t in tables)
+        if single and isinstance(other, In):
+            raise Refusal("No row can have both values. Ask for each apart.")
+        match one, other:
+            case Compare(_, ">" | ">=", int() | float() as low), Compare(_, "<" | "<=", high):
+                if not isinstance(high, int | float) or high < low:
+                    raise Refusal("No row can meet both limits. Ask for each apart.")
+
+
+def _each_of(draft: Draft, item: Item, groups: list[Group]) -> list[Condition]:
+    test = _attached(draft, item, _scoped(draft, item), groups)
+    if "and" not in item.flags or not isinstance(test, In):
+        return [test]
+    if draft.find("both"):
+        return [test.but(values=(value,)) for value in test.values]
+    base = draft.base(groups)
+    if not all(draft.context.above(table, base) for table in item.tables) and test.of not in groups:
+        raise Ambiguity(f'It is not clear whether "{item.text}" means both or either. Say which.')
+    return [test]
+
+
+def _attached(draft: Draft, item: Item, test: Condition, groups: list[Group]) -> Condition:
+    """In "teachers of students in History", it is the students' department that counts."""
+    before = draft.before(item)
+    while before.kind in ("prep", "of", "rel", "that", "have", "is", "who"):
+        before = draft.before(before)
+    if (
+        before.kind != "table"
+        or isinstance(positive(test), Exists | Or | Seen)
+        or not item.tables
+        or "several" in item.flags
+        or draft.context.partial
+    ):
+        return test
+    table, base, joins = before.ref.table, draft.base(groups), draft.schema.joins
+    if draft.context.above(table, base) or item.tables[0] in (table, base):
+        return test
+    way = {step.target for step in joins.path(base, item.tables[0], draft.via())}
+    if table in way:
+        return test
+    raise Refusal(f'It is not clear whether "{item.text}" is about {table} or about {base}.')
+
+
+def _side_by_side(draft: Draft, conds: list[Item], groups: list[Group]) -> None:
+    """Several values or periods that are to be shown one row each."""
+    apart = draft.find("each", "apart")
+    for item in conds:
+        if (
+            "several" in item.flags
+            and item.filter
+            and (
+                apart
+                or draft.wanted in ("table", "chart")
+                or ("and" in item.flags and draft.measures and is_a(draft.measures[0], "avg"))
+            )
+            and (draft.measures or (apart and draft.context.partial))
+            and subject(item.filter) not in groups
+            and (apart or not groups)
+        ):
+            groups.append(subject(item.filter))
+    if spans := draft.timing.several:
+        dated = draft.measures and draft.schema.times.has(draft.base(groups))
+        if draft.find("both") or not (dated or draft.context.partial):
+            raise Refusal("It names several periods. Ask for each apart.")
+        draft.filters.append(InPeriod(draft.timing.time or Ref(), spans))
+        summed = any(
+            "said" in i.flags for i in draft.items if i.measure and not is_a(i.measure, "count")
+        )
+        if not (any(map(is_bucket, groups)) or draft.find("or") or summed):
+            groups.insert(0, Ref.model_validate({"grain": spans[0].grain}))
+
+
+def _scoped(draft: Draft, item: Item) -> Condition:
+    """The condition. "Invoices that contain Rock" is about whole invoices, and says so."""
+    test = item.filter or IsNull(item.ref)
+    if isinstance(test, Exists | Or | Not | Seen) or not draft.measures or not item.tables:
+        return test
+    home = home_of(draft.schema, draft.measures[0])
+    side = (
+        draft.items[draft.items.index(item) :]
+        if draft.context.chinese
+        else draft.items[: draft.items.index(item)][::-1]
+    )
+    side = [
+        i.but(kind="table", ref=Ref(table=i.owner)) if i.measure and i.owner else i for i in side
+    ]
+    owner = next(
+        (
+            i
+            for i in side
+            if i.kind == "table"
+            and not i.flags & {"verb", "owner"}
+            and not any(draft.context.above(t, i.ref.table) for t in item.tables)
+        ),
+        None,
+    )
+    if (
+        not draft.find("contains", "have", "that", "who")
+        or owner is None
+        or not draft.context.above(owner.ref.table, home)
+    ):
+        return test
+    if owner.ref.table != home and all(draft.context.above(table, home) for table in item.tables):
+        if not draft.schema.times.is_event(owner.ref.table):
+            raise Ambiguity(
+                f'"{item.text}" could limit the measure, or only pick the {owner.text}.'
+            )
+    elif owner.ref.table != home:
+        return test
+    return Exists(item.tables[0], (test,), owner.ref.table)
+
+
+def require_mentioned(draft: Draft, groups: list[Group]) -> None:
+    """A table that is only named must have a related row: customers who placed an order."""
+    if not draft.measures and (draft.context.partial or draft.figures):
+        return
+    base, schema = draft.base(groups), draft.schema
+    for group in draft.groups:
+        # "For each courier" does not ask about the orders that had none.
+        if group.arg() == "each" and draft.measures and _may_lack(draft, base, group.ref):
+            draft.filters.append(Exists(group.ref.table))
+    used = {t for item in draft.items if item.kind != "table" for t in item.tables}
+    used |= {t for ref in groups if isinstance(ref, Ref) for t in schema.tables_of(ref)}
+    used |= {subject(each).table for each in draft.filters}
+    for item in draft.find("table"):
+        table = item.ref.table
+        if item in draft.implied or _measured_over(draft, item):
+            continue
+        related = [
+            c for c in draft.filters if isinstance(positive(c), Exists) and subject(c) == item.ref
+        ]
+        if any(_has_none(each) for each in related) and not item.flags & {"owner"}:
+            raise Refusal(f'It asks both for rows with "{item.text}" and for rows with none.')
+        if related:
+            continue
+        if "trade" in item.flags and schema.words(base)[-1] in word_class("trade"):
+            continue
+        if table == base and item.via:
+            draft.filters.append(Exists(item.tables[-1]))
+        if table == base or item in draft.listed or item is draft.ranked:
+            continue
+        if schema.joins.is_above(table, base, draft.via()):
+            if (
+                table not in used
+                and not item.flags & {"verb", "owner"}
+                and draft.before(item).kind in ("have", "some")
+            ):
+                draft.filters.append(Exists(table))
+            elif (
+                table not in used
+                and not schema.times.is_event(table)
+                and not any(draft.context.above(t, table) for t in used)
+            ):
+                draft.context.cost += 1
+        elif table not in used or (draft.period and schema.times.is_event(table)):
+            on_way = any(
+                table in (step.target for step in schema.joins.path(base, other, draft.via()))
+                for other in used - {""}
+            )
+            if not on_way or (
+                schema.times.has(table)
+                and not schema.times.has(base)
+                and (draft.period or draft.context.occasion.period)
+            ):
+                loose = item.cost > 0.3 and "verb" not in item.flags
+                if loose or (draft.before(item).kind == "of" and not schema.times.has(table)):
+                    raise Refusal(f'It is not clear how "{item.text}" narrows the question.')
+                draft.filters.append(Exists(table))
+                _date_by_the_verb(draft, item, base)
+
+
+def _has_none(test: Condition) -> bool:
+    return isinstance(test, Not) and isinstance(test.of, Exists) and not test.of.where
+
+
+def _date_by_the_verb(draft: Draft, event: Item, base: str) -> None:
+    """Orders refunded in May go by the refund's date, if it has one of its own."""
+    times, dated = draft.schema.times, draft.period or draft.context.occasion.period
+    if dated and event.flags & {"verb", "trade"} == {"verb"} and times.has(base):
+        own = times.own(event.ref.table)
+        if own and not draft.timing.time:
+            draft.timing.time = Ref(table=own[0], column=own[1])
+
+
+def _may_lack(draft: Draft, base: str, rows: Ref) -> bool:
+    """Whether `rows` is a table that some rows of `base` have no row of."""
+    schema = draft.schema
+    if not rows.table or rows.column or not schema.joins.is_above(rows.table, base, draft.via()):
+        return False
+    path = schema.joins.path(base, rows.table, draft.via())
+    return any(schema.sample(step.source, step.source_columns[0]).has_null for step in path)
+
+
+def _measured_over(draft: Draft, table: Item) -> bool:
+    """The weight of the stock items counts a model's weight once for each item."""
+    before, name = draft.before(table), table.ref.table
+    while before.kind == "cond":
+        before = draft.before(before)
+    measure = draft.before(before).measure if before.kind == "of" else None
+    if measure not in draft.measures or not isinstance(measure, Aggregate):
+        return False
+    home = home_of(draft.schema, measure)
+    if (
+        measure.function not in ("sum", "avg")
+        or name == home
+        or not draft.context.above(home, name)
+        or draft.schema.times.has(home)
+    ):
+        return False
+    draft.swap(lambda each: measure.but(over=name) if each == measure else each)
+    return True

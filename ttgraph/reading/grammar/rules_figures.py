@@ -1,0 +1,238 @@
+"""Rules for the words that set a figure against a target or another period."""
+
+from itertools import pairwise
+from typing import Any
+
+from ttgraph.plans import Span, home_of
+from ttgraph.reading.fragment import Figure, Test
+from ttgraph.reading.grammar.clauses import in_the_report, last_phrase, step_named
+from ttgraph.reading.grammar.context import Context
+from ttgraph.reading.grammar.rules_numbers import bounded
+from ttgraph.reading.linking.items import Item, Match, Rule, rule
+from ttgraph.reading.measures import are_events, is_a, metric_named, target_for
+from ttgraph.reading.reasons import Unclear
+from ttgraph.semantics import Refusal, word_class
+
+RULES: list[Rule] = []
+TEST_RULES: list[Rule] = []
+"""Tried once the measures and the bounds are made."""
+_BASES = "(target|measure|earlier|period)"
+
+
+@rule(RULES, "first=(measure|target) (poss|of|prep)? second=(measure|target)")
+def _its_target(context: Context, m: Match) -> list[Item] | None:
+    """The profit target, and the budget for profit."""
+    budgets = [item for item in (m["first"], m["second"]) if context.is_target(item)]
+    if len(budgets) != 1 or (m.has("prep") and m.items[1].text.lower() != "for"):
+        return None
+    if m.has("of", "prep") and budgets[0] is m["second"]:
+        return None
+    [budget], [measure] = budgets, [i.measure for i in m.items if i.measure and i not in budgets]
+    target = target_for(context.schema, measure, budget.measure)
+    if target is None:
+        raise Unclear("no_target", final=True)
+    tables = (home_of(context.schema, target),)
+    return [m.made("measure", measure=target, tables=tables).flagged("specific")]
+
+
+@rule(RULES, "change=change money")
+def _more_money(context: Context, m: Match) -> list[Item] | None:
+    """How many more dollars is how much more."""
+    return [Item("much"), m["change"]] if "amount" in m["change"].args else None
+
+
+@rule(RULES, "word=prior period=period")
+def _a_year_before(context: Context, m: Match) -> list[Item] | None:
+    """Prior YTD."""
+    is_so_far = m["period"].spans[0].phrase.endswith("year to date")
+    return [m["period"], m["word"].but(kind="earlier", args=("year",))] if is_so_far else None
+
+
+@rule(
+    RULES,
+    "word=whole_year budget=(target|measure)",
+    "budget=(target|measure) prep? word=whole_year",
+)
+def _for_the_whole_year(context: Context, m: Match) -> list[Item] | None:
+    """The annual budget, which the year so far is set against."""
+    if not context.is_target(m["budget"]) or any(i.kind in ("by", "each") for i in m.after):
+        return None
+    context.cue("annual")
+    return [m["budget"]]
+
+
+@rule(RULES, "period=period")
+def _so_far(context: Context, m: Match) -> list[Item]:
+    period = m["period"]
+    span = period.spans[0]
+    if "all" not in period.flags:
+        span = in_the_report(span, context.occasion.period)
+    return [period.but(spans=(span, *period.spans[1:]))]
+
+
+@rule(
+    RULES, "(count|many) of? noun=(table|column|measure)", "poss noun=(table|column|measure) count"
+)
+def _how_many_passed(context: Context, m: Match) -> list[Item] | None:
+    """The number of regions above budget is the number of rows that their list would have."""
+    noun, rest = m["noun"], m.before if m.has("poss") else m.after
+    things = context.things(noun)
+    tested = any(
+        a.kind == "cmp" and (context.is_target(b) or b.kind in ("earlier", "period"))
+        for a, b in pairwise(item for item in rest if item.kind != "its")
+    )
+    moved = any(item.kind == "change" and {"up", "down"} & set(item.args) for item in rest)
+    if things is None or are_events(context.schema, things):
+        return None
+    if not (tested or (moved and any(item.measure for item in rest))):
+        return None
+    context.cue("counting")
+    noun = context.as_noun(noun, things) if noun.measure else noun
+    return [m.items[0], noun] if m.has("poss") else [Item("which"), noun]
+
+
+@rule(
+    RULES,
+    "is? (share|makes_up) (of|prep)? budget=(target|measure) (poss share)?",
+    "budget=(target|measure) poss? attainment",
+    "attainment (of|prep|versus) budget=(target|measure)",
+)
+def _attainment(context: Context, m: Match) -> list[Item] | None:
+    budget = m["budget"]
+    if not context.is_target(budget):
+        return None
+    if m.has("share") and any(item.kind == "change" for item in last_phrase(m.before)):
+        return [*(i for i in m.items if i.kind == "share"), Item("versus"), budget]
+    is_a_share = (
+        m.has("share") and not m.has("makes_up") and m.items[m.has("is")].arg() != "percent"
+    )
+    if is_a_share or (m.items[0].kind == "share" and not m.has("of", "prep")):
+        return None
+    return [m.made("attainment", measure=budget.measure, flags=budget.flags)]
+
+
+@rule(RULES, "(and|prep) base=((earlier|period|target|measure)+) word=versus")
+def _compared_after(context: Context, m: Match) -> list[Item] | None:
+    """与去年同期相比 is "against the same period last year"."""
+    closes = context.chinese and not m.precedes("earlier", "period", "target")
+    return [m["word"], *m.all("base")] if closes else None
+
+
+@rule(RULES, "word=(end|start_of) period=period", "period=period word=end")
+def _at_its_edge(context: Context, m: Match) -> list[Item]:
+    edge = m["word"].but(kind="closing" if m["word"].kind == "end" else "opening")
+    return [edge, m["period"]]
+
+
+@rule(RULES, "word=(end|start_of) (now|earlier)", "(now|earlier) word=end")
+def _at_the_edge(context: Context, m: Match) -> list[Item]:
+    edge = m["word"].but(kind="closing" if m["word"].kind == "end" else "opening")
+    return [edge, *(item for item in m.items if item.kind == "earlier")]
+
+
+@rule(RULES, "(versus|prep|cmp) word=opening")
+def _since_the_start(context: Context, m: Match) -> list[Item] | None:
+    """A balance's change since the start of the month is that on the month before."""
+    compares = m.has("versus", "cmp") or any(item.kind == "change" for item in m.before)
+    compares = compares or (m.items[0].text == "比" and bool(m.after))
+    if not compares or (m.precedes("measure", "period") and not context.chinese):
+        return None
+    if m["word"].arg() == "year":
+        return [
+            Item("versus"),
+            m["word"].but(kind="period", spans=(Span("last year"),)).flagged("all", "balance"),
+        ]
+    return [
+        Item("versus"),
+        m["word"].but(kind="earlier", args=("previous", *m["word"].args)).flagged("balance"),
+    ]
+
+
+@rule(
+    RULES,
+    "n=number piece? unit=(grain|unit) word=moving",
+    "word=moving (prep|of|comma)? n=number unit=(grain|unit)",
+)
+def _moving(context: Context, m: Match) -> list[Item] | None:
+    count, grain = m["n"].values[0], m["unit"].but(kind="every")
+    if (
+        not isinstance(count, int)
+        or count < 2
+        or grain.arg() not in ("day", "week", "month", "quarter", "year")
+    ):
+        return None
+    bucketed = any(item.kind in ("every", "grain") for item in (*m.before, *m.after))
+    return [m.made("moving", values=(count,), args=grain.args), *[grain] * (not bucketed)]
+
+
+@rule(TEST_RULES, f"thing=measure? (is|that|have|verb)* not? word=cmp its? base={_BASES}")
+def _against_its_base(context: Context, m: Match) -> list[Item] | None:
+    """Sales above budget, and regions below last year."""
+    thing, base, word = m.get("thing"), m["base"], m["word"]
+    measured = base.kind == "measure" and not context.is_target(base)
+    if word.arg(1) or (measured and (not thing or is_a(base.measure, "avg"))):
+        return None
+    asks_how_far = any(
+        item.kind in ("much", "many", "share", "change") for item in (*m.before, *m.after)
+    )
+    is_a_time = base.kind == "period" and not thing and word.text.lower() == "over"
+    if (base.text.isdigit() or is_a_time) and not asks_how_far:
+        return None
+    if asks_how_far or (base.kind == "period" and not thing):
+        return [*m.all("thing"), word.but(kind="change", args=()), word.but(kind="versus"), base]
+    figure = Figure(thing.measure if thing else None, show="amount")
+    if context.is_target(base):
+        figure = figure.but(base="target", budget=base.measure)
+    else:
+        step: Any = base.arg() if base.kind == "earlier" else step_named(base)
+        figure = figure.but(base=step or base.measure or base.spans[0])
+    test = bounded(figure, word.but(kind="bound", values=(0,)), m.has("not"))
+    return [
+        m.made(
+            "having",
+            thing,
+            test=test,
+            measure=figure.measure,
+            tables=thing.tables if thing else base.tables,
+        )
+    ]
+
+
+@rule(TEST_RULES, "(that|is|have)* word=loss")
+def _losing_money(context: Context, m: Match) -> list[Item]:
+    schema = context.schema
+    profit = metric_named(schema, word_class("profits"))
+    if profit is None:
+        raise Refusal(f'Nothing says what "{m["word"].text}" means. Define a metric named profit.')
+    test = Test(Figure(profit), "<")
+    return [m.made("having", test=test, measure=profit, tables=(home_of(schema, profit),))]
+
+
+@rule(
+    TEST_RULES,
+    "(table|column) (that|have|verb|is)* thing=measure? (have|is)? word=change by? bound=bound?",
+    "(table|column) (have|verb) word=change (prep|of)? thing=measure",
+    "thing=measure shift? word=change bound=bound? poss (table|column)",
+)
+def _that_moved(context: Context, m: Match) -> list[Item] | None:
+    """Products whose sales fell, and 销售额下降的产品."""
+    word, thing, bound = m["word"], m.get("thing"), m.get("bound")
+    noun = m.items[-1] if m.has("poss") else m.items[0]
+    asked = m.has("that", "have", "poss") or m.follows("which")
+    if not asked or m.precedes("max", "min") or not (bound or {"up", "down"} & set(word.args)):
+        return None
+    if context.is_quantity(noun.ref) or (bound and bound.arg() not in (">", ">=")):
+        return None
+    figure = Figure(
+        thing.measure if thing else None,
+        show="percent" if bound and "percent" in bound.flags else "amount",
+    )
+    test = Test(figure, bound.arg() if bound else ">", bound.values if bound else (0,))
+    if "down" in word.args:
+        test = Test(figure, test.op.replace(">", "<"), (-test.values[0],))
+    having = m.made("having", thing, test=test, measure=figure.measure, start=word.start).flagged(
+        "moved"
+    )
+    shifts = [item for item in m.items if item.kind == "shift"]
+    change = word.but(args=(figure.show,))
+    return [having, change, *shifts, m.items[-2], noun] if m.has("poss") else [noun, having, change]

@@ -1,0 +1,393 @@
+"""Rules for noun phrases: whose column, which value, what unit, and words that point elsewhere."""
+
+from typing import Any
+
+from ttgraph.plans import Binding, Compare, In, unit_of, unit_size
+from ttgraph.reading.conditions import subject
+from ttgraph.reading.fragment import Pointer
+from ttgraph.reading.grammar.context import NOUNS, Context, cond
+from ttgraph.reading.grammar.rules_words import CONTENT, is_a_noun
+from ttgraph.reading.linking.items import Item, Match, Rule, rule
+from ttgraph.reading.linking.lexicon import root
+from ttgraph.reading.linking.tokens import grammar, key_of
+from ttgraph.reading.measures import counted_by
+from ttgraph.reading.parameters import parameter_test
+from ttgraph.semantics import Ref, Refusal, Ungrammatical, name_words, word_class
+
+RULES: list[Rule] = []
+_MOMENT = "(column|table|measure|value|unknown|trade)"
+FITS = 0.5
+"""Taken off the cost when neighbours belong together, as a column and its table do."""
+
+
+@rule(RULES, "word=(this|that|prep|of) noun=(column|table)")
+def _parameter(context: Context, m: Match) -> list[Item] | None:
+    noun = m["noun"]
+    pointed = m["word"].kind == "this" or ("definite" in noun.flags and m["word"].kind != "that")
+    if not pointed or "plural" in noun.flags or m.precedes("value", "named", "column"):
+        return None
+    words = {
+        name_words(noun.text),
+        name_words(noun.ref.defined or noun.ref.column or noun.ref.table),
+    }
+    for name in context.occasion.params:
+        if name_words(name) in words:
+            test = In(noun.ref, (Binding("param", name),))
+            return [cond(m.made("cond", noun), test)]
+    return None
+
+
+@rule(RULES, "word=(this|that) piece? noun=(column|table|grain|measure|soft)?", "word=its")
+def _pointer(context: Context, m: Match) -> list[Item] | None:
+    """A pointing word stands for something earlier in the request, or else for an answer."""
+    word, noun = m["word"], m.get("noun")
+    earlier = [item for item in m.before if item.kind in CONTENT]
+    if word.text.lower() == "where" and m.follows("start", "stop"):
+        return [word.but(kind="unknown"), *m.all("noun")]
+    is_an_amount = m.follows("measure") and not context.things(m.before[-1])
+    is_relative = m.follows(*CONTENT, "comma", "and") and not (
+        noun and m.follows("measure") and (is_an_amount or noun.kind == "grain")
+    )
+    if word.kind == "that" and (is_relative or word.text.lower() != "that"):
+        return None
+    if word.kind == "its":
+        if any(item.kind in NOUNS for item in earlier):
+            return None
+        return point(context, word.text, None, "many" if word.text.lower() == "their" else "one")
+    if noun and noun.kind == "grain" and any(item.kind == "period" for item in earlier):
+        return []
+    if noun and any(item.ref == noun.ref and item.kind == noun.kind != "grain" for item in earlier):
+        return [] if noun.kind in NOUNS else [noun]
+    if word.text.lower() in ("those", "那些") and (noun or earlier) and context.voice == "request":
+        return m.all("noun")
+    return pointed_noun(context, m.made("pointer").text, noun)
+
+
+def pointed_noun(context: Context, said: str, noun: Item | None) -> list[Item]:
+    """Takes note of "that country". Of "that revenue", the measure stays."""
+    things = noun and counted_by(context.schema, noun.measure)
+    if noun and things and is_a_noun(context, noun, things):
+        noun = context.as_noun(noun, things)
+    if noun and (noun.measure or context.is_quantity(noun.ref)):
+        return [*point(context, said, None, "that"), noun]
+    grain: Any = noun.arg() if noun and noun.kind == "grain" else None
+    ref = Ref(grain=grain) if grain else noun.ref if noun and noun.kind in NOUNS else None
+    return point(context, said, ref, "many" if noun and "plural" in noun.flags else "one")
+
+
+def point(context: Context, said: str, noun: Ref | None, which: Any) -> list[Item]:
+    """Takes note of a pointer. One that names a row or a noun says more than a pronoun."""
+    known = context.steering.pointer
+    if not known or known.which == "that" or (known.which in ("one", "many") and which != "that"):
+        said = said.replace(" ", "") if context.chinese else said
+        context.steering = context.steering.but(pointer=Pointer(said, noun, which))
+    return []
+
+
+@rule(RULES, "trade")
+def _trade(context: Context, m: Match) -> list[Item]:
+    table = context.trade()
+    return [
+        m.made("table", ref=Ref(table=table), tables=(table,), flags=frozenset({"verb", "trade"}))
+    ]
+
+
+@rule(RULES, "table key=column each? parent=table")
+def _by_its_key(context: Context, m: Match) -> list[Item] | None:
+    """In "bookings handled by each clerk", `handled_by` only says how the two are joined."""
+    key = m["key"]
+    edge = context.schema.joins.key(key.ref.table, key.ref.column)
+    if not edge or edge.parent != m["parent"].ref.table or not key.text.lower().endswith(" by"):
+        return None
+    return [m.items[0], key.but(kind="prep", tables=(), ref=Ref()), *m.items[2:]]
+
+
+@rule(RULES, "(rel|verb|table|column) by", "rel prep by")
+def _agent(context: Context, m: Match) -> list[Item] | None:
+    """In "sold by Ann", and "placed by customers", the word "by" does not group."""
+    first = m.items[0]
+    following = m.after[0] if m.after else None
+    if (
+        following is None
+        or context.chinese
+        or (first.kind == "table" and "verb" not in first.flags)
+    ):
+        return None
+    if first.kind == "column" and not first.text.endswith("ed"):
+        return None
+    if following.kind == "table" and (
+        first.kind == "rel" or any(i.kind in ("have", "that", "who") for i in m.after[1:2])
+    ):
+        return [first, m.items[-1].but(kind="prep")]
+    groups = following.kind in ("column", "grain", "measure", "table", "distinct")
+    if (
+        groups
+        and not following.flags & {"plural", "definite", "indefinite"}
+        and not any(i.kind == "value" for i in m.after[1:3])
+    ):
+        return None
+    return [first, m.items[-1].but(kind="prep")]
+
+
+@rule(RULES, "word=(by|each|per) first=table second=table")
+def _kind_of_kind(context: Context, m: Match) -> list[Item] | None:
+    """By film rating is by rating, and not by film."""
+    first, second = m["first"], m["second"]
+    if (first.flags | second.flags) & {"verb", "plural"} or context.chinese:
+        return None
+    if first.ref == second.ref or not context.above(second.ref.table, first.ref.table):
+        return None
+    return [m["word"], second.but(via=(*second.via, first.ref.table, second.ref.table))]
+
+
+@rule(RULES, "name=column (of|each|distinct)+ thing=column")
+def _name_of_a_column(context: Context, m: Match) -> list[Item] | None:
+    """The name of a city is the city, and not the name of the shop that is in it."""
+    thing = m["thing"]
+    if name_words(m["name"].text) != ("name",) or "of" not in m.items[1].text or thing.owner:
+        return None
+    column = context.schema.plain(thing.ref)
+    if not column or context.schema.is_number(thing.ref) or context.schema.is_identifier(*column):
+        return None
+    if not m.precedes("that", "have", "who", "end", "stop") or is_generic(thing):
+        return None
+    return [*(item for item in m.items if item.kind == "distinct"), thing]
+
+
+@rule(RULES, "word=distinct table=table")
+def _different_kinds(context: Context, m: Match) -> list[Item] | None:
+    """The different room types are those of `room_type.room_type`, which may repeat."""
+    schema, table = context.schema, m["table"].ref.table
+    for column in schema.table(table).columns:
+        if schema.words(table, column.name) == schema.words(table) == name_words(m["table"].text):
+            return [
+                m["word"],
+                m["table"].but(kind="column", ref=Ref(table=table, column=column.name)),
+            ]
+    return None
+
+
+@rule(RULES, "owner=table poss? column=column")
+def _owned(context: Context, m: Match) -> list[Item] | None:
+    owner, column = m["owner"], m["column"]
+    if (
+        "verb" in owner.flags
+        or "verb" in column.flags
+        or column.owner
+        or ("plural" in owner.flags and not m.has("poss") and m.precedes("cmp", "prep", "is"))
+    ):
+        return None
+    if owner.ref.table not in column.tables:
+        if not context.above(column.tables[0], owner.ref.table):
+            return None
+        _check_owner(context, column, owner.ref.table)
+        context.cost += FITS
+    context.cost -= FITS
+    flags = column.flags | (owner.flags & {"definite"})
+    return [m.made("column", column, owner=owner.ref.table, flags=flags)]
+
+
+@rule(
+    RULES,
+    "column=column (comma|and|column)* (of|prep|each)+"
+    " (distinct|value|cond|max|min|number|top)* owner=table",
+)
+def _of_table(context: Context, m: Match) -> None:
+    table = m["owner"].ref.table
+    if table in m["column"].tables:
+        context.cost -= FITS
+    elif m.has("of") and not m.has("each"):
+        _check_owner(context, m["column"], table)
+
+
+def _check_owner(context: Context, column: Item, table: str) -> None:
+    """The name of a course is not that of its department, nor that of its students."""
+    schema = context.schema
+    steps = schema.joins.steps(table)
+    same_thing = any(
+        s.target in column.tables and s.source_columns == schema.key(table) and s.up for s in steps
+    )
+    if is_generic(column) and not same_thing:
+        raise Refusal(f'{table} has no "{column.text}".')
+    if not context.above(column.tables[0], table):
+        context.cost += FITS
+
+
+def is_generic(column: Item) -> bool:
+    """Whether its words, such as "name", could be said of any table."""
+    return set(name_words(column.text)) <= word_class("anyones")
+
+
+@rule(RULES, "owner=table (have|that|who)+ column=column")
+def _whose(context: Context, m: Match) -> None:
+    if m["owner"].ref.table in m["column"].tables:
+        context.cost -= FITS / 2
+    elif is_generic(m["column"]) and "verb" not in m["owner"].flags:
+        _check_owner(context, m["column"], m["owner"].ref.table)
+
+
+@rule(RULES, "column=column (of|prep)+ owner=column")
+def _of_owner(context: Context, m: Match) -> list[Item] | None:
+    """In "the phone of customer id 7", the table was named with its column."""
+    if m["owner"].owner in m["column"].tables:
+        context.cost -= FITS
+    return None
+
+
+def _as_a_date(context: Context, item: Item) -> Item:
+    """Between two moments, "order" is the order's date, and "shipment" the ship date."""
+    schema = context.schema
+    if context.is_date(item.ref):
+        return item
+    said = {root(word) for word in name_words(item.text)}
+    dates = [
+        (table, date)
+        for table in item.tables[:1] or [table.name for table in schema.catalog.tables]
+        for date in schema.times.dates(table)
+        if said & {root(word) for word in schema.words(table, date)}
+    ]
+    own = (
+        item.kind == "table"
+        and schema.times.has(item.ref.table)
+        and schema.times.own(item.ref.table)
+    )
+    found = own or (dates[0] if len(dates) == 1 else None)
+    return item.but(ref=Ref(table=found[0], column=found[1]), tables=found[:1]) if found else item
+
+
+@rule(RULES, f"(unit|grain) (between|prep) first={_MOMENT} (and|prep) second={_MOMENT}")
+def _elapsed(context: Context, m: Match) -> list[Item] | None:
+    first, second = (_as_a_date(context, m[name]) for name in ("first", "second"))
+    unit = m.items[0].arg()
+    if not (context.is_date(first.ref) and context.is_date(second.ref) and unit_size(unit)):
+        return None
+    ref = second.ref.but(since=first.ref, unit="" if unit == "day" else unit)
+    item = m.made("column", ref=ref, tables=tuple(dict.fromkeys(first.tables + second.tables)))
+    return [item]
+
+
+@rule(RULES, f"prep? first={_MOMENT} prep second={_MOMENT} poss? avg=avg? unit=unit")
+def _elapsed_after(context: Context, m: Match) -> list[Item] | None:
+    start, second = _as_a_date(context, m["first"]).ref, _as_a_date(context, m["second"])
+    unit = m["unit"].arg()
+    if not (context.is_date(start) and context.is_date(second.ref)):
+        return None
+    ref = second.ref.but(since=start, unit="" if unit == "day" else unit)
+    return [*m.all("avg"), m.made("column", ref=ref, tables=second.tables)]
+
+
+@rule(RULES, f"(unit|grain) word=prep second={_MOMENT}")
+def _time_to(context: Context, m: Match) -> list[Item] | None:
+    """Days to ship count from the event's own date."""
+    if m["word"].text.lower() not in ("to", "until") or not unit_size(m.items[0].arg()):
+        return None
+    second, unit = _as_a_date(context, m["second"]), m.items[0].arg()
+    own = context.is_date(second.ref) and context.schema.times.of(second.tables[0])
+    if not own or own == context.schema.plain(second.ref):
+        return None
+    ref = second.ref.but(since=Ref(table=own[0], column=own[1]), unit="" if unit == "day" else unit)
+    return [m.made("column", ref=ref, tables=second.tables)]
+
+
+@rule(
+    RULES, "table=table word=lasting prep unit=grain", "word=lasting of table=table prep unit=grain"
+)
+def _how_long_it_lasted(context: Context, m: Match) -> list[Item] | None:
+    """From a row's start to its end, where no row is still running."""
+    schema, table = context.schema, m["table"].ref.table
+    began = schema.times.beginning(table)
+    ends = [
+        d for d in schema.times.dates(table) if word_class("leaving") & set(schema.words(table, d))
+    ]
+    if not began or len(ends) != 1 or schema.sample(table, ends[0]).has_null:
+        return None
+    unit = "" if m["unit"].arg() == "day" else m["unit"].arg()
+    ref = Ref(table=table, column=ends[0], since=Ref(table=table, column=began[1]), unit=unit)
+    return [m.made("column", ref=ref, tables=(table,))]
+
+
+@rule(
+    RULES,
+    "date=column prep? word=(prep|cmp) n=number unit=unit",
+    "word=cmp? n=number unit=unit (after|filler)? date=column",
+)
+def _within_days(context: Context, m: Match) -> list[Item] | None:
+    """Delivered within 3 days of the event's own date."""
+    date, word, after = m["date"], m.get("word"), m.items[-2]
+    own = context.is_date(date.ref) and context.schema.times.of(date.tables[0])
+    if not own or own == context.schema.plain(date.ref) or m.precedes("of", "later"):
+        return None
+    op: Any = (
+        word.arg()
+        if word and word.kind == "cmp"
+        else after.arg()
+        if after.kind == "after"
+        else "<="
+    )
+    if (word and word.kind == "prep" and word.text.lower() != "within") or not (
+        word or context.chinese
+    ):
+        return None
+    unit = "" if m["unit"].arg() == "day" else m["unit"].arg()
+    taken = date.ref.but(since=Ref(table=own[0], column=own[1]), unit=unit)
+    return [m.made("cond", filter=Compare(taken, op, m["n"].values[0]), tables=date.tables)]
+
+
+@rule(RULES, "word=param")
+def _by_parameter(context: Context, m: Match) -> list[Item]:
+    test = parameter_test(context.schema, m["word"].arg(), context.occasion)
+    return (
+        [m.made("cond", filter=test, tables=context.schema.tables_of(subject(test)))]
+        if test
+        else []
+    )
+
+
+@rule(RULES, "comma? (prep|many|by|comma) unit=unit comma?")
+def _in_unit(context: Context, m: Match) -> list[Item] | None:
+    """Marks "in minutes", which the assembly applies to the column that has such a unit."""
+    size = unit_size(m["unit"].arg())
+    stored = (
+        unit_size(unit_of(context.schema, item.ref))
+        for item in (*m.before, *m.after)
+        if item.kind == "column"
+    )
+    if size is None or not any(other and other[0] == size[0] for other in stored):
+        return None
+    return [m.made("in_unit", args=m["unit"].args)]
+
+
+@rule(RULES, "money number=number", "number=number money")
+def _money(context: Context, m: Match) -> list[Item]:
+    return [m.made("number", m["number"]).flagged("money")]
+
+
+@rule(RULES, "(prep|comma) money comma?", "many money")
+def _in_money(context: Context, m: Match) -> list[Item] | None:
+    """Nothing is converted, so a currency is dropped only if it merely says "as money"."""
+    if key_of(m.items[1].text)[-1] not in ("$", "dollar", "usd", "元"):
+        return None
+    if m.has("many"):
+        return None if context.chinese else [m.made("much")]
+    return [m.made("absolute")]
+
+
+@rule(RULES, "word=(number|many|which|each|some|top|avg) piece")
+def _counted(context: Context, m: Match) -> list[Item] | None:
+    """Drops a Chinese measure word. With no noun after it, it is the noun: 多少人, "3 times"."""
+    kinds = m.items[1].text in ("种", "種", "款", "类", "類")
+    times = m.items[1].text.lower() in ("times", "次")
+    return [m["word"].flagged("pieces", *["distinct"] * kinds, *["times"] * times)]
+
+
+@rule(RULES, "number=number unit=(unit|aged)")
+def _with_unit(context: Context, m: Match) -> list[Item]:
+    return [m.made("number", m["number"], args=(m["unit"].arg() or "aged",))]
+
+
+@rule(RULES, "word=prep number", "(measure|column) is? word=prep period")
+def _not_a_limit(context: Context, m: Match) -> None:
+    """Before a number, "over" and "under" compare. So they do in "with revenue over 2000"."""
+    is_a_number = m.has("number") or (m.items[-1].text.isdigit() and m.follows("have", "that"))
+    if is_a_number and any(tag[0] == "cmp" for tag in grammar().get(key_of(m["word"].text))):
+        raise Ungrammatical(f"It is not clear what is {m['word'].text} {m.items[-1].text}.")

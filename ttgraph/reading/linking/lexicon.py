@@ -1,0 +1,365 @@
+"""Finds the tables, columns and definitions that some words may name."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ttgraph.language import has_chinese, load, stem
+from ttgraph.plans import Metric, Named, home_of, unit_of, unit_size
+from ttgraph.reading.linking.items import Item
+from ttgraph.reading.linking.tokens import Phrases, Token, key_of
+from ttgraph.semantics import (
+    Entry,
+    Ref,
+    Refusal,
+    Schema,
+    Words,
+    entries,
+    expanded,
+    groups_of,
+    pieces,
+    singular,
+    table_of,
+    word_class,
+)
+
+DEFINED = -0.6
+"""A business's own word for a thing beats a column that happens to have that name."""
+STEM, SYNONYM = 0.35, 0.5
+_OWNING = {"of", "the", "'s", "'", "的"}
+_LINKS = {"in", "per", "for", "to", "by", "at", "on", *_OWNING}
+_HELPING = {"did", "do", "we", "was", "were", "have", "has", "been"}
+_LONGEST_NAME = 7
+_DEEDS = ("ment", "al", "ery", "ion", "ure")
+_FORMS = ("ed", "ing", *_DEEDS)
+
+
+@dataclass(frozen=True)
+class _Name:
+    """One name of a thing, whose words may be said in any order, and some not at all."""
+
+    item: Item
+    words: Words
+    context: Words = ()
+    """Words that may be added: those of a column's table."""
+    links: frozenset[str] = frozenset()
+    """The small words in it, such as "per"."""
+
+
+def root(word: str) -> str:
+    """One form for a verb and the nouns made of it: rented and rental, shipped and shipment."""
+    word = singular(word)
+    base = stem(table_of("deeds").get(word, (word,))[0])
+    for ending in ("ment", "al", "i"):
+        if base.endswith(ending) and len(base) >= len(ending) + 3 and word.endswith(_DEEDS):
+            base = stem(base.removesuffix(ending))
+            break
+    return base[:-1] if base[-2:] == "ll" else base
+
+
+class Lexicon:
+    def __init__(self, schema: Schema, *, chinese: bool) -> None:
+        self._schema = schema
+        self._chinese = chinese
+        self._exact: Phrases[Item] = Phrases()
+        self._translations: Phrases[tuple[Words, float]] = Phrases()
+        self._names: list[_Name] = []
+        self._having: dict[str, set[int]] = defaultdict(set)
+        self._stems: dict[str, set[str]] = defaultdict(set)
+        self._tables = {schema.words(table.name)[-1:] for table in schema.catalog.tables}
+        for table in schema.catalog.tables:
+            self._add_table(table.name)
+        self._add_definitions()
+        for word in self._having:
+            self._stems[root(word)].add(word)
+            if has_chinese(word):
+                self._translations.add(tuple(word), ((word,), 0.0))
+        for word, meanings in table_of("glossary").items() if chinese else ():
+            for rank, meaning in enumerate(meanings):
+                self._translations.add(tuple(word), (tuple(meaning.split("+")), 0.1 + 0.2 * rank))
+
+    def _add(self, item: Item, written: str, words: Words, context: Words = ()) -> None:
+        if self._chinese or not has_chinese(written):
+            self._exact.add(key_of(written), item)
+        for word in (*words, *context):
+            self._having[word].add(len(self._names))
+        self._names.append(_Name(item, words, context, frozenset(_LINKS & set(pieces(written)))))
+
+    def _add_table(self, table: str) -> None:
+        schema = self._schema
+        own, dates = schema.words(table), schema.times.dates(table)
+        rows = Item("table", ref=Ref(table=table), tables=(table,))
+        self._add(rows, schema.table(table).bare_name, own)
+        for column in schema.table(table).columns:
+            ref, words = Ref(table=table, column=column.name), schema.words(table, column.name)
+            item = Item("column", ref=ref, tables=(table,), cost=0.1)
+            if edge := schema.joins.key(table, column.name):
+                role = tuple(word for word in words if word not in word_class("identifiers"))
+                item = item.but(via=(edge.name,), cost=0.15)
+                if role and role != schema.words(edge.parent) and edge.parent != table:
+                    parent = Item("table", ref=Ref(table=edge.parent), tables=(edge.parent, table))
+                    parent = parent.but(via=(edge.name,), cost=0.2)
+                    # `branch_id` that points at `bank.branch_id` is a name for banks, not a role.
+                    referred = schema.words(edge.parent, edge.references[0])
+                    named = schema.label(edge.parent)
+                    if set(role) <= {*schema.words(edge.parent), *(referred if named else ())}:
+                        parent = parent.but(via=(), tables=(edge.parent,))
+                    self._add(parent, " ".join(role), role, schema.words(edge.parent))
+            self._add(item, column.name, words, own)
+            if words[-1:] == ("email",):
+                self._add(item.but(cost=0.2), f"{column.name} address", (*words, "address"), own)
+            if tuple(pieces(column.name))[-1:] in (("at",), ("on",)) and column.name in dates:
+                self._add(item.but(cost=0.2), " ".join((*words, "date")), (*words, "date"), own)
+            if schema.label(table) == (column.name,):
+                self._add(item.but(cost=0.25), "name", ("name",), own)
+            if schema.key(table) == (column.name,) and column.name.lower().endswith("id"):
+                self._add(item.but(cost=0.2), "id", ("id",), own)
+            size = unit_size(unit_of(schema, ref)) if column.kind in ("integer", "number") else None
+            if size and size[0] == "time" and len(schema.own_words(table, column.name)) == 1:
+                for name in entries(load("planner_names")["durations"]):
+                    self._add(item.but(cost=0.4), name, ())
+        self._add_things(table)
+        if len(schema.catalog.tables) == 1 and dates:
+            # The rows of a sheet with an order date are orders, if no order has several rows.
+            events = word_class("events") & set(schema.words(table, dates[0]))
+            ids = [
+                c.name
+                for c in schema.table(table).columns
+                if events & set(schema.words(table, c.name)) and schema.is_identifier(table, c.name)
+            ]
+            if events and all(schema.is_unique(table, name) for name in ids):
+                self._add(rows.but(cost=0.3), min(events), (min(events),))
+            elif events:
+                self._add(
+                    Item("column", ref=Ref(table=table, column=ids[0]), tables=(table,), cost=0.3),
+                    min(events),
+                    (min(events),),
+                )
+        if len(schema.label(table)) == 2:
+            whole = Item("column", ref=Ref(table=table), tables=(table,), cost=0.1)
+            self._add(whole, "full name", ("name",), own)
+            self._exact.add(key_of("first and last name"), whole)
+
+    def _add_things(self, table: str) -> None:
+        """A sheet has no table of customers, but `Customer ID` and `Customer Name` name them."""
+        schema, found = self._schema, dict[Words, str]()
+        for column in schema.table(table).columns:
+            *thing, last = schema.words(table, column.name) or ("",)
+            is_own = not thing or tuple(thing[-1:]) in self._tables
+            is_own = is_own or set(thing) <= set(schema.words(table))
+            is_first = last == "id" and tuple(thing) not in found
+            if (
+                not is_own
+                and (last == "name" or is_first)
+                and not schema.joins.key(table, column.name)
+            ):
+                found[tuple(thing)] = column.name
+        for words, name in found.items():
+            item = Item("column", ref=Ref(table=table, column=name), tables=(table,), cost=0.2)
+            self._add(item.flagged("things"), " ".join(words), words)
+
+    def _add_definitions(self) -> None:
+        schema, definitions = self._schema, self._schema.definitions
+        for metric in definitions.metrics.values():
+            measure = Metric(metric.name)
+            # A metric that cannot be worked out is still a word, and the compiler says why not.
+            tables: tuple[str, ...] = ()
+            with suppress(Refusal):
+                tables = (home_of(schema, measure),)
+            self._define(metric, Item("measure", measure=measure, tables=tables))
+        for dimension in definitions.dimensions.values():
+            ref = Ref(defined=dimension.name)
+            self._define(dimension, Item("column", ref=ref, tables=dimension.tables))
+        for formula in definitions.filters.values():
+            test = Named(formula.name)
+            self._define(formula, Item("cond", filter=test, tables=formula.tables))
+        for entry in definitions.tables.values():
+            item = Item("table", ref=Ref(table=entry.name), tables=(entry.name,))
+            self._define(entry, item, own_name=False)
+        for column in definitions.columns.values():
+            ref = Ref(table=column.table, column=column.column)
+            self._define(column, Item("column", ref=ref, tables=(column.table,)), own_name=False)
+
+    def _define(self, entry: Entry, item: Item, *, own_name: bool = True) -> None:
+        item = item.but(cost=DEFINED if item.kind != "table" else -0.1).flagged("defined")
+        for name in (entry.name, *entry.aliases) if own_name else entry.aliases:
+            words = self._schema.split(name)
+            if self._chinese or not has_chinese(name):
+                self._add(item, name, words)
+            # With "tickets sold" defined and no table of tickets, tickets are those sold.
+            if item.measure and words[1:] == ("sold",) and words[:1] not in self._tables:
+                self._exact.add(words[:1], item.but(cost=0.3))
+
+    def at(self, tokens: list[Token], start: int) -> Iterator[tuple[int, Item]]:
+        """Each thing that the words from one token on may name, with the token after them."""
+        yield from self._exact.at(tokens, start)
+        yield from self._grown(tokens, start, start, (), None, 0.0)
+
+    def _readings(self, tokens: list[Token], at: int) -> Iterator[tuple[int, Words, float]]:
+        """The words of names that a token, or a Chinese word from it on, may stand for."""
+        token = tokens[at]
+        if token.chinese:
+            for end, (words, cost) in self._translations.at(tokens, at):
+                yield end, words, cost
+                for other in (
+                    self._stems.get(root(words[0]), set()) - set(words) if len(words) == 1 else ()
+                ):
+                    yield end, (other,), cost + 0.1
+            return
+        words = expanded(token.word) if token.word != "no" else (token.word,)
+        yield at + 1, words, 0.0
+        if len(words) == 1 and not any(item.measure for item in self._exact.get((token.key,))):
+            for other in self._stems.get(root(token.word), set()) - {words[0]}:
+                if token.key.endswith(_FORMS) or other.endswith(_FORMS):
+                    yield at + 1, (other,), STEM
+            for other in groups_of("synonyms").get(words[0], ()):
+                yield at + 1, (other,), SYNONYM
+        if at + 1 < len(tokens):
+            joined = (
+                token.word + tokens[at + 1].key,
+                token.word.removesuffix("ed") + tokens[at + 1].key,
+            )
+            for word in dict.fromkeys(joined):
+                yield at + 2, expanded(word), 0.1
+
+    def _grown(
+        self,
+        tokens: list[Token],
+        start: int,
+        at: int,
+        said: Words,
+        names: set[int] | None,
+        cost: float,
+    ) -> Iterator[tuple[int, Item]]:
+        if at >= len(tokens) or len(said) > _LONGEST_NAME:
+            return
+        if said and tokens[at].word in _LINKS | _HELPING:
+            yield from self._grown(tokens, start, at + 1, said, names, cost)
+            return
+        for end, words, extra in self._readings(tokens, at):
+            left = names
+            for word in words:
+                having = self._having.get(word, set())
+                left = having if left is None else left & having
+            if not left or set(words) & set(said):
+                continue
+            for number in left:
+                item = self._fitted(self._names[number], (*said, *words), tokens[start:end])
+                # A table's name is understood beside its column's only if it is said exactly.
+                if item and not (item.owner and tokens[start].chinese and cost > 0.25):
+                    yield end, item.but(cost=item.cost + cost + extra)
+            yield from self._grown(tokens, start, end, (*said, *words), left, cost + extra)
+
+    def _fitted(self, name: _Name, said: Words, tokens: list[Token]) -> Item | None:
+        """The name's item with the cost of what was left unsaid, or None if too much was."""
+        item, words = name.item, name.words
+        links = {token.word for token in tokens if token.word in _LINKS - _OWNING}
+        if not set(said) & set(words) or not links <= name.links:
+            return None
+        if any(token.word in _HELPING for token in tokens) and not _is_a_deed(name, tokens):
+            return None
+        if item.measure and words[-1].endswith("er") and _is_verb(name, tokens):
+            return None
+        if _is_counting(name, said) or _ends_early(name, said, tokens):
+            return None
+        missing = [word for word in words if word not in said and word not in name.context]
+        added = [word for word in said if word not in words]
+        if added and said[0] not in added and not _after_of(tokens):
+            return None
+        if item.kind == "table":
+            if len(missing) > 2 or (words[-1] in missing and not item.via):
+                return None
+            item = item.but(cost=item.cost + 0.4 * len(missing) + 0.2 * bool(missing))
+            return item.flagged("verb") if _is_verb(name, tokens) else item
+        if "defined" in item.flags:
+            return None if missing else item.but(cost=item.cost + 0.1)
+        return self._fitted_column(name, said, tokens) if item.kind == "column" else None
+
+    def _fitted_column(self, name: _Name, said: Words, tokens: list[Token]) -> Item | None:
+        item, words = name.item, name.words
+        missing = [word for word in words if word not in said and word not in name.context]
+        said_after_of = {w for t in _after_of(tokens) for w in expanded(t.word)} - _LINKS
+        if said_after_of and (missing or said_after_of <= set(name.context)):
+            # The grammar reads "the name of the customer", and keeps the customer in sight.
+            return None
+        if word_class("time") & set(missing) and tokens[-1].word != tokens[-1].key:
+            return None
+        if item.via and words[-1] in missing and words[-1] in word_class("identifiers"):
+            return None
+        cost = self._unsaid(item, words, missing, said, name.context)
+        if cost is None:
+            return None
+        owned = not set(said) <= set(words) or (
+            bool(name.context) and set(name.context) < set(said)
+        )
+        cost += 0.25 * (not set(said) <= set(words) and name.context[-1] not in said)
+        item = item.but(cost=item.cost + cost, owner=item.tables[0] if owned else "")
+        dated = bool(word_class("time") & set(missing)) and tokens[0].chinese
+        if word_class("time") & set(said):
+            return item
+        return (
+            item.flagged("verb")
+            if _is_verb(name, tokens) or dated or tokens[0].word.endswith(("ed", "born"))
+            else item
+        )
+
+    def _unsaid(
+        self, item: Item, words: Words, missing: list[str], said: Words, context: Words
+    ) -> float | None:
+        own = [word for word in words if word not in context]
+        if own and not set(own) & set(said):
+            # "order" names the table. It names `order_date` only as a verb: "ordered in May".
+            return None
+        cost = 0.05 * sum(word not in said for word in words if word in context)
+        core = [w for w in own if w not in word_class("generic") and not unit_size(w)] or own[:1]
+        for word in missing:
+            if word not in core or word == own[0] in word_class("generic"):
+                cost += 0.15
+            elif word in word_class("time") and self._schema.times.form(
+                item.ref.table, item.ref.column
+            ):
+                cost += 0.3
+            elif word == core[-1] and not (
+                word.endswith("ed") or word in word_class("participles")
+            ):
+                return None
+            else:
+                cost += 0.3
+        if own and missing and not set(said) & set(core):
+            cost += 0.3
+        return cost if cost <= 0.95 else None
+
+
+def _after_of(tokens: list[Token]) -> list[Token]:
+    places = [at for at, token in enumerate(tokens) if token.word in ("of", "for", "in")]
+    return tokens[places[-1] :] if places else []
+
+
+def _is_verb(name: _Name, tokens: list[Token]) -> bool:
+    named = (*name.words, *(name.context if len(tokens) > 1 else ()))
+    return tokens[0].word.endswith(("ed", "ing", "born")) and tokens[0].key not in named
+
+
+def _is_a_deed(name: _Name, tokens: list[Token]) -> bool:
+    """Whether it is like "cash collected", which "how much cash did we collect" names too."""
+    last = name.words[-1]
+    is_participle = last.endswith("ed") or last in word_class("participles")
+    verb = tokens[-1].word
+    is_same = stem(verb) == stem(last) or last in groups_of("synonyms").get(verb, ())
+    return "defined" in name.item.flags and is_participle and is_same
+
+
+def _is_counting(name: _Name, said: Words) -> bool:
+    """The number of orders is not the order number."""
+    if said[0] not in ("number", "count") or len(said) == 1 or name.words[0] == said[0]:
+        return False
+    own_rows = "defined" not in name.item.flags and said[-1] in name.context
+    return name.words[-1] != "count" or own_rows
+
+
+def _ends_early(name: _Name, said: Words, tokens: list[Token]) -> bool:
+    """In "rooms cost" and "students enrolled", the plural ends its phrase."""
+    if len(tokens) == 1 or tokens[0].word == tokens[0].key or tokens[1].word in _OWNING:
+        return False
+    return said[0] in (name.words[:-1] if name.item.kind == "table" else name.context)

@@ -1,0 +1,156 @@
+"""What a measure counts, what limits it, and which metric is its target."""
+
+import re
+from collections.abc import Iterable
+
+from ttgraph.plans import (
+    Aggregate,
+    Arithmetic,
+    Condition,
+    Dated,
+    In,
+    Measure,
+    Metric,
+    Rollup,
+    Where,
+    home_of,
+    traits_of,
+    walk,
+)
+from ttgraph.reading.conditions import Conditions, subject, values_of
+from ttgraph.semantics import Ref, Refusal, Schema, word_class
+
+_COUNT = re.compile(r"COUNT\((DISTINCT )?[^(),]+\)", re.IGNORECASE)
+_DENIAL = re.compile(r"<>|!=|\bNOT\b(?! NULL)", re.IGNORECASE)
+
+
+def count_of(thing: Ref) -> Aggregate:
+    """The number of a table's rows, or of a column's different values."""
+    return Aggregate("count" if thing.table and not thing.column else "distinct", thing)
+
+
+def limited(measure: Measure, conditions: Iterable[Condition]) -> Measure:
+    every = tuple(dict.fromkeys((*limits_of(measure), *conditions)))
+    return Where(unlimited(measure), every) if every else measure
+
+
+def limits_of(measure: Measure) -> Conditions:
+    return measure.conditions if isinstance(measure, Where) else ()
+
+
+def unlimited(measure: Measure) -> Measure:
+    return measure.of if isinstance(measure, Where) else measure
+
+
+def aggregate_in(measure: Measure | None) -> Aggregate | None:
+    """The one aggregate that it is, whatever rows and date it is taken over."""
+    while isinstance(measure, Where | Dated):
+        measure = measure.of
+    return measure if isinstance(measure, Aggregate) else None
+
+
+def is_a(measure: Measure | None, *functions: str) -> bool:
+    aggregate = aggregate_in(measure)
+    return aggregate is not None and aggregate.function in functions
+
+
+def counted_by(schema: Schema, measure: Measure | None) -> Ref | None:
+    """The things that it counts: a table's rows, or the values of a column."""
+    while isinstance(measure, Where | Dated):
+        measure = measure.of
+    if isinstance(measure, Aggregate):
+        return measure.of if measure.function in ("count", "distinct") else None
+    metric = schema.definitions.metrics.get(measure.name) if isinstance(measure, Metric) else None
+    found = _COUNT.fullmatch(metric.sql) if metric else None
+    if not metric or not found or len(metric.columns) != 1:
+        return None
+    [(table, column)] = metric.columns
+    if edge := schema.joins.key(table, column):
+        return Ref(table=edge.parent if found[1] else table)
+    whole_rows = not found[1] or schema.key(table) == (column,)
+    return Ref(table=table, column="" if whole_rows else column)
+
+
+def is_rate(schema: Schema, measure: Measure) -> bool:
+    """Whether it is a percentage, so that its change is in points."""
+    return traits_of(schema, measure).format == "percent"
+
+
+def is_money(schema: Schema, measure: Measure) -> bool:
+    return traits_of(schema, measure).format == "currency"
+
+
+def metric_named(schema: Schema, words: frozenset[str]) -> Metric | None:
+    """The one defined metric that has a name made of those words, and little else."""
+    found = {
+        metric.name
+        for metric in schema.definitions.metrics.values()
+        for title in (metric.name, *metric.aliases)
+        if set(schema.split(title)) - {"sold"} <= words
+    }
+    return Metric(found.pop()) if len(found) == 1 else None
+
+
+def targets(schema: Schema) -> dict[Metric, Metric]:
+    """Each metric that is a target, with the metric that it is the target of."""
+    metrics = schema.definitions.metrics.values()
+    found = {Metric(m.name): Metric(m.target_of) for m in metrics if m.target_of}
+    for metric in () if found else metrics:
+        # "Sales target" says by its name what it is the target of, and a lone budget is of sales.
+        words = frozenset(schema.split(metric.name))
+        rest = words - word_class("targets")
+        of = rest != words and metric_named(schema, rest or word_class("takings"))
+        if of:
+            found[Metric(metric.name)] = of
+    return found
+
+
+def target_for(schema: Schema, measure: Measure, named: Measure | None = None) -> Measure | None:
+    """The measure's one target, under its conditions. `named` is what "budget" means elsewhere."""
+    found = [target for target, of in targets(schema).items() if of == unlimited(measure)]
+    if isinstance(named, Metric):
+        kinds = word_class("targets") & set(schema.split(named.name))
+        alike = [target for target in found if kinds & set(schema.split(target.name))]
+        found = (
+            [named] if named in found else alike or [t for t in found if "forecast" not in kinds]
+        )
+    return limited(found[0], limits_of(measure)) if len(found) == 1 else None
+
+
+def is_an_average(schema: Schema, measure: Measure) -> bool:
+    """Whether a metric is one already, as a margin or an average price is."""
+    metric = schema.definitions.metrics.get(measure.name) if isinstance(measure, Metric) else None
+    return bool(metric and (metric.ratio or "AVG(" in metric.sql or "/" in metric.sql))
+
+
+def average_per(schema: Schema, total: Measure, each: Ref) -> Measure:
+    """Among the customers or the months that have rows."""
+    if each.grain or not traits_of(schema, total).additive:
+        return Rollup("avg", total, (each,))
+    home = home_of(schema, total)
+    if not each.column and not each.defined and not schema.joins.is_above(each.table, home):
+        raise Refusal(f"One row of {home} has many of {each.table}.")
+    return Arithmetic(total, "/", limited(Aggregate("distinct", each, over=home), limits_of(total)))
+
+
+def are_events(schema: Schema, things: Ref) -> bool:
+    if not things.column:
+        return schema.times.is_event(things.table)
+    return not word_class("events").isdisjoint(schema.words(things.table, things.column))
+
+
+def left_out(schema: Schema, measure: Measure, conditions: Iterable[Condition]) -> str:
+    """A value that is asked for, and that the definitions keep out of the measure."""
+    definitions = schema.definitions
+    metrics = [definitions.metrics[m.name] for m in walk(measure) if isinstance(m, Metric)]
+    home = home_of(schema, measure)
+    tables = [t for t in definitions.tables.values() if schema.joins.is_above(t.name, home)]
+    rules = [*(m.where for m in metrics if m.where), *(t.where for t in tables if t.where)]
+    for test in conditions:
+        column = schema.plain(subject(test)) if isinstance(test, In) else None
+        for rule in (each for each in rules if column in each.columns):
+            denies = bool(_DENIAL.search(rule.sql))
+            for value in values_of(test):
+                if isinstance(value, str) and (f"'{value}'" in rule.sql) == denies:
+                    return value
+    return ""

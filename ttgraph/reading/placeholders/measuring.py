@@ -1,0 +1,230 @@
+"""What is measured when the placeholder does not say, and which earlier figure it goes on from."""
+
+from itertools import chain, takewhile
+
+from ttgraph.language import read_typed
+from ttgraph.plans import Aggregate, Declined, Measure
+from ttgraph.reading.building import with_budgeted
+from ttgraph.reading.fragment import Figure, Fragment, merge
+from ttgraph.reading.grammar.clauses import of_kind
+from ttgraph.reading.grammar.history import History
+from ttgraph.reading.linking.items import Item
+from ttgraph.reading.measures import average_per, counted_by
+from ttgraph.reading.placeholders.clauses import NAMES, measure_in, only
+from ttgraph.reading.placeholders.labels import read_label
+from ttgraph.reading.placeholders.own import aggregated
+from ttgraph.reading.placeholders.place import Neighbour, Place
+from ttgraph.reading.placeholders.sentence import Sentence, heading_items
+from ttgraph.reading.reasons import Unclear
+from ttgraph.semantics import Ref
+
+
+def with_measure(
+    said: Fragment, sentence: Sentence, place: Place
+) -> tuple[Fragment, Neighbour | None]:
+    """`said` with a measure, and the neighbour whose conditions it shares, if there is one."""
+    said = _as_introduced(said, sentence, place)
+    figure = said.figure
+    relates = bool(figure.show or figure.share or figure.as_base)
+    if said.measures:
+        return said, _source(figure.measure, said, sentence, place) if relates else None
+    named = _named_nearby(said, sentence, place, relates=relates)
+    source, measure = _source(named, said, sentence, place), named
+    if not named and (
+        relates or said.groups or said.period or said.function or _may_borrow(sentence)
+    ):
+        measure = _measure_of(source, place) or _named_afar(sentence, place)
+    measure = measure or next(iter(with_budgeted(said, place.schema).measures), None)
+    if not measure:
+        raise Unclear("names_no_measure", place.request.text, final=True)
+    if named or not source:
+        place.take("sentence", measure)
+    per = said.groups[0] if len(said.groups) == 1 and of_kind(said.words, "per", "each") else None
+    if said.function == "avg" and isinstance(per, Ref):
+        return said.with_figure(measure=average_per(place.schema, measure, per)).but(
+            groups=()
+        ), source
+    goes_on = relates or not (named or place.is_a_cell)
+    said = said.with_figure(measure=aggregated(measure, said.function, place))
+    return _as_its_source(said, source, place) if not named else said, source if goes_on else None
+
+
+def as_one_figure(own: Fragment, place: Place) -> Fragment:
+    """Where one number is wanted, "revenue per customer" is an average, and no table."""
+    per = own.groups[0] if len(own.groups) == 1 and of_kind(own.words, "per") else None
+    if not isinstance(per, Ref) or len(own.measures) != 1 or own.order or not place.wants_a_value:
+        return own
+    noun = next((item for item in own.words if item.ref == per), None)
+    each = (noun and place.context().things(noun)) or per
+    return own.with_figure(measure=average_per(place.schema, own.measures[0], each)).but(groups=())
+
+
+def among_the_served(said: Fragment, sentence: Sentence, place: Place) -> Fragment:
+    """In "we served {{ number of customers }}", they are the period's, and not all on file."""
+    count, verbs = said.figure.measure, of_kind([*sentence.lead, *sentence.rest], "serving")
+    if not verbs or not isinstance(count, Aggregate) or count.function != "count":
+        return said
+    if place.schema.times.has(count.of.table) or not (said.period or place.occasion.period):
+        return said
+    place.take("sentence", verbs[0].text)
+    noun = Item("table", text=place.request.text, ref=count.of, tables=(count.of.table,))
+    return said.with_figure(measure=History(place.context(), noun, ()).count)
+
+
+def _as_introduced(said: Fragment, sentence: Sentence, place: Place) -> Fragment:
+    """ "A budget of {{ value }}" is a budget, and "grew by {{ value }}" a change."""
+    if said.groups or not said.figure.is_plain:
+        return said
+    words = [
+        i
+        for i in sentence.lead
+        if i.kind not in ("the", "filler", "comma", "money", "plain", "is", "of", "by")
+    ]
+    last, context = words[-1] if words else Item("start"), place.context()
+    aimed = [item for item in words[-2:] if context.is_target(item)]
+    is_named = aimed and (last in aimed or last.measure) and not of_kind(words, "change")
+    is_a_base = of_kind(words[-3:], "cmp", "aside") and not of_kind(
+        sentence.lead[-2:], "of", "poss"
+    )
+    if is_named and not is_a_base:
+        place.take("sentence", "target")
+        return said.with_figure(target=True, budget=aimed[0].measure)
+    if said.measures or last.kind not in (
+        "change",
+        "shift",
+        "attainment",
+        "share",
+        "makes_up",
+        "out_of",
+    ):
+        return said
+    view = (
+        place.read(last.text).figure if last.kind != "out_of" else Figure(share=last.text == "占")
+    )
+    place.take("sentence", view)
+    return merge(said, Fragment((view,)))
+
+
+def _as_its_source(said: Fragment, source: Neighbour | None, place: Place) -> Fragment:
+    """After a share, "up from {{ last year }}%" and "{{ change }} points" are about the share."""
+    theirs, figure = source.said.figure if source and source.said else Figure(), said.figure
+    typed = read_typed(place.around.before, place.around.after)
+    in_percent = typed.points or figure.show == "points" or (typed.percent and not figure.show)
+    if not theirs.share or figure.share or not in_percent:
+        return said
+    return said.with_figure(share=True, part=theirs.part)
+
+
+def _may_borrow(sentence: Sentence) -> bool:
+    """Whether the clause names nothing else: "Returns were {{ value }}" does."""
+    kinds = (
+        *NAMES,
+        "period",
+        "earlier",
+        "now",
+        "overall",
+        "all",
+        "turn",
+        "rest",
+        "and",
+        "within",
+        "out_of",
+        "number",
+        "versus",
+        "sum",
+        "total",
+        "column",
+        "its",
+        "not",
+    )
+    return only(sentence.lead, *kinds)
+
+
+def _named_nearby(
+    said: Fragment, sentence: Sentence, place: Place, *, relates: bool
+) -> Measure | None:
+    """The measure in "{{ value }} units", "{{ share }}% of units" or "Units rose {{ change }}"."""
+    tail, named = [item for item in sentence.tail if item.kind not in ("share", "piece")], None
+    if said.figure.share and of_kind(tail[:1], "of"):
+        named = measure_in(tail, place, nouns=True)
+    elif not relates and not said.groups:
+        named = measure_in(
+            list(takewhile(lambda item: item.kind != "prep", tail[:3])), place, nouns=True
+        )
+    named = named or measure_in(
+        sentence.lead, place, nouns=not said.groups and not (relates and place.in_sentence())
+    )
+    winners = [n.names for n in place.in_sentence().values() if n.names]
+    if said.figure.share and named and counted_by(place.schema, named) in winners:
+        return None  # The best store's share "of all stores" is not one store in eight.
+    if named or relates:
+        return named
+    for text in (place.around.column_label, place.around.row_label, place.request.text):
+        named = named or _column_named(text, place)
+    return named or (_named_afar(sentence, place) if place.is_a_cell else None)
+
+
+def _column_named(text: str, place: Place) -> Measure | None:
+    """The sum of the column that a vague word such as "amount" happens to be the name of."""
+    words = place.schema.split(text)
+    found = [
+        Ref(table=table.name, column=column.name)
+        for table in place.schema.catalog.tables
+        for column in table.columns
+        if place.schema.words(table.name, column.name) == words != ("value",)
+    ]
+    return (
+        Aggregate("sum", found[0])
+        if len(found) == 1 and place.schema.is_additive(found[0])
+        else None
+    )
+
+
+def _named_afar(sentence: Sentence, place: Place) -> Measure | None:
+    headings = (heading_items(heading, place) for heading in reversed(place.around.headings))
+    found = (measure_in(items, place) for items in chain([sentence.earlier_clauses()], headings))
+    return next(filter(None, found), None)
+
+
+def predecessors(said: Fragment, place: Place) -> list[Neighbour]:
+    """The earlier placeholders that this one may go on from."""
+    around = place.around
+    if place.is_a_cell:
+        row, column = (
+            read_label(text, place, None) for text in (around.row_label, around.column_label)
+        )
+        downwards = (not row.figure.is_plain or row.period) and not row.measures
+        return place.in_column() if downwards and column.figure.is_plain else place.in_row()
+    same = place.in_paragraph()
+    if same or said.measures or said.figure.is_plain:
+        return same
+    return [n for n in place.in_section()[-1:] if n.around.paragraph == around.paragraph - 1]
+
+
+def _source(
+    measure: Measure | None, said: Fragment, sentence: Sentence, place: Place
+) -> Neighbour | None:
+    """The nearest single figure of that measure, or of any. One with no plan is not passed over."""
+    found = predecessors(said, place)
+    if measure and not place.is_a_cell and measure_in(sentence.earlier_clauses(), place):
+        # A sentence that names its measure anew does not go on about the last one's rows.
+        found = list(place.in_sentence().values())
+    for neighbour in reversed(found):
+        other = neighbour.said
+        if other is None and not measure:
+            return neighbour
+        is_single = other and (not other.groups or other.picks_one)
+        if other and is_single and other.measures and measure in (None, other.measures[0]):
+            return neighbour
+    return None
+
+
+def _measure_of(source: Neighbour | None, place: Place) -> Measure | None:
+    if source is None:
+        return None
+    place.lean_on(source)
+    if source.said is None:
+        raise Unclear(
+            "builds_on_sql", source.request.text, final=isinstance(source.outcome, Declined)
+        )
+    return source.said.measures[0]

@@ -1,0 +1,212 @@
+"""Which rows a placeholder is about: conditions and a period from all that stands around it."""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+
+from ttgraph.plans import Binding, Condition, Group, In, Query, Span
+from ttgraph.reading.building import all_conditions
+from ttgraph.reading.conditions import Conditions, not_on, same_thing, subject, values_of
+from ttgraph.reading.fragment import Fragment, Pointer, merge
+from ttgraph.reading.grammar.clauses import of_kind
+from ttgraph.reading.placeholders.clauses import NAMES
+from ttgraph.reading.placeholders.place import Neighbour, Place
+from ttgraph.reading.placeholders.sentence import Sentence, Subject, heading_items, of_headings
+from ttgraph.reading.reasons import Unclear
+from ttgraph.semantics import Ref
+
+
+def narrowed(
+    said: Fragment, labels: Fragment, source: Neighbour | None, sentence: Sentence, place: Place
+) -> Fragment:
+    """Merges, from the widest to the nearest: the headings, the figure before, the sentence, an
+    earlier answer, the labels and the placeholder's own words."""
+    wide, near = of_headings(place, said), sentence.subject()
+    everything = place.request.company_wide or ("overall" in said.cues and not said.figure.share)
+    if everything:
+        near = Subject(near.said.but(conditions=(), nearest=()), lifted=True)
+        labels = labels.but(conditions=_unbound(labels.conditions))
+    if near.lifted or "overall" in labels.cues:
+        # Only the option takes a figure out of the rows that the whole report is about.
+        kept = [
+            c
+            for c in wide.said.conditions
+            if c not in _unbound([c]) and not everything and not _names_the_firm(sentence)
+        ]
+        wide = Subject(wide.said.but(conditions=tuple(kept), nearest=()))
+    lifted = [
+        *said.groups,
+        *(labels.dropped.groups if labels.dropped else ()),
+        *(said.dropped.groups if said.dropped else ()),
+    ]
+    layers = [_less(each.said, lifted, said) for each in (wide, near)]
+    for name, layer in zip(("heading", "sentence"), layers, strict=True):
+        own = layer.period if layer.period != Span() and not said.period else None
+        place.take(
+            name,
+            *not_on(layer.conditions, map(subject, said.conditions)),
+            own,
+            layer.figure.back and layer.figure,
+        )
+    if unknown := (not said.conditions and not near.lifted) and (
+        near.unknown or wide.unknown or _unknown_heading(place)
+    ):
+        place.take("sentence", unknown)
+        raise Unclear("unknown_name", unknown, final=True)
+    if source and source.said and not near.lifted:
+        place.lean_on(source)
+        inherited = [
+            c for c in not_on(all_conditions(source.said), lifted) if c not in layers[0].conditions
+        ]
+        layers.insert(
+            1,
+            Fragment(conditions=tuple(inherited), period=source.said.period, time=source.said.time),
+        )
+    winner = _pointed_at(said.pointer, [*layers, labels], said, place) if said.pointer else None
+    if not said.pointer and not near.lifted:
+        winner = _implied_winner(
+            said, labels, [_the_former(sentence, place), near.winner], source, sentence, place
+        )
+    if winner and winner.names:
+        chosen = In(_dated(winner.names, winner.outcome), (place.answer_of(winner),))
+        theirs = winner.said or Fragment()
+        layers += [
+            Fragment(conditions=theirs.conditions, period=theirs.period),
+            Fragment(conditions=(chosen,)),
+        ]
+    whole = reduce(merge, [*layers, labels, said])
+    return whole.but(period=None) if whole.period == Span() and place.occasion.period else whole
+
+
+def _unbound(conditions: Iterable[Condition]) -> Conditions:
+    return tuple(c for c in conditions if not any(isinstance(v, Binding) for v in values_of(c)))
+
+
+def _names_the_firm(sentence: Sentence) -> bool:
+    """ "Overall" in Germany's report is all of Germany, but "company-wide" is more."""
+    words = of_kind([*sentence.earlier_clauses(), *sentence.tail], "overall", "all")
+    return any(item.arg() == "firm" or item.kind == "all" for item in words)
+
+
+def _less(layer: Fragment, things: Sequence[Group], said: Fragment) -> Fragment:
+    """What the text says, less what the placeholder breaks down by or says for itself."""
+    conditions = not_on(layer.conditions, things)
+    own_time = (
+        said.period or not said.figure.but(share=False, part=()).is_plain or len(said.figures) > 1
+    )
+    figures = () if own_time or not said.figures else layer.figures
+    return Fragment(
+        figures, conditions=conditions, nearest=not_on(layer.nearest, things), period=layer.period
+    )
+
+
+def _unknown_heading(place: Place) -> str:
+    """The figure for everything must not stand under the name of something with no data."""
+    around = place.around
+    items = heading_items(around.headings[-1], place) if around.headings else []
+    unknown = of_kind(items, "unknown", "text")
+    if not unknown or of_kind(items, *NAMES):
+        return ""
+    # "Cancelled orders" is about some orders, even if the data cannot say which.
+    first = unknown[0].text.lower()
+    if (
+        (first.endswith("ed") or first in "已未")
+        and items[0] is unknown[0]
+        and items[-1].kind in ("table", "measure")
+    ):
+        return around.headings[-1]
+    # Under the heading next to it, the same sentence was about a stored value.
+    for twin in (n for n in place.earlier if n.request.text == place.request.text):
+        *outer, inner = twin.around.headings or ("",)
+        is_twin = (twin.around.before, *outer) == (around.before, *around.headings[:-1])
+        if is_twin and of_kind(heading_items(inner, place), "value"):
+            return around.headings[-1]
+    return ""
+
+
+def _implied_winner(
+    said: Fragment,
+    labels: Fragment,
+    named: Sequence[Neighbour | None],
+    source: Neighbour | None,
+    sentence: Sentence,
+    place: Place,
+) -> Neighbour | None:
+    """The ranked thing that the sentence or the table row goes on about."""
+    if said.picks_one and not of_kind(sentence.lead, "within", "its", "pointer"):
+        return None  # "The best product was … and the best customer …" are two rankings.
+    row = place.in_row() if place.around.column_label else []
+    before = [source] if source and said.figure.share else []
+    things = [
+        *said.groups,
+        *map(subject, (*said.conditions, *labels.conditions, *said.figure.part)),
+    ]
+    for neighbour in filter(None, (*named, *row, *before, _spoken_of(sentence, place))):
+        if neighbour.names:
+            return (
+                None if any(same_thing(neighbour.names, thing) for thing in things) else neighbour
+            )
+    return None
+
+
+def _spoken_of(sentence: Sentence, place: Place) -> Neighbour | None:
+    """The last sentence's winner, if this one opens with "It" or "Its"."""
+    opening = of_kind(sentence.earlier_clauses()[:1], "its")
+    last = [n for n in place.in_paragraph() if n not in place.in_sentence().values()]
+    return next((n for n in reversed(last) if n.names), None) if opening else None
+
+
+def _the_former(sentence: Sentence, place: Place) -> Neighbour | None:
+    if not any(item.args == ("former",) for item in sentence.lead):
+        return None
+    return next(iter([n for n in place.in_paragraph() if n.names][-2:]), None)
+
+
+def _pointed_at(
+    pointer: Pointer, layers: Sequence[Fragment], said: Fragment, place: Place
+) -> Neighbour | None:
+    """None when the reference is to something that the words around it name."""
+    noun = pointer.noun
+    named = [
+        c for layer in layers for c in layer.conditions if not noun or same_thing(subject(c), noun)
+    ]
+    if not noun and (former := _the_former(Sentence(place, said), place)):
+        return former
+    near = place.in_paragraph()
+    for neighbours in (
+        (near,) if named else (near, place.in_section(), place.earlier if noun else ())
+    ):
+        found = next((n for n in reversed(neighbours) if _is_meant(n, pointer)), None)
+        by_name = [c for c in named if all(isinstance(value, str) for value in values_of(c))]
+        # The text may have gone on from it to another of its kind, by name.
+        if found and len(not_on(by_name, [found.names])) == len(by_name):
+            return found
+    if named or (
+        not noun
+        and near
+        and near[-1].said
+        and (not said.figure.is_plain or pointer.which == "that")
+    ):
+        return None
+    place.take("sentence", pointer.said)
+    raise Unclear("nothing_pointed_at", pointer.said, final=True)
+
+
+def _is_meant(neighbour: Neighbour, pointer: Pointer) -> bool:
+    named, noun = neighbour.names, pointer.noun
+    if not named or not noun:
+        return bool(named)
+    # After "top equipment type", "that type" is the same thing, whatever else has a type.
+    echoes = (
+        not noun.grain
+        and pointer.said.lower().split()[-1] in neighbour.request.text.lower().split()[:3]
+    )
+    return echoes or (same_thing(named, noun) and named.grain == noun.grain)
+
+
+def _dated(group: Ref, query: object) -> Ref:
+    """A time bucket with the date that it had in `query`, so that a condition can test it."""
+    event = query.event_time if isinstance(query, Query) else None
+    if not group.grain or group.table or not event:
+        return group
+    table, _, column = event.rpartition(".")
+    return group.but(table=table, column=column)

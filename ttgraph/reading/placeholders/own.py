@@ -1,0 +1,72 @@
+"""What a placeholder's own words say, with a type such as `sum:` that stands before them."""
+
+from ttgraph.plans import Aggregate, Declined, Function, Measure, Query
+from ttgraph.reading.fragment import Figure, Fragment, merge
+from ttgraph.reading.grammar.clauses import of_kind
+from ttgraph.reading.measures import aggregate_in, counted_by, is_an_average, is_money, is_rate
+from ttgraph.reading.placeholders.place import Place
+from ttgraph.reading.reasons import Unclear
+
+
+def read_own(place: Place) -> tuple[Fragment, Query | Declined | None]:
+    """Also what the words come to when they stand alone, unless they only ask for "the value"."""
+    request, planner = place.request, place.planner
+    part = place.read(request.text)
+    if _is_bare(part) and not part.declined:
+        return _with_type(part, place), None
+    whole = planner.whole(request, place.occasion)
+    if not isinstance(whole, Declined):
+        return _with_type(whole[0], place), whole[1]
+    if whole.readings or part.declined:
+        return part.but(declined=whole), whole
+    return _with_type(part, place), whole
+
+
+def _is_bare(said: Fragment) -> bool:
+    return said == Fragment(cues=said.cues, function=said.function)
+
+
+def _with_type(own: Fragment, place: Place) -> Fragment:
+    """A type's words count like any others."""
+    text = place.request.hint.replace("_", " ")
+    hint = place.read(text, own) if text else Fragment()
+    if own.order and of_kind(hint.words, "top", "max", "min", "bottom"):
+        return own
+    if hint.declined:
+        raise Unclear("unclear_type", place.request.hint, unplaced=hint.unplaced)
+    if hint.function and own.nouns and not own.measures and not own.order:
+        own = place.read(f"{text} {place.request.text}")
+    elif hint.function and own.measures and own.figure.is_plain:
+        own = own.with_figure(measure=aggregated(own.measures[0], hint.function, place))
+    elif hint.function and not own.figures:
+        own = own.but(function=hint.function)
+    if hint.measures and own.measures and hint.measures != own.measures:
+        raise Unclear("two_measures", place.request.hint, place.request.text, final=True)
+    if hint.figure == Figure(share=True) and own.figure.show:
+        hint = Fragment((Figure(show="percent"),))
+    rate = own.figure.measure and is_rate(place.schema, own.figure.measure)
+    hint = hint.but(
+        function=None, groups=() if own.figures and not hint.order else hint.groups, nouns=()
+    )
+    said = own if rate and hint.figure == Figure(share=True) else merge(hint, own)
+    place.take("type", said.but(cues=own.cues, nearest=own.nearest) != own and text)
+    return said.but(nearest=own.nearest)
+
+
+def aggregated(measure: Measure, function: Function | None, place: Place) -> Measure:
+    """The measure under a word such as "average" that stands apart from it."""
+    schema, own = place.schema, aggregate_in(measure)
+    counts = counted_by(schema, measure) or not (
+        is_money(schema, measure) or is_rate(schema, measure)
+    )
+    if (
+        function in (None, "sum")
+        or (function == "count" and counts)
+        or (own and own.function == function)
+    ):
+        return measure
+    if function == "avg" and is_an_average(schema, measure):
+        return measure
+    if function == "count" or not isinstance(measure, Aggregate) or counted_by(schema, measure):
+        raise Unclear("over_what", place.request.text, final=True)
+    return measure.but(function=function)

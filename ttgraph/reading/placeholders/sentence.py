@@ -1,0 +1,340 @@
+"""What a placeholder's sentence and headings say that it is about."""
+
+import re
+from dataclasses import dataclass, field
+from functools import reduce
+from itertools import pairwise, takewhile
+
+from ttgraph.plans import Binding, Condition, In, Not, Span
+from ttgraph.reading.building import TO_DATE
+from ttgraph.reading.conditions import Conditions, not_on, overlaid, rivals, subject, values_of
+from ttgraph.reading.fragment import Fragment, merge
+from ttgraph.reading.grammar.clauses import of_kind
+from ttgraph.reading.linking.items import Item
+from ttgraph.reading.placeholders.clauses import (
+    NAMES,
+    Items,
+    clauses,
+    conditions_in,
+    only,
+    time_in,
+    trailing,
+)
+from ttgraph.reading.placeholders.place import PLACEHOLDER, Neighbour, Place
+from ttgraph.reading.reasons import Unclear
+
+_NUMBERING = re.compile(r"^[(（]?(?:\d{1,2}(?:\.\d+)*|[一二三四五六七八九十]+)[.、)）\s]")
+_HEADING_KINDS = (
+    "title",
+    "table",
+    "column",
+    "measure",
+    "period",
+    "earlier",
+    "now",
+    "ever",
+    "and",
+    "by",
+    "each",
+    "versus",
+    "target",
+    "change",
+    "shift",
+    "every",
+    "top",
+    "sum",
+    "total",
+    "actual",
+    "not",
+    "spread",
+    "share",
+)
+
+
+@dataclass
+class Subject:
+    """What a stretch of text narrows its figures to."""
+
+    said: Fragment = field(default_factory=Fragment)
+    winner: Neighbour | None = None
+    """The placeholder whose answer the sentence goes on about."""
+    lifted: bool = False
+    """Whether it speaks of everything, so that no heading narrows it."""
+    unknown: str = ""
+    """A name that it is about, and that the data do not have."""
+
+
+class Sentence:
+    """The clauses around one placeholder. `near` is what the placeholder and its labels say."""
+
+    def __init__(self, place: Place, near: Fragment) -> None:
+        self._place, self._near = place, near
+        around = place.around
+        self._before = [place.prose(piece, near) for piece in around.before.split(PLACEHOLDER)]
+        self._after = around.after.split(PLACEHOLDER)
+        self._neighbours = place.in_sentence()
+        following = clauses(place.prose(self._after[0], near))
+        self.rest = following[0]
+        """Its clause after it, up to the next placeholder."""
+        self.tail = self._tail_of(following, len(self._after) == 1)
+        """As much of that as is about it."""
+        self.lead = self._clauses(len(self._before) - 1)[1][-1]
+        """Its clause before it, less what is about the placeholder before."""
+
+    def _tail_of(self, found: list[list[Item]], ends: bool) -> list[Item]:
+        tail = trailing(found[0])
+        if not ends and len(found) == 1 and tail == found[0]:
+            # In "{{ }} in Peru and Chile {{ }}" and "{{ }} units Chile took {{ }}", Chile is next.
+            cut = next((at for at, item in enumerate(tail) if item.kind == "and"), len(tail))
+            return tail[:cut]
+        return tail
+
+    def _clauses(self, position: int) -> tuple[list[Item], list[list[Item]]]:
+        """The words that trail the placeholder before a piece, and the piece's other clauses."""
+        found = clauses(self._before[position])
+        trail = self._tail_of(found, ends=False) if position else []
+        if len(found) == 1 and trail == found[0] and not self._has_a_trail(trail):
+            trail = []
+        found[0] = found[0][len(trail) :]
+        # "Led by Peru, with" and "Units:" go on to the figure.
+        if len(found) > 1 and found[-2] and only(found[-1]) and not of_kind(found[-1], "filler"):
+            found[-2:] = [[*found[-2], *found[-1]]]
+        return trail, found
+
+    def _has_a_trail(self, items: list[Item]) -> bool:
+        """Between two figures with no comma, a value after "in" is the first one's."""
+        marked = [at for at, item in enumerate(items) if item.kind in (*NAMES, "period", "earlier")]
+        return not marked or (
+            self._place.language == "en" and items[-1].kind != "poss" and marked[0] < len(items) - 1
+        )
+
+    def earlier_clauses(self) -> list[Item]:
+        return [item for piece in self._before for item in piece]
+
+    def reaching_back(self) -> list[Item]:
+        """The lead, with that of a direction just before it: 比上月{{方向}}{{变化}}."""
+        position = len(self._before) - 1
+        while position and only(self._before[position], "change", "by"):
+            position -= 1
+        return self._clauses(position)[1][-1]
+
+    def reaching_on(self) -> list[tuple[list[Item], str]]:
+        """Each stretch of the clause after it, with the text of the placeholder that ends it."""
+        found = []
+        for piece, text in zip(self._after, (*self._place.around.following, ""), strict=False):
+            items = [i for i in self._place.prose(piece, self._near) if i.text not in "()（）"]
+            ends = (
+                at for at, item in enumerate(items) if item.kind in ("and", "turn", "comma", "stop")
+            )
+            end = next(ends, len(items))
+            found.append((items[:end], text if end == len(items) else ""))
+            if end < len(items):
+                break
+        return found
+
+    def subject(self) -> Subject:
+        walk = _Walk(self._place, self._near)
+        for position in range(len(self._before)):
+            trail, found = self._clauses(position)
+            walk.after_a_figure(self._neighbours.get(position - 1), trail, goes_on=len(found) == 1)
+            for clause in found:
+                walk.through(clause, leads=clause is found[-1], first=not position)
+        return walk.ending_with(self.tail)
+
+
+class _Walk:
+    """Goes through a sentence, and keeps what its next figure would be about."""
+
+    def __init__(self, place: Place, near: Fragment) -> None:
+        self.place, self.near = place, near
+        self.found = Subject()
+        self.scene: Conditions = ()
+        """Set for the whole sentence: "In Germany, …"."""
+        self.topic: Conditions = ()
+        """What the last figure was about, which the next may not be."""
+        self.named: list[Condition] = []
+        self.when: Fragment | None = None
+        self.own_time: Fragment | None = None
+
+    def after_a_figure(self, neighbour: Neighbour | None, trail: Items, *, goes_on: bool) -> None:
+        if neighbour and neighbour.names:
+            self.found.winner, self.found.unknown = neighbour, ""
+            self.topic = not_on(self.topic, [neighbour.names])
+        self.topic = overlaid(self.topic, conditions_in(trail, self.place, self.near))
+        self.named += self.topic
+        # A figure's own period reaches another measure in its clause, and no further.
+        other = (
+            neighbour
+            and neighbour.said
+            and not set(neighbour.said.measures) & set(self.near.measures)
+        )
+        own = time_in(trail, self.place) or self.own_time
+        self.own_time = own if goes_on and other else None
+
+    def through(self, clause: Items, *, leads: bool, first: bool) -> None:
+        place, found = self.place, self.found
+        named = conditions_in(clause, place, self.near, leads=leads)
+        if of_kind(clause, "turn") or (
+            of_kind(clause, "out_of") and not self.near.figure.share and not first
+        ):
+            self.topic, found.winner, found.unknown = (), None, ""
+            self.scene = (
+                () if of_kind(clause, "out_of") or named or _starts_anew(clause) else self.scene
+            )
+        # In 占全公司的{{占比}} the firm is the whole that the share is of.
+        if _lifts(clause) and not named and not (self.near.figure.share and leads and not first):
+            self.scene, self.topic, found.winner, found.lifted = (), (), None, True
+        if (
+            of_kind(clause, "rest", "others")
+            and not named
+            and not any(isinstance(c, Not) for c in (*self.scene, *self.topic))
+        ):
+            named = self._the_rest(of_kind(clause, "rest", "others")[0])
+        if found.winner and leads and _has_its_own_subject(clause):
+            raise Unclear("whose_figure", found.winner.request.text, final=True)
+        self._about(named, clause, leads=leads)
+        found.unknown = unknown_name(clause, place) or ("" if named else found.unknown)
+        if when := time_in(clause, place, leads=leads):
+            self.when, self.own_time = (when, None) if first or not leads else (self.when, when)
+
+    def _about(self, named: Conditions, clause: Items, *, leads: bool) -> None:
+        if not named:
+            return
+        self.named += named
+        winner = self.found.winner
+        if winner and not_on(named, [winner.names]) != named:
+            self.found.winner = None
+        part = of_kind(clause, "within") or of_kind(clause[:2], "have") or of_kind(clause, "aside")
+        if part or not leads:
+            self.scene, self.topic = overlaid(self.scene, self.topic), ()
+        if not leads or _sets_the_scene(clause):
+            self.scene = overlaid(self.scene, named)
+            self.topic = not_on(self.topic, map(subject, named))
+            return
+        kept = not_on(self.topic, map(subject, named))
+        if kept and len(kept) == len(self.topic):
+            # "Tents took …, Peru took …" may be about tents in Peru, but "and Peru" is not.
+            if not (of_kind(clause, "and") or clause[0].text in ";；"):
+                raise Unclear("whose_figure", of_kind(clause, *NAMES)[0].text, final=True)
+            kept = ()
+        self.topic = (*kept, *named)
+
+    def _the_rest(self, word: Item) -> Conditions:
+        alike = [c for c in self.named if isinstance(c, In) and rivals(c, self.named[-1])]
+        if not alike or self.found.winner:
+            raise Unclear("unknown_name", word.text, final=True)
+        values = tuple(dict.fromkeys(value for each in alike for value in each.values))
+        return (Not(In(alike[0].of, values)),)
+
+    def ending_with(self, tail: Items) -> Subject:
+        place, found = self.place, self.found
+        # "{{ }} of Peru's sales" names the whole of a share, and "which Peru beat" another thing.
+        tail = list(takewhile(lambda item: item.kind not in ("that", "which", "who"), tail))
+        named = conditions_in(tail, place, self.near)
+        for at, item in enumerate(tail):
+            is_named = any(item.values == values_of(c)[: len(item.values)] for c in named)
+            linked = only(
+                tail[:at],
+                *NAMES,
+                "table",
+                "column",
+                "measure",
+                "and",
+                "period",
+                "not",
+                "all",
+                "stage",
+                "now",
+            )
+            if (
+                item.kind == "value"
+                and is_named
+                and not (linked or of_kind(tail[:at][-2:], "prep", "is"))
+            ):
+                raise Unclear("whose_figure", item.text, final=True)
+        if of_kind(tail, "rest") and not named and of_kind(tail, "prep"):
+            named = self._the_rest(of_kind(tail, "rest")[0])
+        if _lifts(tail) and not named and not self.near.figure.share:
+            self.scene, self.topic, found.winner, found.lifted = (), (), None, True
+        found.unknown = unknown_name(tail, place) or ("" if named else found.unknown)
+        when = None if self.near.figure.show else time_in(tail, place)
+        layers = [Fragment(conditions=each) for each in (self.scene, self.topic, named)]
+        if self.near.figure.share and of_kind(tail[:2], "of") and (self.scene or self.topic):
+            layers = [layers[2], *layers[:2]]
+        found.said = reduce(merge, [*layers, when or self.own_time or self.when or Fragment()])
+        return found
+
+
+def _lifts(items: Items) -> bool:
+    pairs = pairwise(items)
+    every = any(a.kind in ("prep", "overall") and b.kind == "all" for a, b in pairs)
+    return bool(of_kind(items, "overall")) or every
+
+
+def _has_its_own_subject(clause: Items) -> bool:
+    """After a winner, "and revenue was" may be about it or about everything."""
+    opens = of_kind(clause[:2], "and") or any(item.text == ";" for item in clause[:1])
+    is_new = opens and of_kind(clause, "is") and of_kind(clause, "measure", "column", "table")
+    return bool(is_new and not of_kind(clause, "its", "pointer", "this", "that", "within", *NAMES))
+
+
+def _starts_anew(clause: Items) -> bool:
+    return any(item.kind == "turn" and " " in item.text for item in clause)
+
+
+def _sets_the_scene(clause: Items) -> bool:
+    words = [item for item in clause if item.kind not in ("comma", "and")]
+    return words[0].kind in ("prep", "not") and not of_kind(clause[:1], "comma", "and")
+
+
+def unknown_name(items: Items, place: Place) -> str:
+    """A name that the clause is about and the data lack: "in Atlantis", "Atlantis sold"."""
+    known = " ".join(place.around.headings[:1])
+    for at, item in enumerate(items):
+        before, after = [i for i in items[:at] if i.kind != "the"], items[at + 1 : at + 2]
+        if item.kind not in ("text", "unknown") or of_kind(before, "aside", "versus", "cmp"):
+            continue
+        is_a_name = item.text.istitle() and item.text.isascii() and item.text not in known
+        placed = before[-1:] and before[-1].text.lower() in ("in", "from")
+        acts = not before and of_kind(after, "takings", "trade")
+        qualifies = item.text.endswith("ed") and not before and of_kind(after, "measure", "table")
+        if qualifies or (is_a_name and (placed or acts)):
+            return item.text
+    return ""
+
+
+def of_headings(place: Place, near: Fragment) -> Subject:
+    """What the headings narrow to. An inner one overrules an outer one."""
+    found = Subject()
+    for depth, heading in enumerate(place.around.headings):
+        items = heading_items(heading, place, near)
+        named = conditions_in(items, place, near)
+        is_plain = only(items, *NAMES, *_HEADING_KINDS)
+        if named and not depth and not is_plain:
+            # A title may hold the firm's name, which may be a stored value too.
+            named = conditions_in(of_kind(items, "param"), place, near)
+        when = (
+            None
+            if len(of_kind(items, "period")) > 1
+            else time_in([i.but(flags=i.flags - {"bare"}) for i in items], place)
+        )
+        so_far = when and when.period and when.period.phrase in TO_DATE
+        if when and not so_far and not depth and not only(items, "period", "earlier"):
+            when = None
+        if when and when != Fragment(period=Span()) and not is_plain:
+            found.unknown = heading
+        if _lifts(items) and not named and only(items, "overall", "all", *_HEADING_KINDS):
+            found.said = Fragment(
+                conditions=tuple(c for c in found.said.conditions if _is_bound(c)),
+                period=found.said.period,
+            )
+        found.said = merge(merge(found.said, Fragment(conditions=named)), when or Fragment())
+    return found
+
+
+def _is_bound(condition: Condition) -> bool:
+    return any(isinstance(value, Binding) for value in values_of(condition))
+
+
+def heading_items(heading: str, place: Place, near: Fragment | None = None) -> list[Item]:
+    return place.prose(_NUMBERING.sub("", heading.replace(PLACEHOLDER, " ")).strip(), near)
