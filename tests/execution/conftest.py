@@ -36,17 +36,20 @@ class Database:
 
     def agent(self, definitions="", **settings):
         Path("semantics.yaml").write_text(DEFINITIONS + definitions, encoding="utf-8")
-        settings |= {"memory": {"embedder": "none"}, "documents": {"record": False}}
+        settings = {"memory": {"embedder": "none"}, "documents": {"record": False}} | settings
         return Agent(self.data, "semantics.yaml", None, "home", **settings)
 
     def report(self, *requests, period="2024-06", params=None, locked=False, **settings):
+        within = settings.pop("within", None)
         text = "\n\n".join(f"{{{{ {request} }}}}" for request in requests)
         Path("t.md").write_text(text, encoding="utf-8")
         with self.agent(**settings) as agent:
-            return agent.report("t.md", "out.md", period, params, locked)
+            return agent.report("t.md", "out.md", period, params, locked, within=within)
 
 
-def _writer(connect, path):
+def writer_of(engine, path):
+    connect = sqlite3.connect if engine == "sqlite" else duckdb.connect
+
     def write(statement):
         with closing(connect(path)) as connection:
             connection.execute(statement)
@@ -70,8 +73,7 @@ def database(engine, request):
                 engine, stack.enter_context(reading_only(url, engine)), owner.exec_driver_sql
             )
         else:
-            connect = sqlite3.connect if engine == "sqlite" else duckdb.connect
-            yield Database(engine, f"shop.{engine}", _writer(connect, f"shop.{engine}"))
+            yield Database(engine, f"shop.{engine}", writer_of(engine, f"shop.{engine}"))
 
 
 @pytest.fixture

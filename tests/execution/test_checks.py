@@ -44,7 +44,7 @@ def test_a_repeated_key_is_a_gap_only_where_it_would_count_twice(database):
     ("row", "expected", "cause"),
     [
         ("customers VALUES (1, 'Ann', 'Peru')", [70, None, 60], "is not unique"),
-        ("customers VALUES (2, 'Di', 'peru')", [70, None, 60], "“peru”"),
+        ("customers VALUES (2, 'Di', 'peru')", [70, None, None], "“peru”"),
         ("orders VALUES (6, 1, '15/06/2024', 1)", [None, None, 60], "“15/06/2024”"),
         (f"orders VALUES (6, 1, {JUNE}, '1,200.50')", [None, None, 60], "“1,200.50”"),
         (f"orders VALUES (6, 9, {JUNE}, 1)", [71, 10, 60], "has no match in customers"),
@@ -58,6 +58,21 @@ def test_entries_of_a_version_1_lock_file_are_checked_too(database, row, expecte
     report = database.report(*ASKED, locked=True)
     assert figures(report) == expected
     assert cause in " ".join(report.warnings)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ("INSERT INTO customers VALUES (1, 'Ann', 'Chile')", "customer_id is not unique"),
+        ("INSERT INTO orders VALUES (6, 2, '15.6.24', 1)", "such as “15.6.24”"),
+        ("UPDATE orders SET order_date = '6/' || order_id || '/24'", "period cannot be applied"),
+    ],
+)
+def test_a_first_run_names_the_fault_too(database, change, cause):
+    database.open_shop()
+    database.execute(f"{change}; ALTER TABLE orders RENAME order_date TO created_at")
+    report = database.report("revenue in Chile", "SELECT customers.country, revenue FROM metrics")
+    assert [each.error for each in report.placeholders if cause not in each.error] == []
 
 
 @on_every_engine

@@ -8,12 +8,12 @@ from sqlglot import exp
 from ttgraph.errors import QueryError
 from ttgraph.execution.conditions import where
 from ttgraph.execution.dates import DateColumns
-from ttgraph.execution.doubts import Doubt, Doubts, column_of
+from ttgraph.execution.doubts import Doubt, Doubts, clashes, column_of
 from ttgraph.execution.probing import Probe
 from ttgraph.execution.sharing import run_together
 from ttgraph.execution.statement import Statement
 from ttgraph.execution.wording import counted, say, shortened
-from ttgraph.semantics import Matched, Numbers, Unique, Unrepeated
+from ttgraph.semantics import Groups, Matched, Numbers, Unique, Unrepeated
 from ttgraph.sources import Result
 
 _ABOUT_ONE_VALUE = ("near_spelling", "gone")
@@ -124,6 +124,20 @@ class Checks:
             statement: [each if each.spoils else self._widest[topic(each)] for each in findings]
             for statement, findings in found.items()
         }
+
+
+def split_in_result(statement: Statement, result: Result, known: list[Finding]) -> list[Finding]:
+    """A budget may spell a region in its own way, which shows only where the two sides meet."""
+    grouped = [each.use for each in statement.assumptions if isinstance(each, Groups)]
+    if len({use.table.name for use in grouped}) < 2 or any(f.phrase == "split" for f in known):
+        return []
+    found = []
+    for at, field in enumerate(statement.query.fields):
+        values = [row[at] for row in result.rows] if field.role == "dimension" else []
+        for texts in clashes(values)[:1]:
+            words = {"column": field.label, "value": texts[-1], "example": texts[0]}
+            found.append(Finding("split", words, sum(value in texts for value in values)))
+    return found
 
 
 def unchecked(table: str, error: QueryError) -> Finding:

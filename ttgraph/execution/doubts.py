@@ -66,6 +66,7 @@ class Doubts:
         self._probe = probe
         self._dates = dates
         self._screens = Screens(probe)
+        self._clashes: dict[Look, list[list[str]]] = {}
         self._alike: dict[Look, dict[str, list[str]]] = {}
 
     def screen(self, statements: Iterable[Statement]) -> None:
@@ -244,11 +245,9 @@ class Doubts:
 
     def _about_groups(self, groups: Groups, statement: Statement) -> Iterator[Doubt]:
         [look] = self._looks(groups, statement)
-        alike = defaultdict(list)
-        for text in _texts(self._screens.values(look) or ()):
-            alike[_folded(text)].append(text)
-        clashes = sorted(sorted(texts) for key, texts in alike.items() if key and len(texts) > 1)
-        for texts in clashes[:MOST_CLASHES]:
+        if look not in self._clashes:
+            self._clashes[look] = clashes(self._screens.values(look) or ())
+        for texts in self._clashes[look][:MOST_CLASHES]:
             test = f"{self._probe.text(self._of(groups.use))} IN ({self._listed(texts)})"
             yield Doubt(groups, "split", test, groups.use.column.name, False)
 
@@ -257,6 +256,14 @@ class Doubts:
 
     def _of(self, use: Use, column: str = "") -> str:
         return column_of(use, column or use.column.name, self._probe)
+
+
+def clashes(values: Iterable[object]) -> list[list[str]]:
+    """The spellings of each value that has several."""
+    alike = defaultdict(set)
+    for text in _texts(values):
+        alike[_folded(text)].add(text)
+    return sorted(sorted(texts) for key, texts in alike.items() if key and len(texts) > 1)
 
 
 def column_of(use: Use, column: str, probe: Probe) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from sqlglot import exp
 
 from ttgraph.errors import QueryError
-from ttgraph.execution.checks import Checks, Finding, unchecked
+from ttgraph.execution.checks import Checks, Finding, split_in_result, unchecked
 from ttgraph.execution.dates import DateColumns
 from ttgraph.execution.probing import Probe
 from ttgraph.execution.sharing import run_together
@@ -116,12 +116,15 @@ class Execution:
         if spoiling and self._is_refused(statement):
             return refusal
         try:
-            return replace(outcome, result=self._result(statement), last_days=self._last(statement))
+            result = self._result(statement)
         except QueryError:
             # The finding says more than the engine's complaint about one value.
             if spoiling:
                 return refusal
             raise
+        late = split_in_result(statement, result, findings) * (self._strictness != "none")
+        warnings = (*outcome.warnings, *(finding.text(language) for finding in late))
+        return replace(outcome, result=result, warnings=warnings, last_days=self._last(statement))
 
     def _prepare(self, asked: dict[str, Asked]) -> None:
         fresh = {

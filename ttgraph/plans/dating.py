@@ -10,7 +10,7 @@ from ttgraph.plans import algebra as a
 from ttgraph.plans.conditions import tables_tested
 from ttgraph.plans.context import Context
 from ttgraph.plans.statement import Statement, column, named
-from ttgraph.semantics import FINEST, Ambiguity, Ref, table_node, word_class
+from ttgraph.semantics import FINEST, Ambiguity, Ref, names_a_moment, table_node, word_class
 
 _SAMPLED_ROWS = 20_000
 _BUCKET_WORDS = {"month", "quarter", "period"}
@@ -93,6 +93,9 @@ class Dating:
                 names = {"date", "timestamp", "datetime"} | (
                     {"month"} if each.kind == "text" else set()
                 )
+                is_event = not word_class("events").isdisjoint(schema.words(table)[-1:])
+                if is_event and names_a_moment(each.name):
+                    words = names
                 if (
                     words & names
                     and not words & word_class("life")

@@ -55,6 +55,7 @@ from .names import entries as entries
 from .names import expanded as expanded
 from .names import groups_of as groups_of
 from .names import name_words as name_words
+from .names import names_a_moment as names_a_moment
 from .names import pieces as pieces
 from .names import singular as singular
 from .names import spoken as spoken

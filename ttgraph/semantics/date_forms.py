@@ -95,9 +95,18 @@ _TO_EPOCH = {
 
 
 def form_of(values: Sequence[str], *, named_as_date: bool, numeric: bool) -> str:
-    """The one form that all of `values` have, or nothing. Bare digits need a date's name too."""
+    """The one form that `values` have, or nothing. Bare digits need a date's name too.
+
+    Under such a name half of them will do: the column must not lose its dates, and with them the
+    report's period, for a few odd rows. Each run names those rows.
+    """
     forms = {**_PLAIN, **(_NUMERIC if named_as_date else {})}
     fitting = [name for name, form in forms.items() if all(map(form.fullmatch, values))]
+    if not fitting and named_as_date:
+        fits = {name: list(filter(form.fullmatch, values)) for name, form in _PLAIN.items()}
+        commonest = max(fits, key=lambda name: len(fits[name]))
+        if len(fits[commonest]) * 2 >= len(values):
+            return form_of(fits[commonest], named_as_date=False, numeric=False)
     if fitting == ["named_month"]:
         years = [int(value[-2:]) for value in values]
         return "" if max(years) <= 31 and max(years) - min(years) > _MOST_YEARS else fitting[0]
@@ -118,7 +127,7 @@ def _epoch_of(values: Sequence[str]) -> str:
     numbers = [number for number in map(float, values) if number] or [0]
     for form in EPOCHS:
         least, most = _epoch_range(form)
-        if least <= min(numbers) and max(numbers) < most:
+        if sum(least <= number < most for number in numbers) * 2 > len(numbers):
             return form
     return ""
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
+from ttgraph.semantics.assumptions.joins import own_key
 from ttgraph.semantics.definitions import Relationship
 from ttgraph.semantics.joins import Edge, Path
 from ttgraph.semantics.names import Words, word_class
@@ -14,6 +15,8 @@ from ttgraph.sources import Table
 
 CONTAINED = 0.9
 """The share of a column's values that a key must hold. Real data have a few orphans."""
+REPEATED = 0.01
+"""The share of a key's values that may repeat by mistake. One always may."""
 
 
 def find_edges(schema: Tables) -> list[Edge]:
@@ -25,7 +28,7 @@ def find_edges(schema: Tables) -> list[Edge]:
             if schema.catalog.table(key.table):
                 parent = schema.table(key.table)
                 columns, references = _spelt(table, key.columns), _spelt(parent, key.references)
-                many = len(references) == 1 and not schema.is_unique(parent.name, references[0])
+                many = len(references) == 1 and not _is_key(schema, parent.name, references[0])
                 edges.append(Edge(table.name, columns, parent.name, references, many=many))
     unique: dict[frozenset[tuple[str, tuple[str, ...]]], Edge] = {}
     for edge in edges:
@@ -33,6 +36,15 @@ def find_edges(schema: Tables) -> list[Edge]:
             frozenset([(edge.child, edge.columns), (edge.parent, edge.references)]), edge
         )
     return [*unique.values(), *_inferred(schema, edges)]
+
+
+def _is_key(schema: Tables, table: str, column: str) -> bool:
+    """A table's own key stays one when a row is loaded twice, so that a run names that row."""
+    if schema.is_unique(table, column):
+        return True
+    sample = schema.sample(table, column)
+    is_own = not schema.key(table) and own_key(schema.table(table)) == column
+    return is_own and sample.repeats <= max(1, REPEATED * len(sample.values))
 
 
 def _spelt(table: Table, names: tuple[str, ...]) -> tuple[str, ...]:
@@ -45,11 +57,12 @@ def _defined(schema: Tables, relationship: Relationship) -> Edge:
         ours, theirs = zip((child[1], parent[1]), *relationship.also, strict=True)
         return Edge(child[0], ours, parent[0], theirs, "defined")
     ranks = [
-        (schema.is_unique(*side), schema.key(side[0]) == (side[1],)) for side in (child, parent)
+        (schema.is_unique(*side), _is_key(schema, *side), schema.key(side[0]) == (side[1],))
+        for side in (child, parent)
     ]
     if ranks[0] > ranks[1]:
         child, parent = parent, child
-    many = not schema.is_unique(*parent)
+    many = not _is_key(schema, *parent)
     return Edge(child[0], (child[1],), parent[0], (parent[1],), "defined", many)
 
 
@@ -109,7 +122,7 @@ def _named(
 
 
 def _holds(schema: Tables, parent: tuple[str, str], child: tuple[str, str]) -> bool:
-    if schema.column(*parent).kind != schema.column(*child).kind or not schema.is_unique(*parent):
+    if schema.column(*parent).kind != schema.column(*child).kind or not _is_key(schema, *parent):
         return False
     keys, values = schema.sample(*parent), schema.sample(*child).values
     if not keys.whole:

@@ -118,7 +118,7 @@ class Limits:
         if dimension := self._dimension(name):
             stored = {alias: v for v, aliases in dimension.values.items() for alias in aliases}
             values = [v if v in dimension.values else stored.get(v, v) for v in values]
-            holders = {h.tables[0]: h.sql for h in [dimension] if len(h.tables) == 1}
+            holders = {h.tables[0]: h.sql for h in dimension.holders if len(h.tables) == 1}
         else:
             holders = {t: self._columns(t, (c,)) for t, c in self._columns_named(name)}
         if not holders:
@@ -130,7 +130,7 @@ class Limits:
         self.params |= dict(zip(names, values, strict=True))
         listed = ", ".join(f":{each}" for each in names)
         tests = {table: f"({sql}) IN ({listed})" for table, sql in holders.items()}
-        return Limit(name, tuple(values), tests, ())
+        return Limit(name, tuple(values), tests, dimension.via if dimension else ())
 
     def _dimension(self, name: str) -> Dimension | None:
         for dimension in self.schema.definitions.dimensions.values():

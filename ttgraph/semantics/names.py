@@ -65,6 +65,11 @@ def pieces(name: str) -> list[str]:
     return found
 
 
+def names_a_moment(name: str) -> bool:
+    """As `paid_at` does."""
+    return pieces(name)[1:][-1:] == ["at"]
+
+
 def name_words(name: str, known: Collection[str] = ()) -> Words:
     """A name as singular English words. Words run together are split into `known` ones."""
     words: list[str] = []

@@ -27,6 +27,8 @@ class Sample:
     whole: bool = False
     """Whether the table has no further rows."""
     has_null: bool = False
+    repeats: int = 0
+    """The rows whose value an earlier row has too."""
 
 
 def table_node(table: Table) -> exp.Table:
@@ -66,9 +68,9 @@ class Samples:
         for index, column in enumerate(columns):
             present = [row[index] for row in rows if row[index] is not None]
             values = tuple(dict.fromkeys(present))
-            unique = len(values) == len(present)
+            repeats = len(present) - len(values)
             whole, has_null = len(rows) < SAMPLE_ROWS, len(present) < len(rows)
-            samples[column.name] = Sample(values, unique, whole, has_null)
+            samples[column.name] = Sample(values, not repeats, whole, has_null, repeats)
         return samples
 
     def first_values(self, table: Table, column: str) -> tuple[Any, ...]:

@@ -7,7 +7,7 @@ from ttgraph.language import stem
 from ttgraph.semantics.date_forms import EPOCHS, FINEST, form_of
 from ttgraph.semantics.definitions import ColumnName
 from ttgraph.semantics.joins import Joins
-from ttgraph.semantics.names import spoken, word_class
+from ttgraph.semantics.names import names_a_moment, spoken, word_class
 from ttgraph.semantics.refusal import Ambiguity
 from ttgraph.semantics.tables import Tables
 
@@ -26,7 +26,7 @@ class Times:
         if kind in ("date", "timestamp"):
             return "native"
         words = set(schema.words(table, column))
-        dated = bool(words & (word_class("time") | word_class("life")))
+        dated = bool(words & (word_class("time") | word_class("life"))) or names_a_moment(column)
         if kind == "number" and schema.words(table, column)[-1:] == ("year",):
             return "year"
         if kind == "boolean" or not (kind == "text" or dated):

@@ -48,6 +48,16 @@ def dates_in(use: Use, dialect: str, days: Collection[str], given: Definitions) 
     return None
 
 
+def dates_by_step(use: Use, form: str, given: Definitions) -> Dates | None:
+    """For a column of dates in `form`: a comparison with a day that the query works out."""
+    for around, part in use.ancestors():
+        if isinstance(around, COMPARISONS):
+            other = next(side for side in around.iter_expressions() if side is not part)
+            is_worked_out = other.find(exp.Column) and not use.rows.within(other)
+            return _dates(use, form, (), given) if is_worked_out else None
+    return None
+
+
 def names_a_day(node: exp.Expr, days: Collection[str]) -> bool:
     return any(
         leaf.name in days if isinstance(leaf, exp.Placeholder) else _DAY.match(leaf.name)

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 
 from sqlglot import exp
 
-from ttgraph.semantics.assumptions.dates import COMPARISONS, dates_in
+from ttgraph.semantics.assumptions.dates import COMPARISONS, dates_by_step, dates_in
 from ttgraph.semantics.assumptions.joins import keys_in
 from ttgraph.semantics.assumptions.kinds import Assumption, Flags, Groups, Numbers, Spellings
 from ttgraph.semantics.assumptions.reads import Rows, Use
@@ -27,10 +27,13 @@ def assumptions_of(
 ) -> list[Assumption]:
     """`days` are the query's parameters that stand for a day."""
     found: list[Assumption] = []
+    plain = {use: dates_in(use, dialect, days, given) for rows in read for use in rows.uses}
+    forms = {use.name: dates.form for use, dates in plain.items() if dates and dates.form}
     for rows in read:
-        found += keys_in(rows, dialect, planned=planned)
+        found += keys_in(rows, dialect, given, planned=planned)
         for use in rows.uses:
-            if dates := dates_in(use, dialect, days, given):
+            form = forms.get(use.name)
+            if dates := plain[use] or (form and dates_by_step(use, form, given)):
                 found.append(dates)
             else:
                 found += [*_numbers(use, dialect), *_values(use, dialect), *_groups(use)]
@@ -110,7 +113,9 @@ def _is_grouped(use: Use) -> bool:
     if output.parent is not select:
         return group is not None and node.parent is group
     # Each plain column that a grouped query shows is one of its groups, however it is named there.
-    return bool(group or select.args.get("distinct"))
+    # One that a step hands on may be grouped later, as for a median.
+    is_handed_on = isinstance(select.parent, exp.CTE) and select.find(exp.Window)
+    return bool(group or select.args.get("distinct") or is_handed_on)
 
 
 def _is_identifier(use: Use) -> bool:

@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from ttgraph.semantics.assumptions.kinds import Assumption, Matched, Unique, Unrepeated
 from ttgraph.semantics.assumptions.reads import Rows, Use, conjuncts
+from ttgraph.semantics.definitions import Definitions
 from ttgraph.semantics.names import name_words, word_class
 from ttgraph.sources import Table
 
@@ -15,7 +16,7 @@ _ENFORCE_FOREIGN_KEYS = ("postgres", "duckdb")
 Pairs = list[tuple[Use, Use]]
 
 
-def keys_in(rows: Rows, dialect: str, *, planned: bool) -> Iterator[Assumption]:
+def keys_in(rows: Rows, dialect: str, given: Definitions, *, planned: bool) -> Iterator[Assumption]:
     """A planned query joins only tables that give each row one partner. Other SQL may not."""
     adding = [
         node for node in rows.select.find_all(exp.Sum, exp.Avg, exp.Count) if _adds(node, rows)
@@ -32,6 +33,10 @@ def keys_in(rows: Rows, dialect: str, *, planned: bool) -> Iterator[Assumption]:
             pairs = [(theirs, ours) for ours, theirs in pairs]
         key, child = tuple(theirs for _, theirs in pairs), pairs[0][0]
         among = _tests_on(key[0].alias, rows, [*others, *rows.tests], child.alias)
+        entry = given.tables.get(key[0].table.name)
+        if among and planned and not (entry and entry.where):
+            # A customer who is in two countries would count in the figure of each.
+            among = ()
         declared = key[0].table.primary_key
         is_declared = declared and {name.casefold() for name in declared} <= _names(key)
         multiplies = counts_rows and (planned or added != {key[0].alias})
