@@ -10,6 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from ttgraph.errors import QueryError
+from ttgraph.execution import Execution
 from ttgraph.language import language_of, normalise, say
 from ttgraph.plans import Declined, Query, bind
 from ttgraph.queries.lock_entry import Entry, digest, sql_digest
@@ -17,6 +18,7 @@ from ttgraph.queries.lock_walk import Walk, plain_words
 from ttgraph.queries.lockfile import Contents
 from ttgraph.queries.scoping import scope_of
 from ttgraph.reading import Request
+from ttgraph.settings import SqlSettings
 from ttgraph.sources import Result
 
 _SURROUNDINGS = "before after headings row_label column_label paragraph following"
@@ -68,10 +70,10 @@ def same_result(old: Query, new: Query, walk: Walk) -> bool | None:
     """Whether two queries give the same rows. None if that proves nothing, as with no data."""
     try:
         first, second = (_comparable(_run(query, walk)) for query in (old, new))
+        if first != second:
+            return None if _is_spoilt(old, walk) else False
     except QueryError:
         return None
-    if first != second:
-        return False
     return True if any(map(any, first)) or old.plan == new.plan else None
 
 
@@ -241,11 +243,21 @@ def _holds(entry: Entry, older: Contents, walk: Walk, keys: dict[str, str]) -> b
 
 
 def _run(query: Query, walk: Walk) -> Result:
+    return walk.planning.source.run(query.sql, _values(query, walk))
+
+
+def _values(query: Query, walk: Walk) -> dict[str, Any]:
     answers = {}
     for binding in query.bindings.values():
         if binding.kind == "answer" and isinstance(other := walk.outcomes.get(binding.name), Query):
             answers[binding.name] = _run(other, walk)
-    return walk.planning.source.run(query.sql, bind(query, walk.occasion, answers))
+    return bind(query, walk.occasion, answers)
+
+
+def _is_spoilt(query: Query, walk: Walk) -> bool:
+    """Whether the data break what it assumes. The run then names that cause."""
+    execution = Execution(walk.planning.source, walk.planning.definitions, SqlSettings())
+    return execution.run(query, _values(query, walk), "en").result is None
 
 
 def _comparable(result: Result) -> list[list[object]]:

@@ -9,6 +9,7 @@ from ttgraph.semantics.assumptions.kinds import Dates
 from ttgraph.semantics.assumptions.reads import Use
 from ttgraph.semantics.date_forms import MONTHS, PLACES
 from ttgraph.semantics.definitions import Definitions
+from ttgraph.semantics.names import names_a_moment
 
 COMPARISONS = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between)
 
@@ -142,8 +143,11 @@ def _dates(use: Use, form: str, days: Collection[str], given: Definitions) -> Da
 
 def _is_own_date(use: Use, given: Definitions) -> bool:
     """A later date, such as that of shipping, is rightly empty until its day comes."""
-    entry = given.tables.get(use.table.name)
+    entry, name = given.tables.get(use.table.name), (use.table.name, use.column.name)
+    for span in (metric.active for metric in given.metrics.values()):
+        if span and name in span:
+            return name == span[0]
     if entry and entry.time:
-        return entry.time == (use.table.name, use.column.name)
+        return entry.time == name
     earlier = use.table.columns[: use.table.columns.index(use.column)]
-    return not any(column.kind in ("date", "timestamp") for column in earlier)
+    return not any(c.kind in ("date", "timestamp") or names_a_moment(c.name) for c in earlier)
