@@ -60,8 +60,8 @@ def test_totals_come_from_the_plan_and_say_when_they_are_no_sum(table):
 def test_two_groups_make_a_pivot_or_a_list_with_subtotals(table):
     pivot = table("SELECT region, quarter, revenue FROM metrics | totals", "2025-H1")
     assert pivot[1:5] == [
-        "East | 260.0 | – | 260.0",
         "West | 40.5 | 320.0 | 360.5",
+        "East | 260.0 | – | 260.0",
         "Total | 300.5 | 320.0 | 620.5",
         "Q2 2025 covers only Apr 1 to Apr 2, 2025.",
     ]

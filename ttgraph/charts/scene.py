@@ -224,9 +224,8 @@ class _Scene:
         spec, steps = self.spec, self.spec.steps()
         for at, (start, end) in enumerate(steps):
             if at + 1 < len(steps):
-                self.shapes.append(
-                    Line([self.point(at, end), self.point(at + 1, end)], SOFT_INK, 0.6)
-                )
+                gap = (at + _BAR_WIDTH / 2, at + 1 - _BAR_WIDTH / 2)
+                self.shapes.append(Line([self.point(x, end) for x in gap], SOFT_INK, 0.6))
             self.bar(at, _BAR_WIDTH, (max(start, spec.axis.ticks[0]), end), spec.slice_colours[at])
             self.label(self.point(at, max(start, end)), spec.series[0].labels[at], below=False)
 

@@ -105,8 +105,9 @@ class ChartSpec:
         """Whether a point's label goes below it, clear of the line and of the axis's own labels."""
         value, ticks = series.values[at] or 0, ((series.second and self.second) or self.axis).ticks
         around = [each for each in series.values[max(at - 1, 0) : at + 2] if each is not None]
-        has_room = value - ticks[0] > (ticks[-1] - ticks[0]) * _LABEL_HEIGHT
-        return series.mark != "dots" and has_room and value < sum(around) / len(around)
+        label = (ticks[-1] - ticks[0]) * _LABEL_HEIGHT
+        is_deep = sum(around) / len(around) - value > label / 4
+        return series.mark != "dots" and is_deep and value - ticks[0] > label
 
     def steps(self) -> list[tuple[float, float]]:
         """Where each bar of a waterfall starts and ends."""

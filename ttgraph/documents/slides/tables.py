@@ -56,7 +56,9 @@ class Setting:
 
     def paragraph(self, runs: str, align: str) -> str:
         end = f'<a:endParaRPr sz="{round(self.size * 100)}"/>'
-        return f'<a:p><a:pPr algn="{align}"/>{runs}{end}</a:p>'
+        # Left to the font, a line of Chinese is higher, and the table would run off the slide.
+        height = f'<a:lnSpc><a:spcPts val="{round(self.size * LINE * 100)}"/></a:lnSpc>'
+        return f'<a:p><a:pPr algn="{align}">{height}</a:pPr>{runs}{end}</a:p>'
 
 
 def table_xml(lines: list[Line], shares: list[float], box: Box, setting: Setting, alt: str) -> str:

@@ -142,7 +142,7 @@ class _Table:
         }
         plain = [at for at in firsts if not self._totalled(at, down)]
         totals = [at for at in firsts if self._totalled(at, down)]
-        shown = self._in_pivot_order(plain, down, firsts)[:max_rows]
+        shown = self._in_pivot_order(plain, across, firsts)[:max_rows]
         columns, cells = self._cells(range(len(self.rows)), self.plain)
         labels = [self._labelled(cells[at], at, [across], [across])[across] for at in tops.values()]
         if not down:
@@ -160,21 +160,22 @@ class _Table:
         return Grid("", head, body, columns, len(down), self._with_coverage(remark, self.plain))
 
     def _in_pivot_order(
-        self, plain: list[int], down: list[int], lines: dict[int, dict[tuple[Any, ...], int]]
+        self, plain: list[int], across: int, lines: dict[int, dict[tuple[Any, ...], int]]
     ) -> list[int]:
-        """By their totals, if the result has those and is sorted by size. Else as they came."""
-        sizes = [as_decimal(self.rows[at][self.values[0]]) or 0 for at in self.plain]
-        totals = {at: lines[at].get((True, None)) for at in plain}
-        by_size = (
-            sizes == sorted(sizes, reverse=True) and self.fields[down[0]].role != "time"
-            if down
-            else False
-        )
-        if not by_size or None in totals.values():
+        """By their totals, if the result has those and was not sorted by the groups down."""
+        down = [key for key in self.keys if key != across]
+        totals = {at: found for at in plain if (found := lines[at].get((True, None))) is not None}
+        if not down or self.fields[down[0]].role == "time" or len(totals) < len(plain):
             return plain
-        return sorted(
-            plain, key=lambda at: -(as_decimal(self.rows[totals[at] or 0][self.values[0]]) or 0)
-        )
+        if order := cycle_order([str(self.rows[at][down[0]]) for at in plain]):
+            return [plain[at] for at in order]
+        size = [as_decimal(row[self.values[0]]) or 0 for row in self.rows]
+        sizes = [size[at] for at in self.plain]
+        tops = [str(self.rows[at][across]) for at in self.plain]
+        by_time = self.fields[across].role == "time" and tops == sorted(tops)
+        if by_time or sizes == sorted(sizes, reverse=True):
+            return sorted(plain, key=lambda at: -size[totals[at]])
+        return plain
 
     def _tops(
         self, across: int, places: dict[tuple[Any, ...], dict[tuple[Any, ...], int]]

@@ -124,6 +124,8 @@ def _grid_rows(
             extra += '<w:vAlign w:val="bottom"/>'
         else:
             extra = "" if row.kind != "total" else _TOTAL if look.style else _OWN_TOTAL
+            # A line of Chinese is higher than the figures beside it.
+            extra += '<w:vAlign w:val="center"/>'
         # A style's own look for a header is given only to the first row.
         weight = (
             header_text(look)
