@@ -121,7 +121,8 @@ def test_words_are_shown_as_a_query_that_gives_the_same_rows(agent):
 
 
 def test_a_change_and_a_follow_up_build_on_a_query(agent):
-    found = filled(agent, "Tea made {{ SELECT tea_revenue FROM metrics }}, up {{ change }}.")
+    text = "We made {{ SELECT tea_revenue FROM metrics }}, up {{ change }}% on the month before."
+    found = filled(agent, text)
     assert [each.rows for each in found] == [[[160]], [[700]]]
     agent.ask("SELECT revenue FROM metrics WHERE year = 2024", thread="follow")
     assert agent.ask("by region", thread="follow").rows == [["West", 10], ["East", 5]]

@@ -49,7 +49,7 @@ def leaves(part: object) -> list[Leaf | a.Metric]:
     return [each for each in found if isinstance(each, Leaf | a.Metric)]
 
 
-def home_of(schema: Schema, measure: object) -> str:
+def home_of(schema: Schema, measure: a.Measure) -> str:
     """The table whose rows a measure is taken over. For a ratio, that of its numerator."""
     found = leaves(measure)
     if not found:

@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache
-from typing import Any
 
 import sqlglot
 from sqlglot import exp
 
 from ttgraph.language import MONTH_NAMES, Period
+from ttgraph.plans.algebra import Span
 from ttgraph.plans.days import Days, period_of_span
 from ttgraph.plans.dialects import GRAINS, Dialect, concatenated, times, wrapped
 from ttgraph.plans.moves import starts_a
@@ -235,7 +235,7 @@ class Terms:
             return exp.Var(this=f":{self.parameter(value)}")
         return exp.convert(value)
 
-    def period(self, span: Any) -> Period:
+    def period(self, span: Span) -> Period:
         """The days that a span stands for in this run."""
         return period_of_span(span, self.occasion)
 

@@ -1,0 +1,3 @@
+from tests.reading.conftest import business, wholesale
+
+__all__ = ["business", "wholesale"]
