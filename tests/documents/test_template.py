@@ -144,9 +144,17 @@ def test_every_mistake_in_a_word_template_is_listed_with_its_place():
     assert third.startswith("header, paragraph 1")
 
 
-def test_words_inside_a_repeat_are_refused_since_they_would_not_follow_the_row():
-    [problem] = problems_of("{{ each: countries }}\n{{ .country }}: {{ revenue }}\n{{ end }}")
-    assert problem.startswith("line 2, {{ revenue }}") and "same answer for every row" in problem
+def test_a_request_knows_the_section_that_it_is_in():
+    text = "{{ each: a }}{{ b }}{{ each: c }}{{ d }}{{ else }}{{ e }}{{ end }}{{ end }}{{ f }}"
+    requests = [each.request for each in template_of(text).placeholders]
+    assert [(r.text, r.inside, r.encloses) for r in requests] == [
+        ("a", None, True),
+        ("b", "p1", False),
+        ("c", "p1", True),
+        ("d", "p3", False),
+        ("e", "p1", False),
+        ("f", None, False),
+    ]
 
 
 def test_a_bare_name_is_a_parameter_only_when_the_run_gives_it():

@@ -1,6 +1,7 @@
 """What the stages found for one placeholder, and the form that it takes in a document."""
 
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
@@ -75,6 +76,42 @@ class Filled:
     """Of a paragraph that rests on several queries."""
     last_day: date | None = None
     """Where the data stop, if the query has a period or is by time."""
+    by_row: "dict[str, Filled] | None" = None
+    """Inside a section: the answer for each row, by a path such as `/0/2`, the third row inside
+    the first. `result` then holds all of them. Read one with `of_row`."""
+    row_fields: tuple[Field, ...] = ()
+
+    def of_row(self, path: str) -> "Filled":
+        """The answer for the row at `path`, or for the row that it lies in."""
+        if self.by_row is None or self.status == "failed":
+            return self
+        while path and path not in self.by_row:
+            path = path.rpartition("/")[0]
+        own = self.by_row.get(path) or Filled(self.key, "filled", result=Result([], []))
+        return replace(
+            own,
+            query=self.query,
+            params=self.params,
+            reading=self.reading,
+            fields=own.fields or self.row_fields,
+        )
+
+    def with_rows(self, rows: Mapping[str, "Filled"]) -> "Filled":
+        """With these as `by_row`. What they have in common is kept once."""
+
+        def own(row: Filled) -> Filled:
+            fields = () if row.fields == self.row_fields else row.fields
+            return replace(row, query=None, params={}, reading="", fields=fields, warnings=())
+
+        return replace(self, by_row={path: own(row) for path, row in rows.items()})
+
+    def changed(self, change: Callable[["Filled", str], "Filled"]) -> "Filled":
+        """With `change` made to the answer, or to each row's. It is also given the row's path."""
+        if self.by_row is None or self.status == "failed":
+            return change(self, "")
+        rows = {path: self.of_row(path) for path in self.by_row}
+        new = {path: change(row, path) for path, row in rows.items()}
+        return self if all(new[path] is row for path, row in rows.items()) else self.with_rows(new)
 
     @property
     def over_metrics(self) -> str:

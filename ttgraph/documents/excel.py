@@ -90,13 +90,18 @@ def write_excel(filling: Filling, blocks: list[Block]) -> bytes:
 
 def _answer_sheets(filling: Filling) -> Iterator[_Sheet]:
     shown = {p.key for p in filling.pieces if not isinstance(p, Words) or p.state == "prose"}
-    charts = {piece.key: piece.spec for piece in filling.pieces if isinstance(piece, Figure)}
+    charts = {
+        piece.key: piece.spec
+        for piece in filling.pieces
+        if isinstance(piece, Figure) and filling.filled[piece.key].by_row is None
+    }
     for key, placeholder in filling.used.items():
         filled, request, tag = filling.filled.get(key), placeholder.request, placeholder.tag
         if not (filled and filled.result and request) or is_empty(filled.result):
             continue
         if key in shown or tag.role == "each":
-            result = within_limit(request, filled.result)
+            is_cut = filled.by_row is not None
+            result = filled.result if is_cut else within_limit(request, filled.result)
             try:
                 grid = table_of(filled, result, tag, MAX_ROWS, filling.formatter, [], raw=True)
             except Gap:

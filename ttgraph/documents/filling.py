@@ -48,19 +48,19 @@ _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": ope
 class _Rows:
     """The result that an `each` block walks through."""
 
-    def __init__(self, key: str, result: Result, fields: tuple[Field, ...]) -> None:
-        self.key, self.result, self.fields = key, result, fields
+    def __init__(self, filled: Filled, result: Result, fields: tuple[Field, ...]) -> None:
+        self.key, self.filled, self.result, self.fields = filled.key, filled, result, fields
         self.at = 0
         self.texts: dict[str, list[str]] = {}
 
-    def column(self, name: str) -> int:
+    def column(self, name: str, *, by_position: bool) -> int | None:
         labels = [field.label for field in self.fields]
-        for names in (self.result.columns, labels, map(str, range(1, len(labels) + 1))):
+        positions = map(str, range(1, len(labels) + 1)) if by_position else ()
+        for names in (self.result.columns, labels, positions):
             found = [n for n, each in enumerate(names) if folded(each) == folded(name)]
             if len(found) == 1:
                 return found[0]
-        choices = ", ".join(f".{label}" for label in labels)
-        raise Gap(f"The rows have no single column named {name}. Use {choices}, or .1, .2, ….")
+        return None
 
 
 class Filling:
@@ -82,7 +82,8 @@ class Filling:
         self.warnings: list[str] = []
         self.used: dict[str, Placeholder] = {}
         """By key: the requests that the document shows, or that decided what it shows."""
-        self._rows: _Rows | None = None
+        self._rows: list[_Rows] = []
+        """Of the sections that are being repeated, outermost first."""
         self._size = self._at = 0
         self._following: str | None = None
         self.stories = {name: self._story(text) for name, text in template.stories.items()}
@@ -149,14 +150,14 @@ class Filling:
             return False
         result = named_totals(result, fields_of(filled, result), self.formatter)
         shown = replace(result, rows=result.rows[: self.settings.max_table_rows])
-        self._rows = rows = _Rows(placeholder.key, shown, fields_of(filled, result))
+        self._rows.append(rows := _Rows(filled, shown, fields_of(filled, result)))
         for rows.at in range(len(shown.rows)):
             if section.inline:
                 self._write(separator(self.language, rows.at, len(shown.rows)))
             elif rows.at:
                 self._write(section.between)
             self._expand(start, stop)
-        self._rows = None
+        self._rows.pop()
         if remark := shortened(result, len(shown.rows), self.formatter, self.language):
             remark = f" ({remark})" if section.inline else remark
             self._place(Words(remark, "remark", placeholder.key), section.frame)
@@ -166,7 +167,7 @@ class Filling:
         tag = placeholder.tag
         value = parameter_value(tag, self.occasion, self.language)
         if tag.column is not None:
-            value = self._cell(tag.column)[0]
+            value = self._cell(tag.column)[1]
         elif value is None and not tag.parameter:
             result = self._answer(placeholder)[1]
             if is_empty(result):
@@ -180,15 +181,25 @@ class Filling:
 
     def _answer(self, placeholder: Placeholder) -> tuple[Filled, Result]:
         self.used[placeholder.key] = placeholder
-        filled, request = self.filled.get(placeholder.key), placeholder.request
+        filled, request = self._here(placeholder.key), placeholder.request
         if filled is None or request is None:
             raise Gap("Nothing was found for it. Give the period and the parameters.")
         if filled.status == "failed" or filled.result is None:
-            raise Gap
+            # That one row alone has no answer is not known until now.
+            raise (
+                Gap
+                if self.filled[filled.key].status == "failed" or not filled.error
+                else Gap(filled.error)
+            )
         return filled, within_limit(request, filled.result)
 
+    def _here(self, key: str) -> Filled | None:
+        """The answer to a request, for the current row."""
+        filled = self.filled.get(key)
+        return filled and filled.of_row("".join(f"/{rows.at}" for rows in self._rows))
+
     def _failure(self, placeholder: Placeholder, gap: Gap) -> Words:
-        key = self._rows.key if self._rows and placeholder.tag.column else placeholder.key
+        key = self._rows[-1].key if self._rows and placeholder.tag.column else placeholder.key
         if gap.args:
             self.gaps[key] = str(gap)
         return Words(say(self.language, "failed", question=placeholder.question), "failed", key)
@@ -258,24 +269,26 @@ class Filling:
         )
         return Words(text, "empty", key)
 
-    def _cell(self, name: str) -> tuple[Any, Field, Iterator[Any]]:
-        """The current row's value in a column, the column's meaning, and all of its values."""
-        rows = self._rows
-        if rows is None:
+    def _cell(self, name: str) -> tuple[_Rows, Any, Field, Iterator[Any]]:
+        """The nearest rows that have a column, the current one's value, its meaning, and all."""
+        if not self._rows:
             raise Gap("There is no row here. Put it between {{ each: … }} and {{ end }}.")
+        own = self._rows[-1]
         if name == "#":
-            return rows.at + 1, Field(name, "dimension", "id"), iter(())
-        column = rows.column(name)
-        values = (row[column] for row in rows.result.rows)
-        return rows.result.rows[rows.at][column], rows.fields[column], values
+            return own, own.at + 1, Field(name, "dimension", "id"), iter(())
+        for rows in reversed(self._rows):
+            if (column := rows.column(name, by_position=rows is own)) is not None:
+                values = map(operator.itemgetter(column), rows.result.rows)
+                return rows, rows.result.rows[rows.at][column], rows.fields[column], values
+        choices = ", ".join(f".{field.label}" for field in own.fields)
+        raise Gap(f"The rows have no single column named {name}. Use {choices}, or .1, .2, ….")
 
     def _row_value(self, placeholder: Placeholder, name: str) -> Words:
-        value, field, values = self._cell(name)
-        rows, around = self._rows, placeholder.surroundings
-        assert rows
+        rows, value, field, values = self._cell(name)
+        around = placeholder.surroundings
         in_words = around.before or around.after or around.column_label.endswith(_CLOSERS)
         if name == "#" or in_words or placeholder.tag.pattern or placeholder.tag.renames:
-            return self._fitted(placeholder, value, field, self.filled[rows.key])
+            return self._fitted(placeholder, value, field, rows.filled)
         # Alone in a cell, a number has as many decimals as the others in its column.
         field = replace(field, format=placeholder.format or field.format)
         if placeholder.key not in rows.texts:
@@ -331,7 +344,7 @@ class Filling:
         """`text` with its first placeholder filled in, if that is a direction."""
         if "{{}}" not in text or self._at + 2 >= len(self._parts):
             return text
-        filled = self.filled.get(self.template.marks[int(self._parts[self._at + 2])].key)
+        filled = self._here(self.template.marks[int(self._parts[self._at + 2])].key)
         if filled and filled.result and filled.result.rows in ([["up"]], [["down"]]):
             return text.replace("{{}}", self.formatter.direction(filled.result.rows[0][0]), 1)
         return text

@@ -65,7 +65,9 @@ def _entry(
         "place": placeholder.place,
         "status": "failed" if gap else filled.status,
         "error": gap or filled.error or None,
-        "shown": shown.get(filled.key) if placeholder.tag.role == "fill" else None,
+        "shown": shown.get(filled.key)
+        if placeholder.tag.role == "fill" and not filled.by_row
+        else None,
         "reading": filled.reading,
         "query": filled.over_metrics or None,
         "sql": query and query.sql,

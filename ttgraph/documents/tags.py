@@ -41,6 +41,8 @@ class Tags:
     places: list[str] = field(default_factory=list)
     sections: dict[int, Section] = field(default_factory=dict)
     """By the number of the opening tag."""
+    inside: dict[int, int] = field(default_factory=dict)
+    """For each tag in an `each`, the number of the innermost one."""
     mistakes: list[tuple[int, str]] = field(default_factory=list)
     _open: list[Section] = field(default_factory=list)
 
@@ -95,7 +97,10 @@ class Tags:
 
     def _nest(self, number: int) -> None:
         tag = self.tags[number]
-        self._check_row(number)
+        if (repeating := self._enclosing()) is not None:
+            self.inside[number] = repeating
+        elif tag.column is not None:
+            self.blame(number, "There is no row here. Put it between {{ each: … }} and {{ end }}.")
         if tag.role in ("each", "if"):
             if len(self._open) >= MAX_DEPTH:
                 self.blame(number, f"Blocks nest at most {MAX_DEPTH} deep. Flatten them.")
@@ -112,20 +117,7 @@ class Tags:
             section.end = number
             self.sections[section.opening] = section
 
-    def _check_row(self, number: int) -> None:
-        tag = self.tags[number]
-        in_row = any(
-            self.tags[section.opening].role == "each" and section.otherwise is None
-            for section in self._open
-        )
-        if tag.column is not None and not in_row:
-            self.blame(number, "There is no row here. Put it between {{ each: … }} and {{ end }}.")
-        elif in_row and tag.role == "each":
-            self.blame(number, "One each cannot be inside another. Ask for both in the outer one.")
-        elif in_row and tag.text and not tag.is_sql:
-            self.blame(
-                number,
-                "Inside each, words would give the same answer for every row. Ask for it in the "
-                "each line and write its column with a dot, as in {{ .revenue }}; "
-                "for a parameter write {{ param: name }}.",
-            )
+    def _enclosing(self) -> int | None:
+        """The innermost `each` whose rows are being repeated here. Its `else` has no row."""
+        repeating = (s.opening for s in reversed(self._open) if s.otherwise is None)
+        return next((number for number in repeating if self.tags[number].role == "each"), None)

@@ -42,6 +42,10 @@ class Placeholder:
     surroundings: Surroundings
     paragraph: str
     """The text of its paragraph, in which placeholders are written `{{}}`."""
+    inside: str | None = None
+    """The key of the innermost `each` around it."""
+    encloses: bool = False
+    """Whether it is an `each` with requests inside it."""
 
     @property
     def format(self) -> str | None:
@@ -66,6 +70,8 @@ class Placeholder:
             self.surroundings,
             company_wide=tag.company_wide,
             totals=tag.totals,
+            inside=self.inside,
+            encloses=self.encloses,
         )
 
     @property
@@ -195,13 +201,20 @@ def _marks(
     for number in range(len(tags.tags)):
         found.setdefault(number, (Surroundings(paragraph=-1 - number), ""))
     marks = []
+    enclosing = {at for n, at in tags.inside.items() if tags.tags[n].text and n not in names}
     for number, tag in enumerate(tags.tags):
         around, paragraph = found[number]
         if number in silent:
             # The words beside a block's tag are what it shows, and no part of what it asks.
             around = Surroundings(headings=around.headings, paragraph=-1 - number)
         written, place = tags.written[number], tags.places[number]
-        marks.append(Placeholder(f"p{number + 1}", written, place, tag, around, paragraph))
+        key, inside = (
+            f"p{number + 1}",
+            f"p{tags.inside[number] + 1}" if number in tags.inside else None,
+        )
+        marks.append(
+            Placeholder(key, written, place, tag, around, paragraph, inside, number in enclosing)
+        )
     return marks, list(found)
 
 

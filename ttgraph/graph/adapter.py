@@ -17,7 +17,7 @@ from ttgraph.context import Scope, Spent, carrying_on
 from ttgraph.documents import describe_values, within_limit
 from ttgraph.errors import RunError
 from ttgraph.graph.arguments import Model, Place, Tools, open_services
-from ttgraph.graph.build import wire_inner
+from ttgraph.graph.build import inner_graph
 from ttgraph.graph.chain import Chain
 from ttgraph.graph.descent import descend
 from ttgraph.graph.shapes import data_of, table_of, tag_of, wording_of
@@ -203,8 +203,7 @@ class StageAdapter:
             "detection": None,
             "memories": plain(Memories(facts, scope.shared.memories)),
         }
-        graph = services.part("inner graph", lambda: wire_inner(services))
-        ended = descend(graph, scope, state, run.text, given)
+        ended = descend(inner_graph(services), scope, state, run.text, given)
         filled = next((item.filled for item in items_of(ended).values()), None)
         if filled is None or filled.result is None:
             raise RunError(filled.error if filled else (ended["outcome"] or {})["text"])

@@ -72,7 +72,7 @@ class Agent:
         **more: Any,
     ) -> None:
         self._services = open_services(data, semantics, model, home, tools, settings, more, stages)
-        self._graph = wire(self._services)
+        self._graph = wire(self._services, shown=False)
         self._turns: WeakValueDictionary[tuple[str, str], threading.Lock] = WeakValueDictionary()
         self._turns_guard = threading.Lock()
 

@@ -1,6 +1,6 @@
 """The wiring.
 
-                                                               ┌⇄ a stage → (all this again)
+                                                               ┌⇄ each, a stage → (all this again)
 START → track_intent → detect_state → inject_memory ─┬→ plan → dispatch ⇄ sql → chart → document ─┐
              ↑                                       ├→ act ⇄ tools ──────────────────────────────┤
              │                                       └→ reply ────────────────────────────────────┤
@@ -22,6 +22,7 @@ from ttgraph.graph.descent import Graph, descend, stopping_inside
 from ttgraph.graph.keys import Keys
 from ttgraph.graph.work import perform
 from ttgraph.nodes import (
+    EACH,
     NODES,
     Branch,
     BuiltIn,
@@ -34,9 +35,9 @@ from ttgraph.nodes import (
     branches,
     built_in,
     can_interrupt,
+    each_node,
     ending,
     in_snapshot,
-    items_of,
     ready_for_a_stage,
     stage_node,
     start_run,
@@ -48,6 +49,8 @@ RAISE_ERRORS = "ttgraph_raise_errors"
 
 _ENDS = ["clarify", "remember"]
 _Builder = StateGraph[Any, Any, Any, Any]
+_Descending = Callable[[Graph], Any]
+"""Makes a node that runs a graph below itself."""
 
 
 def wire(
@@ -55,8 +58,13 @@ def wire(
     checkpointer: Checkpointer = None,
     keys: Keys | None = None,
     only_stage: str = "",
+    *,
+    shown: bool = True,
 ) -> Graph:
-    """The graph. With `only_stage`, every message goes to that stage."""
+    """The graph. With `only_stage`, every message goes to that stage.
+
+    Unless it may be `shown`, as in Studio, the graph that frames run is not built until one does.
+    """
     keys = keys or Keys()
     graph: _Builder = StateGraph(
         State, Context, input_schema=keys.input_schema, output_schema=keys.output_schema
@@ -72,44 +80,52 @@ def wire(
 
     graph.add_node("track_intent", start, input_schema=keys.state_schema)
     graph.add_node("remember", end)
-    inner = wire_inner(services) if services.stages else None
-    _add_the_rest(graph, services, lambda own: _stage_node(own, inner, services))
-    compiled = graph.compile(checkpointer, name="ttgraph")
-    return stopping_inside(compiled)
+    if shown:
+        # LangGraph looks for a subgraph in a node's closure, to draw it and to show its state.
+        inner = inner_graph(services)
+        _add_the_rest(
+            graph, services, lambda node: lambda state, config: node(inner)(state, config)
+        )
+    else:
+        _add_the_rest(graph, services, partial(_on_first_use, services))
+    return stopping_inside(graph.compile(checkpointer, name="ttgraph"))
 
 
-def wire_inner(services: Services) -> Graph:
+def inner_graph(services: Services) -> Graph:
     """The graph as a frame runs it: it starts from a whole state, and gives one back."""
+    return services.part("inner graph", lambda: _wire_inner(services))
+
+
+def _on_first_use(services: Services, node: _Descending) -> Any:
+    return lambda state, config: node(inner_graph(services))(state, config)
+
+
+def _wire_inner(services: Services) -> Graph:
     graph: _Builder = StateGraph(State, Context)
     remember = NODES["remember"]
     graph.add_node("track_intent", lambda state: start_run(state, services))
     graph.add_node("remember", lambda state: remember(state, services))
-    # LangGraph draws a graph that it finds in a node's closure, and would draw this one for ever.
-    itself: list[Graph] = []
-
-    def node_of(own: Stage) -> Any:
-        return lambda state, config: _stage_node(own, itself[0], services)(state, config)
-
-    _add_the_rest(graph, services, node_of)
-    itself.append(graph.compile(name="ttgraph"))
-    return itself[0]
+    _add_the_rest(graph, services, partial(_on_first_use, services))
+    return graph.compile(name="ttgraph")
 
 
-def _add_the_rest(graph: _Builder, services: Services, node_of: Callable[[Stage], Any]) -> None:
+def _add_the_rest(
+    graph: _Builder, services: Services, descending: Callable[[_Descending], Any]
+) -> None:
     sql, clarify = NODES["sql"], NODES["clarify"]
     graph.add_node("sql", lambda branch: _traced(sql, branch, services), input_schema=Branch)
     graph.add_node("clarify", lambda state: clarify(state, services))
     for name, node in NODES.items():
         if name not in graph.nodes:
             graph.add_node(name, _step(node, services))
+    graph.add_node(EACH, descending(partial(_each_node, services)))
     for name, ours in built_in(services).items():
-        work = partial(_built_in, ours, services)
-        graph.add_node(name, _step(partial(stage_node, name, work), services))
+        graph.add_node(name, descending(partial(_built_in, ours, services)))
     for name, own in services.stages.items():
         if name in graph.nodes:
             raise InputError(f"ttgraph uses the name {name!r}.", "Rename the stage.")
-        graph.add_node(name, node_of(own))
-    stages = [*built_in(services), *services.stages]
+        graph.add_node(name, descending(partial(_stage_node, own, services)))
+    stages = [EACH, *built_in(services), *services.stages]
 
     graph.add_edge(START, "track_intent")
     graph.add_edge("track_intent", "detect_state")
@@ -117,7 +133,9 @@ def _add_the_rest(graph: _Builder, services: Services, node_of: Callable[[Stage]
     graph.add_conditional_edges("inject_memory", _by_intent, ["plan", "act", "reply", *_ENDS])
     graph.add_conditional_edges("plan", _then("dispatch"), ["dispatch", *_ENDS])
     graph.add_conditional_edges(
-        "dispatch", _next_wave, ["sql", *stages, "review", "chart", "remember"]
+        "dispatch",
+        lambda state: _next_wave(state, services),
+        ["sql", *stages, "review", "chart", "remember"],
     )
     for name in ("sql", *stages):
         graph.add_edge(name, "dispatch")
@@ -142,15 +160,15 @@ def _after_act(state: State) -> str:
     return _then("tools" if state["run"]["intent"] == "tool" else "plan")(state)
 
 
-def _next_wave(state: State) -> str | list[Send]:
+def _next_wave(state: State, services: Services) -> str | list[Send]:
     if state["outcome"]:
         return "remember"
     if state["wave"]:
-        return branches(state)
+        return branches(state, services)
     if not all(item["filled"] for item in state["placeholders"].values()):
-        return ready_for_a_stage(items_of(state))[0].stage
-    if (state["run"].get("above") or {}).get("rows_only"):
-        return "remember"
+        return next((item.stage for item in ready_for_a_stage(state)), EACH)
+    if above := state["run"].get("above"):
+        return "remember" if above["rows_only"] else "chart"
     return "review" if (state["job"] or {})["review"] else "chart"
 
 
@@ -168,18 +186,19 @@ def _then(node: str) -> Callable[[State], str]:
     return route
 
 
-def _stage_node(own: Stage, inner: Graph | None, services: Services) -> Any:
-    def run(state: State, config: RunnableConfig) -> Any:
-        assert inner
-        node = partial(stage_node, own.name, partial(perform, own, inner))
-        return _step(node, services)(state, config)
-
-    return run
+def _each_node(services: Services, inner: Graph) -> Any:
+    return _step(partial(each_node, partial(descend, inner)), services)
 
 
-def _built_in(ours: BuiltIn, services: Services, call: Call) -> Filled:
-    inner = services.part("inner graph", partial(wire_inner, services))
-    return ours.perform(call, partial(descend, inner))
+def _stage_node(own: Stage, services: Services, inner: Graph) -> Any:
+    return _step(partial(stage_node, own.name, partial(perform, own, inner)), services)
+
+
+def _built_in(ours: BuiltIn, services: Services, inner: Graph) -> Any:
+    def work(call: Call) -> Filled:
+        return ours.perform(call, partial(descend, inner))
+
+    return _step(partial(stage_node, ours.name, work), services)
 
 
 def _step(node: Node, services: Services) -> Any:

@@ -19,15 +19,18 @@ Graph = CompiledStateGraph[Any, Any, Any, Any]
 _STOPS = "ttgraph_stops"
 
 
-def descend(graph: Graph, scope: Scope, state: State, text: str, given: Descent) -> State:
+def descend(
+    graph: Graph, scope: Scope, state: State, text: str, given: Descent, more: State | None = None
+) -> State:
     """Run `graph` for `text` below the frame of `scope`, which gets its frames and prompts.
 
     `state` is that of the run which `scope` belongs to. A limit that the child reaches is raised.
+    `more` is what else the child starts with.
     """
     with lent(scope) as (turn, spent, frames, records):
         results = {**scope.shared.results, **scope.results}
         above = replace(given, frame=scope.frame, spent=spent, results=results)
-        start = _start(state, scope.shared.history, text, above) | {"turn": turn}
+        start = _start(state, scope.shared.history, text, above) | (more or {}) | {"turn": turn}
         stops = ensure_config()["configurable"].get(_STOPS, {})
         # Each level takes a few dozen Python frames, and the depth limit is ours to set.
         ended = cast(State, on_a_new_stack(lambda: graph.invoke(start, **stops)))

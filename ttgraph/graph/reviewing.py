@@ -16,7 +16,7 @@ from ttgraph.nodes import (
     items_of,
     outcomes_of,
     read_again,
-    try_once,
+    run_again,
     typed,
     withdraw,
 )
@@ -97,10 +97,6 @@ class Review:
         return found | {key: Standing(key) for key, item in self._items.items() if item.stage}
 
     def _run_the_rest(self) -> None:
-        items = self._items
-        for place, (key, item) in enumerate(items.items()):
+        for key, item in self._items.items():
             if item.filled is None:
-                waited = {other: items[other].filled for other in item.waits_for}
-                answers = {k: f.result for k, f in waited.items() if f and f.result}
-                earlier = list(items.values())[:place]
-                items[key] = try_once(item, self._job, self._ladder, None, earlier, answers)
+                self._items[key] = run_again(item, self._items, self._state, self._services)

@@ -45,7 +45,17 @@ class Work:
     @property
     def period(self) -> Period | None:
         """The report's period: its `start`, and its `end`, which is exclusive."""
-        return self._call.job.occasion.period
+        return self._call.place[1].period
+
+    @property
+    def row(self) -> dict[str, Any]:
+        """Inside `each`: the first column of each section's current row, by its heading."""
+        rows, row = self._call.rows, self._call.row
+        return (
+            dict(zip((f.label for f in rows.fields), row.names, strict=True))
+            if rows and row
+            else {}
+        )
 
     @property
     def params(self) -> dict[str, Any]:
@@ -65,10 +75,11 @@ class Work:
         if not isinstance(question, str):
             raise InputError(f"The question is a {type(question).__name__}.", "Give it as text.")
         call = self._call
-        request, occasion = call.item.request, call.job.occasion
+        request, (rows, occasion) = call.item.request, call.place
         given = Descent(
             occasion=replace(occasion, each=()) if request.company_wide else occasion,
             surroundings=_labels(request.surroundings),
+            rows=rows,
             locked=call.job.locked,
             values=dict(call.scope.shared.values),
         )

@@ -6,6 +6,8 @@ from .carried import Carried as Carried
 from .carried import carried_by as carried_by
 from .clarify import can_interrupt as can_interrupt
 from .dispatch import branches as branches
+from .each import EACH as EACH
+from .each import each_node as each_node
 from .inject_memory import occasion_of as occasion_of
 from .inject_memory import recall as recall
 from .messages import history as history
@@ -26,6 +28,7 @@ from .review import item_under as item_under
 from .review import outcomes_of as outcomes_of
 from .review import read_again as read_again
 from .review import withdraw as withdraw
+from .scopes import descent_of as descent_of
 from .scopes import folded as folded
 from .scopes import prompts_of as prompts_of
 from .services import Services as Services
@@ -33,7 +36,7 @@ from .services import Unset as Unset
 from .snapshots import in_snapshot as in_snapshot
 from .sql import Branch as Branch
 from .sql import failed as failed
-from .sql import try_once as try_once
+from .sql import run_again as run_again
 from .stage import ready_for_a_stage as ready_for_a_stage
 from .stage import stage_node as stage_node
 from .stage_routes import asked_by_a_stage as asked_by_a_stage

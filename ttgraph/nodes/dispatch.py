@@ -12,7 +12,8 @@ from ttgraph.context import Frame
 from ttgraph.language import say
 from ttgraph.nodes.one_state import expect, from_one_state
 from ttgraph.nodes.progress import report_progress
-from ttgraph.nodes.scopes import check_run, next_frame, results_for
+from ttgraph.nodes.rows import rows_of
+from ttgraph.nodes.scopes import check_run, descent_of, next_frame, results_for
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.sql import Branch, failed
 from ttgraph.nodes.state import Data, Item, Job, State, items_of, plain, typed, updates
@@ -26,17 +27,19 @@ def dispatch(state: State, services: Services) -> State:
     changed = _fail_with_their_antecedents(items, job)
     frames: list[Frame] = []
     known = {frame["id"]: frame for frame in state["frames"]}
+    here = descent_of(state).section
     for item in items.values():
-        if not (item.filled or item.stage) and all(items[key].filled for key in item.waits_for):
+        if item.is_ready(items, here) and not item.stage:
             # Each repair is a child of the try before it.
             parent = typed(Frame, known[item.frame]) if item.frame and item.attempts else None
             frames.append(_frame(item, parent, state["run"], state["turn"] + len(frames)))
             changed.append(replace(item, frame=frames[-1].id))
     if frames:
         expect(items, job, services.ladder_of(state))
-    elif all(item.filled for item in items.values()):
+    elif not here and all(item.filled for item in items.values()):
         changed += from_one_state(items, job, state, services)
-    report_progress("sql", sum(bool(item.filled) for item in items.values()), len(items))
+    if not here:
+        report_progress("sql", sum(bool(item.filled) for item in items.values()), len(items))
     update: State = {"placeholders": updates(*changed), "wave": [plain(f) for f in frames]}
     if frames:
         check_run(state, services, frames)
@@ -44,22 +47,25 @@ def dispatch(state: State, services: Services) -> State:
     return update
 
 
-def branches(state: State) -> list[Send]:
+def branches(state: State, services: Services) -> list[Send]:
     """One `Send` for each frame of the wave."""
     items = state["placeholders"]
     keys = list(items)
     by_frame = {item["frame"]: position for position, item in enumerate(items.values())}
-    sends = []
+    sends, most = [], services.settings.documents.max_table_rows
+    known = items_of(state) if descent_of(state).section else {}
     for frame in state["wave"]:
         position = by_frame[frame["id"]]
         item = items[keys[position]]
         earlier = keys[max(0, position - LOOK_BACK) : position] if item["query"] is None else []
+        rows = rows_of(known[keys[position]], known, most) if known else None
         branch: Branch = {
             "frame": frame,
             "item": item,
             "earlier": [{**items[key], "filled": None, "baseline": None} for key in earlier],
             "answers": {key: items[key]["filled"]["result"] for key in item["waits_for"]},
             "results": _results_for(item, items) if item["query"] is None else {},
+            "rows": plain(rows) if rows else None,
             "context": _context_for(state, item),
         }
         sends.append(Send("sql", branch))

@@ -1,10 +1,12 @@
 """Write the paragraphs, then the report or the answer."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ttgraph.context import Frame
 from ttgraph.documents import (
+    Filled,
     Template,
     advice_of,
     describe,
@@ -18,10 +20,19 @@ from ttgraph.errors import StoreError
 from ttgraph.language import say
 from ttgraph.nodes.journal import ReplyJournal
 from ttgraph.nodes.progress import report_progress
-from ttgraph.nodes.scopes import closing_frame, open_scope, opened, shared_context, so_far
+from ttgraph.nodes.scopes import (
+    closing_frame,
+    descent_of,
+    open_scope,
+    opened,
+    own_items,
+    shared_context,
+    so_far,
+    with_frame,
+)
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.sql import failed
-from ttgraph.nodes.state import Item, Job, Run, State, ending, items_of, typed, updates
+from ttgraph.nodes.state import Item, Job, Run, State, ending, typed, updates
 from ttgraph.queries import LockFile
 from ttgraph.reading import Request
 from ttgraph.sources import Result
@@ -29,17 +40,24 @@ from ttgraph.storage import write_atomically
 
 
 def document(state: State, services: Services) -> State:
-    job, items = typed(Job, state["job"]), items_of(state)
+    job, items = typed(Job, state["job"]), own_items(state)
+    in_a_section = bool(descent_of(state).section)
     report_progress("document")
     template = None
     if job.template:
         template = load_template(Path(job.template), services.settings.documents)
-    unsaved = _keep_queries(state, job, items, template, services) if template else ()
+    unsaved = (
+        _keep_queries(state, job, items, template, services)
+        if template and not in_a_section
+        else ()
+    )
     update, before = State(), dict(items)
     if frame := closing_frame(state, services, "document", after="chart"):
         update = opened(frame)
         _write_paragraphs(items, template, frame, state, update, services)
-    if template:
+    if in_a_section:
+        update |= ending("answered", "")
+    elif template:
         update |= _report(items, job, template, unsaved, services)
     else:
         [item] = items.values()
@@ -78,28 +96,23 @@ def _write_paragraphs(
     around = {p.key: p.paragraph for p in template.placeholders} if template else {}
     # A review writes no document, and a locked run must print only what can be foreseen.
     rewords = services.settings.prose.reword and not job.locked and (job.outs or not template)
-    for key, item in items.items():
-        filled = item.filled
+
+    def written(item: Item, filled: Filled, path: str) -> Filled:
         if (
-            not filled
-            or not filled.result
+            not filled.result
             or filled.text
             or kind_of(item.request, item.query, filled.result) != "text"
         ):
-            continue
-        sql, scope = item.query.sql if item.query else "", None
+            return filled
+        key, sql, scope = item.request.key, item.query.sql if item.query else "", None
         if rewords and services.model:
-            sibling = replace(frame, id=f"{frame.id}:{key}", turn=update["turn"] + 1)
+            sibling = replace(frame, id=f"{frame.id}:{key}{path}", turn=update["turn"] + 1)
             sibling = replace(sibling, label=item.request.text[:100])
             results = {item.request.text: filled.reading} if filled.reading else {}
             shared = shared_context(state, results=results)
-            scope = open_scope(
-                sibling,
-                so_far(state, update),
-                services,
-                shared,
-                ReplyJournal.of(job, services.home),
-            )
+            journal = ReplyJournal.of(job, services.home)
+            scope = open_scope(sibling, so_far(state, update), services, shared, journal)
+        baseline = (item.baseline or {}).get(path) if path else item.baseline
         paragraph = describe(
             "" if item.follows or sql == item.request.text else item.request.text,
             filled.result,
@@ -108,17 +121,18 @@ def _write_paragraphs(
             context=around.get(key, ""),
             period=filled.period,
             last_day=filled.last_day,
-            baseline=typed(Result, item.baseline) if item.baseline else None,
+            baseline=typed(Result, baseline) if baseline else None,
             scope=scope,
             sql=sql,
             settings=services.settings.prose,
         )
-        items[key] = replace(item, filled=replace(filled, text=paragraph.text), baseline=None)
         if scope:
-            more = opened(scope.frame, scope)
-            update["frames"] += more["frames"]
-            update["prompts"] += more["prompts"]
-            update["turn"] = more["turn"]
+            update.update(with_frame(update, scope))
+        return replace(filled, text=paragraph.text)
+
+    for key, item in items.items():
+        if item.filled and (new := item.filled.changed(partial(written, item))) is not item.filled:
+            items[key] = replace(item, filled=new, baseline=None)
 
 
 def _report(

@@ -8,7 +8,7 @@ from typing import Any
 from ttgraph.errors import QueryError
 from ttgraph.execution import say
 from ttgraph.nodes.services import Services
-from ttgraph.nodes.sql import execution_of, try_once
+from ttgraph.nodes.sql import execution_of, run_again
 from ttgraph.nodes.state import Item, Job, State
 from ttgraph.plans import Query, bind
 from ttgraph.queries import Ladder
@@ -21,7 +21,7 @@ def expect(items: Mapping[str, Item], job: Job, ladder: Ladder) -> None:
     execution_of(ladder).expect(
         (item.query, _known_values(item.query, job, answers))
         for item in items.values()
-        if item.query and not item.filled
+        if item.query and not (item.filled or item.request.inside)
     )
 
 
@@ -37,8 +37,7 @@ def from_one_state(
         }
         expect(items | changed, job, ladder)
         for key, item in changed.items():
-            answers = _results(items[other] for other in item.waits_for)
-            items[key] = changed[key] = try_once(item, job, ladder, None, answers=answers)
+            items[key] = changed[key] = run_again(item, items, state, services)
     if _is_mixed(items):
         for key, item in changed.items():
             if item.filled:

@@ -28,6 +28,9 @@ QUESTION = "question"
 
 
 def plan(state: State, services: Services) -> State:
+    if descent_of(state).section:
+        # A template is read as a whole, for a placeholder may lean on any before it.
+        return {}
     run, facts = typed(Run, state["run"]), state["memories"]["facts"]
     occasion = descent_of(state).occasion or occasion_of(run.as_of, facts, services)
     occasion = replace(occasion, within=run.within)
@@ -71,7 +74,7 @@ def _request(run: Run, above: Descent, services: Services) -> tuple[str, Request
     if above.request:
         return *of_placeholder(above.request, services), above.request.text
     kind: Kind | None = "chart" if run.intent == "chart" else None
-    request = Request(QUESTION, run.text, kind, surroundings=above.surroundings)
+    request = Request(QUESTION, run.text, kind, surroundings=above.surroundings, rows=above.rows)
     if not run.stage:
         return "", replace(request, text=without_preamble(run.text)), ""
     name, said = by_label(run.text, services) or (run.stage, run.text)

@@ -16,7 +16,7 @@ from ttgraph.context import (
 from ttgraph.documents import Filled
 from ttgraph.nodes.messages import history
 from ttgraph.nodes.services import Services
-from ttgraph.nodes.state import Descent, Item, State, plain, typed
+from ttgraph.nodes.state import Descent, Item, State, items_of, plain, typed
 
 _AT_THE_TOP = Descent()
 _LAST_ANSWER = "last answer"
@@ -26,6 +26,12 @@ def descent_of(state: State) -> Descent:
     """What this run got from the frame that started it."""
     above = state.get("run", {}).get("above")
     return typed(Descent, above) if above else _AT_THE_TOP
+
+
+def own_items(state: State) -> dict[str, Item]:
+    """The requests that this run shows. A section's run also holds those that they build on."""
+    section = descent_of(state).section
+    return {k: i for k, i in items_of(state).items() if section in (None, i.request.inside)}
 
 
 def next_frame(state: State, stage: str, parent: Frame | None = None, label: str = "") -> Frame:
@@ -64,6 +70,13 @@ def opened(frame: Frame, scope: Scope | None = None) -> State:
         "turn": max(each.turn for each in frames),
         "depth": frame.depth,
     }
+
+
+def with_frame(update: State, scope: Scope) -> State:
+    """`update` with the frame of `scope`, and all that was opened below it."""
+    more = opened(scope.frame, scope)
+    frames, prompts = update["frames"] + more["frames"], update["prompts"] + more["prompts"]
+    return update | more | {"frames": frames, "prompts": prompts}
 
 
 def so_far(state: State, update: State) -> State:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from typing_extensions import TypedDict
@@ -30,13 +31,14 @@ from ttgraph.language import say
 from ttgraph.logs import get_logger
 from ttgraph.nodes.journal import ReplyJournal
 from ttgraph.nodes.progress import report_progress
+from ttgraph.nodes.rows import Rows, answered, rows_of
 from ttgraph.nodes.scopes import open_scope, prompts_of, shared_context
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Data, Item, Job, State, plain, typed, updates
 from ttgraph.nodes.within import as_limited
 from ttgraph.plans import Declined, Query, bind, read_back
 from ttgraph.queries import Attempt, Ladder
-from ttgraph.sources import Result
+from ttgraph.sources import Result, is_sql
 
 _log = get_logger(__name__)
 
@@ -52,6 +54,8 @@ class Branch(TypedDict):
     """The results that it waits for."""
     results: dict[str, str]
     """The same, folded, if the model may need them."""
+    rows: Data | None
+    """Inside a section, the rows that it is asked for."""
     context: State
 
 
@@ -67,13 +71,20 @@ def sql(branch: Branch, services: Services) -> State:
         frame, journal = typed(Frame, branch["frame"]), ReplyJournal.of(job, services.home)
         shared = shared_context(context, same_subject_only=True, results=branch["results"])
         scope = open_scope(frame, context, services, shared, journal)
-    item = try_once(item, job, ladder, scope, earlier, answers)
-    if filled := item.filled:
-        if kind_of(item.request, filled.query, filled.result) != "value":
-            filled = with_periods(filled, job.occasion, services.formatter(job.language))
-            item = replace(item, filled=filled)
+    rows = typed(Rows, branch["rows"]) if branch["rows"] else None
+    item = try_once(item, job, ladder, scope, earlier, answers, rows)
+    if item.filled:
+        item = replace(item, filled=item.filled.changed(partial(_dated, item, job, services)))
         report_progress("placeholder", text=item.request.text)
     return {"placeholders": updates(item), "prompts": prompts_of(scope)}
+
+
+def _dated(item: Item, job: Job, services: Services, filled: Filled, _path: str) -> Filled:
+    if kind_of(item.request, filled.query, filled.result) == "value":
+        return filled
+    # In a row that is a month, that month is the period.
+    occasion = replace(job.occasion, period=filled.period or job.occasion.period)
+    return with_periods(filled, occasion, services.formatter(job.language))
 
 
 def try_once(
@@ -83,6 +94,7 @@ def try_once(
     scope: Scope | None,
     earlier: Sequence[Item] = (),
     answers: Mapping[str, Result] = {},
+    rows: Rows | None = None,
 ) -> Item:
     """`item` filled, failed, or with one more failed attempt for the model to repair."""
     outcome: Query | Declined | Attempt | None = item.query or item.declined
@@ -93,7 +105,7 @@ def try_once(
         if isinstance(outcome, Query):
             item = replace(item, query=outcome, declined=None if scope is None else item.declined)
             try:
-                return _run(item, outcome, job, ladder, answers)
+                return _run_for(rows, item, outcome, job, ladder, answers)
             except QueryError as error:
                 if scope is None or outcome.source != "model":
                     raise
@@ -107,6 +119,15 @@ def try_once(
             return item
         return failed(item, say(job.language, "gave_up", tries=len(attempts), error=outcome.error))
     return failed(item, _why(outcome) if isinstance(outcome, Declined) else "")
+
+
+def run_again(item: Item, items: Mapping[str, Item], state: State, services: Services) -> Item:
+    """One try outside the graph's waves, and with no model."""
+    waited = {key: items[key].filled for key in item.waits_for}
+    answers = {key: each.result for key, each in waited.items() if each and each.result}
+    rows = rows_of(item, items, services.settings.documents.max_table_rows)
+    job, ladder = typed(Job, state["job"]), services.ladder_of(state)
+    return try_once(item, job, ladder, None, (), answers, rows)
 
 
 def _broke(item: Item, error: TTGraphError) -> Item:
@@ -130,6 +151,28 @@ def failed(item: Item, error: str, warnings: tuple[str, ...] = ()) -> Item:
 
 def execution_of(ladder: Ladder) -> Execution:
     return Execution.of(ladder.source, ladder.definitions, ladder.settings)
+
+
+def _run_for(
+    rows: Rows | None,
+    item: Item,
+    query: Query,
+    job: Job,
+    ladder: Ladder,
+    answers: Mapping[str, Result],
+) -> Item:
+    def ask(item: Item, query: Query, answers: Mapping[str, Result]) -> Item:
+        return _run(item, query, job, ladder, answers)
+
+    if rows and rows.matter_to(query):
+        return answered(item, query, rows, answers, ask, job, ladder.source.dialect)
+    request = item.request
+    if rows and not (
+        query.plan or request.company_wide or is_sql(request.text, ladder.source.catalog)
+    ):
+        # SQL that a person gave for these words would show one figure under every row.
+        raise QueryError(say(job.language, "not_for_each_row"))
+    return ask(item, query, answers)
 
 
 def _run(

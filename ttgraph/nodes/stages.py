@@ -3,15 +3,20 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ttgraph.context import Scope
 from ttgraph.documents import Filled, Mistake, read_tag
-from ttgraph.errors import InputError
-from ttgraph.nodes.state import Descent, Item, Job, State
+from ttgraph.errors import InputError, QueryError
+from ttgraph.nodes.rows import Row, Rows
+from ttgraph.nodes.state import Data, Descent, Item, Job, State, items_of
+from ttgraph.plans import Occasion
+from ttgraph.semantics import Refusal
 
 if TYPE_CHECKING:
     from ttgraph.nodes.services import Services
+    from ttgraph.queries import Sections
 
 _NAME = re.compile(r"[^\W\d]\w{0,39}")
 _ROUTES = ("report", "question", "chart", "tool", "remember", "chat", "overview")
@@ -51,13 +56,40 @@ class Call:
     """The stage's frame."""
     state: State
     services: "Services"
+    rows: Rows | None = None
+    """Inside a section, the rows that it is asked for. A built-in stage answers for all at once."""
+    row: Row | None = None
+    """The one of them that a host's stage is called for."""
+
+    @property
+    def sections(self) -> "Sections":
+        """What those rows stand for. Raises `Refusal` if that is not known."""
+        known = [
+            (item.request, item.query or item.declined) for item in items_of(self.state).values()
+        ]
+        return self.services.ladder_of(self.state).sections(self.item.request, known)
+
+    @cached_property
+    def place(self) -> tuple[tuple[Data, ...], Occasion]:
+        """`Request.rows` and the occasion, for the questions that the stage asks."""
+        if self.row is None:
+            return self.item.request.rows, self.job.occasion
+        try:
+            return self.sections.of_one(self.job.occasion, self.row.value)
+        except Refusal as refusal:
+            raise QueryError(refusal.reason) from None
 
 
 Perform = Callable[[Call], Filled]
 """Does a stage's work. A `TTGraphError` that it raises becomes the request's failure."""
 
-Descend = Callable[[Scope, State, str, Descent], State]
-"""Runs the whole graph for a task, below a frame of the run that has this state."""
+
+class Descend(Protocol):
+    """Runs the whole graph for a task, below a frame of the run that has this state."""
+
+    def __call__(
+        self, scope: Scope, state: State, text: str, given: Descent, more: State | None = None
+    ) -> State: ...
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ The state holds plain data alone, so that any checkpointer can store it and Stud
 """
 
 import operator
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Annotated, Any, Literal, NotRequired
@@ -81,6 +82,10 @@ class Descent:
     goes_on: bool = False
     """Whether the history is of the same subject, whatever the detector would say."""
     task_type: str = ""
+    section: str | None = None
+    """The key of the `each` whose requests the run answers. It starts with them planned."""
+    rows: tuple[Data, ...] = ()
+    """For a stage inside a section: its row, as in `Request.rows`."""
 
 
 @dataclass(frozen=True)
@@ -160,11 +165,17 @@ class Item:
     replaces: str | None = None
     """The SQL that a reviewer saw before it, which tells their change from someone else's."""
     baseline: Data | None = None
-    """For a paragraph: the `Result` of the same query in the period before."""
+    """For a paragraph: the `Result` of the same query in the period before, or one for
+    each path of `Filled.by_row`."""
     stage: str = ""
     """The stage that answers it in place of `sql`."""
     said: str = ""
     """For a built-in stage: the whole wording, of which the request keeps the subject."""
+
+    def is_ready(self, items: Mapping[str, "Item"], section: str | None) -> bool:
+        """Whether the run that answers `section`, or None for the top, can take it up now."""
+        is_open = not self.filled and self.request.inside == section
+        return is_open and all(items[key].filled for key in self.waits_for)
 
     @property
     def failed(self) -> bool:

@@ -93,10 +93,10 @@ def _start_below(state: State, services: Services) -> dict[str, Any]:
     """A frame's smaller task. It came with the context of the run above it."""
     run, above = typed(Run, state["run"]), descent_of(state)
     fresh: dict[str, Any] = {"depth": above.frame.depth if above.frame else 0, "wave": []}
-    fresh |= dict.fromkeys(("job", "loop", "outcome"))
+    fresh |= {"job": state.get("job"), "loop": None, "outcome": None}
     try:
         run = replace(run, text=_unfenced(run.text), intent="question")
-        run = run if above.request else _by_words(run, Carried(), services)
+        run = run if above.request or above.section else _by_words(run, Carried(), services)
     except TTGraphError as error:
         fresh |= ending("failed", str(error))
     return fresh | {"run": plain(run)}

@@ -55,6 +55,7 @@ from .binding import inline as inline
 from .binding import over_metrics as over_metrics
 from .binding import read_back as read_back
 from .compiler import compile_plan as compile_plan
+from .conditions import holds_at_zero as holds_at_zero
 from .days import period_of as period_of
 from .fields import other_names as other_names
 from .labels import Labels as Labels
@@ -62,6 +63,7 @@ from .leaves import home_of as home_of
 from .metrics_sql.queries import read_metrics_sql as read_metrics_sql
 from .metrics_sql.recognising import is_metrics_sql as is_metrics_sql
 from .metrics_sql.writing import metrics_sql_of as metrics_sql_of
+from .output import usual_order as usual_order
 from .parts import Malformed as Malformed
 from .parts import Part as Part
 from .parts import rewrite as rewrite
@@ -80,3 +82,4 @@ from .terms import unit_size as unit_size
 from .traits import Traits as Traits
 from .traits import traits_of as traits_of
 from .version1 import upgrade as upgrade
+from .days import bucket_period as bucket_period

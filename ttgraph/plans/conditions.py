@@ -43,7 +43,7 @@ def simple(each: Simple, sql: Callable[[Any], exp.Expr], dialect: Dialect) -> ex
     match each:
         case a.Compare(_, op, right):
             return _COMPARISONS[op][0](this=node, expression=wrapped(sql(right)))
-        case a.In(_, (only,)):
+        case a.In(_, (only,)) if getattr(only, "splits", None) is None:
             return exp.EQ(this=node, expression=sql(only))
         case a.In(_, values):
             return exp.In(this=node, expressions=[sql(value) for value in values])

@@ -9,6 +9,7 @@ from ttgraph.plans import algebra as a
 from ttgraph.plans.moves import moved, open_edges, plainest
 from ttgraph.plans.query import Binding, Occasion
 from ttgraph.semantics import Ambiguity
+from ttgraph.sources import Grain
 
 TimeStep = a.Shift | a.ToDate | a.Trailing | a.Before | a.FirstDay
 TODAY = a.Span(phrase="today")
@@ -117,3 +118,9 @@ def period_of(plan: a.Plan, measure: a.Measure, occasion: Occasion) -> Period | 
         return days.period(occasion) if days and not open_edges(days.moves) else None
     except Ambiguity:
         return None
+
+
+def bucket_period(value: object, grain: Grain, occasion: Occasion) -> Period:
+    """The days of the bucket that a result names by its label or its first day."""
+    start = occasion.fiscal_year_start
+    return Period.around(parse_period(str(value), occasion.as_of, start).start, grain, start)

@@ -20,7 +20,7 @@ Output = tuple[exp.Select, list[exp.Expr]]
 def measured(tables: Tables, plan: a.Plan, root: Context) -> Output:
     """The query with no columns yet, and the expression of each column."""
     terms = tables.statement.terms
-    order = plan.order or _usual_order(terms.schema, plan)
+    order = plan.order or usual_order(terms.schema, plan)
     sorts = [each.by for each in order if isinstance(each.by, a.Measure)]
     measures = list(dict.fromkeys((*plan.measures, *sorts)))
     context = root.regrouped(plan.groups).but(
@@ -58,7 +58,7 @@ def measured(tables: Tables, plan: a.Plan, root: Context) -> Output:
     return _limited(cells.query, plan), [*shown, *([] if level is None else [level])]
 
 
-def _usual_order(schema: Schema, plan: a.Plan) -> tuple[a.Order, ...]:
+def usual_order(schema: Schema, plan: a.Plan) -> tuple[a.Order, ...]:
     for part in walk(plan.keep, past=lambda each: not isinstance(each, a.Measure)):
         if isinstance(part, a.Window) and part.ranks:
             return (*(a.Order(group, descending=False) for group in part.within), *part.order)

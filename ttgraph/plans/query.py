@@ -44,6 +44,11 @@ class Binding:
     """Of a period: further steps to another window of days, as `plans.moves.moved` takes them."""
     whole: str = ""
     """Of a period: `month` or `year`, if the data cannot be cut finer, so that it must not be."""
+    splits: int | None = None
+    """Of an answer in a section: it stands for the values of all the section's rows, and this
+    column of the query's own result says which of them a row is for."""
+    hidden: bool = False
+    """Whether that column is there for nothing else."""
 
 
 @dataclass(frozen=True)

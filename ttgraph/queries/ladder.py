@@ -33,6 +33,7 @@ from ttgraph.settings import SqlSettings
 if TYPE_CHECKING:
     from ttgraph.context import Scope
     from ttgraph.queries.model.rung import ModelRung
+    from ttgraph.queries.sections import Sections
     from ttgraph.reading import Planner
     from ttgraph.sources import Source
 
@@ -118,7 +119,7 @@ class Ladder:
                 waits[request.key] = ()
             else:
                 resolved = self._planning.context(request, walk.earlier(request), occasion)
-                waits[request.key] = resolved.leans_on
+                waits[request.key] = (*resolved.leans_on, *filter(None, [request.inside]))
             walk.settle(request, outcome)
         return waits
 
@@ -151,12 +152,22 @@ class Ladder:
         for other, outcome in earlier:
             walk.settle(other, outcome)
         resolved = self._planning.context(request, walk.earlier(request), occasion)
-        if resolved.leans_on and not attempts:
+        if (resolved.leans_on or request.inside) and not attempts:
             # What it leans on may have a query by now.
             planned = self._plan(request, walk)
             if isinstance(planned, Query) or planned.final:
                 return planned
-        return self._model.answer(request, resolved, occasion, scope, attempts)
+
+        def answer(one: Request, on: Occasion) -> Query | Declined | Attempt:
+            return self._model.answer(one, resolved, on, scope, attempts)
+
+        if request.inside or request.encloses or request.rows:
+            return self._planning.in_sections(request, walk.earlier(request), occasion, answer)
+        return answer(request, occasion)
+
+    def sections(self, request: Request, earlier: Earlier) -> "Sections":
+        """The sections around a request. Raises `Refusal` if their rows are not known."""
+        return self._planning.sections(request, earlier)
 
     def verified(self, query: Query, occasion: Occasion) -> Query:
         """The approved query with the same plan as `query`, or else `query` itself."""
@@ -256,7 +267,7 @@ class Ladder:
         self, request: Request, walk: Walk, locked_only: bool, gaps: Mapping[str, Entry]
     ) -> Query | Declined:
         if self._planning.is_sql(request):
-            return self._planning.typed(request, walk.occasion)
+            return self._planning.typed(request, lambda: walk.earlier(request), walk.occasion)
         if entry := walk.entry(request):
             return walk.query(entry)
         lapsed = walk.lapsed(request)

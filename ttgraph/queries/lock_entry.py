@@ -29,6 +29,7 @@ def sql_digest(sql: str, bindings: Mapping[str, Binding]) -> str:
     where = {
         name: [b.kind, "" if b.kind == "answer" else b.name, b.edge, b.shift, b.column]
         + ([b.moves, b.whole] if b.moves or b.whole else [])
+        + ([] if b.splits is None else [b.splits, b.hidden])
         for name, b in bindings.items()
     }
     return digest(lines, where)

@@ -36,7 +36,8 @@ class Meaning:
 
 def layout(requests: Sequence[Request]) -> str:
     """A digest of the placeholders and all that stands around them."""
-    around = [r.surroundings and vars(r.surroundings) for r in requests]
+    around: list[object] = [r.surroundings and vars(r.surroundings) for r in requests]
+    around += [(r.key, r.inside) for r in requests if r.inside]
     options = [(r.text, r.kind, r.hint, r.limit, r.company_wide, *_totals(r)) for r in requests]
     return digest(options, around)
 
@@ -110,6 +111,10 @@ class Walk:
             resolved = self._resolved(request)
             before = [self.id(self.requests[key]) for key in resolved.leans_on]
             scope = [f"for each {name}" for name in scope_of(request, self.occasion)]
+            if request.inside and not request.company_wide:
+                before.append(self.id(self.requests[request.inside]))
+                scope.append("for each row of its section")
+            scope += ["with requests inside it"] * request.encloses
             context = (*resolved.terms, *scope)
             text = plain_words(request.text)
             words = digest(

@@ -1,9 +1,10 @@
 """The two ways to a query that need neither a store nor a model: a person's SQL, and the reader."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from ttgraph.errors import InputError, QueryError
 from ttgraph.language import language_of
@@ -14,11 +15,13 @@ from ttgraph.semantics import Definitions, Refusal
 from ttgraph.sources import guard
 
 if TYPE_CHECKING:
+    from ttgraph.queries.sections import Sections
     from ttgraph.reading import Planner, Resolved
     from ttgraph.sources import Source
 
 Earlier = Sequence[tuple[Request, Query | Declined | None]]
 """The requests before one, each with its outcome: None while it is left to the model."""
+_Read = TypeVar("_Read")
 
 
 class Planning:
@@ -50,11 +53,15 @@ class Planning:
         named = bindings_for(sql, self.source.dialect)
         return Query(sql, "explicit", {name: known.get(name, b) for name, b in named.items()})
 
-    def typed(self, request: Request, occasion: Occasion) -> Query | Declined:
-        """The query of a request that is SQL. A plan takes the report's scope and its totals."""
+    def typed(self, request: Request, earlier: Callable[[], Earlier], occasion: Occasion) -> Query | Declined:
+        """The query of a request that is SQL. A plan takes the report's scope, row and totals."""
         if not is_metrics_sql(request.text, self.source.catalog):
             return self.given(request.text, occasion)
         query = self._over_metrics(request.text, occasion, {}, totals=bool(request.totals))
+        if request.inside or request.encloses or request.rows:
+            from ttgraph.queries.sections import with_rows
+
+            return self.in_sections(request, earlier(), occasion, lambda one, _: with_rows(query, one))
         limited = restricted(query, request, occasion, self.planner)
         return replace(limited, source="explicit") if isinstance(limited, Query) else limited
 
@@ -80,6 +87,13 @@ class Planning:
     def plan(self, request: Request, earlier: Earlier, occasion: Occasion) -> Query | Declined:
         from ttgraph.reading import plan_in_context
 
+        if request.inside or request.encloses:
+            return self.in_sections(
+                request,
+                earlier,
+                occasion,
+                lambda one, on: plan_in_context(one, earlier, self.planner, on),
+            )
         if request.surroundings is None:
             planned = self.planner.plan(request, occasion)
         else:
@@ -88,11 +102,35 @@ class Planning:
             planned = restricted(planned, request, occasion, self.planner)
         return planned
 
+    def sections(self, request: Request, earlier: Earlier) -> "Sections":
+        """The sections around a request."""
+        from ttgraph.queries.sections import Sections
+
+        return Sections(request, earlier, self.planner)
+
+    def in_sections(
+        self,
+        request: Request,
+        earlier: Earlier,
+        occasion: Occasion,
+        read: Callable[[Request, Occasion], _Read],
+    ) -> _Read | Query | Declined:
+        """The query for all the rows around `request`, of what `read` makes of it for one."""
+        try:
+            sections = self.sections(request, earlier)
+            found = read(*sections.to_read(occasion))
+            return sections.served(found, occasion) if isinstance(found, Query) else found
+        except Refusal as refusal:
+            return Declined.because(refusal)
+
     def context(self, request: Request, earlier: Earlier, occasion: Occasion) -> "Resolved":
         from ttgraph.reading import Resolved, resolve_context
 
         if request.surroundings is None or self.is_sql(request):
             return Resolved(request.text)
+        if request.inside:
+            with suppress(Refusal):
+                request, occasion = self.sections(request, earlier).to_read(occasion)
         return resolve_context(request, earlier, self.planner, occasion)
 
     def as_worded(

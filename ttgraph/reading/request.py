@@ -1,6 +1,7 @@
 """What is asked: a question, or a placeholder with what stands around it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from ttgraph.plans import Kind
 from ttgraph.semantics import Meaning
@@ -45,5 +46,9 @@ class Request:
     """Whether the option `totals` asks for them, as the words "with totals" do."""
     inside: str | None = None
     """The key of the innermost `each` that encloses it."""
+    encloses: bool = False
+    """Whether it is an `each` with requests inside it."""
+    rows: tuple[dict[str, Any], ...] = ()
+    """While it is read: the current row of each section around it, outermost first, as a plan."""
     meanings: tuple[Meaning, ...] = ()
     """What a person or a model has said that some of its words mean."""

@@ -37,6 +37,8 @@ class Field:
     2024-Q2 or 2024, or else each bucket's first day."""
     additive: bool = False
     """Whether its rows may be added up, as sums may and averages may not."""
+    counts: bool = False
+    """In a section: whether it is 0 for a row that has no data, where a sum has no value."""
     of: int | None = None
     """The column that this earlier value, change, share or target belongs to."""
     names: tuple[tuple[str, str], ...] = ()

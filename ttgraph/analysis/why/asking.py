@@ -8,7 +8,7 @@ from ttgraph.context import QUERY_STAGE, Scope
 from ttgraph.documents import Filled
 from ttgraph.errors import QueryError
 from ttgraph.execution import Execution
-from ttgraph.plans import Group, Measure, Occasion, Plan, Query, bind, compile_plan, inline
+from ttgraph.plans import Condition, Group, Measure, Occasion, Plan, Query, bind, compile_plan, inline
 from ttgraph.semantics import LimitedSource, Schema
 from ttgraph.sources import Field, Result, Source
 
@@ -56,6 +56,8 @@ class Asker:
     """Those of the earlier requests that the figure refers to."""
     per: tuple[Group, ...] = ()
     """What tells the rows of the enclosing sections apart."""
+    among: tuple[Condition, ...] = ()
+    """What leaves out the rows that those sections do not show."""
 
     def below(self, stage: str, label: str) -> "Asker":
         return replace(self, scope=self.scope.child(stage, label=label))
@@ -63,7 +65,7 @@ class Asker:
     def ask(self, plan: Plan, about: str) -> Table:
         """`about` labels the query's frame. It may raise Refusal."""
         plan = plan.but(measures=tuple(dict.fromkeys(plan.measures)))
-        whole = plan.but(groups=(*self.per, *plan.groups))
+        whole = plan.but(groups=(*self.per, *plan.groups)).filtered(*self.among)
         query = compile_plan(self.schema, whole, self.occasion, self.language)
         if whole.groups or any(each.kind == "answer" for each in query.bindings.values()):
             sql, result = self._scanned(query, about)

@@ -43,6 +43,14 @@ en:
   gap: "Not filled: {question}: {error}"
   chart_saved: "Chart: {path}"
   leans_on_failure: It refers to "{question}", which failed.
+  unknown_rows: It is not known what a row of "{question}" stands for. Have that select stored columns and aggregates alone, or ask for it in words.
+  not_by_row: It cannot be worked out for each row. {cause} Ask for it in the each line.
+  row_is_a_period: Its row is a period, and it names another.
+  row_is_a_total: Its row is a total, or the rest. Ask for it in the each line, and write its column with a dot.
+  not_for_each_row: Its SQL does not tell the section's rows apart. Ask for it in the each line, or mark it `| company-wide`.
+  not_for_a_stage: A stage cannot be limited to such a row. Repeat over stored values or periods.
+  too_many_rows: It would be asked for more than {most:,} rows. Give the sections a limit, as in `| limit=20`.
+  rows_cut: For all its rows together it gives more than {most:,} rows. Give it or its section a limit, or raise source.max_rows.
   gave_up: "The model gave no working SQL in {tries} tries. The last error: {error}"
   stage_failed: "The stage {stage} failed: {cause}"
   nothing_to_explain: There is no figure to start from. Name one, such as revenue in May.
@@ -112,6 +120,14 @@ zh:
   gap: 未填写：{question}：{error}
   chart_saved: 图表：{path}
   leans_on_failure: 它引用的“{question}”没有得到结果。
+  unknown_rows: 无法确定“{question}”的每一行代表什么。请让它只选取原始列和汇总值，或改用文字提问。
+  not_by_row: 它无法逐行计算。{cause}请把它写进“每个”的那一行。
+  row_is_a_period: 它所在的行是一个期间，而它又指定了另一个期间。
+  row_is_a_total: 它所在的行是合计或“其他”。请把它写进“每个”的那一行，再用点号引用该列。
+  not_for_each_row: 它的 SQL 不能区分本节的各行。请把它写进“每个”的那一行，或加上 `| 全公司`。
+  not_for_a_stage: 阶段无法限定到这样的行。请按存储的值或期间重复。
+  too_many_rows: 它要计算的行超过 {most:,} 行。请给各节加上数量限制，如 `| 数量=20`。
+  rows_cut: 所有行的结果合计超过 {most:,} 行。请给它或它所在的节加上数量限制，或调高 source.max_rows。
   gave_up: 模型尝试 {tries} 次仍未写出可用的 SQL。最后的错误：{error}
   stage_failed: 步骤 {stage} 出错：{cause}
   nothing_to_explain: 没有可分析的数字。请指明一个，例如五月的销售额。

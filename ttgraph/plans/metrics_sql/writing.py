@@ -285,8 +285,9 @@ class _Writer:
             case a.Compare(left, op, right):
                 return f"{self._part(left)} {op} {self._part(right)}"
             case a.In(of, values):
+                is_list = values[1:] or getattr(values[0], "splits", None) is not None
                 return f"{self._part(of)} " + (
-                    f"IN ({self._all(values)})" if values[1:] else f"= {self.of(values[0])}"
+                    f"IN ({self._all(values)})" if is_list else f"= {self.of(values[0])}"
                 )
             case a.Between(of, low, high):
                 return f"{self._part(of)} BETWEEN {self._part(low)} AND {self._part(high)}"

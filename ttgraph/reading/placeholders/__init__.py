@@ -73,7 +73,8 @@ def plan_in_context(
         if own.declined:
             return own.declined
         said = in_context(own, place)
-        if alone and not place.terms and not place.leans_on and said.figures == own.figures:
+        borrows = place.terms or place.leans_on or request.rows
+        if alone and not borrows and said.figures == own.figures:
             query = alone
         else:
             query = planner.finish(said, request, occasion, place.language)

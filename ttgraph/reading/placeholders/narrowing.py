@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
-from ttgraph.plans import Binding, Condition, Group, In, Query, Span
+from ttgraph.plans import Binding, Condition, Group, In, Plan, Query, Span
 from ttgraph.reading.building import all_conditions
 from ttgraph.reading.conditions import Conditions, not_on, same_thing, subject, values_of
 from ttgraph.reading.fragment import Fragment, Pointer, merge
@@ -52,15 +52,21 @@ def narrowed(
     ):
         place.take("sentence", unknown)
         raise Unclear("unknown_name", unknown, final=True)
+    rows = [] if everything else _rows(place)
+    held = [c for row in rows for c in row.conditions]
+    layers[0] = _beside_the_rows(layers[0], held)
     if source and source.said and not near.lifted:
         place.lean_on(source)
         inherited = [
-            c for c in not_on(all_conditions(source.said), lifted) if c not in layers[0].conditions
+            c
+            for c in not_on(all_conditions(source.said), lifted)
+            if c not in (*layers[0].conditions, *held)
         ]
         layers.insert(
             1,
             Fragment(conditions=tuple(inherited), period=source.said.period, time=source.said.time),
         )
+    layers = [*rows, *layers]
     winner = _pointed_at(said.pointer, [*layers, labels], said, place) if said.pointer else None
     if not said.pointer and not near.lifted:
         winner = _implied_winner(
@@ -75,6 +81,28 @@ def narrowed(
         ]
     whole = reduce(merge, [*layers, labels, said])
     return whole.but(period=None) if whole.period == Span() and place.occasion.period else whole
+
+
+def _rows(place: Place) -> list[Fragment]:
+    """The current row of each section around it. Even a breakdown is of those rows alone."""
+    return [
+        Fragment(
+            conditions=row.where,
+            nearest=tuple(c for c in row.where if subject(c) in row.groups and values_of(c)),
+            period=row.period,
+            time=row.time,
+            via=row.via,
+        )
+        for row in map(Plan.from_json, place.request.rows)
+    ]
+
+
+def _beside_the_rows(headings: Fragment, held: Sequence[Condition]) -> Fragment:
+    """What headings add to the rows. One above a section is in the section's rows already."""
+    conditions = not_on(headings.conditions, map(subject, held))
+    return headings.but(
+        conditions=conditions, nearest=tuple(c for c in headings.nearest if c in conditions)
+    )
 
 
 def _unbound(conditions: Iterable[Condition]) -> Conditions:
@@ -180,6 +208,9 @@ def _pointed_at(
         # The text may have gone on from it to another of its kind, by name.
         if found and len(not_on(by_name, [found.names])) == len(by_name):
             return found
+    groups = [group for row in place.request.rows for group in Plan.from_json(row).groups]
+    if any(not noun or same_thing(group, noun) for group in groups):
+        return None
     if named or (
         not noun
         and near
