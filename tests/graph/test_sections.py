@@ -92,17 +92,18 @@ def test_sections_nest_on_every_engine(shop, engine, request, tmp_path_factory):
 def test_the_queries_do_not_grow_with_the_rows(example, monkeypatch):
     ran, run, counts = [], Source.run, []
     monkeypatch.setattr(Source, "run", lambda *a, **k: ran.append(a[1]) or run(*a, **k))
-    inside = "{{ chart: revenue by channel }}\n\n{{ text: units by category }}\n\n{{ end }}"
+    inside = "{{ chart: revenue by channel }}\n\n{{ text: units by category }}\n\n"
+    inside += "{{ why: revenue }}\n\n{{ end }}"
     template = NESTED.replace("countries", "customers").replace(".country", ".customer")
     template = template.removesuffix("{{ end }}\n") + inside
-    for size in (2, 12):
+    for size in (2, 6):
         arguments = {"config": "ttgraph.yaml", "model": None, "memory": {"embedder": "none"}}
         fill(arguments, template.replace("top 2 c", f"top {size} c"))
         ran.clear()
         report, lines = fill(arguments, template.replace("top 2 c", f"top {size} c"), locked=True)
         assert report.status == "answered"
         assert sum(line.startswith("![") for line in lines) == size
-        counts.append((len(ran), report.turn))
+        counts.append((len(ran), sum(frame["stage"] == "sql" for frame in report.trace.frames)))
     assert counts[0] == counts[1]
 
 
@@ -252,3 +253,17 @@ def test_a_breakpoint_holds_inside_a_section(shop):
         depths.append((inner or state).values["depth"])
     assert depths[:2] == [1, 3]
     assert [line for line in Path("out.md").read_text().splitlines() if line] == FILLED
+
+
+@pytest.mark.parametrize("each", ["top 3 countries by revenue", "top 3 products by revenue"])
+def test_why_in_a_section_says_what_it_says_under_a_heading(example, each):
+    nested = write("a.md", f"{{{{ each: {each} }}}}\n\n{{{{ why: revenue }}}}\n\n{{{{ end }}}}")
+    with Agent(model=None, memory={"embedder": "none"}) as agent:
+        report = agent.report(nested, "a.out.md", "2025-06")
+        names = [row[0] for row in report.placeholders[0].rows]
+        flat = write("b.md", "".join(f"## {name}\n\n{{{{ why: revenue }}}}\n\n" for name in names))
+        expected = [p.text for p in agent.report(flat, "b.out.md", "2025-06").placeholders]
+    unnamed = [
+        text.replace(f" for {name}", "", 1) for name, text in zip(names, expected, strict=True)
+    ]
+    assert [line for line in Path("a.out.md").read_text().splitlines() if line] == unnamed

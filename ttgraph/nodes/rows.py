@@ -225,19 +225,30 @@ def _at_once(
         return {path: _part(result, found[key], shown, fields) for path, key in keys.items()}
 
     def period(row: Row) -> Period | None:
-        found = [bucket_period(row.value(b), grain, job.occasion) for b, grain in buckets if row.value(b)]
+        found = [
+            bucket_period(row.value(b), grain, job.occasion) for b, grain in buckets if row.value(b)
+        ]
         return found[-1] if found else None
 
     # A stored date is tested like any value. A bucket is only grouped by.
     tested = guard.parameters(query.sql, dialect)
     untested = (b for name, b in query.bindings.items() if name not in tested)
-    buckets = [(b, g) for b in untested if b.splits is not None and (g := filled.fields[b.splits].grain)]
+    buckets = [
+        (b, g) for b in untested if b.splits is not None and (g := filled.fields[b.splits].grain)
+    ]
     earlier = typed(Result, whole.baseline) if whole.baseline else None
     baselines = parted(earlier) if earlier and not (earlier.truncated or buckets) else {}
     each = {}
     for path, part in parted(filled.result).items():
-        one = replace(filled, result=within_limit(item.request, part), fields=fields, period=period(rows[path]))
-        each[path] = replace(whole, filled=one, baseline=plain(baselines[path]) if baselines else None)
+        one = replace(
+            filled,
+            result=within_limit(item.request, part),
+            fields=fields,
+            period=period(rows[path]),
+        )
+        each[path] = replace(
+            whole, filled=one, baseline=plain(baselines[path]) if baselines else None
+        )
     return whole, each
 
 
@@ -258,7 +269,9 @@ def _spread(query: Query, rows: Mapping[str, Row], dialect: str) -> tuple[Query,
         return text.joined([lists.get(name, f":{name}") for name in text.names])
 
     short = query.over_metrics and listed(guard.cut(query.over_metrics, "duckdb"))
-    spread = replace(query, sql=listed(statement), over_metrics=short, bindings=bindings, reading=reading)
+    spread = replace(
+        query, sql=listed(statement), over_metrics=short, bindings=bindings, reading=reading
+    )
     return spread, values
 
 

@@ -1,21 +1,23 @@
 """The stage that says why a figure changed."""
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ttgraph.context import Scope
 from ttgraph.documents import Filled, paragraph_of
 from ttgraph.errors import QueryError
-from ttgraph.language import listed
-from ttgraph.nodes.sql import execution_of, try_once
+from ttgraph.language import Period, listed, load
+from ttgraph.nodes.rows import Row, gathered
+from ttgraph.nodes.sql import execution_of, run_again
 from ttgraph.nodes.stages import BuiltIn, Call, Descend
 from ttgraph.nodes.state import Descent, items_of
-from ttgraph.plans import Query
+from ttgraph.plans import Occasion, Plan, Query
 from ttgraph.reading import Presentation, Request, read_presentation
-from ttgraph.semantics import Refusal
+from ttgraph.semantics import Ref, Refusal
 
 if TYPE_CHECKING:
-    from ttgraph.analysis import Explanation
+    from ttgraph.analysis import Asker, Explanation
 
 
 def _explain(call: Call, descend: Descend) -> Filled:
@@ -23,29 +25,62 @@ def _explain(call: Call, descend: Descend) -> Filled:
     from ttgraph.analysis import Asker, explain_change
 
     item, job, ladder = call.item, call.job, call.services.ladder_of(call.state)
-    before = [items_of(call.state)[key].filled for key in item.waits_for]
-    answers = {each.key: each.result for each in before if each and each.result}
-    filled = try_once(item, job, ladder, None, answers=answers).filled
+    items = items_of(call.state)
+    filled = run_again(item, items, call.state, call.services).filled
     assert filled
     if filled.status == "failed" or not filled.query:
         return filled
 
-    def run_below(scope: Scope, query: Query, label: str) -> Filled:
+    def run_below(scope: Scope, query: Query, label: str, occasion: Occasion) -> Filled:
         request = Request(item.request.key, label)
-        given = Descent(occasion=job.occasion, request=request, query=query, rows_only=True)
+        given = Descent(occasion=occasion, request=request, query=query, rows_only=True)
         [below] = items_of(descend(scope, call.state, label, given)).values()
         assert below.filled
         return below.filled
 
+    before = [items[key].filled for key in item.waits_for]
+    answers = {each.key: each.result for each in before if each and each.result}
     schema, execution = ladder.planner.schema, execution_of(ladder)
     asker = Asker(
         schema, ladder.source, execution, job.occasion, job.language, call.scope, run_below, answers
     )
     try:
+        if filled.by_row is not None:
+            return _for_each_row(Plan.from_json(filled.query.plan), filled, asker, call)
         [found] = explain_change(filled, asker, call.services.formatter(job.language)).values()
     except Refusal as refusal:
         raise QueryError(refusal.reason) from None
     return _shown(found, filled, call)
+
+
+def _for_each_row(plan: Plan, filled: Filled, asker: "Asker", call: Call) -> Filled:
+    """One walk for all the rows of a section, or for each of its rows that is a period."""
+    from ttgraph.analysis import explain_change, key_of
+    from ttgraph.queries import among
+
+    assert call.rows and filled.query
+    job, free = call.job, call.sections.freed(plan, with_buckets=False)
+    by_period: dict[Period | None, dict[str, Row]] = defaultdict(dict)
+    for path, row in call.rows.by_path.items():
+        if not row.is_total:
+            by_period[filled.of_row(path).period][path] = row
+    if free.parts:
+        raise Refusal(load("why")[job.language]["errors"]["one_figure"])
+    shown: dict[str, Filled] = {}
+    for period, rows in by_period.items():
+        keys = {path: key_of([*map(row.value, free.ties.values())]) for path, row in rows.items()}
+        tests = tuple(
+            among(group, (row.value(to) for row in rows.values()))
+            for group, to in free.ties.items()
+            if isinstance(group, Ref)
+        )
+        occasion = replace(job.occasion, period=period or job.occasion.period)
+        own = replace(asker, occasion=occasion, per=tuple(free.ties), among=tests)
+        whole = replace(filled, result=None, query=replace(filled.query, plan=free.plan.to_json()))
+        formatter = call.services.formatter(job.language)
+        found = explain_change(whole, own, formatter, dict.fromkeys(keys.values()))
+        shown |= {path: _shown(found[k], filled.of_row(path), call) for path, k in keys.items()}
+    return gathered(filled, call.rows, shown, job.language)
 
 
 def _shown(found: "Explanation", filled: Filled, call: Call) -> Filled:
@@ -64,7 +99,7 @@ def _shown(found: "Explanation", filled: Filled, call: Call) -> Filled:
     if job.template and (filled.chart or request.kind == "table"):
         return filled
     # A review writes no document, and a locked run must print only what can be foreseen.
-    may_reword = not job.locked and (job.outs or not job.template)
+    may_reword = not (job.locked or call.rows) and (job.outs or not job.template)
     scope = call.scope if may_reword else None
     return replace(filled, text=paragraph_of(found.facts, formatter, scope, settings.prose).text)
 

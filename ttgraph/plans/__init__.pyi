@@ -56,6 +56,7 @@ from .binding import over_metrics as over_metrics
 from .binding import read_back as read_back
 from .compiler import compile_plan as compile_plan
 from .conditions import holds_at_zero as holds_at_zero
+from .days import bucket_period as bucket_period
 from .days import period_of as period_of
 from .fields import other_names as other_names
 from .labels import Labels as Labels
@@ -82,4 +83,3 @@ from .terms import unit_size as unit_size
 from .traits import Traits as Traits
 from .traits import traits_of as traits_of
 from .version1 import upgrade as upgrade
-from .days import bucket_period as bucket_period

@@ -6,5 +6,5 @@ from .lock_entry import antecedents as antecedents
 from .lockfile import LockFile as LockFile
 from .model.attempt import Attempt as Attempt
 from .sections import Sections as Sections
-from .standing import Standing as Standing
 from .sections import among as among
+from .standing import Standing as Standing

@@ -53,7 +53,9 @@ class Planning:
         named = bindings_for(sql, self.source.dialect)
         return Query(sql, "explicit", {name: known.get(name, b) for name, b in named.items()})
 
-    def typed(self, request: Request, earlier: Callable[[], Earlier], occasion: Occasion) -> Query | Declined:
+    def typed(
+        self, request: Request, earlier: Callable[[], Earlier], occasion: Occasion
+    ) -> Query | Declined:
         """The query of a request that is SQL. A plan takes the report's scope, row and totals."""
         if not is_metrics_sql(request.text, self.source.catalog):
             return self.given(request.text, occasion)
@@ -61,7 +63,9 @@ class Planning:
         if request.inside or request.encloses or request.rows:
             from ttgraph.queries.sections import with_rows
 
-            return self.in_sections(request, earlier(), occasion, lambda one, _: with_rows(query, one))
+            return self.in_sections(
+                request, earlier(), occasion, lambda one, _: with_rows(query, one)
+            )
         limited = restricted(query, request, occasion, self.planner)
         return replace(limited, source="explicit") if isinstance(limited, Query) else limited
 

@@ -103,7 +103,9 @@ class Sections:
             if not isinstance(group, Ref) or (group.grain and value(to) is None):
                 raise Refusal(say(self.language, "not_for_a_stage"))
             if group.grain:
-                occasion = replace(occasion, period=a.bucket_period(value(to), group.grain, occasion))
+                occasion = replace(
+                    occasion, period=a.bucket_period(value(to), group.grain, occasion)
+                )
         return tuple(rewrite(self._with_keys(row), written_in).to_json() for row in rows), occasion
 
     def served(self, query: Query, occasion: Occasion) -> Query | Declined:

@@ -8,7 +8,17 @@ from ttgraph.context import QUERY_STAGE, Scope
 from ttgraph.documents import Filled
 from ttgraph.errors import QueryError
 from ttgraph.execution import Execution
-from ttgraph.plans import Condition, Group, Measure, Occasion, Plan, Query, bind, compile_plan, inline
+from ttgraph.plans import (
+    Condition,
+    Group,
+    Measure,
+    Occasion,
+    Plan,
+    Query,
+    bind,
+    compile_plan,
+    inline,
+)
 from ttgraph.semantics import LimitedSource, Schema
 from ttgraph.sources import Field, Result, Source
 
@@ -17,7 +27,7 @@ MOST_ROWS = 500_000
 Key = tuple[Any, ...]
 """The values of the enclosing sections' rows."""
 
-Descend = Callable[[Scope, Query, str], Filled]
+Descend = Callable[[Scope, Query, str, Occasion], Filled]
 """Runs the graph for one query, with its label, below a frame."""
 
 
@@ -75,7 +85,7 @@ class Asker:
         return Table(plan, sql, _by_key(result.rows, len(self.per)), fields, result.truncated)
 
     def _descended(self, query: Query, about: str) -> tuple[str, Result]:
-        filled = self.descend(self.scope, query, about)
+        filled = self.descend(self.scope, query, about, self.occasion)
         if filled.query is None or filled.result is None:
             raise QueryError(filled.error)
         return inline(filled.query.sql, filled.params, self.source.dialect), filled.result
