@@ -1,5 +1,5 @@
 from .approved import ApprovedQueries as ApprovedQueries
-from .drafting import draft_project as draft_project
+from .first_template import draft_project as draft_project
 from .ladder import Ladder as Ladder
 from .ladder import Origin as Origin
 from .lock_entry import antecedents as antecedents

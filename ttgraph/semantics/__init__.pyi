@@ -36,6 +36,9 @@ from .definitions_sql import Mistake as Mistake
 from .definitions_sql import find_column as find_column
 from .definitions_sql import find_table as find_table
 from .definitions_sql import suggestion as suggestion
+from .drafting.draft import Draft as Draft
+from .drafting.draft import plain_name as plain_name
+from .drafting.structure import draft_definitions as draft_definitions
 from .editing import keep_meaning as keep_meaning
 from .joins import DOWN as DOWN
 from .joins import TURN as TURN

@@ -80,6 +80,8 @@ def _inferred(schema: Tables, known: list[Edge]) -> Iterator[Edge]:
                 if frozenset((table.name, target[0])) not in joined
                 and _holds(schema, target, (table.name, column.name))
             ]
+            # A view that repeats a table's key is no second thing to point at.
+            found = [target for target in found if not schema.table(target[0]).is_view] or found
             if len(found) == 1:
                 yield Edge(table.name, (column.name,), found[0][0], (found[0][1],), "inferred")
 
@@ -100,7 +102,7 @@ def _targets(schema: Tables) -> dict[Words, list[tuple[str, str]]]:
                 names = {(*title, *rest) for title in titles} | titles
             if is_key:
                 names |= {(*title, "id") for title in titles}
-                if not set(words) <= word_class("identifying"):
+                if not set(words) <= word_class("identifying") - {"sku"}:
                     names.add(words)
             for name in names:
                 targets[name].append((table.name, column.name))
