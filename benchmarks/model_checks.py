@@ -17,7 +17,6 @@ from pathlib import Path
 
 from scoring import is_right
 from sqlglot import exp
-from ttgraph.reading.leaning import Resolved
 
 from ttgraph.errors import QueryError
 from ttgraph.plans.binding import bind
@@ -30,6 +29,7 @@ from ttgraph.queries.model.reply import query_in
 from ttgraph.queries.model.stand_ins import check_subjects_exist
 from ttgraph.queries.model.task import Task
 from ttgraph.queries.model.tree import conjuncts
+from ttgraph.reading import Resolved
 from ttgraph.reading.planner import Planner
 from ttgraph.reading.request import Request
 from ttgraph.semantics.definitions_file import load_definitions

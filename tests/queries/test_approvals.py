@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import write
+from tests.queries.bookshop import placeholders
 from ttgraph import InputError
 
 OWN_SQL = """SELECT SUM(total) * 10 FROM orders
@@ -110,6 +111,9 @@ def test_a_first_run_lists_what_each_figure_took_from_around_it(shop):
         filled, again = (agent.report("monthly.md", "out.md") for _ in range(2))
     assert filled.placeholders[0].borrowed == ()
     assert "Norway" in filled.placeholders[1].borrowed[0]
+    with shop.agent() as agent:
+        chinese = agent.report(write("zh.md", "# 经营分析\n\n## 美国\n\n{{ 销售额 }}"), "out.md")
+    assert chinese.placeholders[0].borrowed == ("country 为 USA（来自标题）",)
     assert ("Norway" in filled.text, "Norway" in again.text) == (True, False)
 
 
@@ -163,3 +167,24 @@ def test_a_review_says_what_has_changed_since_an_approval(shop, file, old, new, 
         assert now.approved_sql == (before.sql if knows_sql else None)
         review.approve(now.key, by="Bo")
         assert agent.review("monthly.md", "2024-06").placeholders[0].changed == ""
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("net: {formula: revenue - units", "net: {formula: revenue + units"),
+        ("revenue - units}", "revenue - units, where: customers.country = 'USA'}"),
+        ("SUM(order_lines.quantity)}", "SUM(order_lines.quantity), snapshot: last}"),
+        ("order_date}", "order_date, where: orders.total < 100}"),
+    ],
+)
+def test_any_key_of_a_definition_or_of_its_parts_ends_an_approval(shop, old, new):
+    shop.definitions = shop.definitions.replace(
+        "dimensions:", "  net: {formula: revenue - units}\ndimensions:"
+    )
+    requests = placeholders("net")
+    shop.approve(requests)
+    _, before = shop.run(requests)
+    shop.definitions = shop.definitions.replace(old, new)
+    [query], after = shop.run(requests)
+    assert (query.approved_by, after == before) == (None, False)

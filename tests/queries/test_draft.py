@@ -21,7 +21,8 @@ CREATE TABLE stock_snapshots (day DATE, shelf TEXT, on_hand INTEGER);
 CREATE TABLE targets (month TEXT, region TEXT, revenue_target REAL);
 CREATE VIEW by_store AS SELECT store_id, SUM(amount_cents) AS total_value FROM sales GROUP BY 1;
 INSERT INTO stores VALUES (1, 'Quay', 'North'), (2, 'Mill', 'South'), (3, 'Dale', 'North');
-INSERT INTO sales VALUES (1, '2024-01-05', 1, 7, 1000, 'paid'), (2, '2024-02-05', 2, 7, 3000, 'paid'),
+INSERT INTO sales VALUES (1, '2024-01-05', 1, 7, 1000, 'paid'),
+    (2, '2024-02-05', 2, 7, 3000, 'paid'),
     (3, '2024-03-05', 3, 8, 5000, 'paid'), (4, '2024-04-05', 1, 9, 700, 'void');
 INSERT INTO stock_snapshots VALUES ('2024-02-29', 'a', 9), ('2024-03-31', 'a', 4),
     ('2024-03-31', 'b', 8);

@@ -105,7 +105,7 @@ def test_edited_sql_is_used_and_loses_its_approval(shop):
     for _ in range(2):
         [outcome], rows = shop.run(requests)
         assert (rows, outcome.approved_by, outcome.reading) == ([[[301]]], None, "")
-    assert "Ann" not in shop.lock.path.read_text()
+    assert "approved_by" not in shop.lock.path.read_text()
 
 
 def test_edited_sql_passes_the_guard(shop):
@@ -192,7 +192,7 @@ def test_only_an_approved_query_becomes_an_example(shop):
     def prompt():
         model = Scripted(replies=["CANNOT"])
         ask(shop.ladder(), Request("q", f"{SPREAD} in Norway"), occasion(), model)
-        return model.prompts[0]
+        return model.prompts[-1]
 
     requests = placeholders(SPREAD)
     assert shop.run(requests, model=Scripted(replies=[SPREAD_SQL]))[1] == [[[190]]]

@@ -31,6 +31,17 @@ def test_a_value_that_is_not_stored_is_refused_with_the_nearest(shop, locked):
     assert report(shop, country="Norway").placeholders[0].rows == [[80]]
 
 
+@pytest.mark.parametrize("first", ["usa", "America", "Narnia"])
+def test_an_entry_does_not_depend_on_the_value_of_its_first_run(shop, first):
+    template = "# {{ country }} sales\n\n{{ revenue }}"
+    if first == "Narnia":
+        with pytest.raises(InputError, match="Narnia"):
+            report(shop, template, each=(), country=first)
+    else:
+        assert report(shop, template, each=(), country=first).placeholders[0].rows == [[165]]
+    assert report(shop, template, each=(), country="Norway").placeholders[0].rows == [[80]]
+
+
 def test_two_spellings_that_are_both_stored_are_not_guessed_between(shop):
     shop.change("INSERT INTO customers VALUES (5, 'Ed', 'Usa')")
     report(shop, country="Norway")

@@ -106,11 +106,6 @@ def test_a_parameter_named_after_a_dimension_is_bound(wholesale):
     assert query(wholesale, "revenue by country", occasion).bindings == {}
 
 
-def test_a_parameter_that_is_no_stored_value_is_never_a_silent_zero(wholesale):
-    declined = query(wholesale, "orders in the country", replace(TODAY, params={"country": "usa"}))
-    assert "Did you mean USA?" in declined.reason
-
-
 def test_any_plan_can_be_limited_to_a_parameter_or_says_why_not(wholesale):
     occasion = replace(TODAY, params={"channel": "web"})
     plan = Plan.from_json(query(wholesale, "France's share of revenue").plan)

@@ -16,6 +16,7 @@ from ttgraph.login import login_name
 
 if TYPE_CHECKING:
     from ttgraph.graph import PlaceholderResult, Review
+    from ttgraph.semantics import Meaning
 
 Record = Callable[..., None]
 """Approves the placeholders whose keys it is given."""
@@ -57,6 +58,10 @@ def review(
     withdraw: Annotated[
         list[str] | None, _repeatable("--withdraw", "WHICH", "Take back an approval.")
     ] = None,
+    define: Annotated[
+        list[str] | None,
+        _repeatable("--define", "WHICH=N", "Write its Nth meaning into the definitions."),
+    ] = None,
     by: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Who approves. Unset, --user or your login name."),
@@ -89,7 +94,9 @@ def review(
             )
         say_which_model(agent)
         record = partial(opened.approve, by=by or user or login_name(), everywhere=everywhere)
-        if approve or approve_all or sql or forget or withdraw or only_list or json:
+        if approve or approve_all or sql or forget or withdraw or define or only_list or json:
+            for meaning in [_meaning(opened.placeholders, pair) for pair in define or ()]:
+                opened.define(meaning)
             for key in [_key(opened.placeholders, which) for which in withdraw or ()]:
                 opened.withdraw(key)
             _apply(opened, record, approve or [], approve_all, sql or [], forget or [])
@@ -161,6 +168,24 @@ def _own_sql(found: Sequence["PlaceholderResult"], pair: str) -> tuple[str, str]
     return _key(found, which), _read_sql(text)
 
 
+def _meaning(found: Sequence["PlaceholderResult"], pair: str) -> "Meaning":
+    which, _, number = pair.rpartition("=")
+    if not which:
+        raise InputError(f"--define {pair!r} cannot be read.", "Write --define 3=1.")
+    key = _key(found, which)
+    return _numbered(next(each for each in found if each.key == key), number)
+
+
+def _numbered(each: "PlaceholderResult", number: str) -> "Meaning":
+    offered = {str(place): meaning for place, meaning in enumerate(each.meanings, 1)}
+    if number.strip() not in offered:
+        raise InputError(
+            f"{each.question!r} has no meaning {number!r} to choose.",
+            f"Give a number from 1 to {len(offered)}." if offered else "Reword it, or give SQL.",
+        )
+    return offered[number.strip()]
+
+
 def _read_sql(text: str) -> str:
     from ttgraph.storage import read_text
 
@@ -186,15 +211,20 @@ def _converse(opened: "Review", record: Record) -> None:
 def _decide(opened: "Review", number: int, each: "PlaceholderResult", record: Record) -> bool:
     """Ask about one placeholder until that is settled. False means that no more is to be asked."""
     while True:
-        offer = "[a]pprove, " * (each.status == "answered") + "[e]nter your own SQL, [s]kip, [q]uit"
-        choice = _ask(f"{offer}? ")
+        offer = "[a]pprove, " * (each.status == "answered")
+        offer += "a meaning's number to keep it, " * bool(each.meanings)
+        choice = _ask(f"{offer}[e]nter your own SQL, [s]kip, [q]uit? ")
         if choice is None or choice.lower() in ("q", "quit"):
             return False
         try:
             if choice.lower() in ("a", "approve", "y", "yes"):
                 record(each.key)
                 return True
-            if choice.lower() in ("e", "enter", "edit") and (text := _ask_for_sql()):
+            if choice.isdigit() and each.meanings:
+                opened.define(_numbered(each, choice))
+                each = opened.placeholders[number - 1]
+                print(_described(number, each), flush=True)
+            elif choice.lower() in ("e", "enter", "edit") and (text := _ask_for_sql()):
                 each = opened.try_sql(each.key, _read_sql(text))
                 print(_described(number, each), flush=True)
             elif choice.lower() in ("", "s", "skip", "n", "no"):
@@ -248,6 +278,10 @@ def _described(number: int, each: "PlaceholderResult") -> str:
         "Result": rows + "\n(cut at the row limit)" * each.truncated,
         "Warning": "\n".join(each.warnings),
         "Failed": each.error,
+        "Means": "\n".join(
+            f"{place}. " + f"{meaning.word}: " * bool(meaning.word) + meaning.label
+            for place, meaning in enumerate(each.meanings, 1)
+        ),
     }
     lines = [f"{number}. {' '.join(each.question.split())}"]
     for title, text in parts.items():

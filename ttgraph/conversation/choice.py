@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from ttgraph.language import find_numbers, keywords, load, normalise
 
 
-def chosen(reply: str, options: Sequence[str]) -> str | None:
-    """The option that `reply` names by its number or its words, or None if it stands alone."""
+def chosen(reply: str, options: Sequence[str], *, loosely: bool = True) -> str | None:
+    """The option that `reply` names by its number or its words, or None if it stands alone.
+
+    `loosely`, some of its words will do.
+    """
     plain = normalise(reply).strip(" .。!！")
     for option in options:
         if plain == normalise(option).strip(" .。!！"):
@@ -18,4 +21,4 @@ def chosen(reply: str, options: Sequence[str]) -> str | None:
             return options[int(number.value) - 1]
     said = set(keywords(plain)) - fillers
     holding = [option for option in options if said and said <= set(keywords(option))]
-    return holding[0] if len(holding) == 1 else None
+    return holding[0] if loosely and len(holding) == 1 else None

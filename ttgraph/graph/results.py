@@ -10,7 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from ttgraph.context import Frame, PromptRecord, explain
 from ttgraph.documents import Driver, Sourced
-from ttgraph.nodes import Data, Item, Outcome, Services, State, Status, items_of, typed
+from ttgraph.nodes import Data, Item, Outcome, Services, State, Status, items_of, meanings_of, typed
 from ttgraph.plans import QuerySource, inline, over_metrics
 from ttgraph.semantics import Meaning
 
@@ -184,10 +184,10 @@ def placeholder_of(item: Item) -> PlaceholderResult:
 
 
 def _found(item: Item) -> dict[str, Any]:
-    found: dict[str, Any] = {"meanings": item.declined.meanings if item.declined else ()}
+    found: dict[str, Any] = {"meanings": meanings_of(item)}
     if query := (item.filled and item.filled.query) or item.query:
         found |= {name: getattr(query, name) for name in ("sql", "source", "unreviewed")}
-        found |= {"approved_by": query.approved_by, "meanings": query.meanings}
+        found["approved_by"] = query.approved_by
     if item.filled and (result := item.filled.result):
         found |= {name: getattr(result, name) for name in ("columns", "rows", "truncated")}
         found |= {"reading": item.filled.reading, "params": item.filled.params}

@@ -185,6 +185,8 @@ class OllamaModel(ChatModel):
         fields: dict[str, Any] = {
             "temperature": settings.temperature,
             "keep_alive": settings.keep_alive,
+            # Ollama's default of 1.1 works against copying a name or a number from the prompt.
+            "repeat_penalty": 1.0,
         }
         if given:
             fields = {name: getattr(given, name) for name in given.model_fields_set}

@@ -25,6 +25,7 @@ from .report_input import read_occasion as read_occasion
 from .review import approve as approve
 from .review import give_sql as give_sql
 from .review import item_under as item_under
+from .review import meanings_of as meanings_of
 from .review import outcomes_of as outcomes_of
 from .review import read_again as read_again
 from .review import withdraw as withdraw

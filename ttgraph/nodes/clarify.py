@@ -1,5 +1,7 @@
 """Put a question to the user through an interrupt, and take the reply as their next message."""
 
+from collections.abc import Sequence
+
 from langchain_core.messages import HumanMessage
 from langgraph.config import get_config
 from langgraph.types import interrupt
@@ -7,15 +9,21 @@ from langgraph.types import interrupt
 from ttgraph.language import say
 from ttgraph.nodes.remember import remember
 from ttgraph.nodes.services import Services
-from ttgraph.nodes.state import Outcome, Pending, State, ending, typed
+from ttgraph.nodes.state import Data, Outcome, Pending, State, ending, plain, typed
 from ttgraph.plans import Declined
+from ttgraph.semantics import Meaning
+
+WAYS = ""
+"""In a pending question's data: the join behind each reading, and the words that were asked."""
 
 
-def asking(declined: Declined, language: str) -> State:
+def asking(declined: Declined, language: str, text: str, ways: Sequence[Meaning] = ()) -> State:
     """The update that asks the user to choose among close readings."""
     readings = declined.readings
     listed = "\n".join(f"{number}. {reading}" for number, reading in enumerate(readings, 1))
-    plans = dict(zip(readings, declined.plans, strict=False))
+    plans: Data = dict(zip(readings, declined.plans, strict=False))
+    if declined.ways:
+        plans[WAYS] = {"question": text, **dict(zip(readings, map(plain, ways), strict=False))}
     question = f"{say(language, 'which_reading')}\n\n{listed}"
     return ending("clarify", question, pending=Pending("reading", readings, plans))
 

@@ -33,6 +33,7 @@ from ttgraph.nodes.scopes import (
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.sql import failed
 from ttgraph.nodes.state import Item, Job, Run, State, ending, typed, updates
+from ttgraph.nodes.teaching import offer
 from ttgraph.queries import LockFile
 from ttgraph.reading import Request
 from ttgraph.sources import Result
@@ -193,7 +194,11 @@ def _report(
 def _answer(item: Item, job: Job, picture_name: str, services: Services) -> State:
     filled = item.filled
     if filled is None or filled.result is None:
-        return ending("failed", filled.error if filled else "")
+        error, meanings = filled.error if filled else "", item.declined and item.declined.meanings
+        if not meanings or item.stage:
+            return ending("failed", "\n\n".join([error, *job.notes[: bool(item.request.meanings)]]))
+        question, pending = offer(meanings, item.request, job.language)
+        return ending("failed", f"{error}\n\n{question}", pending=pending)
     is_bare_text = not filled.result.columns
     files, warnings = [], [*job.notes, *filled.warnings, *advice_of(filled)]
     if item.failed:
@@ -218,4 +223,6 @@ def _answer(item: Item, job: Job, picture_name: str, services: Services) -> Stat
         warnings.append(say(job.language, "unreviewed"))
     warnings = list(dict.fromkeys(warnings))
     parts += [escape(line, starts_line=True) for line in (filled.reading, *warnings) if line]
-    return ending("answered", "\n\n".join(parts), files=tuple(files), warnings=tuple(warnings))
+    question, to_keep = offer(job.offers, item.request, job.language) if job.offers else ("", None)
+    text = "\n\n".join([*parts, *filter(None, [question])])
+    return ending("answered", text, files=tuple(files), warnings=tuple(warnings), pending=to_keep)

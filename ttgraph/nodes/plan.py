@@ -9,11 +9,13 @@ from ttgraph.conversation import Detection, follow_up, without_preamble
 from ttgraph.documents import Template, kind_of, parameter_name, templates_in
 from ttgraph.errors import TemplateError
 from ttgraph.language import find_periods, normalise, say
+from ttgraph.nodes import teaching
 from ttgraph.nodes.built_ins import built_in
 from ttgraph.nodes.carried import Carried
-from ttgraph.nodes.clarify import asking
+from ttgraph.nodes.clarify import WAYS, asking
 from ttgraph.nodes.inject_memory import FISCAL_YEAR_START, fact_in_words, occasion_of, recall
 from ttgraph.nodes.report_input import report_job
+from ttgraph.nodes.report_request import is_called_off, read_report_request
 from ttgraph.nodes.scopes import descent_of
 from ttgraph.nodes.services import ALIAS, Services
 from ttgraph.nodes.stage_routes import by_label, of_placeholder
@@ -21,6 +23,7 @@ from ttgraph.nodes.state import Data, Descent, Item, Job, Run, State, ending, pl
 from ttgraph.plans import Declined, Kind, Occasion, Query
 from ttgraph.queries import Ladder, LockFile
 from ttgraph.reading import Request
+from ttgraph.semantics import Meaning
 from ttgraph.sources import is_sql
 
 QUESTION = "question"
@@ -38,13 +41,18 @@ def plan(state: State, services: Services) -> State:
         return _question(state, run, occasion, services)
     report: Mapping[str, Any] | None = state.get("report")
     if not report or not report.get("template"):
+        if is_called_off(run.text):
+            return ending("answered", say(run.language, "report_called_off"))
         folder = services.settings.templates
         templates = templates_in(folder)
         name = services.router.template_in(run.text, list(templates))
         if name is None:
             return ending("failed", say(run.language, "no_template", folder=folder.absolute()))
-        report = {"template": templates[name], "period": _period_in(run.text, name, occasion)}
-    return _report(report, run, occasion, facts, services)
+        ladder = services.ladder_of(state)
+        report, only = read_report_request(run, name, templates[name], occasion, ladder, services)
+        run = replace(run, within=only | run.within)
+        occasion = replace(occasion, within=run.within)
+    return {"run": plain(run), **_report(report, run, occasion, facts, services)}
 
 
 def _question(state: State, run: Run, occasion: Occasion, services: Services) -> State:
@@ -57,14 +65,20 @@ def _question(state: State, run: Run, occasion: Occasion, services: Services) ->
         return {"job": plain(job), "placeholders": updates(Item(request, stage=stage))}
     if not services.has_data(run.source):
         return ending("failed", say(run.language, "no_data"))
+    known, notes = teaching.learn(run, services)
+    request = replace(request, meanings=known)
     ladder = services.ladder(run.source, facts, run.within)
     outcome = _follow_up(state, run, request.text if stage else run.text, job, ladder, services)
     if follows := isinstance(outcome, Query):
         outcome = ladder.verified(outcome, occasion)
     outcome = outcome or ladder.resolve([request], occasion)[request.key]
     if isinstance(outcome, Declined) and outcome.readings and not above.request:
-        return asking(outcome, run.language)
-    job = replace(job, notes=_instructions_used(facts, [run.text], run.language))
+        ways = ladder.meanings(request, [], occasion) if outcome.ways else ()
+        return asking(outcome, run.language, request.text, ways)
+    job = replace(job, notes=(*notes, *_instructions_used(facts, [run.text], run.language)))
+    if run.resumes and not run.within and (asked := run.resumes.data.get(WAYS)):
+        job = replace(job, offers=(typed(Meaning, asked[run.text]),))
+        request = replace(request, text=asked["question"])
     item = replace(item_for(request, outcome), follows=follows)
     return {"job": plain(job), "placeholders": updates(_for_stage(item, stage, said, services))}
 
@@ -192,14 +206,6 @@ def item_for(request: Request, outcome: Query | Declined, waits_for: Sequence[st
     if isinstance(outcome, Query):
         return Item(request, query=outcome, waits_for=tuple(waits_for))
     return Item(request, declined=outcome, waits_for=tuple(waits_for))
-
-
-def _period_in(text: str, template: str, occasion: Occasion) -> str | None:
-    """The period that a message names, in a form that `parse_period` reads."""
-    text = text.replace(template, " ")
-    for mention in find_periods(text, occasion.as_of, occasion.fiscal_year_start)[:1]:
-        return text[mention.start : mention.end]
-    return None
 
 
 def _instructions_used(

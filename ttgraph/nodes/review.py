@@ -15,6 +15,7 @@ from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Data, Item, Job, State, items_of, plain, typed, updates
 from ttgraph.plans import Declined, Query
 from ttgraph.queries import Ladder, LockFile, antecedents
+from ttgraph.semantics import Meaning
 
 SHOWN_ROWS = 10
 
@@ -37,6 +38,11 @@ def review(state: State, services: Services) -> State:
     )
     if not isinstance(reply, Mapping):
         reply = {"approve": reply is True or reply in ("yes", "all")}
+    if chosen := reply.get("define"):
+        for meaning in [_chosen(item_under(items, key), place) for key, place in chosen.items()]:
+            services.define(meaning, state["run"]["source"])
+        read_again(items, job, services.ladder_of(state))
+        return {"placeholders": updates(*items.values())}
     ladder = services.ladder_of(state)
     given = reply.get("sql") or {}
     keys = reply.get("approve") or []
@@ -48,6 +54,15 @@ def review(state: State, services: Services) -> State:
         give_sql(items, key, sql, job, ladder)
     # A person's SQL is run and shown in its turn, before it can be approved.
     return {"placeholders": updates(*items.values()), **({} if given else done)}
+
+
+def _chosen(item: Item, place: object) -> Meaning:
+    meanings = meanings_of(item)
+    if not isinstance(place, int) or not 0 <= place < len(meanings):
+        raise InputError(
+            f"{item.request.text!r} has no meaning {place!r}.", "Give its place in `meanings`."
+        )
+    return meanings[place]
 
 
 def approve(
@@ -167,6 +182,12 @@ def item_under(items: Mapping[str, Item], key: str) -> Item:
     return items[key]
 
 
+def meanings_of(item: Item) -> tuple[Meaning, ...]:
+    """What a model took its unknown words to mean, or without a query, what they may mean."""
+    found = item.query or item.declined
+    return found.meanings if found else ()
+
+
 def _needs_review(item: Item) -> bool:
     if item.query is None:
         return not item.stage
@@ -184,6 +205,7 @@ def _shown(item: Item) -> Data:
         "sql": query.sql if query else None,
         "source": query.source if query else None,
         "error": filled.error if filled else "",
+        "meanings": meanings_of(item),
         "columns": result.columns if result else [],
         "rows": result.rows[:SHOWN_ROWS] if result else [],
     }

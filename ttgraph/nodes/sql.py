@@ -38,7 +38,10 @@ from ttgraph.nodes.state import Data, Item, Job, State, plain, typed, updates
 from ttgraph.nodes.within import as_limited
 from ttgraph.plans import Declined, Query, bind, read_back
 from ttgraph.queries import Attempt, Ladder
+from ttgraph.semantics import Meaning
 from ttgraph.sources import Result, is_sql
+
+MOST_HINTS = 3
 
 _log = get_logger(__name__)
 
@@ -98,9 +101,9 @@ def try_once(
 ) -> Item:
     """`item` filled, failed, or with one more failed attempt for the model to repair."""
     outcome: Query | Declined | Attempt | None = item.query or item.declined
+    known = [(other.request, other.query or other.declined) for other in earlier]
     try:
         if scope and item.query is None:
-            known = [(other.request, other.query or other.declined) for other in earlier]
             outcome = ladder.ask_model(item.request, known, job.occasion, scope, item.attempts)
         if isinstance(outcome, Query):
             item = replace(item, query=outcome, declined=None if scope is None else item.declined)
@@ -118,7 +121,25 @@ def try_once(
         if len(attempts) <= ladder.max_repairs(scope.frame.complexity):
             return item
         return failed(item, say(job.language, "gave_up", tries=len(attempts), error=outcome.error))
-    return failed(item, _why(outcome) if isinstance(outcome, Declined) else "")
+    if not isinstance(outcome, Declined):
+        return failed(item, "")
+    declined = item.declined or outcome
+    if (declined.unplaced or declined.ways) and not job.locked:
+        declined = replace(declined, meanings=ladder.meanings(item.request, known, job.occasion))
+    hints = _hints(declined.meanings, job.language) if job.template else []
+    return failed(replace(item, declined=declined), " ".join([_why(outcome), *hints]))
+
+
+def _hints(meanings: Sequence[Meaning], language: str) -> list[str]:
+    """A report cannot ask what a word means, so its gap names the closest meanings."""
+    close: dict[str, list[str]] = {}
+    for meaning in (meaning for meaning in meanings if meaning.is_close):
+        close.setdefault(meaning.word, []).append(meaning.label)
+    either = say(language, "or")
+    return [
+        say(language, "may_mean", word=word, labels=either.join(labels[:MOST_HINTS]))
+        for word, labels in close.items()
+    ]
 
 
 def run_again(item: Item, items: Mapping[str, Item], state: State, services: Services) -> Item:

@@ -24,6 +24,7 @@ from ttgraph.nodes.plain_data import typed as typed
 from ttgraph.plans import Declined, Occasion, Query
 from ttgraph.queries import Attempt
 from ttgraph.reading import Request, Surroundings
+from ttgraph.semantics import Meaning
 
 Status = Literal["answered", "clarify", "failed"]
 
@@ -52,7 +53,7 @@ class Input(TypedDict):
 class Pending:
     """A question that waits for the user's reply."""
 
-    kind: Literal["reading", "tool"]
+    kind: Literal["reading", "meaning", "tool"]
     options: tuple[str, ...] = ()
     """What the user may choose from."""
     data: Data = field(default_factory=dict)
@@ -139,6 +140,8 @@ class Job:
     locked: bool = False
     notes: tuple[str, ...] = ()
     """Things to tell the user, such as which standing instructions were used."""
+    offers: tuple[Meaning, ...] = ()
+    """What the user is asked whether to keep, under the answer."""
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,13 @@ from ttgraph.conversation import Intent, asks_for_overview, chosen, read_instruc
 from ttgraph.documents import templates_in
 from ttgraph.errors import TTGraphError
 from ttgraph.language import keywords, language_of, normalise, pattern, read_date, say
+from ttgraph.nodes import teaching
 from ttgraph.nodes.built_ins import built_in
 from ttgraph.nodes.carried import MAX_CHARACTERS, Carried, carried_by
 from ttgraph.nodes.inject_memory import occasion_of, term_test
 from ttgraph.nodes.messages import latest_text
 from ttgraph.nodes.options import is_embedded, option, user_option, within_option
+from ttgraph.nodes.report_request import only_calls_off
 from ttgraph.nodes.scopes import descent_of
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.stage_routes import by_label, by_wording, linker
@@ -163,10 +165,21 @@ def _by_words(run: Run, carried: Carried, services: Services) -> Run:
         return (
             _for_stage(run, intent) if intent in built_in(services) else replace(run, intent=intent)
         )
+    # A new question that shares a word with a meaning must not change the definitions.
+    if (
+        pending
+        and pending.kind == "meaning"
+        and (label := chosen(run.text, pending.options, loosely=False))
+    ):
+        run = teaching.picked(run, pending, label)
+        intent = "chart" if carried.intents[-1:] == ("chart",) else "question"
+        return replace(run, language=language_of(run.text), intent=intent)
     if pending and pending.kind == "tool" and (waiting := resumed(run, pending, services)):
         return waiting
     if labelled := by_label(run.text, services):
         return _for_stage(run, labelled[0])
+    if only_calls_off(run.text):
+        return replace(run, intent="report")
     if calls_a_tool(run.text, services):
         return replace(run, intent="tool")
     links = None

@@ -10,9 +10,7 @@ from ttgraph.plans import algebra as a
 from ttgraph.plans.dialects import Dialect, is_null, not_null, wrapped
 from ttgraph.plans.leaves import SqlTest
 from ttgraph.plans.parts import walk
-from ttgraph.plans.query import Binding
-from ttgraph.plans.terms import Terms
-from ttgraph.semantics import Ambiguity, Ref, Refusal, Schema, suggestion
+from ttgraph.semantics import Ref, Refusal, Schema
 
 Simple = a.Compare | a.In | a.Between | a.Matches | a.IsNull
 
@@ -122,22 +120,3 @@ def holds_at_zero(each: a.Condition, is_zero: Callable[[a.Measure], bool]) -> bo
             found, decides = [holds_at_zero(p, is_zero) for p in parts], isinstance(each, a.Or)
             return decides if decides in found else None if None in found else not decides
     raise Refusal("That condition cannot be put to a measure.")
-
-
-def check_parameters(terms: Terms, each: Simple) -> None:
-    """A parameter that is spelt unlike any stored value would give a silent zero."""
-    schema, params, of = terms.schema, terms.occasion.params, subject(each)
-    column = schema.plain(of) if isinstance(of, Ref) and not of.grain else None
-    if column is None or schema.column(*column).kind != "text":
-        return
-    if isinstance(each, a.Between) or getattr(each, "op", "=") not in ("=", "<>"):
-        return
-    for value in walk(each):
-        if isinstance(value, Binding) and value.kind == "param" and value.name in params:
-            sample, given = schema.sample(*column), str(params[value.name])
-            if sample.whole and given not in sample.values:
-                hint = suggestion(given, [str(stored) for stored in sample.values[:1000]])
-                raise Ambiguity(
-                    f'No {column[1]} is "{given}".{hint} Give --param {value.name} a stored value.',
-                    final=True,
-                )

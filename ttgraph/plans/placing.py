@@ -9,7 +9,6 @@ from ttgraph.plans import algebra as a
 from ttgraph.plans.blocks import Block, Sighting
 from ttgraph.plans.conditions import (
     Simple,
-    check_parameters,
     conjuncts,
     simple,
     subject,
@@ -222,7 +221,6 @@ class Placing:
         terms, of = self._terms, subject(test)
         reached: list[Grouping] = []
         by_size = isinstance(test, a.Between) or getattr(test, "op", "=") not in ("=", "<>")
-        check_parameters(terms, test)
 
         def sql(part: Any) -> exp.Expr:
             if isinstance(part, a.Number):

@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from ttgraph.errors import InputError, QueryError
-from ttgraph.plans import Declined, Occasion, Query
+from ttgraph.plans import Declined, Occasion, Query, upgrade
 from ttgraph.queries.approved import ApprovedQueries, PeriodUse, plan_key
 from ttgraph.queries.lock_dates import dates_written_in
 from ttgraph.queries.lock_entry import Author, Entry, antecedents
 from ttgraph.queries.lock_keeper import Made
-from ttgraph.queries.lock_upgrade import same_result, upgraded_plan
+from ttgraph.queries.lock_upgrade import same_result
 from ttgraph.queries.lock_walk import Walk, plain_words
 from ttgraph.queries.lockfile import Contents, LockFile, id_of
 from ttgraph.queries.scoping import check_scope
@@ -105,7 +105,7 @@ def verified(query: Query, text: str, walk: Walk, store: ApprovedQueries | None)
         if walk.holds(entry):
             return _with_approval(replace(query, sql=entry.sql), entry)
     for entry in store.of_version_1():
-        plan = upgraded_plan(entry.plan)
+        plan = upgrade(entry.plan)
         alike = plan == query.plan or plain_words(entry.placeholder) == plain_words(text)
         if alike and not entry.antecedents:
             old = replace(entry, plan=plan).query("verified", {})

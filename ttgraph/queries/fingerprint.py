@@ -8,9 +8,10 @@ from functools import cached_property, lru_cache
 from ttgraph.language import has_chinese, normalise, stem
 from ttgraph.plans import Occasion, Query
 from ttgraph.queries.lock_entry import Entry, digest
-from ttgraph.semantics import Definitions, Formula
+from ttgraph.semantics import Definitions, Formula, name_key
 from ttgraph.sources import Catalog, Table
 
+_RULES = ("formula", "where", "time", "snapshot", "active", "target_of", "dbt", "also", "via")
 _DATE = re.compile(r"'\d{4}-\d\d")
 _LATIN_WORD = re.compile(r"[^\W_\u3000-\U0003ffff]+")
 
@@ -129,10 +130,17 @@ class Fingerprints:
         return found
 
     def _formula(self, formula: Formula) -> object:
-        ratio = getattr(formula, "ratio", None)
-        if not ratio:
-            return " ".join(formula.sql.split())
-        return [self._formula(self._definitions.metrics[part]) for part in ratio]
+        """Keys that are not set add nothing, so that the digests in older lock files hold."""
+        given = self._definitions
+        parts = [self._formula(given.metrics[part]) for part in getattr(formula, "parts", ())]
+        own = parts if getattr(formula, "ratio", None) else " ".join(formula.sql.split())
+        rules = {key: repr(rule) for key in _RULES if (rule := getattr(formula, key, None))}
+        if not rules:
+            return own
+        text = name_key(" ".join(rules.values()))
+        terms = (*given.dimensions.values(), *given.filters.values())
+        named = [term.sql for term in terms if name_key(term.name) in text]
+        return [own, parts, rules, named]
 
     def _structure(self, wording: Wording, uses: tuple[str, ...]) -> list[object]:
         given = self._definitions
@@ -143,6 +151,9 @@ class Fingerprints:
                 found.append((name, sorted(names)))
             if name in tables and table.time:
                 found.append((name, table.time))
+            # It also limits the rows of other tables, in a query that does not yet read this one.
+            if table.where:
+                found.append((name, self._formula(table.where)))
         for name, column in sorted(given.columns.items()):
             if names := _named(wording, "", column):
                 found.append((name, names))

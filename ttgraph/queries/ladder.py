@@ -27,7 +27,7 @@ from ttgraph.queries.planning import Earlier, Planning
 from ttgraph.queries.scoping import check_scope
 from ttgraph.queries.standing import Standing, standings
 from ttgraph.reading import Request
-from ttgraph.semantics import Definitions
+from ttgraph.semantics import Definitions, Meaning
 from ttgraph.settings import SqlSettings
 
 if TYPE_CHECKING:
@@ -136,6 +136,14 @@ class Ladder:
         """The requests that stand for a parameter which was not given."""
         return parameters.lacking(requests, outcomes, occasion, self._planning)
 
+    def meanings(
+        self, request: Request, earlier: Earlier, occasion: Occasion
+    ) -> tuple[Meaning, ...]:
+        """What the words that a request was declined for may mean: word by word, best first."""
+        walk = self._after(earlier, request, occasion)
+        found = self.planner.meanings(request, occasion, walk.earlier(request))
+        return tuple(meaning for meanings in found.values() for meaning in meanings)
+
     def max_repairs(self, complexity: str = "medium") -> int:
         return self.settings.repairs.at(complexity)
 
@@ -148,21 +156,21 @@ class Ladder:
         attempts: Sequence[Attempt] = (),
     ) -> Query | Declined | Attempt:
         """One try. An `Attempt` failed, and may be sent back in `attempts`."""
-        walk = self._walk([*(other for other, _ in earlier), request], occasion)
-        for other, outcome in earlier:
-            walk.settle(other, outcome)
+        walk = self._after(earlier, request, occasion)
         resolved = self._planning.context(request, walk.earlier(request), occasion)
         if (resolved.leans_on or request.inside) and not attempts:
             # What it leans on may have a query by now.
             planned = self._plan(request, walk)
             if isinstance(planned, Query) or planned.final:
                 return planned
+        before = walk.earlier(request)
 
         def answer(one: Request, on: Occasion) -> Query | Declined | Attempt:
-            return self._model.answer(one, resolved, on, scope, attempts)
+            made = self._model.answer(one, resolved, before, on, scope, attempts)
+            return replace(made, borrowed=resolved.borrowed) if isinstance(made, Query) else made
 
         if request.inside or request.encloses or request.rows:
-            return self._planning.in_sections(request, walk.earlier(request), occasion, answer)
+            return self._planning.in_sections(request, before, occasion, answer)
         return answer(request, occasion)
 
     def sections(self, request: Request, earlier: Earlier) -> "Sections":
@@ -251,6 +259,12 @@ class Ladder:
     ) -> dict[str, Standing]:
         return standings(outcomes, self._walk(requests, occasion, lock, lock.read()), language)
 
+    def _after(self, earlier: Earlier, request: Request, occasion: Occasion) -> Walk:
+        walk = self._walk([*(other for other, _ in earlier), request], occasion)
+        for other, outcome in earlier:
+            walk.settle(other, outcome)
+        return walk
+
     def _settled(
         self,
         requests: Sequence[Request],
@@ -288,7 +302,8 @@ class Ladder:
     def _plan(self, request: Request, walk: Walk) -> Query | Declined:
         planned = self._planning.plan(request, walk.earlier(request), walk.occasion)
         if isinstance(planned, Declined):
-            return planned
+            # Which key is meant is for a person to say. A model could only guess.
+            return replace(planned, final=True) if planned.ways else planned
         return built_on(replace(planned, borrowed=walk.borrowed(request)), walk)
 
     def _contents(
@@ -342,7 +357,7 @@ class Ladder:
     def _model(self) -> "ModelRung":
         from ttgraph.queries.model.rung import ModelRung
 
-        return ModelRung(self.planner, self.settings, self._approved, self._fingerprints)
+        return ModelRung(self._planning, self.settings, self._approved, self._fingerprints)
 
 
 def _language(request: Request) -> str:

@@ -4,15 +4,17 @@ Each is matched to its placeholder, and the words are read again. Whether both r
 settled by running both queries, for two plans can differ and mean the same.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from typing import Any
 
 from ttgraph.errors import QueryError
 from ttgraph.execution import Execution
 from ttgraph.language import language_of, normalise, say
 from ttgraph.plans import Declined, Query, bind
+from ttgraph.plans import upgrade as upgrade_plan
+from ttgraph.queries.comparing import comparable
 from ttgraph.queries.lock_entry import Entry, digest, sql_digest
 from ttgraph.queries.lock_walk import Walk, plain_words
 from ttgraph.queries.lockfile import Contents
@@ -60,16 +62,10 @@ def upgraded(walk: Walk, older: Contents, *, locked: bool) -> Upgrade:
     return upgrade
 
 
-def upgraded_plan(plan: dict[str, Any] | None) -> dict[str, Any] | None:
-    from ttgraph.plans import upgrade
-
-    return plan and upgrade(plan)
-
-
 def same_result(old: Query, new: Query, walk: Walk) -> bool | None:
     """Whether two queries give the same rows. None if that proves nothing, as with no data."""
     try:
-        first, second = (_comparable(_run(query, walk)) for query in (old, new))
+        first, second = (comparable(_run(query, walk)) for query in (old, new))
         if first != second:
             return None if _is_spoilt(old, walk) else False
     except QueryError:
@@ -131,7 +127,7 @@ def _doubt(request: Request, planned: Query | Declined) -> str:
     language = language_of(request.text)
     if isinstance(planned, Declined):
         return say(language, "now_unread", question=request.text, reason=planned.reason)
-    reading = planned.reading.replace("{", "[").replace("}", "]")
+    reading = re.sub(r"\{\w+\}", "…", planned.reading)
     return say(language, "now_read_otherwise", question=request.text, reading=reading)
 
 
@@ -198,7 +194,7 @@ def _likeliest(
 
 
 def _query(entry: Entry, keys: dict[str, str]) -> Query:
-    return replace(entry, plan=upgraded_plan(entry.plan)).query("locked", keys)
+    return replace(entry, plan=upgrade_plan(entry.plan)).query("locked", keys)
 
 
 def _fitting(
@@ -258,12 +254,3 @@ def _is_spoilt(query: Query, walk: Walk) -> bool:
     """Whether the data break what it assumes. The run then names that cause."""
     execution = Execution(walk.planning.source, walk.planning.definitions, SqlSettings())
     return execution.run(query, _values(query, walk), "en").result is None
-
-
-def _comparable(result: Result) -> list[list[object]]:
-    """The rows in any order, without the last digits in which two ways to add up differ."""
-    rows: list[list[object]] = [
-        [float(f"{v:.10g}") if isinstance(v, int | float | Decimal) else v for v in row]
-        for row in result.rows
-    ]
-    return sorted(rows, key=repr)

@@ -236,4 +236,6 @@ class Walk:
     def _fingerprint(self, entry: Entry, keys: dict[str, str]) -> str:
         queries = [self.outcomes[key] for key in keys.values()]
         before = sorted(sql_digest(q.sql, q.bindings) for q in queries if isinstance(q, Query))
+        # What builds on a model's guess is made anew once the word is defined.
+        before += [m.word for q in queries if isinstance(q, Query) for m in q.meanings]
         return digest(self.fingerprints.of(entry, self.occasion), before)

@@ -1,6 +1,6 @@
 """What a word may stand for: offered with a decline, and kept in the definitions once chosen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 
@@ -18,3 +18,5 @@ class Meaning:
     """The stored value, for that kind."""
     label: str = ""
     """How it is listed for a person or a model, in the request's language."""
+    is_close: bool = field(default=False, compare=False)
+    """Whether its name is like the word. Others only fit in the word's place."""

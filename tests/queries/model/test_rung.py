@@ -41,10 +41,11 @@ def test_a_model_that_never_writes_sql_stops_at_the_limit(ladder):
 
 def test_an_error_goes_back_with_the_query_and_the_prompt_begins_the_same(ladder):
     model = Scripted(replies=["SELECT FROB(total) FROM orders", "SELECT MAX(total) FROM orders"])
+    model.replies.insert(0, '{"item": "none"}')
     assert isinstance(ask(ladder, Request("q", "the zorblat figure"), occasion(), model), Query)
-    assert model.prompts[1].startswith(model.prompts[0])
-    assert "SELECT FROB(total)" in model.prompts[1]
-    assert "no such function" in model.prompts[1]
+    assert model.prompts[2].startswith(model.prompts[1])
+    assert "SELECT FROB(total)" in model.prompts[2]
+    assert "no such function" in model.prompts[2]
 
 
 @pytest.mark.parametrize(
@@ -85,7 +86,7 @@ def test_a_query_of_another_shape_than_the_request_is_refused(ladder, text, repl
 def test_the_prompt_holds_what_the_words_name(ladder):
     model = Scripted(replies=["CANNOT"])
     ask(ladder, Request("q", "median sales in America last month"), occasion(), model)
-    notes = model.prompts[0].split("Notes:")[1]
+    notes = model.prompts[-1].split("Notes:")[1]
     assert "revenue = SUM(order_lines.quantity * order_lines.price)" in notes
     assert "customers.country = 'USA'" in notes
     assert "January 2025: orders.order_date >= :period_start" in notes
@@ -168,8 +169,6 @@ def test_both_periods_of_a_comparison_move_with_the_report(ladder):
         ("zorblat", "SELECT TOP 1 title FROM books ORDER BY pages DESC", [["Nightjar"]]),
         ("zorblat", "SELECT SUM(quantity) / COUNT(*) FROM order_lines", [[3.125]]),
         ("zorblat", "SELECT MAX(QUARTER(order_date)) FROM orders", [[4]]),
-        ("Poetry revenue", f"SELECT SUM(o.total) {BY_GENRE} WHERE g.name = 'Poetry'", [[55]]),
-        ("revenue", "SELECT SUM(total) FROM orders", [[455]]),
         (
             "Crime revenue",
             "SELECT revenue FROM orders "
@@ -233,7 +232,7 @@ def test_a_synonym_is_no_stand_in(ladder):
     [
         ("median revenue in Norway", REVENUE, "leaves out"),
         ("zorblat of orders with a total over 50", "SELECT SUM(total) FROM orders", "50"),
-        ("revenue", "SELECT SUM(price) FROM order_lines", "definition revenue"),
+        ("revenue", "SELECT SUM(total) FROM orders", "definition revenue"),
         ("revenue", f"{BY_COUNTRY} WHERE country = 'Norway'", "does not ask"),
         ("revenue", f"{REVENUE} WHERE order_date >= '2024-03-01'", "not in the request"),
         ("revenue except Norway", f"{BY_COUNTRY} WHERE country = 'Norway'", "leaves something"),

@@ -76,6 +76,8 @@ unclear_total: It is not clear what "{}" covers. Write it out in the placeholder
 unclear_type: '"{}:" is not a type, and nothing in the data matches it. Remove it, or define it.'
 two_measures: '"{}" and "{}" name different measures. Write the one that you mean in the placeholder.'
 repeats: '"{}" would only repeat a figure before it. Say what it is.'
+term_words: {against year: against a year earlier, against previous: against the period before,
+  year before: a year earlier, previous before: the period before}
 from_heading: "{}, from a heading"
 from_sentence: "{}, from its sentence"
 from_label: "{}, from its table"
@@ -97,6 +99,7 @@ which_two: It is not clear which two are meant. Name them.
 count_what: It is not clear what to count. Name it.
 
 # How a meaning is offered.
+a_way: join by {}
 a_metric: the metric {}
 a_dimension: the dimension {}
 a_filter: the filter {}

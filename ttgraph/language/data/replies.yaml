@@ -80,6 +80,19 @@ en:
   changed_fiscal_year: "{by} approved it on {day}, for a fiscal year that started in another month."
   changed_surroundings: "{by} approved these words on {day}, under another heading or label."
   changed_edited: "{by} approved it on {day}. Since then its SQL was edited in the lock file."
+  report_called_off: No report was made.
+  report_words_left: >-
+    No report was made, for I cannot apply "{words}". Name a template, and if you like one period,
+    one stored value of each kind, and formats.
+  which_meaning: If "{word}" is one of these, reply with its number, and I will keep that in the definitions.
+  keep_way: To have it joined this way from now on, reply 1.
+  meaning_kept: From now on "{word}" is {label}. It is written in {file}.
+  way_kept: "From now on: {label}. It is written in {file}."
+  meaning_once: Your choice holds for this answer only.
+  may_mean: '"{word}" may be {labels}: choose with `ttgraph review`.'
+  taken_to_mean: ', taking "{word}" as {label}'
+  or: " or "
+  is_label: '"{word}" is {label}'
   no_such_value: The data have no {name} "{value}".
   nearest_values: "The nearest are: {values}."
   check_spelling: Give it as it is stored.
@@ -143,6 +156,17 @@ zh:
   changed_fiscal_year: "{by} 于 {day} 批准过，当时财年从另一个月份开始。"
   changed_surroundings: "{by} 于 {day} 批准过同样的文字，当时的标题或表头不同。"
   changed_edited: "{by} 于 {day} 批准过。此后它的 SQL 在锁定文件中被修改过。"
+  report_called_off: 没有生成报告。
+  report_words_left: 没有生成报告，因为无法按“{words}”处理。请写明模板；还可以写一个期间、每类一个取值，以及文件格式。
+  which_meaning: 如果“{word}”是下面的某一项，请回复序号，我会把它写进定义文件。
+  keep_way: 如果以后都这样关联，请回复 1。
+  meaning_kept: 以后“{word}”就指{label}，已写入 {file}。
+  way_kept: 以后都{label}，已写入 {file}。
+  meaning_once: 这个选择只用于本次回答。
+  may_mean: “{word}”可能是{labels}，可以用 `ttgraph review` 选择。
+  taken_to_mean: ，把“{word}”理解为{label}
+  or: 或
+  is_label: “{word}”就是{label}
   no_such_value: 数据中没有 {name} 为“{value}”的记录。
   nearest_values: 最接近的是：{values}。
   check_spelling: 请按数据中的写法给出。

@@ -65,6 +65,9 @@ recorded:
 
 # Words for one kind of thing, so that a column named by one can answer a request for another.
 alike:
+  - revenue sale income turnover taking earning receipt proceeds 收入 营收 销售额 营业额 流水
+  - profit earning margin profitability 利润 盈利 毛利
+  - unit quantity volume piece 销量 数量 件数
   - country nation nationality market territory region geography location place area 国家 地区 区域 市场
   - city town location place 城市
   - state province region 省 州

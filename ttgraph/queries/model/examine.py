@@ -8,7 +8,7 @@ from ttgraph.queries.model.attempt import Fault
 from ttgraph.queries.model.dates import hold_to_periods
 from ttgraph.queries.model.dialect import localise, understand, written
 from ttgraph.queries.model.fanout import check_fan_out
-from ttgraph.queries.model.metrics import check_definitions, prefer_definitions
+from ttgraph.queries.model.metrics import check_definitions, check_sql_can_say_it
 from ttgraph.queries.model.names import mend_names
 from ttgraph.queries.model.probe import Probes
 from ttgraph.queries.model.reply import query_in
@@ -31,14 +31,15 @@ def examine(reply: str, task: Task, probes: Probes) -> Query:
 
 def _examined(reply: str, task: Task, probes: Probes) -> Query:
     source = task.source
+    check_sql_can_say_it(task)
     tree = Tree(query_in(reply, source.dialect), source.catalog, source.dialect)
     understand(tree)
     mend_names(tree, task)
     time = hold_to_periods(tree, task)
     mend_values(tree, task, probes)
     check_no_stand_in(tree, task)
-    _check_sums(tree, task, probes)
-    check_definitions(tree, task, probes)
+    check_fan_out(tree, probes)
+    check_definitions(tree, task)
     check_terms(tree, task)
     check_shape(tree, task, probes)
     localise(tree)
@@ -54,16 +55,6 @@ def _examined(reply: str, task: Task, probes: Probes) -> Query:
         event_time=".".join(time) if time else None,
         unreviewed=True,
     )
-
-
-def _check_sums(tree: Tree, task: Task, probes: Probes) -> None:
-    try:
-        check_fan_out(tree, probes)
-    except Fault:
-        if not prefer_definitions(tree, task, probes):
-            raise
-        mend_names(tree, task)
-        check_fan_out(tree, probes)
 
 
 def _tried(sql: str, task: Task) -> list[str]:

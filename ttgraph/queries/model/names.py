@@ -161,6 +161,8 @@ def _expand(tree: Tree, task: Task, column: exp.Column) -> None:
     formula = _definition(task, column.name)
     if formula is None:
         raise Fault(f"There is no column {column.sql(tree.dialect)}.")
+    if not task.is_plain(formula):
+        raise Fault(f"{formula.name} can be used only in a query over metrics.")
     target: exp.Expr = column
     if isinstance(formula, Metric):
         fold = column.find_ancestor(exp.AggFunc, exp.Select)

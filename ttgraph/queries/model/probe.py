@@ -13,8 +13,6 @@ if TYPE_CHECKING:
 
 SECONDS = 5.0
 """A probe that takes longer gives no answer, and the check that asked must do without."""
-_SAMPLE = 5000
-_MOST_CATEGORIES = 30
 
 
 class Probes:
@@ -28,10 +26,6 @@ class Probes:
             return self._source.run(sql, {"value": value}, max_rows=20, timeout=SECONDS).rows
         except QueryError:
             return None
-
-    def total(self, sql: str) -> Any:
-        rows = self._remembered(sql)
-        return rows[0][0] if rows else None
 
     def is_unique(self, table: Table, columns: frozenset[str]) -> bool:
         """Whether no two rows agree in all of `columns`."""
@@ -59,16 +53,6 @@ class Probes:
         sql = f"SELECT DISTINCT {self._name(column)} FROM {self._table(table)} LIMIT 13"
         rows = self._remembered(sql) or []
         return [row[0] for row in rows if row[0] is not None] if len(rows) < 13 else []
-
-    def is_category(self, table: Table, column: str) -> bool:
-        """Whether, among its first rows, a column has a few values that repeat."""
-        name = self._name(column)
-        sample = f"SELECT {name} FROM {self._table(table)} LIMIT {_SAMPLE}"
-        rows = self.rows(
-            f"SELECT COUNT(DISTINCT {name}), COUNT({name}), COUNT(*) FROM ({sample}) s"
-        )
-        different, filled, sampled = rows[0] if rows else (0, 0, 0)
-        return bool(1 < different <= min(_MOST_CATEGORIES, filled / 2) and filled > 0.8 * sampled)
 
     def _name(self, name: str) -> str:
         return exp.to_identifier(name, quoted=True).sql(self._source.dialect)

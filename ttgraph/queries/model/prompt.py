@@ -24,28 +24,28 @@ from ttgraph.semantics import Formula
 
 
 @cache
-def _texts() -> dict[str, Any]:
-    texts: dict[str, Any] = yaml.safe_load(Path(__file__).with_name("prompts.yaml").read_bytes())
-    return texts
+def texts() -> dict[str, Any]:
+    loaded: dict[str, Any] = yaml.safe_load(Path(__file__).with_name("prompts.yaml").read_bytes())
+    return loaded
 
 
 def components(
     task: Task, examples: Sequence[Entry], attempts: Sequence[Attempt], count: Count
 ) -> list[Component]:
-    texts, source = _texts(), task.source
-    dialect = texts["dialects"].get(source.dialect, source.dialect)
+    said, source = texts(), task.source
+    dialect = said["dialects"].get(source.dialect, source.dialect)
     month = written(sqlglot.parse_one("STRFTIME('%Y-%m', t.day)", read="sqlite"), source.dialect)
     linked = [*task.links.tables, *(".".join(column) for column in sorted(task.columns))]
-    question = texts["question"].format(question=task.text)
-    repair = [texts["repair"].format(sql=a.sql, error=a.error) for a in attempts[-1:]]
+    question = said["question"].format(question=task.text)
+    repair = [said["repair"].format(sql=a.sql, error=a.error) for a in attempts[-1:]]
     return [
-        Component.instructions(texts["instructions"].format(dialect=dialect, refusal=REFUSAL)),
-        Component.guidance(texts["guidance"].format(month=month), texts["short_guidance"]),
+        Component.instructions(said["instructions"].format(dialect=dialect, refusal=REFUSAL)),
+        Component.guidance(said["guidance"].format(month=month), said["short_guidance"]),
         schema_component(
             source.catalog, task.definitions, task.text, linked, count=count, dialect=source.dialect
         ),
         _definitions(task),
-        Component.examples(_examples(task, examples), texts["examples"]),
+        Component.examples(_examples(task, examples), said["examples"]),
         Component.task("\n".join([*_notes(task), question, *repair])),
     ]
 
@@ -53,8 +53,9 @@ def components(
 def _definitions(task: Task) -> Component:
     """All of them, for a word that nobody listed as an alias. The named ones are in the notes."""
     given = task.definitions
-    formulas = [*given.metrics.values(), *given.dimensions.values(), *given.filters.values()]
-    lines = [_texts()["definitions"], *(_defined(task, formula) for formula in formulas)]
+    metrics = [metric for metric in given.metrics.values() if task.is_plain(metric)]
+    formulas = [*metrics, *given.dimensions.values(), *given.filters.values()]
+    lines = [texts()["definitions"], *(_defined(task, formula) for formula in formulas)]
     whole = Component.lines("definitions", "\n".join(lines) if formulas else "", Priority.MEDIUM)
     return Component(
         whole.name, whole.priority, whole.text, place=Place.PREFIX, shrink=whole.shrink
@@ -75,14 +76,14 @@ def _examples(task: Task, entries: Sequence[Entry]) -> list[str]:
     scores = BM25(map(keywords, questions)).scores(keywords(task.text)) if entries else []
     best = sorted(range(len(scores)), key=lambda place: -scores[place])
     return [
-        _texts()["example"].format(question=questions[n], sql=" ".join(entries[n].sql.split()))
+        texts()["example"].format(question=questions[n], sql=" ".join(entries[n].sql.split()))
         for n in best[:10]
         if scores[n] > 0
     ]
 
 
 def _notes(task: Task) -> list[str]:
-    texts, dialect = _texts(), task.source.dialect
+    said, dialect = texts(), task.source.dialect
 
     def column(table: str, name: str) -> str:
         return f"{table}.{identifier(name, dialect).sql(dialect)}"
@@ -94,19 +95,19 @@ def _notes(task: Task) -> list[str]:
     for window in task.windows:
         if window.asked and (task.event_time or not task.names_no_period):
             notes.append(f"{window.period.label()}: {condition_for(task, window)}")
-    notes += [f"Write :{name} as it is" for name in task.parameters]
+    notes += [said["parameter"].format(name=name) for name in task.parameters]
     notes += [f":{name} is the report's {name}" for name in task.links.params]
     named = task.columns - {c for formula in task.formulas for c in formula.columns}
     named -= {(value.table, value.column) for value in task.links.values}
     notes += [f"Use {column(*each)}" for each in sorted(named)]
     if any(getattr(group, "grain", "") == "month" for group in task.said.groups):
-        notes.append(texts["monthly"])
+        notes.append(said["monthly"])
     if task.said.figure.share:
-        notes.append(texts["share"])
+        notes.append(said["share"])
     if limit := task.limit:
-        notes.append(texts["limit"].format(limit=limit))
+        notes.append(said["limit"].format(limit=limit))
     elif task.said.limit == 1 and task.said.order and not task.numbers:
-        notes.append(texts["winner"])
+        notes.append(said["winner"])
     elif task.kind == "value":
-        notes.append(texts["one_value"])
-    return [texts["notes"], *(f"- {note}" for note in dict.fromkeys(notes))] if notes else []
+        notes.append(said["one_value"])
+    return [said["notes"], *(f"- {note}" for note in dict.fromkeys(notes))] if notes else []

@@ -23,3 +23,25 @@ share: Use the form Share.
 winner: "If just the first is wanted: ORDER BY … LIMIT 1"
 one_value: The answer is one row.
 limit: "The answer is the first {limit}: ORDER BY … LIMIT {limit}"
+# The first step: what one word means.
+choosing: Match a word to our own names. A related, wider or narrower thing is no match.
+choice: "Request: {request}\n{listed}\nWhich item means \"{word}\"?"
+confirming: "Request: {request}\nIs \"{word}\" just another name for {label}?"
+such_as: "{label} (such as {values})"
+none: none
+# The second step: the request as SQL over `metrics`.
+over_metrics: |-
+  Write the request as one SQL query on the table `metrics`, with only the names that are listed. There are no joins and no GROUP BY: a metric is worked out for the other columns selected. Reply with the SQL alone, or with {refusal} if the names cannot express all of the request.
+metrics_forms: |-
+  Examples, with made-up names:
+  fees by shop in 2021: SELECT shop, fees FROM metrics WHERE year = 2021;
+  the 3 shops with most visits: SELECT shop, visits FROM metrics ORDER BY visits DESC LIMIT 3;
+  fees beside a year earlier: SELECT fees, last_year(fees) FROM metrics;
+  gain in fees on the period before: SELECT fees - previous(fees) FROM metrics;
+  percent of fees from Rome: SELECT 100 * fees FILTER (WHERE shop = 'Rome') / fees FROM metrics;
+  shops with fees over 50: SELECT shop, fees FROM metrics HAVING fees > 50;
+  typical month's fees: SELECT AVG(fees) FROM (SELECT month, fees FROM metrics);
+names: "Names: {names}"
+rows: "Use: WHERE {rows}"
+parameter: "Write :{name} as it is"
+request: "Request: {request}\nSQL:"

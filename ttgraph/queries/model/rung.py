@@ -1,29 +1,39 @@
-"""One try at a request with a model: ask, mend, check, and remember a failure."""
+"""One try at a request with a model, which gets the smallest question that will do.
+
+First it chooses what the unknown words mean, then it writes the request over `metrics`, and only
+then the database's own SQL. That alone is sent back for repair. A failure is remembered.
+"""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from dataclasses import replace
 
 from ttgraph.context import Scope
 from ttgraph.errors import ModelError, ModelUnavailable
+from ttgraph.language import language_of, say
 from ttgraph.models import ReplyCutOff
-from ttgraph.plans import Declined, Occasion, Query
+from ttgraph.plans import Declined, Occasion, Query, is_metrics_sql
 from ttgraph.queries.approved import ApprovedQueries
 from ttgraph.queries.fingerprint import Fingerprints
 from ttgraph.queries.lock_entry import Entry, digest
 from ttgraph.queries.model.attempt import Attempt, Fault, Unanswerable
+from ttgraph.queries.model.choosing import choose_meanings
+from ttgraph.queries.model.dropped import Read, check_nothing_dropped
 from ttgraph.queries.model.examine import examine
 from ttgraph.queries.model.keys import Keys
+from ttgraph.queries.model.metrics import check_sql_can_say_it
+from ttgraph.queries.model.over_metrics import prompt_over_metrics, query_over_metrics
 from ttgraph.queries.model.probe import Probes
 from ttgraph.queries.model.prompt import components
-from ttgraph.queries.model.reply import shown
+from ttgraph.queries.model.reply import query_in, shown
 from ttgraph.queries.model.stand_ins import check_subjects_exist
 from ttgraph.queries.model.task import Task
+from ttgraph.queries.planning import Earlier, Planning
 from ttgraph.reading import Request, Resolved
 from ttgraph.settings import SqlSettings
 
-if TYPE_CHECKING:
-    from ttgraph.reading import Planner
-
+METRICS_TOKENS = 200
+"""A query over `metrics` is short. A longer reply has lost its way."""
 _EXAMPLES_SEARCHED = 500
 _FIX = "Reword it, add a definition, or write its SQL."
 _RETRY = "`ttgraph review --retry` asks the model again."
@@ -32,12 +42,13 @@ _RETRY = "`ttgraph review --retry` asks the model again."
 class ModelRung:
     def __init__(
         self,
-        planner: "Planner",
+        planning: Planning,
         settings: SqlSettings,
         approved: ApprovedQueries | None,
         fingerprints: Fingerprints,
     ) -> None:
-        self._planner = planner
+        self._planning = planning
+        self._planner = planner = planning.planner
         self._settings = settings
         self._approved = approved
         self._fingerprints = fingerprints
@@ -48,6 +59,7 @@ class ModelRung:
         self,
         request: Request,
         resolved: Resolved,
+        earlier: Earlier,
         occasion: Occasion,
         scope: Scope,
         attempts: Sequence[Attempt],
@@ -62,9 +74,18 @@ class ModelRung:
         reply = ""
         try:
             check_subjects_exist(task)
+            first = "" if attempts else self._first_steps(task, earlier, scope)
+            if isinstance(first, Query):
+                return first
+            # A reply is judged by what it is: the model may have written the database's own SQL.
+            if _is_own_sql(first, task):
+                return self._judged(reply := first, task, earlier)
+            with suppress(Fault):
+                return self._judged(first, task, earlier)
+            check_sql_can_say_it(task)
             prompt = components(task, self._examples(occasion), attempts, scope.model.count_text)
             reply = scope.ask(prompt).text
-            return examine(reply, task, self._probes)
+            return self._judged(reply, task, earlier)
         except ModelUnavailable:
             raise
         except Unanswerable as lack:
@@ -84,6 +105,32 @@ class ModelRung:
         if name and self._approved and scope.records:
             self._approved.note_failure(name, reason)
         return Declined(reason, task.unplaced, final=True)
+
+    def _reader(self, task: Task, earlier: Earlier) -> Read:
+        return lambda request: self._planning.plan(request, earlier, task.occasion)
+
+    def _first_steps(self, task: Task, earlier: Earlier, scope: Scope) -> Query | str:
+        """The reader's query with the meanings that the model chose, or else its last reply."""
+        offered = self._planner.meanings(task.request, task.occasion, earlier)
+        chosen, reply = choose_meanings(offered, task, scope)
+        request = replace(task.request, meanings=(*task.request.meanings, *chosen))
+        if chosen and isinstance(query := self._reader(task, earlier)(request), Query):
+            language = language_of(request.text)
+            taken = [say(language, "taken_to_mean", word=m.word, label=m.label) for m in chosen]
+            reading = query.reading + "".join(taken).translate(str.maketrans("{}", "[]"))
+            return replace(query, source="model", unreviewed=True, meanings=chosen, reading=reading)
+        if (task.links.metrics or task.said.measures) and not _is_own_sql(reply, task):
+            with suppress(ReplyCutOff):
+                return scope.ask(prompt_over_metrics(task), max_tokens=METRICS_TOKENS).text
+        return reply
+
+    def _judged(self, reply: str, task: Task, earlier: Earlier) -> Query:
+        if is_metrics_sql(shown(reply), task.source.catalog):
+            query = query_over_metrics(query_in(reply, "duckdb").sql("duckdb"), task, earlier)
+        else:
+            query = examine(reply, task, self._probes)
+        check_nothing_dropped(query, task, self._reader(task, earlier))
+        return query
 
     def _name_of_failure(self, task: Task, scope: Scope) -> str | None:
         """What a failure is filed under. A question, which is asked by hand, is never filed."""
@@ -105,3 +152,11 @@ class ModelRung:
         return [
             e for e in entries if e.fingerprint == digest(self._fingerprints.of(e, occasion), [])
         ]
+
+
+def _is_own_sql(reply: str, task: Task) -> bool:
+    try:
+        query_in(reply, task.source.dialect)
+    except Fault:
+        return False
+    return not is_metrics_sql(shown(reply), task.source.catalog)

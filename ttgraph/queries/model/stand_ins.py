@@ -1,7 +1,7 @@
 """Refuses a query in which some column stands in for what the data do not record."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from sqlglot import exp
 
@@ -10,7 +10,7 @@ from ttgraph.queries.model.attempt import Unanswerable
 from ttgraph.queries.model.task import Task
 from ttgraph.queries.model.tree import Tree, grouped_by
 from ttgraph.queries.model.words import among, name_words, overlap
-from ttgraph.semantics import Entry
+from ttgraph.semantics import Entry, Meaning
 from ttgraph.sources import Column, Table
 
 
@@ -18,6 +18,14 @@ def check_subjects_exist(task: Task) -> None:
     """Before any model call: the schema must have some trace of each subject that is asked for."""
     tables = task.source.catalog.tables
     _require(task, (name for table in tables for name in _names(task, table, table.columns)))
+
+
+def may_stand_for(meaning: Meaning, task: Task) -> bool:
+    """Whether it bears a trace of the word's subject, if that is a known one such as a cost."""
+    entry = getattr(task.definitions, f"{meaning.kind}s", {})
+    entry = entry.get(meaning.name) if isinstance(entry, Mapping) else None
+    names = [meaning.name, meaning.value, *((*entry.aliases, entry.description) if entry else ())]
+    return not _lacking(names, lambda listed: among(listed, name_words(meaning.word)))
 
 
 def check_no_stand_in(tree: Tree, task: Task) -> None:
@@ -37,15 +45,22 @@ def check_no_stand_in(tree: Tree, task: Task) -> None:
 
 
 def _require(task: Task, names: Iterable[str]) -> None:
+    if word := _lacking(names, lambda listed: _unplaced_among(listed, task)):
+        raise Unanswerable(f"The data hold nothing on {_phrase(task, word)!r}.")
+
+
+def _lacking(names: Iterable[str], said: Callable[[str], list[str]]) -> str:
+    """A word that was `said` for a known subject, of which `names` have no trace."""
     asked = [
         (words, f"{subject['asked']} {subject['held']}")
         for subject in load("sql_checks")["recorded"]
-        if (words := _unplaced_among(subject["asked"], task))
+        if (words := said(subject["asked"]))
     ]
     held = {word for name in names for word in name_words(name)} if asked else set()
     for words, cues in asked:
         if not among(cues, held) and not any(overlap(c, w) for c in cues.split() for w in held):
-            raise Unanswerable(f"The data hold nothing on {_phrase(task, words[0])!r}.")
+            return words[0]
+    return ""
 
 
 def _unplaced_among(listed: str, task: Task) -> list[str]:

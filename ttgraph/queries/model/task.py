@@ -1,5 +1,6 @@
 """All that code knows about a request before a model sees it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -14,6 +15,7 @@ from ttgraph.queries.model.words import name_words, says
 from ttgraph.queries.scoping import scope_of
 from ttgraph.reading import Request, Resolved
 from ttgraph.semantics import ColumnName, Definitions, Formula
+from ttgraph.semantics import Metric as Defined
 
 if TYPE_CHECKING:
     from ttgraph.reading import Planner
@@ -75,7 +77,9 @@ class Task:
         # What it follows is told to the model, but need not be in its query.
         own = ", ".join([request.text, *resolved.terms])
         self.links = planner.link(own, occasion)
-        self._all = self.links if own == resolved.text else planner.link(resolved.text, occasion)
+        self.all_links = (
+            self.links if own == resolved.text else planner.link(resolved.text, occasion)
+        )
         self.wording = Wording(self.text)
         self.said = planner.read(own, occasion)
         """As much as the reader made of the words."""
@@ -88,7 +92,7 @@ class Task:
     def unplaced(self) -> tuple[str, ...]:
         """The words that carry meaning, and that nothing in the data or the grammar explains."""
         skipped = stop_words() | set(self.resolved.bindings)
-        return tuple(word for word in self._all.unplaced if word not in skipped)
+        return tuple(word for word in self.all_links.unplaced if word not in skipped)
 
     @cached_property
     def formulas(self) -> list[Formula]:
@@ -98,7 +102,25 @@ class Task:
             *(given.metrics[name] for name in self._metrics),
             *(given.dimensions[name] for name in links.dimensions),
             *(given.filters[name] for name in links.filters),
+            *self.always(links.tables),
         ]
+
+    def always(self, tables: Sequence[str]) -> list[Formula]:
+        """The conditions that the definitions put on all rows of these tables."""
+        return [
+            entry.where
+            for name, entry in self.definitions.tables.items()
+            if entry.where
+            and any(t == name or self.planner.joins.is_above(name, t) for t in tables)
+        ]
+
+    def is_plain(self, formula: Formula) -> bool:
+        """Whether its SQL is all there is to it. A balance or a formula takes the compiler."""
+        if not isinstance(formula, Defined):
+            return True
+        rules = (formula.formula, formula.where, formula.time, formula.snapshot, formula.active)
+        parts = (self.definitions.metrics[name] for name in formula.parts)
+        return not any(rules) and not formula.dbt and all(map(self.is_plain, parts))
 
     @cached_property
     def numbers(self) -> list[float]:
@@ -197,14 +219,14 @@ class Task:
     @cached_property
     def _spans(self) -> list[Span]:
         """The periods that the words name. A lone "2024" is one unless it is a filter's number."""
-        spans = list(self._all.periods)
+        spans = list(self.all_links.periods)
         when = self.occasion
         for found in find_periods(self.resolved.text, when.as_of, when.fiscal_year_start):
             period, year = found.period, found.period.start.year
             span = Span(start=period.start, end=period.end, grain=period.grain, bound=found.bound)
             # A round number is a quantity, unless the planner read it as a year.
             is_year = span == self.said.period or (year not in self.tested and year % 100 != 0)
-            if year in self._all.numbers and is_year and span not in spans:
+            if year in self.all_links.numbers and is_year and span not in spans:
                 spans.append(span)
         return spans
 

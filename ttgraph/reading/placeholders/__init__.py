@@ -107,7 +107,10 @@ def resolve_context(
         tuple(place.terms),
         place.bindings,
         tuple(place.leans_on),
-        tuple(say(place.language, f"from_{where}", term) for term, where in place.terms.items()),
+        tuple(
+            say(place.language, f"from_{where}", place.in_own_words(term))
+            for term, where in place.terms.items()
+        ),
     )
 
 

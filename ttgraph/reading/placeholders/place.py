@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ttgraph.language import language_of
+from ttgraph.language import language_of, load
 from ttgraph.plans import (
     Aggregate,
     Binding,
@@ -94,6 +94,18 @@ class Place:
         """Takes note of parts of the plan that come from the heading, sentence, label or type."""
         for part in filter(None, parts):
             self.terms.setdefault(described(part), source)
+
+    def in_own_words(self, term: str) -> str:
+        """One of `terms`, which are English as they name lock entries, for the reader."""
+        words = dict(load(f"reading.{self.language}")["term_words"])
+        given = self.schema.definitions
+        for entry in (*given.metrics.values(), *given.dimensions.values(), *given.filters.values()):
+            names = (entry.name, *entry.aliases)
+            words[entry.name] = next(
+                (n for n in names if language_of(n) == self.language), names[0]
+            )
+        either = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+        return re.sub(rf"(?<![\w:])(?:{either})\b", lambda found: words[found[0]], term)
 
     def lean_on(self, neighbour: Neighbour) -> None:
         if neighbour.request.key not in self.leans_on:
