@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from sqlglot import exp
 
 from ttgraph.errors import QueryError
-from ttgraph.semantics import as_text, table_node
+from ttgraph.semantics import as_text
 from ttgraph.sources import Source, Table
 
 MOST_ROWS = 50_000
@@ -82,15 +83,19 @@ class Probe:
         return self._found[sql]
 
     def name(self, name: str, table: str = "") -> str:
-        parts = filter(None, (table, name))
-        return ".".join(exp.to_identifier(part, quoted=True).sql(self.dialect) for part in parts)
+        return ".".join(_quoted(part, self.dialect) for part in (table, name) if part)
 
     def table(self, table: Table, alias: str) -> str:
-        return f"{table_node(table).sql(self.dialect)} AS {self.name(alias)}"
+        return f"{self.name(table.bare_name, table.schema or '')} AS {self.name(alias)}"
 
     def text(self, value: str) -> str:
         """Enumerations and UUIDs are text to a reader. A cast on MySQL would lose the collation."""
         return value if self.dialect in ("sqlite", "mysql") else as_text(value, self.dialect)
+
+
+@lru_cache(maxsize=4096)
+def _quoted(name: str, dialect: str) -> str:
+    return exp.to_identifier(name, quoted=True).sql(dialect)
 
 
 def flag(test: str) -> str:

@@ -3,10 +3,10 @@
 import re
 import threading
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from ttgraph.errors import InputError
 from ttgraph.language import has_chinese, language_of
@@ -37,6 +37,10 @@ LONGEST_REQUEST = 600
 """Characters. No question that the grammar can read is longer."""
 FRESH_SECONDS = 60.0
 """After this long, a word that matches nothing makes the planner read the values again."""
+MOST_REMEMBERED = 2_000
+"""Readings, of which each placeholder has two."""
+
+_T = TypeVar("_T")
 
 
 class Planner:
@@ -48,6 +52,7 @@ class Planner:
         self._lock = threading.RLock()
         self._schema: Schema | None = None
         self._linkers: dict[bool, Linker] = {}
+        self._recent: dict[str, tuple[float, Schema | None, object]] = {}
 
     @property
     def schema(self) -> Schema:
@@ -89,9 +94,13 @@ class Planner:
         if len(request.text) > LONGEST_REQUEST:
             return Declined(say(language, "too_long", LONGEST_REQUEST))
         said = self._said(request.text, "request", near, request.meanings)
-        chooser = Chooser(self.schema, self._linkings(said, occasion), said, occasion)
         kind = request.kind or ("chart" if read_presentation(request.text).drawn else None)
-        return chooser.whole(kind, lambda found: self.finish(found, request, occasion, language))
+
+        def read() -> tuple[Fragment, Query] | Declined:
+            chooser = self._chooser(said, occasion)
+            return chooser.whole(kind, lambda each: self.finish(each, request, occasion, language))
+
+        return self._once(read, said, occasion, replace(request, key="", surroundings=None))
 
     def readings(
         self,
@@ -107,7 +116,7 @@ class Planner:
                 Fragment(declined=Declined(say(language_of(text), "too_long", LONGEST_REQUEST)))
             ]
         said = self._said(text, voice, near, meanings)
-        return Chooser(self.schema, self._linkings(said, occasion), said, occasion).parts()
+        return list(self._once(lambda: self._chooser(said, occasion).parts(), said, occasion))
 
     def read(self, text: str, occasion: Occasion, near: Fragment | None = None) -> Fragment:
         """The likeliest of those readings."""
@@ -201,6 +210,24 @@ class Planner:
             return Declined.because(refusal)
         except InputError as error:
             return Declined(str(error))
+
+    def _chooser(self, said: Said, occasion: Occasion) -> Chooser:
+        linkings = self._linkings(said, occasion)
+        return Chooser(self.schema, linkings, said, occasion)
+
+    def _once(self, read: Callable[[], _T], *given: object) -> _T:
+        """A first run reads each placeholder for its id, for its query and for the lock file."""
+        key, now = repr(given), time.monotonic()
+        with self._lock:
+            known = self._recent.get(key)
+        if known is None or now - known[0] > FRESH_SECONDS or known[1] is not self._schema:
+            found = read()
+            known = now, self._schema, found
+            with self._lock:
+                self._recent[key] = known
+                if len(self._recent) > MOST_REMEMBERED:
+                    del self._recent[next(iter(self._recent))]
+        return cast("_T", known[2])
 
     def _worded(self, text: str) -> str:
         """With each name that a user taught replaced by what it stands for."""

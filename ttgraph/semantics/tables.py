@@ -1,7 +1,7 @@
 """Each table taken alone: the words in its names, its key and its sampled values."""
 
 import re
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from ttgraph.semantics.definitions import Definitions
 from ttgraph.semantics.names import Words, name_words, pieces, singular, word_class
@@ -17,6 +17,7 @@ class Tables:
         self.definitions = definitions
         self.samples = Samples(source)
         self.words = cache(self._words)
+        self.split = lru_cache(maxsize=10_000)(self._split)
         self.key = cache(self._key)
 
     def table(self, name: str) -> Table:
@@ -47,7 +48,7 @@ class Tables:
         firsts = {name[0] if len(name) > 1 else "" for name in names}
         return min(firsts) if len(firsts) == 1 and len(names) > 1 and len(min(firsts)) < 5 else ""
 
-    def split(self, name: str) -> Words:
+    def _split(self, name: str) -> Words:
         return name_words(name, self._known)
 
     def _words(self, table: str, column: str = "") -> Words:
