@@ -28,6 +28,7 @@ VALUES = {
     "payment": 6,
     "warehouse": 10,
 }
+QUESTION = "Why did revenue fall in June 2024?"
 PLANTED = {"country": "country 7", "channel": "channel 2"}
 SEMANTICS = "metrics:\n  revenue: {sql: SUM(sales.amount)}\ndimensions:\n" + "".join(
     f"  {name}: {{sql: sales.{name}}}\n" for name in VALUES
@@ -76,7 +77,7 @@ def measure(path: Path, repeats: int) -> None:
         asked = "revenue by country in May and June 2024"
         peers["1 dimension, asked in words"] = best(lambda: agent.ask(asked), repeats + 1)
         answers = []
-        ours = best(lambda: answers.append(agent.ask("why: revenue in June 2024")), repeats)
+        ours = best(lambda: answers.append(agent.ask(QUESTION)), repeats)
     found = [driver.where for driver in answers[0].drivers]
     queries = sum(frame["stage"] == "sql" for frame in answers[0].trace.frames) + 1
     print(f"{path.suffix[1:]}: {ours:.2f} s, {queries} queries, right: {found == [PLANTED]}")

@@ -20,7 +20,7 @@ import yaml
 
 from ttgraph import Agent
 
-QUESTION = "why: stall rate in June 2024"
+QUESTION = "Why did the stall rate change in June 2024?"
 
 
 def ours(file: Path, dimensions: list[str], folder: Path) -> list[dict[str, str]]:

@@ -88,7 +88,7 @@ def drivers_of(rows: list, metric: str) -> list[dict[str, str]]:
             database.executemany("INSERT INTO sales VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
         (folder / "semantics.yaml").write_text(SEMANTICS)
         with Agent(folder / "sales.db", folder / "semantics.yaml", None, folder / "home") as agent:
-            answer = agent.ask(f"why: {metric} in June 2024")
+            answer = agent.ask(f"Why did {metric} change in June 2024?")
     if answer.status != "answered":
         raise SystemExit(answer.text)
     return [driver.where for driver in answer.drivers]

@@ -2,9 +2,9 @@
 
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.stages import BuiltIn
-from ttgraph.nodes.why import WHY
+from ttgraph.nodes.why import WHY_STAGE
 
-_ALL: tuple[BuiltIn, ...] = (WHY,)
+_ALL: tuple[BuiltIn, ...] = (WHY_STAGE,)
 
 
 def built_in(services: Services) -> dict[str, BuiltIn]:

@@ -93,10 +93,8 @@ def _request(run: Run, above: Descent, services: Services) -> tuple[str, Request
         return "", replace(request, text=without_preamble(run.text)), ""
     name, said = by_label(run.text, services) or (run.stage, run.text)
     text = said = said if name == run.stage else run.text
-    if ours := built_in(services).get(run.stage):
-        subject = ours.subject(said)
-        text = said if subject is None else subject
-    return run.stage, replace(request, text=text), said
+    hint = run.stage if run.stage in built_in(services) else ""
+    return run.stage, replace(request, text=text, hint=hint), said
 
 
 def _for_stage(item: Item, stage: str, said: str, services: Services) -> Item:
@@ -113,14 +111,18 @@ def _follow_up(
 ) -> Query | Declined | None:
     """The query of a message that builds on an earlier one, or that picks one of its readings."""
     topics, occasion = typed(Carried, state["carried"]).topics, job.occasion
-    if not text:
-        if not topics or not topics[-1].plan:
-            return Declined(say(run.language, "nothing_to_explain"), final=True)
-        return _compiled(topics[-1].plan, ladder, job)
     if run.resumes:
         picked = run.resumes.data.get(run.text)
         return _compiled(picked, ladder, job) if picked else None
-    if not topics or is_sql(text, ladder.source.catalog):
+    if is_sql(text, ladder.source.catalog):
+        return None
+    if run.stage:
+        if topics and topics[-1].plan:
+            return ladder.planner.why(text, occasion, topics[-1].plan)
+        links = ladder.planner.link(text, occasion)
+        nothing = Declined(say(run.language, "nothing_to_explain"), final=True)
+        return None if links.tables or links.unplaced else nothing
+    if not topics:
         return None
     detection, ask_below = (
         typed(Detection, state["detection"]),

@@ -13,6 +13,7 @@ from ttgraph.nodes.services import Services
 from ttgraph.nodes.stages import Call, Stage
 from ttgraph.nodes.state import Run, typed
 from ttgraph.reading import Request
+from ttgraph.sources import is_sql
 
 if TYPE_CHECKING:
     from ttgraph.reading import Links
@@ -47,24 +48,22 @@ def of_placeholder(request: Request, services: Services) -> tuple[str, Request]:
     name, text = _named(request.hint, services), request.text
     if name is None:
         name, text = by_label(text, services) or (None, text)
-    for stage in built_in(services).values():
-        if name is None and (subject := stage.subject(text)):
-            return stage.name, replace(request, text=subject, kind=None)
-        if name == stage.name:
-            return name, replace(request, text=stage.subject(text) or text, hint="")
+    if name is None and not is_sql(text):
+        name = next((s.name for s in built_in(services).values() if s.is_named_in(text)), None)
     # With its name as a hint, no later placeholder can lean on its words as if on a figure.
     return (name, replace(request, text=text, hint=name)) if name else ("", request)
 
 
-def by_wording(text: str, link: Link, has_topic: bool, services: Services) -> str | None:
-    """The stage whose examples a message is like, or the built-in one whose question it asks."""
+def by_wording(text: str, link: Link, leans: bool, services: Services) -> str | None:
+    """The stage whose examples a message is like, or the built-in one whose question it asks.
+
+    With `leans`, a message that names nothing is about the last figure.
+    """
     stages = [stage for stage in services.stages.values() if stage.examples]
     if name := _by_examples(text, stages, link, services) if stages else None:
         return name
-    for stage in built_in(services).values():
-        subject = stage.subject(text)
-        if link and subject is not None and (link(subject).tables if subject else has_topic):
-            return stage.name
+    if link and (links := link(text)) and (links.tables or (leans and not links.unplaced)):
+        return next((s.name for s in built_in(services).values() if s.is_asked(links)), None)
     return None
 
 

@@ -17,6 +17,7 @@ from ttgraph.semantics import Refusal
 if TYPE_CHECKING:
     from ttgraph.nodes.services import Services
     from ttgraph.queries import Sections
+    from ttgraph.reading import Links
 
 _NAME = re.compile(r"[^\W\d]\w{0,39}")
 _ROUTES = ("report", "question", "chart", "tool", "remember", "chat", "overview")
@@ -94,13 +95,15 @@ class Descend(Protocol):
 
 @dataclass(frozen=True)
 class BuiltIn:
-    """A stage that starts from a query. The ladder reads its request like any other."""
+    """A stage that starts from a query. The ladder reads its request, with its name as the hint."""
 
     name: str
     labels: tuple[str, ...]
     """What may stand before the colon, in every language and in lower case."""
-    subject: Callable[[str], str | None]
-    """For a message that is meant for it, the words that name its query. None for any other."""
+    is_named_in: Callable[[str], object]
+    """Whether the words of a placeholder that has no label ask for it."""
+    is_asked: Callable[["Links"], bool]
+    """Whether a message does, by what its words name."""
     perform: Callable[[Call, Descend], Filled]
 
 

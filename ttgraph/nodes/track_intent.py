@@ -199,8 +199,9 @@ def _by_words(run: Run, carried: Carried, services: Services) -> Run:
     elif not services.has_tools and is_sql(run.text):
         # It must fail for want of data: a chat model would make its result up.
         return replace(run, intent="question")
+    leans = not carried.intents or carried.intents[-1] in ("question", "chart", *built_in(services))
     if not read_instruction(run.text) and (
-        name := by_wording(run.text, linker(run, services), bool(carried.topics), services)
+        name := by_wording(run.text, linker(run, services), leans, services)
     ):
         return _for_stage(run, name)
 

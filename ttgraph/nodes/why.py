@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 from ttgraph.context import Scope
 from ttgraph.documents import Filled, paragraph_of
 from ttgraph.errors import QueryError
-from ttgraph.language import Period, listed, load
+from ttgraph.language import Period, listed, load, pattern
 from ttgraph.nodes.rows import Row, gathered
 from ttgraph.nodes.sql import execution_of, run_again
 from ttgraph.nodes.stages import BuiltIn, Call, Descend
 from ttgraph.nodes.state import Descent, items_of
 from ttgraph.plans import Occasion, Plan, Query
-from ttgraph.reading import Presentation, Request, read_presentation
+from ttgraph.queries import among, scoped_plan
+from ttgraph.reading import WHY, Presentation, Request, read_presentation
 from ttgraph.semantics import Ref, Refusal
 
 if TYPE_CHECKING:
@@ -23,12 +24,13 @@ if TYPE_CHECKING:
 def _explain(call: Call, descend: Descend) -> Filled:
     """Run the request's own query, which the lock file keeps, and walk down from its plan."""
     from ttgraph.analysis import Asker, explain_change
+    from ttgraph.reading import presumed_in
 
     item, job, ladder = call.item, call.job, call.services.ladder_of(call.state)
     items = items_of(call.state)
     filled = run_again(item, items, call.state, call.services).filled
     assert filled
-    if filled.status == "failed" or not filled.query:
+    if filled.result is None or filled.query is None:
         return filled
 
     def run_below(scope: Scope, query: Query, label: str, occasion: Occasion) -> Filled:
@@ -44,10 +46,12 @@ def _explain(call: Call, descend: Descend) -> Filled:
     asker = Asker(
         schema, ladder.source, execution, job.occasion, job.language, call.scope, run_below, answers
     )
+    plan = scoped_plan(filled.query, item.request, job.occasion, ladder.planner)
+    formatter, presumed = call.services.formatter(job.language), presumed_in(item.said)
     try:
-        if filled.by_row is not None:
-            return _for_each_row(Plan.from_json(filled.query.plan), filled, asker, call)
-        [found] = explain_change(filled, asker, call.services.formatter(job.language)).values()
+        if plan and filled.by_row is not None:
+            return _for_each_row(plan, filled, asker, call)
+        [found] = explain_change(plan, filled.result, asker, formatter, presumed=presumed).values()
     except Refusal as refusal:
         raise QueryError(refusal.reason) from None
     return _shown(found, filled, call)
@@ -56,9 +60,8 @@ def _explain(call: Call, descend: Descend) -> Filled:
 def _for_each_row(plan: Plan, filled: Filled, asker: "Asker", call: Call) -> Filled:
     """One walk for all the rows of a section, or for each of its rows that is a period."""
     from ttgraph.analysis import explain_change, key_of
-    from ttgraph.queries import among
 
-    assert call.rows and filled.query
+    assert call.rows
     job, free = call.job, call.sections.freed(plan, with_buckets=False)
     by_period: dict[Period | None, dict[str, Row]] = defaultdict(dict)
     for path, row in call.rows.by_path.items():
@@ -76,9 +79,8 @@ def _for_each_row(plan: Plan, filled: Filled, asker: "Asker", call: Call) -> Fil
         )
         occasion = replace(job.occasion, period=period or job.occasion.period)
         own = replace(asker, occasion=occasion, per=tuple(free.ties), among=tests)
-        whole = replace(filled, result=None, query=replace(filled.query, plan=free.plan.to_json()))
         formatter = call.services.formatter(job.language)
-        found = explain_change(whole, own, formatter, dict.fromkeys(keys.values()))
+        found = explain_change(free.plan, None, own, formatter, dict.fromkeys(keys.values()))
         shown |= {path: _shown(found[k], filled.of_row(path), call) for path, k in keys.items()}
     return gathered(filled, call.rows, shown, job.language)
 
@@ -104,4 +106,10 @@ def _shown(found: "Explanation", filled: Filled, call: Call) -> Filled:
     return replace(filled, text=paragraph_of(found.facts, formatter, scope, settings.prose).text)
 
 
-WHY = BuiltIn("why", tuple(listed("labels", "why")), lambda _: None, _explain)
+WHY_STAGE = BuiltIn(
+    WHY,
+    tuple(listed("labels", "why")),
+    pattern("questions", "why").search,
+    lambda links: links.asks_why,
+    _explain,
+)

@@ -7,4 +7,5 @@ from .lockfile import LockFile as LockFile
 from .model.attempt import Attempt as Attempt
 from .sections import Sections as Sections
 from .sections import among as among
+from .scoping import scoped_plan as scoped_plan
 from .standing import Standing as Standing

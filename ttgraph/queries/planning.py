@@ -89,19 +89,22 @@ class Planning:
         return replace(query, source="explicit")
 
     def plan(self, request: Request, earlier: Earlier, occasion: Occasion) -> Query | Declined:
-        from ttgraph.reading import plan_in_context
+        from ttgraph.reading import WHY, plan_in_context, why_in_context
 
+        in_context = why_in_context if request.hint == WHY else plan_in_context
         if request.inside or request.encloses:
             return self.in_sections(
                 request,
                 earlier,
                 occasion,
-                lambda one, on: plan_in_context(one, earlier, self.planner, on),
+                lambda one, on: in_context(one, earlier, self.planner, on),
             )
-        if request.surroundings is None:
+        if request.surroundings is None and request.hint == WHY:
+            planned = self.planner.why(request.text, occasion)
+        elif request.surroundings is None:
             planned = self.planner.plan(request, occasion)
         else:
-            planned = plan_in_context(request, earlier, self.planner, occasion)
+            planned = in_context(request, earlier, self.planner, occasion)
         if isinstance(planned, Query):
             planned = restricted(planned, request, occasion, self.planner)
         return planned

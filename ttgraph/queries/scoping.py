@@ -9,6 +9,7 @@ from ttgraph.plans import Declined, Occasion, Query
 from ttgraph.reading import Request
 
 if TYPE_CHECKING:
+    from ttgraph.plans import Plan
     from ttgraph.reading import Planner
 
 
@@ -44,6 +45,23 @@ def restricted(
     if isinstance(compiled, Declined):
         return Declined(f"{compiled.reason} {_fix(missing[0])}", final=True)
     return replace(compiled, kind=query.kind, plan=query.plan, leans_on=query.leans_on)
+
+
+def scoped_plan(
+    query: Query, request: Request, occasion: Occasion, planner: "Planner"
+) -> "Plan | None":
+    """The plan of a query, with the report's scope that `restricted` leaves out of it."""
+    from ttgraph.plans import Plan, upgrade
+
+    if query.plan is None:
+        return None
+    plan = Plan.from_json(upgrade(query.plan))
+    for name in scope_of(request, occasion):
+        narrowed = planner.restrict(plan, name, occasion)
+        if isinstance(narrowed, Declined):
+            raise QueryError(narrowed.reason, _fix(name))
+        plan = narrowed
+    return plan
 
 
 def _missing(query: Query, request: Request, occasion: Occasion) -> list[str]:

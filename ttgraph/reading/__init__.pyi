@@ -1,5 +1,4 @@
-from .causes import Why as Why
-from .causes import is_why as is_why
+from .causes import presumed_in as presumed_in
 from .causes import why_in_context as why_in_context
 from .followups import Drift as Drift
 from .followups import read_follow_up as read_follow_up
@@ -12,6 +11,7 @@ from .planner import Planner as Planner
 from .presentation import Presentation as Presentation
 from .presentation import presentation_spans as presentation_spans
 from .presentation import read_presentation as read_presentation
+from .request import WHY as WHY
 from .request import Request as Request
 from .request import Surroundings as Surroundings
 from .topic import Topic as Topic

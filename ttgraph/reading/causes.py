@@ -1,23 +1,24 @@
 """What a question such as "why did revenue fall in May?" asks about."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from ttgraph.language import has_chinese, language_of
-from ttgraph.plans import Declined, Measure, Occasion, Plan, Span
+from ttgraph.plans import Declined, Measure, Occasion, Query, Span
 from ttgraph.reading.audit import tick_off
 from ttgraph.reading.building import all_conditions, plan_of, with_budgeted
 from ttgraph.reading.choice import NEXT_BEST
 from ttgraph.reading.followups.periods import with_periods
-from ttgraph.reading.fragment import Figure, Fragment, merge
+from ttgraph.reading.fragment import Fragment, merge
 from ttgraph.reading.grammar.assembly import assembled
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.grammar.context import Context
 from ttgraph.reading.linking.links import words_of
-from ttgraph.reading.linking.tokens import tags_in
+from ttgraph.reading.linking.tokens import grammar, tokenise
 from ttgraph.reading.placeholders.clauses import sole_measure
 from ttgraph.reading.reasons import Unclear, declined, quoted
 from ttgraph.reading.request import Request
+from ttgraph.reading.ways import compile_by_plain_way
 from ttgraph.semantics import Refusal
 
 if TYPE_CHECKING:
@@ -25,29 +26,24 @@ if TYPE_CHECKING:
     from ttgraph.reading.planner import Planner
 
 
-_WAYS = {"up": {"up", ">", ">="}, "down": {"down", "<", "<="}}
+_WAYS = {"up": 1, "down": -1}
 
 
-@dataclass(frozen=True)
-class Why:
-    plan: Plan
-    """The plain figure. Its groups, if any, are the dimensions to look in."""
-    base: Literal["previous", "year", "target"] | Span
-    presumed: Literal["up", "down"] | None
-    """Which way the words take it to have moved."""
-
-
-def is_why(text: str) -> bool:
-    return "why" in tags_in(text)
+def presumed_in(text: str) -> int:
+    """1 if the words take the figure to have risen, -1 to have fallen, and else 0."""
+    tokens, phrases = tokenise(text), grammar("why")
+    tags = [tag for at in range(len(tokens)) for _, tag in phrases.at(tokens, at)]
+    ways = {_WAYS.get(way, 0) for tag in tags if tag[0] == "change" for way in tag[1:]} - {0}
+    return ways.pop() if len(ways) == 1 else 0
 
 
 def read_why(
     text: str, last: dict[str, Any] | None, planner: "Planner", occasion: Occasion
-) -> Why | Declined:
-    """`last` is the plan of the last answer, for "why?" and "why did it fall?"."""
+) -> Query | Declined:
+    """The query of a figure beside its base. `last` is the plan of the last answer, for "why?"."""
     old = planner.fragment(last, occasion) if last else None
     try:
-        said, presumed = _said(text, old, planner, occasion)
+        said = _said(text, old, planner, occasion)
         if old and (said.pointer or not said.measures):
             said = with_periods(old, said, occasion)
             plain = Fragment(
@@ -59,29 +55,29 @@ def read_why(
                 via=old.via,
             )
             said = merge(plain, said)
-        return _why(said, presumed, planner, occasion)
+        return _compared(said, planner, occasion, language_of(text))
     except Refusal as refusal:
         return declined(refusal, language_of(text), text)
 
 
 def why_in_context(
     request: Request, earlier: "Earlier", planner: "Planner", occasion: Occasion
-) -> Why | Declined:
+) -> Query | Declined:
     """The same for `{{ why: revenue }}`, with its headings and its sentence."""
     from ttgraph.reading.placeholders import in_context, place_of
 
     place = place_of(request, earlier, planner, occasion)
     try:
-        own, presumed = _said(request.text, None, planner, occasion)
+        own = _said(request.text, None, planner, occasion)
         said = in_context(own.with_figure(show="", base=None), place)
-        return _why(said.with_figure(base=own.figure.base), presumed, planner, occasion)
+        said = said.with_figure(base=own.figure.base or said.figure.base, show=own.figure.show)
+        query = _compared(said, planner, occasion, place.language)
     except Refusal as refusal:
         return declined(refusal, place.language, request.text)
+    return replace(query, leans_on=tuple(place.leans_on))
 
 
-def _said(
-    text: str, near: Fragment | None, planner: "Planner", occasion: Occasion
-) -> tuple[Fragment, Any]:
+def _said(text: str, near: Fragment | None, planner: "Planner", occasion: Occasion) -> Fragment:
     """Less the words for why and for which way. "Below budget" is then "against budget"."""
     first: Refusal | None = None
     linkings = planner.linked(text, occasion, near, "why")
@@ -92,12 +88,6 @@ def _said(
                 "unplaced", quoted(language_of(text), unknown), unplaced=unknown
             )
             continue
-        ways = [
-            way
-            for item in items
-            for way, signs in _WAYS.items()
-            if item.kind in ("change", "cmp") and signs & set(item.args)
-        ]
         items = [i.but(kind="versus", args=()) if i.kind == "cmp" else i for i in items]
         context = Context(
             planner.schema, occasion, has_chinese(text), partial=True, voice="template"
@@ -111,18 +101,26 @@ def _said(
             said = said.with_figure(measure=measure).but(
                 groups=tuple(g for g in said.groups if g not in said.nouns)
             )
-        return said, ways[0] if ways else None
+        return said
     raise first or Unclear("no_measure")
 
 
-def _why(said: Fragment, presumed: Any, planner: "Planner", occasion: Occasion) -> Why:
+def _compared(said: Fragment, planner: "Planner", occasion: Occasion, language: str) -> Query:
     said = with_budgeted(said, planner.schema)
     figure = said.figure
     base = figure.base or ("target" if figure.show in ("variance", "attainment") else "previous")
-    if len(said.measures) != 1 or isinstance(base, Measure) or figure.share or said.order:
+    if (
+        len(said.measures) != 1
+        or isinstance(base, Measure)
+        or figure.share
+        or said.order
+        or said.tests
+    ):
         raise Unclear("why_of_one")
     period = said.period or (Span(shift=figure.back) if figure.back else None)
-    plain = said.but(figures=(Figure(figure.measure),), period=period, tests=())
-    plan = plan_of(plain, planner.schema, occasion)
+    if base != "target" and not (period or occasion.period):
+        raise Unclear("why_when", final=True)
+    both = figure.but(show="beside", base=base, back="")
+    plan = plan_of(said.but(figures=(both,), period=period), planner.schema, occasion)
     tick_off(of_kind(said.words, "value", "cond", "number"), plan, planner.schema, occasion)
-    return Why(plan, base, presumed)
+    return compile_by_plain_way(planner.schema, plan, (), occasion, language)

@@ -19,7 +19,7 @@ from ttgraph.reading.fragment import Fragment
 from ttgraph.reading.linking.lattice import Said
 from ttgraph.reading.linking.linker import Linker, Linking
 from ttgraph.reading.linking.links import Links, links
-from ttgraph.reading.linking.tokens import Voice
+from ttgraph.reading.linking.tokens import Voice, tags_in
 from ttgraph.reading.parameters import parameter_test
 from ttgraph.reading.presentation import read_presentation
 from ttgraph.reading.reasons import say
@@ -30,7 +30,6 @@ from ttgraph.semantics import ColumnName, Definitions, Joins, Meaning, Ref, Refu
 from ttgraph.sources import Source
 
 if TYPE_CHECKING:
-    from ttgraph.reading.causes import Why
     from ttgraph.reading.placeholders import Earlier
 
 LONGEST_REQUEST = 600
@@ -135,7 +134,8 @@ class Planner:
 
     def link(self, text: str, occasion: Occasion) -> Links:
         """What the words name, whether or not they make a plan."""
-        said = self._said(text[:LONGEST_REQUEST], "request", None, ())
+        text = text[:LONGEST_REQUEST]
+        said = self._said(text, "why" if "why" in tags_in(text) else "request", None, ())
         return links(self.schema, self._linkings(said, occasion)[0].items, said.text, occasion)
 
     def fragment(self, stored: dict[str, Any], occasion: Occasion) -> Fragment | None:
@@ -183,7 +183,7 @@ class Planner:
 
     def why(
         self, text: str, occasion: Occasion, last: dict[str, Any] | None = None
-    ) -> "Why | Declined":
+    ) -> Query | Declined:
         """What "why did revenue fall in May?" asks about. `last` is the last answer's plan."""
         from ttgraph.reading.causes import read_why
 

@@ -6,6 +6,9 @@ from typing import Any
 from ttgraph.plans import Kind
 from ttgraph.semantics import Meaning
 
+WHY = "why"
+"""The hint of a request that asks why a figure changed."""
+
 
 @dataclass(frozen=True)
 class Surroundings:

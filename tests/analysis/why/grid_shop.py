@@ -18,6 +18,8 @@ metrics:
   goods cost: {sql: SUM(sales.quantity * sales.cost), better: lower}
   profit: {formula: revenue - goods_cost}
   margin: {ratio: [profit, revenue], format: percent}
+  unit price: {ratio: [revenue, units]}
+  takings: {formula: unit_price * units}
   buyers: {sql: COUNT(DISTINCT sales.customer_id)}
   top price: {sql: MAX(sales.price)}
   budget: {sql: SUM(budgets.amount), target_of: revenue, aliases: [预算]}

@@ -14,7 +14,7 @@ EAST_WEB = {"region": "East", "channel": "Web"}
 
 def why(change, figure="revenue", noise=0.0):
     with Agent(**shop(change, noise)) as agent:
-        answer = agent.ask(f"why: {figure} in June 2024")
+        answer = agent.ask(f"Why did {figure} change in June 2024?")
     assert answer.status == "answered", answer.text
     return answer
 
@@ -89,6 +89,12 @@ def test_a_formula_is_split_into_its_terms():
         -9_000,
         -6_000,
     ]
+
+
+def test_a_product_of_two_metrics_has_terms_and_slices():
+    answer = why(times(1.5, "price", product="Tea"), "takings")
+    assert found(answer) == [({"product": "Tea"}, 15_000)]
+    assert parts(answer, "unit price", "units") == [15_000, 0]
 
 
 def test_a_ratio_that_moved_by_its_mix_alone_names_the_slice_that_grew():

@@ -8,10 +8,11 @@ from langgraph.checkpoint.memory import InMemorySaver
 
 from tests.analysis.why.grid_shop import shop, times
 from tests.helpers import Scripted, write
+from tests.sources.engines import copied
 from ttgraph import Agent, build_graph
 
 EAST_WEB = {"region": "East", "channel": "Web"}
-QUESTION = "why: revenue in June 2024"
+QUESTION = "Why did revenue fall in June 2024?"
 HEADLINE = "Revenue came to 196,000 in June 2024, down 14,000 (6.7%) from 210,000 in May 2024."
 
 
@@ -67,6 +68,40 @@ def test_a_table_or_a_chart_has_the_steps_from_base_to_figure(agent):
     steps = [["May 2024", 210_000], ["East / Web", -14_000], ["June 2024", 196_000]]
     assert [each.rows for each in report.placeholders] == [steps, steps]
     assert "Waterfall chart" in Path("out.html").read_text(encoding="utf-8")
+
+
+def test_each_report_of_a_batch_explains_its_own_rows(agent):
+    template = write("t.md", "{{ why: revenue }}\n\n{{ why: revenue | company-wide }}\n")
+    for locked in (False, True):
+        options = {"params": {"region": "East"}, "each": ["region"], "locked": locked}
+        report = agent.report(template, "out.md", period="2024-06", **options)
+        found = [[driver.where for driver in each.drivers] for each in report.placeholders]
+        assert found == [[{"channel": "Web"}], [EAST_WEB]]
+
+
+def test_the_lock_file_keeps_the_base_and_the_plain_figure_apart(agent):
+    template = write(
+        "t.md", "{{ revenue }}\n\n{{ why: revenue }}\n\n{{ why: revenue vs budget }}\n"
+    )
+    agent.report(template, "out.md", period="2024-06")
+    plain, before, budget = agent.report(template, "out.md", "2024-06", locked=True).placeholders
+    assert plain.rows == [[196_000]] and HEADLINE in before.text
+    assert "below the budget of 210,000" in budget.text
+
+
+@pytest.mark.parametrize("engine", ["duckdb", "postgres", "mysql"])
+def test_each_engine_gives_the_same_paragraph(given, agent, engine, request, tmp_path):
+    questions = [
+        QUESTION,
+        "why did margin change in June 2024",
+        "why is revenue below budget in 2024",
+    ]
+    with (
+        copied(Path(given["data"]), engine, request, tmp_path) as data,
+        Agent(**given | {"data": data}) as other,
+    ):
+        for question in questions:
+            assert other.ask(question).text == agent.ask(question).text
 
 
 def test_within_limits_every_query_of_the_walk(agent):

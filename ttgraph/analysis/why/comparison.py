@@ -18,6 +18,7 @@ from ttgraph.plans import (
     Plan,
     Share,
     Shift,
+    ToDate,
     Truth,
     other_names,
     period_of,
@@ -93,6 +94,8 @@ def comparison_of(plan: Plan, schema: Schema, occasion: Occasion, language: str)
         period, now = now.span, now.of
     figure = Plan((now,), where=plan.where, period=period, time=plan.time, via=plan.via)
     other = named[1] if named[1:] else Shift(now)
+    if isinstance(other, ToDate) and isinstance(other.of, Shift):
+        other = other.of.but(of=other.but(of=other.of.of))
     if _is_target(other, schema):
         targets: dict[Measure, Measure] = {
             Metric(metric.target_of): Metric(name)

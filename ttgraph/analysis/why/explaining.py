@@ -26,10 +26,10 @@ from ttgraph.analysis.why.splits import (
 from ttgraph.analysis.why.survey import Survey
 from ttgraph.analysis.why.walk import best_fitting, is_beyond_noise, walk
 from ttgraph.charts import inline
-from ttgraph.documents import Filled
 from ttgraph.language import Formatter
-from ttgraph.plans import Aggregate, Labels, Plan, upgrade
-from ttgraph.semantics import Refusal
+from ttgraph.plans import Aggregate, Labels, Plan, Shift, traits_of
+from ttgraph.semantics import Ref, Refusal
+from ttgraph.sources import Result
 
 LARGEST_PARTS = 3
 _ROUNDING = 0.02
@@ -37,23 +37,32 @@ _ROUNDING = 0.02
 
 
 def explain_change(
-    filled: Filled, asker: Asker, formatter: Formatter, keys: Iterable[Key] = ((),)
+    plan: Plan | None,
+    given: Result | None,
+    asker: Asker,
+    formatter: Formatter,
+    keys: Iterable[Key] = ((),),
+    presumed: int = 0,
 ) -> dict[Key, Explanation]:
-    """The plan of `filled` names the figure, and may name its base. `keys` are its sections' rows."""
-    if not filled.query or not filled.query.plan:
+    """`plan` names the figure, and may name its base. `given` is what its own query gave.
+
+    `keys` are the rows of its sections. `presumed` is the sign of the change that was asked about.
+    """
+    if plan is None:
         raise refusal(asker.language, "no_plan")
-    plan = Plan.from_json(upgrade(filled.query.plan))
     comparison = comparison_of(plan, asker.schema, asker.occasion, asker.language)
     inquiry = _Inquiry(comparison, makeup_of(asker.schema, comparison), asker, formatter)
-    if filled.result and filled.result.rows and not plan.groups and not asker.per:
+    if given and given.rows and not plan.groups:
         # The SQL may say more than its plan does, as a reviewer's own may.
-        for measure, given in zip(plan.columns, filled.result.rows[0], strict=False):
+        for measure, value in zip(plan.columns, given.rows[0], strict=False):
             walked = inquiry.totals.value((), comparison.measure) or 0
-            if measure == comparison.measure and not math.isclose(given or 0, walked, abs_tol=1e-9):
+            if measure == comparison.measure and not math.isclose(value or 0, walked, abs_tol=1e-9):
                 raise refusal(asker.language, "no_plan")
+    # Of two periods that are both named, either may be the one that the words start from.
+    presumed = presumed if isinstance(comparison.base, Shift) else 0
     field = inquiry.totals.fields[comparison.measure]
     names = comparison.names(inquiry.labels, asker.occasion, formatter)
-    return {key: told(inquiry.account(key), field, names, formatter) for key in keys}
+    return {key: told(inquiry.account(key), field, names, formatter, presumed) for key in keys}
 
 
 class _Inquiry:
@@ -89,6 +98,7 @@ class _Inquiry:
             dimensions = named(schema, comparison.groups)
         else:
             dimensions = dimensions_for(schema, makeup.homes, comparison.plan.via, makeup.reads)
+            dimensions = [each for each in dimensions if each.ref != self._entity]
         dimensions = [each for each in dimensions if each.ref not in self._asker.per]
         is_small = all(is_sampled_whole(schema, home) for home in makeup.homes)
         survey = Survey(
@@ -99,14 +109,17 @@ class _Inquiry:
             self.totals,
             is_small_table=is_small,
         )
-        survey.take(may_overlap=makeup.factor is None)
+        survey.take(may_overlap=traits_of(schema, comparison.measure).counts)
         return survey
+
+    @cached_property
+    def _entity(self) -> Ref | None:
+        return entity_for(self._asker.schema, self._makeup.homes, self._comparison.plan.via)
 
     @cached_property
     def _by_entity(self) -> Table | None:
         """The figure for each customer, or the like."""
-        comparison, asker = self._comparison, self._asker
-        entity = entity_for(asker.schema, self._makeup.homes, comparison.plan.via)
+        comparison, asker, entity = self._comparison, self._asker, self._entity
         if entity is None or comparison.targets is not None or entity in asker.per:
             return None
         plan = comparison.asking(comparison.measure, comparison.base, groups=(entity,))
@@ -140,7 +153,7 @@ class _Inquiry:
         cubes = survey.cubes(key)
         values = by_value(cubes)
         if not values:
-            account.verdict = "no_dimension"
+            account.verdict = "whole" if survey.dimensions and not cubes.roots else "no_dimension"
             account.splits += self._by_price(scale, account, None)
             return
         slices = Slices(survey, cubes, scale, self._formatter)

@@ -64,7 +64,9 @@ def makeup_of(schema: Schema, comparison: Comparison) -> Makeup:
         per = None
     sums = [each for each in (top, per) if each]
     columns: Columns = (None,) * WIDTH
-    if all(traits_of(schema, each).sums and base_of(each) for each in sums):
+    # A formula such as price × units may add up too, which only its cells can show.
+    may_add_up = bool(terms and not fraction) or all(traits_of(schema, m).sums for m in sums)
+    if may_add_up and all(map(base_of, sums)):
         home = homes_of(schema, top)[0]
         rows = Aggregate("count", Ref(table=home)) if has_plain_rows(schema, measure) else None
         columns = tuple(m for each in (top, rows, per) for m in (each, each and base_of(each)))
@@ -143,7 +145,10 @@ def volume_of(schema: Schema, measure: Measure) -> Measure | None:
         found = fraction_of(schema, Metric(other.name))
         is_price = found and found.top == measure and found.scale == 1
         if found and is_price and _counts_things(schema, found.bottom):
-            return found.bottom
+            is_beside = homes_of(schema, found.bottom) == homes_of(schema, measure)
+            # Revenue over a number of orders is no price.
+            if is_beside and not traits_of(schema, found.bottom).counts:
+                return found.bottom
     return None
 
 

@@ -6,13 +6,15 @@ from ttgraph.analysis.why.comparison import Names
 from ttgraph.analysis.why.explanation import Account, Explanation, Piece, Split
 from ttgraph.charts import inline
 from ttgraph.documents import WHOLE, Driver, Facts, Narrator, Sourced, sign_of
-from ttgraph.language import Formatter
+from ttgraph.language import Formatter, expression
 from ttgraph.sources import Field, Result
 
 
-def told(account: Account, field: Field, names: Names, formatter: Formatter) -> Explanation:
+def told(
+    account: Account, field: Field, names: Names, formatter: Formatter, presumed: int
+) -> Explanation:
     teller = _Teller(account, field, names, formatter)
-    teller.tell()
+    teller.tell(presumed)
     pieces = account.drivers or account.largest
     steps: list[list[object]] = [[_capital(names.base), account.base]]
     if account.now is not None and account.base is not None:
@@ -48,11 +50,14 @@ class _Teller:
         self._nothing = 1e-9 * size
         self.has_remainder = abs(account.remainder) > self._nothing
 
-    def tell(self) -> None:
+    def tell(self, presumed: int) -> None:
         account = self._account
         if account.now is None or account.base is None:
             self._tell_missing()
             return
+        if presumed and presumed != sign_of(account.now, account.base):
+            self.facts.fixed = True
+            self._say("did_not_rise" if presumed > 0 else "did_not_fall")
         self._tell_headline(account.now, account.base)
         if account.drivers:
             self._tell_drivers()
@@ -169,7 +174,9 @@ class _Teller:
             )
         about_it = dict(split.about)
         if "things" in about_it:
-            about_it["things"] = self._narrator.things(about_it["things"])
+            about_it["things"] = self._narrator.things(
+                expression("key_ending", "why").sub("", about_it["things"])
+            )
         self._add(split.kind, **values, **about_it)
 
     def _level(self, name: str, when: str, value: float, sql: str, *, is_base: bool = False) -> str:

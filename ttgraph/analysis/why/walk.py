@@ -10,8 +10,11 @@ from ttgraph.analysis.why.cubes import Cube, Cubes, Slice, summed
 from ttgraph.analysis.why.movement import Movement, Noise
 
 MOST_SLICES = 4
+MOST_TOGETHER = 3
 APART = 0.5
 """A slice's move must differ from that of the rest by this share of the latter."""
+CLEAR = 1.5
+"""The last slice that is named must score this many times the first that is not."""
 SIGNIFICANCE = 0.05
 """Of a test that is made once, and not for each of many slices."""
 _FEW = 8
@@ -37,7 +40,7 @@ def walk(cubes: Cubes, movement: Movement) -> list[Slice]:
     """The slices that stand out, best first. Each is judged without those before it."""
     found: list[Candidate] = []
     doubtful: list[tuple[Candidate, Search]] = []
-    while cubes.roots and sum(len(each.slices) for each in found) < MOST_SLICES:
+    while cubes.roots and len(doubtful) + sum(len(each.slices) for each in found) < MOST_SLICES:
         search = Search(cubes, movement)
         best = search.best()
         if best is None or (found and best.score < DETAIL * found[0].score):
@@ -47,14 +50,15 @@ def walk(cubes: Cubes, movement: Movement) -> list[Slice]:
         rest = cubes
         for where in best.slices:
             rest = rest.without(where)
-        # Two that stand out each make the other look like noise, so they are also tried together.
+        # A few that stand out make each other look like noise, so they are also tried together.
         tried = [*doubtful, (best, search)]
-        if all(_stands_out(*each, rest, movement, len(tried)) for each in tried):
+        stand_out = all(_stands_out(*each, rest, movement, len(tried)) for each in tried)
+        if stand_out and _is_clear_of_the_next(best, rest, movement):
             found, doubtful = [*found, *(each for each, _ in tried)], []
-        elif doubtful or found or len(cubes.roots) > 1:
-            break
-        else:
+        elif stand_out or not (found or len(cubes.roots) > 1 or len(tried) == MOST_TOGETHER):
             doubtful = tried
+        else:
+            break
         cubes = rest
     return [where for each in found for where in each.slices]
 
@@ -77,7 +81,7 @@ def _stands_out(
     cells = [rest.finest] if rest.roots else []
     if sum(map(len, cells)) < 4 * _FEW:
         cells += inside
-    noise, bar = _noise(cells, rest, movement), search.bar(found) * (1 + among) / 2
+    noise, bar = _noise(cells, rest, movement), search.bar(found) * (CLEAR if among > 1 else 1)
     if noise.freedom < 2 and abs(found.rest) < 1e-3 * abs(found.move):
         return True
     if noise.freedom < _FEW:
@@ -87,6 +91,12 @@ def _stands_out(
         if lumps.scores(both[:1], both.sum(axis=0))[0][0] / _UNEVEN_ROWS > bar:
             return True
     return noise.surprise(found.score) > bar
+
+
+def _is_clear_of_the_next(found: Candidate, rest: Cubes, movement: Movement) -> bool:
+    """Where a few rows are huge, many slices pass for unusual, each about as much as the next."""
+    following = Search(replace(rest, fetch=None), movement).best() if rest.roots else None
+    return following is None or found.score > CLEAR * following.score
 
 
 def _noise(cells: list[Cube], cubes: Cubes, movement: Movement) -> Noise:

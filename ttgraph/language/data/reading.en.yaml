@@ -31,6 +31,7 @@ wrong_grain: The period is not one {0}. Name a {0}, or ask by {0}.
 base_by_bucket: That comparison cannot be made bucket by bucket. Ask for it year on year.
 whose_share: Nothing says whose share it is. Name the part.
 over_what: It is not clear what "{}" is taken over. Add "per order" or "per month".
+why_when: A change needs a period. Name one, or give --period.
 why_of_one: Ask why one measure changed, as in "why did revenue fall in May?".
 which_year: >-
   It is not clear which year's target is meant. Name the period, with no breakdown by time.

@@ -1,9 +1,13 @@
 # Why a figure changed. A sentence says what contributed, and never what caused.
 # What may stand before the colon of a placeholder.
 labels: why, 原因, 为什么, 為什麼, 原因分析, 归因, 歸因
+# What makes a placeholder a question why, with no label.
+questions: why, 为什么, 为何, 為什麼, 為何
 # What comes and goes in a business, as the last word of a table's or a column's name.
 entities: >-
   customer, client, account, subscriber, member, patient, buyer, tenant, donor, user
+# What "customer id" loses to become the name of the things.
+key_ending: '(?<=.) ?(?:\bid|\bkey|\bnumber|\bcode|编号|编码|(?<=[^a-z])id)$'
 # A column whose name ends so tells the periods apart, and is no slice.
 times: day, week, month, quarter, year, period
 # Values that say nothing without the name of their column.
@@ -21,6 +25,8 @@ en:
   headline_same: "{Measure}{scope} came to {value}{now}, unchanged from {base}."
   against: "{Measure}{scope} came to {value}{now}, {size} {side} the {base} of {previous}."
   against_same: "{Measure}{scope} came to {value}{now}, exactly the {base}."
+  did_not_rise: "{Measure}{scope} did not rise."
+  did_not_fall: "{Measure}{scope} did not fall."
   scope: " for {names}"
   alone: "{Measure}{scope} came to {value} in {when}."
   target_alone: "The {base} was {value}."
@@ -82,6 +88,8 @@ zh:
   headline_same: "{now}{scope}{Measure}为{value}，与{base}持平。"
   against: "{now}{scope}{Measure}为{value}，{side}{base}（{previous}）{size}。"
   against_same: "{now}{scope}{Measure}为{value}，与{base}持平。"
+  did_not_rise: "{scope}{Measure}并未上升。"
+  did_not_fall: "{scope}{Measure}并未下降。"
   scope: "{names}的"
   alone: "{when}{scope}{Measure}为{value}。"
   target_alone: "{base}为{value}。"

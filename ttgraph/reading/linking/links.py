@@ -37,6 +37,7 @@ class Links:
     numbers: tuple[float, ...] = ()
     params: tuple[str, ...] = ()
     unplaced: tuple[str, ...] = ()
+    asks_why: bool = False
 
 
 def links(schema: Schema, items: Sequence[Item], text: str, occasion: Occasion) -> Links:
@@ -60,6 +61,7 @@ def links(schema: Schema, items: Sequence[Item], text: str, occasion: Occasion) 
         numbers=tuple(item.values[0] for item in items if item.kind == "number"),
         params=tuple(name for name in occasion.params if _points_at(name, text)),
         unplaced=words_of(text, [item for item in items if item.kind in ("unknown", "text")]),
+        asks_why=any(item.kind == "why" for item in items),
     )
 
 

@@ -6,6 +6,7 @@ from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.measures import aggregate_in, counted_by, is_an_average, is_money, is_rate
 from ttgraph.reading.placeholders.place import Place
 from ttgraph.reading.reasons import Unclear
+from ttgraph.reading.request import WHY
 
 
 def read_own(place: Place) -> tuple[Fragment, Query | Declined | None]:
@@ -28,6 +29,8 @@ def _is_bare(said: Fragment) -> bool:
 
 def _with_type(own: Fragment, place: Place) -> Fragment:
     """A type's words count like any others."""
+    if place.request.hint == WHY:
+        return own
     text = place.request.hint.replace("_", " ")
     hint = place.read(text, own) if text else Fragment()
     if own.order and of_kind(hint.words, "top", "max", "min", "bottom"):
