@@ -5,7 +5,7 @@ from .ladder import Origin as Origin
 from .lock_entry import antecedents as antecedents
 from .lockfile import LockFile as LockFile
 from .model.attempt import Attempt as Attempt
+from .scoping import scoped_plan as scoped_plan
 from .sections import Sections as Sections
 from .sections import among as among
-from .scoping import scoped_plan as scoped_plan
 from .standing import Standing as Standing

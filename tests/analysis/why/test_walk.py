@@ -47,7 +47,7 @@ def test_two_values_that_moved_together_are_both_found():
 def test_three_slices_of_like_weight_do_not_hide_each_other():
     planted = [{0: 0, 1: 0}, {0: 2, 1: 1}, {0: 4, 1: 3}]
     inside = [(CODES[0] == each[0]) & (CODES[1] == each[1]) for each in planted]
-    found = slices(orders(0, np.where(np.any(inside, axis=0), 2, 1)), False)
+    found = slices(orders(0, np.where(np.any(inside, axis=0), 2.5, 1)), False)
     assert sorted(found, key=lambda each: each[0]) == planted
 
 

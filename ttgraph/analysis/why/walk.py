@@ -52,10 +52,14 @@ def walk(cubes: Cubes, movement: Movement) -> list[Slice]:
             rest = rest.without(where)
         # A few that stand out make each other look like noise, so they are also tried together.
         tried = [*doubtful, (best, search)]
-        stand_out = all(_stands_out(*each, rest, movement, len(tried)) for each in tried)
-        if stand_out and _is_clear_of_the_next(best, rest, movement):
-            found, doubtful = [*found, *(each for each, _ in tried)], []
-        elif stand_out or not (found or len(cubes.roots) > 1 or len(tried) == MOST_TOGETHER):
+        unusual = [_stands_out(*each, rest, movement, len(tried)) for each in tried]
+        count = [*unusual, False].index(False)
+        others = [each for each, _ in tried[count:]]
+        if count and _is_clear(tried[count - 1][0], others[0] if others else _best(rest, movement)):
+            found, doubtful = [*found, *(each for each, _ in tried[:count])], []
+            if others:
+                break
+        elif not others or not (found or len(cubes.roots) > 1 or len(tried) >= MOST_TOGETHER):
             doubtful = tried
         else:
             break
@@ -93,10 +97,13 @@ def _stands_out(
     return noise.surprise(found.score) > bar
 
 
-def _is_clear_of_the_next(found: Candidate, rest: Cubes, movement: Movement) -> bool:
+def _is_clear(found: Candidate, following: Candidate | None) -> bool:
     """Where a few rows are huge, many slices pass for unusual, each about as much as the next."""
-    following = Search(replace(rest, fetch=None), movement).best() if rest.roots else None
     return following is None or found.score > CLEAR * following.score
+
+
+def _best(cubes: Cubes, movement: Movement) -> Candidate | None:
+    return Search(replace(cubes, fetch=None), movement).best() if cubes.roots else None
 
 
 def _noise(cells: list[Cube], cubes: Cubes, movement: Movement) -> Noise:
