@@ -86,9 +86,8 @@ def freed(
 def for_all_rows(schema: Schema, free: Freed) -> tuple[Plan, list[Binding]]:
     """The plan for every row, and the bindings by which its result is split."""
     plan, ties = free.plan, free.ties | free.parts
-    if not plan.measures:
-        _check_listing(schema, plan, ties)
-        plan = plan if plan.limit is None else _as_counted(schema, plan)
+    if not plan.measures and (plan.limit is not None or _would_repeat(schema, plan, ties)):
+        plan = _as_counted(schema, plan)
     added = tuple(group for group in ties if group not in plan.columns)
     columns = (*plan.columns, *added)
     bindings = {
@@ -153,18 +152,17 @@ def _listed_table(schema: Schema, plan: Plan, *more: object) -> str:
     return schema.lowest(tables, plan.via)
 
 
-def _check_listing(schema: Schema, plan: Plan, ties: Ties) -> None:
+def _would_repeat(schema: Schema, plan: Plan, ties: Ties) -> bool:
     """With a country beside it, a product would be listed once for each sale."""
-    if not plan.distinct and _listed_table(schema, plan, *ties) != _listed_table(schema, plan):
-        raise OnlyRowByRow("It lists things that belong to several rows.")
+    return not plan.distinct and _listed_table(schema, plan, *ties) != _listed_table(schema, plan)
 
 
 def _as_counted(schema: Schema, plan: Plan) -> Plan:
-    """A listing with a hidden count, for only a plan with a measure can be ranked within groups."""
+    """A listing with a hidden count, by which each thing has one row and can be ranked."""
     table = _listed_table(schema, plan)
     sorts = [each.by for each in plan.order if isinstance(each.by, Ref)]
     keys = [Ref(table=table, column=name) for name in schema.key(table)]
-    if plan.distinct or not keys:
+    if plan.distinct or not keys or any(isinstance(part, a.Exists) for part in walk(plan)):
         raise OnlyRowByRow("Its rows cannot be told apart.")
     more = [ref for ref in dict.fromkeys([*sorts, *keys]) if ref not in plan.groups]
     count = a.Aggregate("count", Ref(table=table))
@@ -173,7 +171,7 @@ def _as_counted(schema: Schema, plan: Plan) -> Plan:
         measures=(count,),
         groups=(*plan.groups, *more),
         order=(*plan.order, *(a.Order(key, descending=False) for key in keys)),
-        keep=tuple(a.Not(a.IsNull(ref)) for ref in sorts[:1]),
+        keep=tuple(a.Not(a.IsNull(ref)) for ref in sorts[:1] if plan.limit is not None),
         headings=(*plan.headings, *(a.Heading(each, hidden=True) for each in hidden)),
     )
 

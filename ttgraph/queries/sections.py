@@ -129,7 +129,8 @@ class Sections:
                 a.compile_plan(schema, self._with_keys(plan), occasion, self.language),
                 [],
             )
-        fields = list(made.fields)
+        fields = [field for field in query.fields if field.role != "level"]
+        fields += made.fields[len(fields) :]
         for at, column in enumerate(plan.columns):
             if isinstance(column, a.Measure) and not any(
                 isinstance(p, a.Total | a.Overall) for p in walk(column)
