@@ -22,8 +22,9 @@ def test_a_locked_report_leaves_the_large_packages_unloaded(store):
     command += ["--model", "none"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     unused = {"langsmith.types.run", "langgraph_sdk.client", "rich.console", "duckdb", "numpy"}
+    unused |= {"ttgraph.tools.toolbox", "ttgraph.reading.planner"}
     assert "ttgraph.graph.agent" in done.stdout.split()
-    assert unused.isdisjoint(done.stdout.split())
+    assert unused & set(done.stdout.split()) == set()
 
 
 def test_a_deferred_package_is_whole_once_a_name_is_asked_for(tmp_path, monkeypatch):

@@ -17,6 +17,7 @@ from ttgraph.language import (
     bucket_start,
     keywords,
     load,
+    may_hold,
     simplified,
     split_name,
 )
@@ -38,7 +39,8 @@ def _cue(name: str) -> re.Pattern[str]:
 
 def says(text: str, cue: str) -> bool:
     """Whether `text` has one of the words that columns.yaml lists under `cue`."""
-    return bool(_cue(cue).search(simplified(text)))
+    text = simplified(text)
+    return may_hold(text, load("columns")[cue]) and bool(_cue(cue).search(text))
 
 
 def infer_fields(result: Result, wording: str = "", sql: str = "") -> tuple[Field, ...]:

@@ -8,6 +8,7 @@ from .formats import is_format as is_format
 from .formats import parse_format as parse_format
 from .formats_typed import Typed as Typed
 from .formats_typed import any_word as any_word
+from .formats_typed import may_hold as may_hold
 from .formats_typed import read_typed as read_typed
 from .names import split_name as split_name
 from .numbers import find_numbers as find_numbers

@@ -51,20 +51,29 @@ def any_word(words: Iterable[str]) -> str:
     return f"(?:{edge}(?:{choices}){edge})"
 
 
+def may_hold(text: str, words: Iterable[str]) -> bool:
+    """Whether `any_word(words)` could match. Most texts then need no pattern to be compiled."""
+    folded = text.casefold()
+    return any(word.casefold().partition(" ")[0] in folded for word in words)
+
+
+@cache
+def _listed(name: str) -> list[str]:
+    words = load("formats")[name]
+    return [word for pair in words for word in pair] if name == "directions" else list(words)
+
+
 @cache
 def _pattern(name: str, shape: str) -> re.Pattern[str]:
-    words = load("formats")
-    if name == "directions":
-        listed = [word for pair in words[name] for word in pair]
-        links = f"(?:{_GAP}{any_word(words['links'])})*"
-    else:
-        listed, links = list(words[name]), ""
-    found = f"({any_word(listed)})"
+    links = f"(?:{_GAP}{any_word(load('formats')['links'])})*" * (name == "directions")
+    found = f"({any_word(_listed(name))})"
     patterns = {"ends": f"{found}{links}{_GAP}$", "starts": f"^{links}{_GAP}{found}"}
     return re.compile(patterns.get(shape, found), re.IGNORECASE)
 
 
 def _find(name: str, shape: str, text: str) -> re.Match[str] | None:
+    if not may_hold(text, _listed(name)):
+        return None
     return _pattern(name, shape).search(text, max(0, len(text) - _REACH) if shape == "ends" else 0)
 
 

@@ -5,7 +5,6 @@ from ttgraph.conversation import overview
 from ttgraph.documents import escape
 from ttgraph.errors import TTGraphError
 from ttgraph.language import keywords, load, say
-from ttgraph.memory import read_claims
 from ttgraph.nodes.scopes import check_run, next_frame, open_scope, opened, shared_context
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.standing import follow_instruction
@@ -38,6 +37,8 @@ def _without_a_model(state: State, run: Run) -> State:
         return ending("answered", say(run.language, "host_intent", intent=run.intent))
     if is_small_talk(run.text):
         return ending("answered", say(run.language, "help"))
+    from ttgraph.memory import read_claims  # slow to load, and a report needs none of it
+
     if read_claims(run.text):
         return ending("answered", say(run.language, "fact", text=run.text))
     for memory in state["memories"]["recalled"]:

@@ -26,7 +26,6 @@ from ttgraph.nodes.scopes import descent_of
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.stage_routes import by_label, by_wording, linker
 from ttgraph.nodes.state import Memories, Run, State, ending, plain, typed
-from ttgraph.nodes.tool_routes import calls_a_tool, resumed, routed_with_tools
 from ttgraph.sources import is_sql
 
 MAX_MESSAGE_CHARACTERS = 100_000
@@ -174,6 +173,9 @@ def _by_words(run: Run, carried: Carried, services: Services) -> Run:
         run = teaching.picked(run, pending, label)
         intent = "chart" if carried.intents[-1:] == ("chart",) else "question"
         return replace(run, language=language_of(run.text), intent=intent)
+    # Slow to load, and a report does not come this way.
+    from ttgraph.nodes.tool_routes import calls_a_tool, resumed
+
     if pending and pending.kind == "tool" and (waiting := resumed(run, pending, services)):
         return waiting
     if labelled := by_label(run.text, services):
@@ -216,6 +218,8 @@ def _by_words(run: Run, carried: Carried, services: Services) -> Run:
         )
 
     if services.has_tools:
+        from ttgraph.nodes.tool_routes import routed_with_tools
+
         return routed_with_tools(run, links, carried.intents, route, services)
     found = route({})
     if found.intent in services.stages:

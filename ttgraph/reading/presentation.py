@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal
 
-from ttgraph.language import any_word, load, simplified
+from ttgraph.language import any_word, load, may_hold, simplified
 
 AskedChart = Literal["bar", "line", "pie", "grouped", "stacked", "scatter", "combo", "waterfall"]
 Span = tuple[int, int]
@@ -133,8 +133,8 @@ class _Words:
     def chart(self) -> tuple[AskedChart | None, bool]:
         """The kind that is named, and whether any chart is asked for."""
         words, kind, drawn = load("presentation"), None, False
-        for name, phrase in _kinds().items():
-            if self._take_phrase(phrase):
+        for name, names in words["kinds"].items():
+            if may_hold(self.left, names) and self._take_phrase(_kind(name)):
                 kind, drawn = kind or name, True
             elif name in words["alone"] and re.search(
                 any_word(words["alone"][name]), self.left, re.IGNORECASE
@@ -193,17 +193,15 @@ def _edges() -> list[re.Pattern[str]]:
 
 
 @cache
-def _kinds() -> dict[AskedChart, re.Pattern[str]]:
-    words, phrases = load("presentation"), {}
-    noun = any_word(words["nouns"])
-    for kind, names in words["kinds"].items():
-        latin = any_word(name for name in names if name.isascii())
-        shapes = [
-            rf"{latin}[\s-]*{noun}",
-            rf"\bas\s+(?:an?\s+)?{latin}(?=\W*$|\s*,|\s+(?:for|in|over|by|since|this|last)\b)",
-            rf"[(,]\s*{latin}\s*\)?\s*$",
-            rf"^\s*(?:an?\s+)?{latin}(?=\s+of\b|\s*:)",
-            any_word(name for name in names if not name.isascii()),
-        ]
-        phrases[kind] = re.compile("|".join(shapes), re.IGNORECASE)
-    return phrases
+def _kind(kind: AskedChart) -> re.Pattern[str]:
+    words = load("presentation")
+    names, noun = words["kinds"][kind], any_word(words["nouns"])
+    latin = any_word(name for name in names if name.isascii())
+    shapes = [
+        rf"{latin}[\s-]*{noun}",
+        rf"\bas\s+(?:an?\s+)?{latin}(?=\W*$|\s*,|\s+(?:for|in|over|by|since|this|last)\b)",
+        rf"[(,]\s*{latin}\s*\)?\s*$",
+        rf"^\s*(?:an?\s+)?{latin}(?=\s+of\b|\s*:)",
+        any_word(name for name in names if not name.isascii()),
+    ]
+    return re.compile("|".join(shapes), re.IGNORECASE)

@@ -33,8 +33,7 @@ from ttgraph.semantics.definitions_sql import (
     qualify,
     suggestion,
 )
-from ttgraph.semantics.metric_links import MetricLinks
-from ttgraph.semantics.metrics_syntax import parse_over_metrics
+from ttgraph.semantics.metric_links import MetricLinks, columns_in_formula
 from ttgraph.sources import Catalog
 from ttgraph.storage import read_text, read_yaml
 
@@ -250,7 +249,7 @@ class _Reader:
         if not isinstance(text, str):
             raise Mistake("where takes one condition. Join several with AND.")
         with suppress(Mistake):
-            columns = parse_over_metrics(text).find_all(exp.Column)
+            columns = columns_in_formula(text)
             if not table and any(
                 not c.table and name_key(c.name) in self.row_names for c in columns
             ):

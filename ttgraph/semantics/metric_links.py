@@ -7,7 +7,6 @@ from sqlglot import exp
 
 from ttgraph.semantics.definitions import Metric, name_key
 from ttgraph.semantics.definitions_sql import Mistake, suggestion
-from ttgraph.semantics.metrics_syntax import parse_over_metrics
 from ttgraph.sources import Catalog
 
 DEEPEST = 12
@@ -73,7 +72,7 @@ class MetricLinks:
 
     def _used(self, formula: str) -> list[str]:
         """The names in it that are metrics, or that are nothing else."""
-        columns = parse_over_metrics(formula).find_all(exp.Column, bfs=False)
+        columns = columns_in_formula(formula)
         names = [column.name for column in columns if column.table in ("", "metrics")]
         return [
             name
@@ -86,8 +85,15 @@ class MetricLinks:
     def _columns(self, formula: str) -> list[tuple[str, str]]:
         """The columns that it aggregates by itself, as in `revenue / COUNT(orders.order_id)`."""
         found = []
-        for column in parse_over_metrics(formula).find_all(exp.Column, bfs=False):
+        for column in columns_in_formula(formula):
             table = self._catalog.table(column.table)
             if table and column.find_ancestor(exp.AggFunc):
                 found.append((table.name, (table.column(column.name) or table.columns[0]).name))
         return found
+
+
+def columns_in_formula(formula: str) -> list[exp.Column]:
+    # Its parser is slow to load, and most definitions have no formula.
+    from ttgraph.semantics.metrics_syntax import parse_over_metrics
+
+    return list(parse_over_metrics(formula).find_all(exp.Column, bfs=False))
