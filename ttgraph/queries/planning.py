@@ -89,23 +89,24 @@ class Planning:
         return replace(query, source="explicit")
 
     def plan(self, request: Request, earlier: Earlier, occasion: Occasion) -> Query | Declined:
+        if request.inside or request.encloses:
+            return self.in_sections(
+                request, earlier, occasion, lambda one, on: self.read(one, earlier, on)
+            )
+        return self.read(request, earlier, occasion)
+
+    def read(self, request: Request, earlier: Earlier, occasion: Occasion) -> Query | Declined:
+        """The reader's query. In a section it is for one row, and `in_sections` does the rest."""
         from ttgraph.reading import WHY, plan_in_context, why_in_context
 
         in_context = why_in_context if request.hint == WHY else plan_in_context
-        if request.inside or request.encloses:
-            return self.in_sections(
-                request,
-                earlier,
-                occasion,
-                lambda one, on: in_context(one, earlier, self.planner, on),
-            )
         if request.surroundings is None and request.hint == WHY:
             planned = self.planner.why(request.text, occasion)
         elif request.surroundings is None:
             planned = self.planner.plan(request, occasion)
         else:
             planned = in_context(request, earlier, self.planner, occasion)
-        if isinstance(planned, Query):
+        if isinstance(planned, Query) and not (request.inside or request.encloses):
             planned = restricted(planned, request, occasion, self.planner)
         return planned
 

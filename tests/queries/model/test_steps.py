@@ -114,3 +114,16 @@ def test_what_a_model_chose_is_kept_for_the_review_and_others_build_on_it(shop):
     assert [(each.source, each.unreviewed) for each in review.placeholders] == [
         ("planner", False)
     ] * 2
+
+
+@pytest.mark.parametrize(
+    ("words", "replies", "rows"),
+    [
+        ("haul", REVENUE, [["Norway", 280], ["USA", 175]]),
+        ("revenue, twofold", ["SELECT 2 * revenue FROM metrics"], []),
+    ],
+)
+def test_inside_a_section_a_models_work_is_for_each_row_or_a_gap(shop, words, replies, rows):
+    write("monthly.md", f"{{{{ each: country }}}}\n\n{{{{ {words} }}}}\n\n{{{{ end }}}}")
+    with shop.agent(Scripted(replies=replies)) as agent:
+        assert sorted(agent.report("monthly.md", "out.md").placeholders[1].rows) == rows

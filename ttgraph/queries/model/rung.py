@@ -107,7 +107,7 @@ class ModelRung:
         return Declined(reason, task.unplaced, final=True)
 
     def _reader(self, task: Task, earlier: Earlier) -> Read:
-        return lambda request: self._planning.plan(request, earlier, task.occasion)
+        return lambda request: self._planning.read(request, earlier, task.occasion)
 
     def _first_steps(self, task: Task, earlier: Earlier, scope: Scope) -> Query | str:
         """The reader's query with the meanings that the model chose, or else its last reply."""
