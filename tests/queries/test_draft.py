@@ -78,6 +78,15 @@ def test_a_discount_is_taken_off_only_if_it_is_a_share(tmp_path):
         assert drafted(name)[1]["revenue"] == [[revenue]]
 
 
+def test_a_list_beside_the_main_table_is_joined_to_it(tmp_path):
+    Path("files").mkdir()
+    lines = [f"A{n // 2},2024-01-0{n},{n}" for n in range(1, 9)]
+    write("files/sales.csv", "\n".join(["Order ID,Day,Amount", *lines]))
+    write("files/returns.csv", "Order ID,Reason\nA1,late\nA1,torn\n")
+    write("files/notes.csv", "Order ID,Note\nB1,a\nB2,b\n")
+    assert drafted("files")[0]["relationships"] == ["returns.Order ID = sales.Order ID"]
+
+
 def test_subscriptions_count_while_they_are_in_force():
     lines = ["1,7,2024-01-01,2024-03-01,50", "2,7,2024-03-01,,70", "3,8,2024-02-01,,5"]
     header = "subscription_id,customer_id,start_date,end_date,monthly_fee"

@@ -26,7 +26,7 @@ def choice(label):
     return json.dumps({"item": label})
 
 
-REVENUE = [choice("the metric revenue"), choice("yes")]
+REVENUE = [choice("revenue"), '{"synonyms": true}']
 
 
 def run(ladder, text, *replies, period=None):
@@ -47,16 +47,16 @@ def test_a_chosen_meaning_is_read_by_the_reader_and_said(ladder):
 
 
 def test_a_choice_that_the_model_does_not_confirm_is_not_used(ladder):
-    replies = [choice("the dimension country"), choice("no"), "CANNOT"]
+    replies = [choice("country"), '{"synonyms": false}', "CANNOT"]
     _, rows, prompts = run(ladder, "revenue by continent", *replies)
-    assert (rows, "such as USA, Norway" in prompts[1]) == (None, True)
+    assert (rows, "country (USA, Norway)" in prompts[1]) == (None, True)
 
 
 def test_a_known_subject_is_not_offered_what_bears_no_trace_of_it(shop):
     shop.change("CREATE TABLE rents (rent_id INTEGER PRIMARY KEY, cost REAL)")
     outcome, _, prompts = run(shop.ladder(), "overheads by country", *REVENUE)
     assert isinstance(outcome, Declined)
-    assert not any("- the metric revenue" in prompt for prompt in prompts)
+    assert not any("revenue;" in prompt for prompt in prompts)
 
 
 def test_a_query_over_metrics_is_compiled_and_moves_with_the_period(ladder):

@@ -2,17 +2,18 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from ttgraph.context import Component, Scope
+from ttgraph.language import language_of
 from ttgraph.models import ReplyCutOff
 from ttgraph.queries.model.prompt import texts
-from ttgraph.queries.model.stand_ins import may_stand_for
+from ttgraph.queries.model.stand_ins import may_stand_for, names_of
 from ttgraph.queries.model.task import Task
 from ttgraph.semantics import Meaning, Ref
 
 REPLY_TOKENS = 64
-VALUES_SHOWN = 3
-YES, NO = "yes", "no"
+VALUES_SHOWN = 2
 
 
 def choose_meanings(
@@ -20,49 +21,49 @@ def choose_meanings(
 ) -> tuple[tuple[Meaning, ...], str]:
     """One for each word, as the reader needs them all. Or none, and the reply that chose none."""
     said, chosen = texts(), []
-    # That "net sales" are simply the sales is for a person to say, for it drops a word.
-    listed = {
-        word: {m.label: m for m in meanings if m.word == word and may_stand_for(m, task)}
-        for word, meanings in offered.items()
-    }
+    listed = {word: _by_name(word, meanings, task) for word, meanings in offered.items()}
     for word, meanings in listed.items() if all(listed.values()) else ():
         options = [*meanings, said["none"]]
-        lines = "\n".join(f"- {option}" for option in options)
-        question = said["choice"].format(request=task.text, listed=lines, word=word)
-        label, reply = _ask(question, options, scope)
-        if label not in meanings:
+        question = said["choice"].format(request=task.text, word=word, listed="; ".join(options))
+        name, reply = _ask(question, "item", {"type": "string", "enum": options}, scope)
+        if not isinstance(name, str) or name not in meanings:
             return (), reply
         # A small model picks the nearest item sooner than none, but can tell two things apart.
-        label_with_values = _with_values(meanings[label], task)
-        question = said["confirming"].format(request=task.text, word=word, label=label_with_values)
-        if _ask(question, [YES, NO], scope)[0] != YES:
+        question = said["confirming"].format(word=word, name=name + _values(meanings[name], task))
+        if _ask(question, "synonyms", {"type": "boolean"}, scope)[0] is not True:
             return (), ""
-        chosen.append(meanings[label])
+        chosen.append(meanings[name])
     return tuple(chosen), ""
 
 
-def _ask(question: str, options: list[str], scope: Scope) -> tuple[str, str]:
-    """The option that the model chose, if any, and its reply."""
+def _by_name(word: str, meanings: Sequence[Meaning], task: Task) -> dict[str, Meaning]:
+    """Those that a model may choose. A name that two of them have is for a person to choose."""
+    found: dict[str, list[Meaning]] = {}
+    # So is that "net sales" are simply the sales, for it drops a word.
+    for meaning in (m for m in meanings if word and m.word == word and may_stand_for(m, task)):
+        names = names_of(meaning, task)
+        name = next((name for name in names if language_of(name) == language_of(word)), names[0])
+        found.setdefault(name.casefold(), []).append(meaning)
+    return {name: alike[0] for name, alike in found.items() if len(alike) == 1}
+
+
+def _ask(question: str, key: str, form: dict[str, Any], scope: Scope) -> tuple[object, str]:
+    """What the model's reply has under `key`, if anything, and that reply."""
     prompt = [Component.instructions(texts()["choosing"]), Component.task(question)]
-    schema = {
-        "type": "object",
-        "properties": {"item": {"type": "string", "enum": options}},
-        "required": ["item"],
-    }
+    schema = {"type": "object", "properties": {key: form}, "required": [key]}
     reply = ""
     try:
         reply = scope.ask(prompt, schema=schema, max_tokens=REPLY_TOKENS).text
-        return str(json.loads(reply)["item"]), reply
+        return json.loads(reply)[key], reply
     except (ReplyCutOff, ValueError, KeyError, TypeError):
-        return "", reply
+        return None, reply
 
 
-def _with_values(meaning: Meaning, task: Task) -> str:
+def _values(meaning: Meaning, task: Task) -> str:
     schema, name = task.planner.schema, meaning.name
     table, _, column = name.rpartition(".")
     refs = {"dimension": Ref(defined=name), "column": Ref(table=table, column=column)}
     stored = schema.plain(refs[meaning.kind]) if meaning.kind in refs else None
     if stored is None or schema.column(*stored).kind != "text":
-        return meaning.label
-    values = ", ".join(map(str, schema.sample(*stored).values[:VALUES_SHOWN]))
-    return str(texts()["such_as"].format(label=meaning.label, values=values))
+        return ""
+    return f" ({', '.join(map(str, schema.sample(*stored).values[:VALUES_SHOWN]))})"

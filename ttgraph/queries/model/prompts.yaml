@@ -24,10 +24,18 @@ winner: "If just the first is wanted: ORDER BY … LIMIT 1"
 one_value: The answer is one row.
 limit: "The answer is the first {limit}: ORDER BY … LIMIT {limit}"
 # The first step: what one word means.
-choosing: Match a word to our own names. A related, wider or narrower thing is no match.
-choice: "Request: {request}\n{listed}\nWhich item means \"{word}\"?"
-confirming: "Request: {request}\nIs \"{word}\" just another name for {label}?"
-such_as: "{label} (such as {values})"
+choosing: |-
+  Say whether two terms are synonyms in a business report, or pick a synonym. Reply in JSON.
+  headcount / staff count: {"synonyms": true}
+  rent / salary: {"synonyms": false}
+  shop / store (Rome, Oslo): {"synonyms": true}
+  district / brand (Acme, Zeta): {"synonyms": false}
+  year / month: {"synonyms": false}
+  sofas / couches: {"synonyms": true}
+  In "wages by site", wages / [rent; salary; none]: {"item": "salary"}
+  In "fees by district", district / [brand; month; none]: {"item": "none"}
+choice: 'In "{request}", {word} / [{listed}]:'
+confirming: "{word} / {name}:"
 none: none
 # The second step: the request as SQL over `metrics`.
 over_metrics: |-

@@ -1,7 +1,7 @@
 """Refuses a query in which some column stands in for what the data do not record."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 
 from sqlglot import exp
 
@@ -10,7 +10,7 @@ from ttgraph.queries.model.attempt import Unanswerable
 from ttgraph.queries.model.task import Task
 from ttgraph.queries.model.tree import Tree, grouped_by
 from ttgraph.queries.model.words import among, name_words, overlap
-from ttgraph.semantics import Entry, Meaning
+from ttgraph.semantics import Entry, Meaning, spoken
 from ttgraph.sources import Column, Table
 
 
@@ -22,10 +22,18 @@ def check_subjects_exist(task: Task) -> None:
 
 def may_stand_for(meaning: Meaning, task: Task) -> bool:
     """Whether it bears a trace of the word's subject, if that is a known one such as a cost."""
-    entry = getattr(task.definitions, f"{meaning.kind}s", {})
-    entry = entry.get(meaning.name) if isinstance(entry, Mapping) else None
-    names = [meaning.name, meaning.value, *((*entry.aliases, entry.description) if entry else ())]
+    names = [meaning.name, *names_of(meaning, task)]
     return not _lacking(names, lambda listed: among(listed, name_words(meaning.word)))
+
+
+def names_of(meaning: Meaning, task: Task) -> list[str]:
+    """What it is called, with its aliases."""
+    if meaning.kind == "value":
+        return [meaning.value]
+    entry = getattr(task.definitions, f"{meaning.kind}s").get(meaning.name)
+    is_stored = meaning.kind in ("table", "column")
+    name = spoken(meaning.name.rpartition(".")[2]) if is_stored else meaning.name
+    return [name, *(entry.aliases if entry else ())]
 
 
 def check_no_stand_in(tree: Tree, task: Task) -> None:

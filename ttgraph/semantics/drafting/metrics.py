@@ -322,7 +322,10 @@ def _add_ratios(draft: Draft, schema: Schema) -> None:
         doubt = draft.say("doubts", "profit", revenue=takings.name, cost=cost.name)
         profit = add("profit", {"formula": formula, "format": "currency"}, doubt)
     if profit:
-        add("margin", {"ratio": [profit.name, takings.name], "format": "percent"})
+        short = (
+            {"aliases": ["margin"]} if draft.language == "en" and draft.is_free("margin") else {}
+        )
+        add("margin", {"ratio": [profit.name, takings.name], "format": "percent", **short})
     counts = [metric for metric in draft.metrics if metric.body.get("sql", "").startswith("COUNT")]
     if orders := _named(replace(draft, metrics=counts), schema, frozenset({"order"})):
         add("average", {"ratio": [takings.name, orders.name], "format": "currency"})

@@ -1,6 +1,7 @@
 """Which tables a draft covers, their dates and keys, and the dimensions that they share."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from sqlglot import exp
 
@@ -9,8 +10,10 @@ from ttgraph.language import has_chinese, load
 from ttgraph.semantics.definitions import Definitions
 from ttgraph.semantics.drafting.draft import Draft, Drafted, plain_name, words_for
 from ttgraph.semantics.drafting.metrics import MOST_COLUMNS, add_metrics
+from ttgraph.semantics.keys import CONTAINED
 from ttgraph.semantics.names import word_class
 from ttgraph.semantics.refusal import Refusal
+from ttgraph.semantics.samples import table_node
 from ttgraph.semantics.schema import Schema
 from ttgraph.sources import Source, Table
 
@@ -48,7 +51,32 @@ def draft_definitions(source: Source) -> Draft:
         for edge in schema.joins.edges
         if edge.origin == "inferred" and {edge.child, edge.parent} <= covered
     ]
+    draft.relationships += _keys_of_lists(draft, schema)
     return draft
+
+
+def _keys_of_lists(draft: Draft, schema: Schema) -> Iterator[str]:
+    """Joins to the main table for a list beside it, such as the orders that were returned."""
+    main, measured = draft.ranked[0], {metric.table for metric in draft.metrics}
+    for table in draft.ranked[1:]:
+        if table.name in measured or schema.joins.steps(table.name):
+            continue
+        for column in (column.name for column in table.columns[:MOST_COLUMNS]):
+            is_key = schema.is_identifier(table.name, column) or schema.is_unique(
+                table.name, column
+            )
+            words = schema.words(table.name, column)
+            same = [c.name for c in main.columns if schema.words(main.name, c.name) == words]
+            if is_key and same and not set(words) <= word_class("anyones"):
+                ours, theirs = draft.column_sql(table, column), draft.column_sql(main, same[0])
+                one, other = (table_node(each).sql(draft.dialect) for each in (table, main))
+                held = f"CASE WHEN {ours} IN (SELECT {theirs} FROM {other}) THEN 1.0 ELSE 0 END"
+                if any(
+                    (share or 0) >= CONTAINED
+                    for [share] in schema.samples.rows(f"SELECT AVG({held}) FROM {one}")
+                ):
+                    yield f"{table.name}.{column} = {main.name}.{same[0]}"
+                    break
 
 
 def _by_interest(tables: list[Table], schema: Schema) -> list[Table]:
