@@ -180,6 +180,11 @@ def _copy_rights(old: os.stat_result, new: Path) -> None:
         new.chmod(stat.S_IMODE(old.st_mode))
 
 
+def as_csv_text(text: str) -> str:
+    """`text` such that a spreadsheet will not run it as a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+
+
 def check_replaceable(path: Path, what: str, start: str) -> None:
     """Refuse to export over a file, unless it is empty or begins with `start`, as exports do."""
     if path.is_file():

@@ -1,6 +1,6 @@
 from .choice import chosen as chosen
+from .commands import command_in as command_in
 from .cues import without_preamble as without_preamble
-from .data_overview import asks_for_overview as asks_for_overview
 from .data_overview import overview as overview
 from .followup import follow_up as follow_up
 from .instructions import Instruction as Instruction
@@ -13,3 +13,5 @@ from .messages import last_texts as last_texts
 from .router import Router as Router
 from .state import Detection as Detection
 from .state import StateDetector as StateDetector
+from .welcome import Welcome as Welcome
+from .welcome import welcome_to as welcome_to

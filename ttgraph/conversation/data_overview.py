@@ -1,17 +1,10 @@
 """What the data hold, for a user who asks what there is to ask about."""
 
-import re
-
-from ttgraph.language import load, normalise, say
+from ttgraph.language import say
 from ttgraph.semantics import Definitions
 from ttgraph.sources import Catalog
 
 _MOST_NAMES = 30
-
-
-def asks_for_overview(text: str) -> bool:
-    plain = " ".join(normalise(text).split()).rstrip("?.!。 ")
-    return any(re.fullmatch(pattern, plain) for pattern in load("replies")["overview"])
 
 
 def overview(catalog: Catalog, definitions: Definitions, language: str) -> list[str]:

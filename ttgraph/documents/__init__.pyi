@@ -2,6 +2,7 @@ from .answers import Driver as Driver
 from .answers import Filled as Filled
 from .answers import Sourced as Sourced
 from .answers import advice_of as advice_of
+from .answers import fields_of as fields_of
 from .answers import is_empty as is_empty
 from .answers import kind_of as kind_of
 from .answers import within_limit as within_limit
@@ -10,6 +11,7 @@ from .editing import reword as reword
 from .file_names import OFFERED_SUFFIXES as OFFERED_SUFFIXES
 from .file_names import default_name as default_name
 from .file_names import templates_in as templates_in
+from .fill import CHAT_ROWS as CHAT_ROWS
 from .fill import check_outputs as check_outputs
 from .fill import render_answer as render_answer
 from .fill import write_report as write_report
@@ -27,7 +29,9 @@ from .keeping import check_no_template as check_no_template
 from .markdown.text import escape as escape
 from .marks import find_placeholders as find_placeholders
 from .parameters import parameter_name as parameter_name
+from .parameters import parameters_of as parameters_of
 from .periods import with_periods as with_periods
+from .previews import previews_of as previews_of
 from .prose import describe as describe
 from .prose import describe_values as describe_values
 from .prose import paragraph_of as paragraph_of
@@ -38,9 +42,13 @@ from .prose.narrator import sign_of as sign_of
 from .result_warnings import cautions as cautions
 from .results import readied as readied
 from .results import without_level as without_level
+from .rows_file import ROWS_FORMATS as ROWS_FORMATS
+from .rows_file import file_of_rows as file_of_rows
 from .surroundings import sentence_ends as sentence_ends
 from .template import MARKDOWN_SUFFIXES as MARKDOWN_SUFFIXES
 from .template import TEMPLATE_SUFFIXES as TEMPLATE_SUFFIXES
+from .template import UPLOADS as UPLOADS
 from .template import WORD_SUFFIXES as WORD_SUFFIXES
+from .template import Placeholder as Placeholder
 from .template import Template as Template
 from .template import load_template as load_template

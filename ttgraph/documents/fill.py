@@ -100,7 +100,9 @@ def _font_warnings(filling: Filling, outs: Sequence[Path]) -> list[str]:
     return [advice for spec in charts if (advice := missing_font(spec))]
 
 
-def render_answer(filled: Filled, kind: Kind, formatter: Formatter, wording: str = "") -> str:
+def render_answer(
+    filled: Filled, kind: Kind, formatter: Formatter, wording: str = "", rows: int = CHAT_ROWS
+) -> str:
     """One answer as Markdown. A chart is given as its description and its rows."""
     result = filled.result
     if filled.status == "failed" or result is None:
@@ -114,8 +116,8 @@ def render_answer(filled: Filled, kind: Kind, formatter: Formatter, wording: str
         text = cell_text(result.rows[0][0], fields[0], fields[0].format, formatter)
         return escape(text, starts_line=True)
     try:
-        table = table_of(filled, result, Tag(text=wording), CHAT_ROWS, formatter, [])
+        table = table_of(filled, result, Tag(text=wording), rows, formatter, [])
     except Gap:
-        table = table_of(filled, result, Tag(), CHAT_ROWS, formatter, [])
+        table = table_of(filled, result, Tag(), rows, formatter, [])
     caption = f"{escape(filled.chart.alt, starts_line=True)}\n\n" if filled.chart else ""
     return caption + grid_text(table)

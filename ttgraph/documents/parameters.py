@@ -48,13 +48,26 @@ def missing(tag: Tag, occasion: Occasion) -> str | None:
     if tag.parameter and tag.role != "if" and parameter_value(tag, occasion, "en") is None:
         return NO_PERIOD if tag.parameter == "period" else _no_parameter(tag.parameter)
     if tag.is_sql:
-        for name in _SQL_PARAMETER.findall(_NOT_CODE.sub("x", tag.text)):
+        for name in _names_in_sql(tag):
             if _PERIOD_EDGE.fullmatch(name):
                 if occasion.period is None:
                     return NO_PERIOD
             elif name not in occasion.params:
                 return _no_parameter(name)
     return None
+
+
+def parameters_of(tag: Tag) -> list[str]:
+    """The names that `tag` needs a value for, besides the period."""
+    if tag.parameter == "region":
+        return [tag.detail or "region"]
+    if tag.parameter:
+        return [] if tag.parameter in ("period", "as_of") else [tag.parameter]
+    return [name for name in _names_in_sql(tag) if not _PERIOD_EDGE.fullmatch(name)]
+
+
+def _names_in_sql(tag: Tag) -> list[str]:
+    return _SQL_PARAMETER.findall(_NOT_CODE.sub("x", tag.text)) if tag.is_sql else []
 
 
 def wording(tag: Tag) -> str:

@@ -26,6 +26,8 @@ MARKDOWN_SUFFIXES = (".md", ".markdown", ".txt")
 WORD_SUFFIXES = (".docx", ".dotx")
 DECK_SUFFIXES = (".pptx", ".potx")
 TEMPLATE_SUFFIXES = MARKDOWN_SUFFIXES + WORD_SUFFIXES + DECK_SUFFIXES
+UPLOADS = "uploaded-templates"
+"""The name of a folder whose templates came through the page, and so are never trusted."""
 
 _JINJA = re.compile(r"\{%.{1,200}?%\}")
 
@@ -105,7 +107,8 @@ class Template:
     def is_trusted(self) -> bool:
         """Whether it may bring this machine's files into an output."""
         folder = self.settings.untrusted
-        return not (folder and self.path.resolve().is_relative_to(folder.resolve()))
+        is_inside = folder and self.path.resolve().is_relative_to(folder.resolve())
+        return not is_inside and self.path.parent.name != UPLOADS
 
     def resolve(self, occasion: Occasion) -> list[Request]:
         """What must be answered from the data. Around it, a parameter reads as `{name}`."""

@@ -60,3 +60,4 @@ from .state import typed as typed
 from .track_intent import new_run as new_run
 from .track_intent import routed_by_words as routed_by_words
 from .track_intent import start_run as start_run
+from .whole_table import table_file as table_file

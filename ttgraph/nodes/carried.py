@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
 from ttgraph.nodes.state import Data, Outcome, Pending, Run, State, items_of, plain, typed
+from ttgraph.plans import Query
 from ttgraph.reading import Topic
 
 METADATA_KEY = "ttgraph"
@@ -18,6 +19,7 @@ MAX_INTENTS = 5
 MAX_TOPICS = 8
 HEAD_ROWS = 10
 MAX_CHARACTERS = 600
+MAX_SQL_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Carried:
     report_said: str = ""
     """The message that came with it."""
     pending: Pending | None = None
+    unplanned: Query | None = None
+    """The query of the last answer, if it has no plan to make it from again."""
 
 
 def carried_by(messages: Sequence[BaseMessage]) -> Carried:
@@ -78,6 +82,9 @@ def reply_message(state: State) -> AIMessage:
             carried = replace(
                 carried,
                 topics=(*carried.topics, topic)[-MAX_TOPICS:],
+                unplanned=item.query
+                if not item.query.plan and len(item.query.sql) <= MAX_SQL_CHARACTERS
+                else None,
                 last_result=folded if len(folded) <= 2 * MAX_CHARACTERS else "",
             )
             about |= {"sql": item.query.sql, "source": item.query.source}

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from ttgraph.context import Frame
 from ttgraph.documents import (
+    CHAT_ROWS,
+    ROWS_FORMATS,
     Filled,
     Template,
     advice_of,
@@ -34,6 +36,7 @@ from ttgraph.nodes.services import Services
 from ttgraph.nodes.sql import failed
 from ttgraph.nodes.state import Item, Job, Run, State, ending, typed, updates
 from ttgraph.nodes.teaching import offer
+from ttgraph.nodes.whole_table import table_file
 from ttgraph.queries import LockFile
 from ttgraph.reading import Request
 from ttgraph.sources import Result
@@ -64,7 +67,7 @@ def document(state: State, services: Services) -> State:
         [item] = items.values()
         run = typed(Run, state["run"])
         name = f"{run.trace_id}-{state['turn']}" if run.above else run.trace_id
-        update |= _answer(item, job, name, services)
+        update |= _answer(item, job, name, state, services)
     changed = [item for key, item in items.items() if item is not before.get(key)]
     return update | {"placeholders": updates(*changed)}
 
@@ -191,7 +194,7 @@ def _report(
     )
 
 
-def _answer(item: Item, job: Job, picture_name: str, services: Services) -> State:
+def _answer(item: Item, job: Job, file_name: str, state: State, services: Services) -> State:
     filled = item.filled
     if filled is None or filled.result is None:
         error, meanings = filled.error if filled else "", item.declined and item.declined.meanings
@@ -199,7 +202,7 @@ def _answer(item: Item, job: Job, picture_name: str, services: Services) -> Stat
             return ending("failed", "\n\n".join([error, *job.notes[: bool(item.request.meanings)]]))
         question, pending = offer(meanings, item.request, job.language)
         return ending("failed", f"{error}\n\n{question}", pending=pending)
-    is_bare_text = not filled.result.columns
+    is_bare_text, formatter = not filled.result.columns, services.formatter(job.language)
     files, warnings = [], [*job.notes, *filled.warnings, *advice_of(filled)]
     if item.failed:
         # The rows are right though they cannot be drawn, so they are shown with the reason.
@@ -210,11 +213,18 @@ def _answer(item: Item, job: Job, picture_name: str, services: Services) -> Stat
         parts = [filled.text or ""]  # A host's stage writes its own Markdown.
     else:
         kind = "text" if filled.text else kind
-        parts = [render_answer(filled, kind, services.formatter(job.language), item.request.text)]
+        rows = services.settings.documents.max_table_rows if job.whole == "show_all" else CHAT_ROWS
+        parts = [render_answer(filled, kind, formatter, item.request.text, rows)]
+    if f".{job.whole}" in ROWS_FORMATS:
+        table = services.home / "tables" / f"table-{file_name[:8]}.{job.whole}"
+        source = services.ladder_of(state).source
+        write_atomically(table, table_file(filled, table.suffix, source, formatter))
+        files.append(str(table))
+        parts = [say(job.language, "table_saved", path=f"`{table}`")]
     if filled.chart:
         from ttgraph.charts import missing_font, render
 
-        picture = services.home / "charts" / f"{picture_name}.png"
+        picture = services.home / "charts" / f"{file_name}.png"
         write_atomically(picture, render(filled.chart, "png"))
         files.append(str(picture))
         parts.append(say(job.language, "chart_saved", path=f"`{picture}`"))

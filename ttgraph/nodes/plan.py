@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from ttgraph.conversation import Detection, follow_up, without_preamble
+from ttgraph.conversation import Detection, command_in, follow_up, without_preamble
 from ttgraph.documents import Template, kind_of, parameter_name, templates_in
 from ttgraph.errors import TemplateError
 from ttgraph.language import find_periods, normalise, say
@@ -68,6 +68,10 @@ def _question(state: State, run: Run, occasion: Occasion, services: Services) ->
     known, notes = teaching.learn(run, services)
     request = replace(request, meanings=known)
     ladder = services.ladder(run.source, facts, run.within)
+    if not (stage or above.request) and (command := command_in(run.text)):
+        job = replace(job, whole=command)
+        item = item_for(replace(request, kind=None), _last_table(state, run, job, ladder, services))
+        return {"job": plain(job), "placeholders": updates(replace(item, follows=True))}
     outcome = _follow_up(state, run, request.text if stage else run.text, job, ladder, services)
     if follows := isinstance(outcome, Query):
         outcome = ladder.verified(outcome, occasion)
@@ -129,6 +133,22 @@ def _follow_up(
         services.settings.conversation.ask_below,
     )
     return follow_up(text, detection, topics, ladder.planner, occasion, ask_below)
+
+
+def _last_table(
+    state: State, run: Run, job: Job, ladder: Ladder, services: Services
+) -> Query | Declined:
+    """The last answer's query. To show all of it, a ranking gives up its limit."""
+    carried = typed(Carried, state["carried"])
+    plan = next((topic.plan for topic in reversed(carried.topics) if topic.answered), None)
+    if plan is None:
+        return carried.unplanned or Declined(say(run.language, "no_table_yet"), final=True)
+    found = None
+    if job.whole == "show_all":
+        found = _follow_up(state, run, run.text, job, ladder, services)
+        plan = {name: part for name, part in plan.items() if name not in ("limit", "offset")}
+    found = found if isinstance(found, Query) else _compiled(plan, ladder, job)
+    return ladder.verified(found, job.occasion) if isinstance(found, Query) else found
 
 
 def _compiled(stored: Data, ladder: Ladder, job: Job) -> Query | Declined:

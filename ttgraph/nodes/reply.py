@@ -1,10 +1,11 @@
 """Answer a message that needs neither the data nor a tool."""
 
 from ttgraph.context import Component
-from ttgraph.conversation import overview
+from ttgraph.conversation import overview, welcome_to
 from ttgraph.documents import escape
 from ttgraph.errors import TTGraphError
 from ttgraph.language import keywords, load, say
+from ttgraph.nodes.inject_memory import occasion_of
 from ttgraph.nodes.scopes import check_run, next_frame, open_scope, opened, shared_context
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.standing import follow_instruction
@@ -21,6 +22,8 @@ def reply(state: State, services: Services) -> State:
         lines = overview(ladder.source.catalog, ladder.definitions, run.language)
         listed = "\n".join(f"- {escape(line, starts_line=True)}" for line in lines)
         return opened(frame) | ending("answered", listed)
+    if run.intent == "help" and services.has_data(run.source):
+        return opened(frame) | ending("answered", _help(state, run, services))
     if services.model is None:
         return opened(frame) | _without_a_model(state, run)
     scope = open_scope(frame, state, services, shared_context(state))
@@ -30,6 +33,14 @@ def reply(state: State, services: Services) -> State:
     except TTGraphError as error:
         return opened(frame, scope) | ending("failed", str(error))
     return opened(frame, scope) | ending("answered", said.text, message_id=said.message_id)
+
+
+def _help(state: State, run: Run, services: Services) -> str:
+    occasion = occasion_of(run.as_of, state["memories"]["facts"], services)
+    examples = welcome_to(services.ladder_of(state), occasion, run.language).examples
+    listed = "\n".join(f"- {escape(each, starts_line=True)}" for each in examples)
+    tries = [say(run.language, "help_examples"), listed] if examples else []
+    return "\n\n".join([say(run.language, "help"), *tries, say(run.language, "help_more")])
 
 
 def _without_a_model(state: State, run: Run) -> State:

@@ -159,6 +159,16 @@ class Services:
             self._ladders.cache_clear()
         return origin.definitions
 
+    def notice_edits(self, source: str | None) -> None:
+        """Read a source's definitions again if their file has changed, for a program that stays."""
+        origin = self._origin(source)
+        with self._opening, suppress(OSError):
+            stamp = origin.definitions and origin.definitions.stat().st_mtime_ns
+            if self._parts.get(("stamp", origin.source), stamp) != stamp:
+                self._parts.pop(("definitions", origin.source), None)
+                self._ladders.cache_clear()
+            self._parts["stamp", origin.source] = stamp
+
     def formatter(self, language: str) -> Formatter:
         locale = self.settings.locale or language
         return self.part(("formatter", locale), lambda: Formatter(locale, self.settings.currency))

@@ -142,6 +142,8 @@ class Job:
     """Things to tell the user, such as which standing instructions were used."""
     offers: tuple[Meaning, ...] = ()
     """What the user is asked whether to keep, under the answer."""
+    whole: str = ""
+    """If the last table is wanted whole: `show_all`, or the format of a file for it."""
 
 
 @dataclass(frozen=True)

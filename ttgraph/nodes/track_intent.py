@@ -11,7 +11,7 @@ from typing import Any
 from langchain_core.messages import BaseMessage
 from langgraph.types import Overwrite
 
-from ttgraph.conversation import Intent, asks_for_overview, chosen, read_instruction
+from ttgraph.conversation import Intent, chosen, command_in, read_instruction
 from ttgraph.documents import templates_in
 from ttgraph.errors import TTGraphError
 from ttgraph.language import keywords, language_of, normalise, pattern, read_date, say
@@ -193,8 +193,8 @@ def _by_words(run: Run, carried: Carried, services: Services) -> Run:
         )
         if is_sql(run.text, ladder.source.catalog):
             return replace(run, intent="question")
-        if asks_for_overview(run.text):
-            return replace(run, intent="overview")
+        if command := command_in(run.text):
+            return replace(run, intent=command if command in ("overview", "help") else "question")
         if read_instruction(run.text, term_test(ladder, occasion)):
             return replace(run, intent="remember")
         links = ladder.planner.link(run.text, occasion)

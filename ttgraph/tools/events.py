@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ttgraph.logs import ExecutionLog, read_records
-from ttgraph.storage import check_version, locked, writing
+from ttgraph.storage import as_csv_text, check_version, locked, writing
 from ttgraph.tools.journal import FILE_NAME, CallJournal
 from ttgraph.tools.secrets import without_secrets
 from ttgraph.tools.tool import Call, Caller, Data, Result, as_text
@@ -168,6 +168,4 @@ def _swap(draft: Path, path: Path, read: int) -> None:
 def _cell(value: Any) -> Any:
     if value is None or isinstance(value, int | float):
         return value
-    text = as_text(value)
-    # A spreadsheet would run it as a formula.
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+    return as_csv_text(as_text(value))

@@ -2,14 +2,36 @@
 small_talk: [hello, hi, hey, good morning, good afternoon, good evening, good night, thanks,
   thank you, cheers, great, nice, perfect, ok, okay, bye, goodbye, see you, help, a lot, very much,
   start over, today, 你好, 您好, 嗨, 早上好, 下午好, 晚上好, 晚安, 谢谢, 多谢, 好的, 再见, 帮助, 重新开始]
-# Whole messages that ask what the data hold.
-overview:
-  - (what|which) (tables|data|columns|metrics)( (is|are)( there| available| in the database)| do (you|we|i) have| exist)
-  - (list|show)( me)?( all)?( the)? (tables|schema)
-  - what('s| is) in (the|this|my|our) (database|data)
-  - what can i ask( you)?( about)?
-  - (数据库[里中]?)?都?有(哪些|什么)(表|数据|指标|字段)
-  - 我?(可以|能)问(些?什么|哪些问题)
+# Patterns of whole messages, once `courtesy` is taken off. A name in braces is one of `parts`.
+commands:
+  courtesy: '^((please|can you|could you|now|ok|okay),? )+|,? please$|^(请|麻烦|帮我|给我|能不能|可以)+(?=..)|[吧吗]$'
+  parts:
+    take: (export|download|save|send|give|get|put|i want|i need)( me)?
+    table: ( (it|this|that|these|them|everything|((the|this|that) )?((whole|full) )?(table|results?|data|rows|answer|list)))?
+    into: ( (to|as|in|into))?( an?)?
+    zh_table: (把|将)?(它|这个|这些|上面的?|这[个张份]?)?(表格?|结果|数据)?
+    zh_take: (导出|下载|保存|另存|转)(表格|结果|数据)?[为成到]? ?
+  overview:
+    - (what|which) (tables|data|columns|metrics)( (is|are)( there| available| in the database)| do (you|we|i) have| exist)
+    - (list|show)( me)?( all)?( the)? (tables|schema)
+    - what('s| is) in (the|this|my|our) (database|data)
+    - what can i ask( you)?( about)?
+    - (数据库[里中]?)?都?有(哪些|什么)(表|数据|指标|字段)
+    - 我?(可以|能)问(些?什么|哪些问题)
+  help:
+    - /?help( me)?|i need help|what can you do|how (do i use|does) (this|it)( work)?
+    - 帮助|使用(说明|帮助)|(这个)?(怎么|如何)使?用|你(能|可以|会)做些?什么
+  show_all:
+    - (show|list|display|give)( me)? (all|everything|them all|all of them|all( the)? (rows|results)|the rest|more( rows)?)
+    - ((show|list|display|give)( me)? )?(the )?(all rows|(full|whole|complete) (list|table))
+    - (显示|列出|展开|查看|看)(全部|所有|更多|其余)的?(行|结果|数据)?|(全部|都)(显示|列出|展开)来?|完整的?(列表|表格)
+  csv:
+    - ({take}{table}{into} |(as|to|in)( an?)? )?csv( file| format)?
+    - "{zh_table}{zh_take}csv ?(文件|格式)?"
+  xlsx:
+    - ({take}{table}{into} |(as|to|in)( an?)? )?(excel|xlsx?|spreadsheet)( file| format| workbook| sheet)?
+    - (export|download){table}
+    - "{zh_table}{zh_take}((excel|xlsx|电子表格) ?(文件|格式|表格?)?)?"
 en:
   more_tables: "{count} more tables"
   defined: "Defined: {names}"
@@ -20,6 +42,12 @@ en:
   no_data: No data is connected, so I cannot answer that. Give `data` (on the command line, --data).
   no_model_for_tools: That needs a tool, and tools need a chat model. Give `model` (on the command line, --model).
   help: I answer questions about your data, draw charts and fill report templates. Ask "what data is there?" to see what I can read.
+  help_examples: "Try one of these:"
+  help_more: >-
+    Then follow it up, as with "only the top 3", "as a chart", "why?", "show all" or "export to
+    Excel". You can also type SQL, or tell me what to remember.
+  no_table_yet: There is no table yet. Ask a question first.
+  table_saved: The whole table is in {path}.
   cannot_chat: I can't answer that with no chat model.
   recalled: "You told me: {text}"
   host_intent: That is a request for {intent}.
@@ -112,6 +140,10 @@ zh:
   no_data: 尚未连接数据，无法回答。请给出 `data`（命令行为 --data）。
   no_model_for_tools: 这需要调用工具，而工具需要对话模型。请给出 `model`（命令行为 --model）。
   help: 我可以回答有关数据的问题、画图表、填写报告模板。问“有哪些数据”可以查看我能读取的内容。
+  help_examples: 可以试试：
+  help_more: 之后可以追问，例如“只看前3名”“画成图”“为什么”“显示全部”或“导出为 Excel”。也可以直接输入 SQL，或告诉我要记住什么。
+  no_table_yet: 还没有表格。请先提一个问题。
+  table_saved: 完整的表格在 {path}。
   cannot_chat: 没有对话模型，我无法回答这个问题。
   recalled: 你告诉过我：{text}
   host_intent: 这是一个 {intent} 请求。

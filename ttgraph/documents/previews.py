@@ -1,0 +1,46 @@
+"""Each placeholder's answer as its document shows it, for a person who reviews it."""
+
+from collections.abc import Mapping
+
+from ttgraph.documents.answers import Filled, kind_of
+from ttgraph.documents.fill import render_answer
+from ttgraph.documents.filling import Filling
+from ttgraph.documents.markdown.text import escape, grid_text
+from ttgraph.documents.pieces import Grid, Words
+from ttgraph.documents.template import Placeholder, Template
+from ttgraph.language import Formatter
+from ttgraph.plans import Occasion
+
+_ROWS = 10
+
+
+def previews_of(
+    template: Template, filled: Mapping[str, Filled], occasion: Occasion, formatter: Formatter
+) -> tuple[dict[str, str], dict[str, str]]:
+    """By key: each answer as Markdown, and why one cannot be shown where it stands."""
+    settings = template.settings.model_copy(update={"max_table_rows": _ROWS})
+    filling = Filling(template, filled, occasion, formatter, settings)
+    pieces = {piece.key: piece for piece in reversed(filling.pieces)}
+    shown = {}
+    for mark in template.marks:
+        answer, piece, request = filled.get(mark.key), pieces.get(mark.key), mark.request
+        if not (answer and answer.result and request) or answer.status == "failed":
+            continue
+        if isinstance(piece, Words) and mark.tag.role == "fill" and piece.state != "failed":
+            shown[mark.key] = _in_its_sentence(piece, mark)
+        elif isinstance(piece, Grid):
+            shown[mark.key] = grid_text(piece)
+        else:
+            kind = kind_of(request, answer.query, answer.result)
+            shown[mark.key] = render_answer(answer, kind, formatter, rows=_ROWS)
+    return shown, filling.gaps
+
+
+def _in_its_sentence(words: Words, mark: Placeholder) -> str:
+    if words.state == "prose":
+        return escape(words.text, starts_line=True)
+    around = mark.surroundings
+    before, after = (text.replace("{{}}", "…") for text in (around.before, around.after))
+    # As code, a figure stands out whatever punctuation is beside it.
+    figure = " ".join(words.text.split())
+    return f"{escape(before, starts_line=True)}``` {figure} ```{escape(after)}"
