@@ -1,21 +1,37 @@
 """The page, used as a person uses it."""
 
+from urllib.parse import urlsplit
+
 import pytest
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
 
 class Browser:
-    """A browser with cookies of its own."""
+    """One tab. With no `context`, it is in a browser with cookies of its own."""
 
-    def __init__(self, chromium, url, **options):
+    def __init__(self, chromium, url, context=None, **options):
         self.url, self.fetched, self.errors = url, [], []
-        self.page = chromium.new_context(base_url=url, **options).new_page()
+        self.page = (context or chromium.new_context(base_url=url, **options)).new_page()
         self.page.set_default_timeout(60_000)
         self.page.on("request", lambda request: self.fetched.append(request.url))
         self.page.on("pageerror", self.errors.append)
+        self.page.on("dialog", lambda dialog: dialog.accept())
+        self.go(url)
+        self.status = self.page.locator("#status")
+        self.answers = self.page.locator("#transcript .answer")
+        self.preview = self.page.frame_locator("#work iframe").locator("main")
+
+    def go(self, url):
         self.page.goto(url)
-        expect(self.page.locator("#transcript .welcome")).to_be_visible()
+        expect(self.page.locator("#header h1")).to_be_visible()
+
+    def second_tab(self):
+        return Browser(None, self.page.url, self.page.context)
+
+    def come_back_to(self, url):
+        """Open the address that the tab has, on another server."""
+        self.go(f"{url}?{urlsplit(self.page.url).query}")
 
     def open(self, tab):
         self.page.get_by_role("tab", name=tab).click()
@@ -23,30 +39,47 @@ class Browser:
     def press(self, name, within=None):
         (within or self.page).get_by_role("button", name=name, exact=True).click()
 
+    def field(self, label, within=None):
+        return (within or self.page).get_by_label(label, exact=True).locator("visible=true")
+
+    def start_afresh(self):
+        self.open("Chat")
+        self.press("New conversation")
+        expect(self.page.locator("#transcript .welcome")).to_be_visible()
+
     def send(self, message):
         self.page.locator("#message textarea").fill(message)
         self.page.keyboard.press("Enter")
 
     def ask(self, message):
-        answers = self.page.locator("#transcript .answer")
-        before = answers.count()
+        expect(self.page.locator("#transcript :is(.welcome, .answer)").first).to_be_visible()
+        before = self.answers.count()
         self.send(message)
-        expect(answers).to_have_count(before + 1)
-        return answers.nth(before)
+        expect(self.answers).to_have_count(before + 1)
+        return self.answers.nth(before)
 
-    def pick(self, label, option):
-        self.page.get_by_label(label, exact=True).click()
-        self.page.get_by_role("option", name=option).click()
+    def card(self, title):
+        return self.page.locator(".query").filter(has=self.page.locator("h3", has_text=title))
 
-    def upload(self, name, text):
-        file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+    def type_sql(self, card, sql):
+        card.get_by_text("Give your own SQL").click()
+        self.field("Your SQL", card).fill(sql)
+
+    def upload(self, name, content):
+        content = content.encode() if isinstance(content, str) else content
+        file = {"name": name, "mimeType": "text/plain", "buffer": content}
         self.page.locator("#upload input").set_input_files(file)
 
-    def download(self, name):
+    def use(self, name, content):
+        """Upload a file, and wait until the form is its own."""
+        self.open("Reports")
+        self.upload(name, content)
+        expect(self.field("Template")).to_have_value(f"uploaded/{name}")
+
+    def download(self, link, within=None):
         with self.page.expect_download() as started:
-            self.page.get_by_role("link", name=f"Download {name}").click()
-        assert started.value.suggested_filename == name
-        return started.value.path().read_bytes()
+            (within or self.page).get_by_role("link", name=link).click()
+        return started.value.suggested_filename, started.value.path().read_bytes()
 
     def status_of(self, address):
         return self.page.request.get(address).status

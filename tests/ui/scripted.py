@@ -42,6 +42,8 @@ class Halting(BaseChatModel):
         elif self.has_tools and "A-1001" in messages[-1].text:
             call = {"name": "cancel_order", "args": '{"order_id": "A-1001"}', "id": "1", "index": 0}
             yield _chunk("", tool_call_chunks=[call])
+        elif "wholesome" in messages[-1].text:
+            yield _chunk("SELECT COUNT(*) FROM trips WHERE trip_id > 0")
         else:
             yield _chunk("First words")
             while not Path("go-on").exists():

@@ -10,9 +10,11 @@ from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import httpx
+import openpyxl
 import pytest
 from PIL import Image
 
+from tests.documents.word_helpers import document
 from tests.helpers import make_store, start
 from tests.ui.browsing import Browser, expect
 
@@ -55,7 +57,10 @@ def served(chromium, tmp_path_factory):
         )
         url = process.stdout.readline().strip()
         assert re.fullmatch(r"http://127\.0\.0\.1:\d+/", url)
-        yield SimpleNamespace(url=url, project=project, scratch=scratch)
+        ana = Browser(chromium, url)
+        yield SimpleNamespace(url=url, project=project, ana=ana)
+        assert ana.errors == []
+        assert [each for each in ana.fetched if not each.startswith((url, "data:"))] == []
         process.terminate()
         assert process.wait(60) == 0
     assert calls.read_text() == ""
@@ -63,33 +68,36 @@ def served(chromium, tmp_path_factory):
 
 
 @pytest.fixture
-def browse(chromium, served):
-    opened = []
-
-    def browse():
-        opened.append(Browser(chromium, served.url))
-        return opened[-1]
-
-    yield browse
-    for browser in opened:
-        browser.page.context.close()
-        assert browser.errors == []
+def ana(served):
+    """One tab serves every test, as loading the page takes longer than most of them."""
+    return served.ana
 
 
-def test_a_question_and_its_follow_up_are_answered_and_can_be_inspected(browse, served):
-    ana = browse()
-    expect(ana.ask("revenue by region").locator("tbody tr")).to_have_count(2)
+def test_a_question_and_its_follow_up_are_answered_and_can_be_inspected(ana, served):
+    ana.start_afresh()
+    expect(ana.page.locator("#transcript")).to_contain_text("from 2024-01-10 to 2025-04-02")
+    ana.press("revenue by region", ana.page.locator(".examples"))
+    expect(ana.answers.locator("tbody tr")).to_have_count(2)
     answer = ana.ask("only in 2024")
     expect(answer.locator("tbody tr")).to_have_text(
         [re.compile(r"West\s+10\b"), re.compile(r"East\s+5\b")]
     )
-    answer.locator("summary").click()
+    answer.locator(".sql summary").click()
     expect(answer.locator("pre")).to_contain_text("2024-01-01")
     ana.press("Approve as ana", answer)
     expect(answer).to_contain_text("Approved by ana")
+    ana.press("Undo the approval", answer)
+    expect(answer).not_to_contain_text("Approved by ana")
+    _, book = ana.download("Download the table as Excel", answer)
+    rows = list(openpyxl.load_workbook(io.BytesIO(book)).active.values)
+    assert rows == [("Region", "Revenue"), ("West", 10), ("East", 5)]
 
     chart = ana.ask("as a chart").get_by_role("img")
     expect(chart).not_to_have_js_property("naturalWidth", 0)
+    cells = ana.ask("SELECT body FROM remarks").locator("td")
+    expect(cells).to_have_text([MARKUP, "第一行\n第二行"], use_inner_text=True)
+    expect(cells.locator(":not(br)")).to_have_count(0)
+    expect(ana.ask("export to Excel").get_by_role("link", name=".xlsx")).to_be_visible()
     expect(ana.page.locator("#transcript")).not_to_contain_text(str(served.project))
 
     ana.press("Inspect", answer)
@@ -97,116 +105,171 @@ def test_a_question_and_its_follow_up_are_answered_and_can_be_inspected(browse, 
     expect(inspection.locator("dl")).to_contain_text("continuation")
     expect(inspection.locator(".tree ul ul li")).to_contain_text("depth 3")
     expect(inspection.locator(".event").last).to_contain_text("only in 2024")
-    ana.pick("Turn or report", "revenue by region")
+    ana.field("Turn or report").select_option(label="revenue by region")
     expect(inspection.locator("dl")).to_contain_text("new_conversation")
 
-    ana.page.reload()
-    cells = ana.page.locator("#transcript .answer").nth(3).locator("td")
-    expect(ana.page.locator("#transcript .answer")).to_have_count(3)
-    ana.ask("SELECT body FROM remarks")
-    expect(cells).to_have_text([MARKUP, "第一行\n第二行"], use_inner_text=True)
-    expect(cells.locator(":not(br)")).to_have_count(0)
 
-    ana.press("New conversation")
-    expect(ana.page.locator("#transcript .welcome")).to_be_visible()
-    expect(ana.ask("only in 2024").locator("table")).to_have_count(0)
-    assert [url for url in ana.fetched if not url.startswith((served.url, "data:"))] == []
-
-
-def test_queries_are_reviewed_and_the_report_is_downloaded(browse, served):
-    ana = browse()
-    page, status = ana.page, ana.page.locator("#status")
-    ana.open("Reports")
-    expect(page.get_by_label("Template", exact=True)).to_have_value("sales.md")
-    ana.press("Write the report")
-    expect(status).to_contain_text("under Period")
-    page.get_by_label("Period").fill("2025-02")
+def test_each_tab_keeps_its_own_conversation_and_sees_the_others_changes(ana):
+    ana.start_afresh()
+    ana.ask("revenue by product")
+    ana.use("tabs.md", "{{ revenue }}")
     ana.press("Review the queries")
-    revenue, luck = page.locator(".query").nth(0), page.locator(".query").nth(1)
-    expect(revenue.locator("td")).to_have_text("240")
+    expect(ana.card("revenue")).to_be_visible()
+    other = ana.second_tab()
+    other.type_sql(other.card("revenue"), "SELECT 91")
+    other.press("Run this SQL")
+    expect(other.card("revenue").locator(".shown")).to_have_text("91")
+    other.start_afresh()
+    other.ask("revenue by region")
+    other.page.close()
+
+    # This tab's button stands for a query that is gone.
+    ana.press("Approve")
+    expect(ana.status).to_contain_text("have changed")
+    expect(ana.card("revenue")).to_contain_text("Not used until approved")
+    ana.open("Chat")
+    expect(ana.ask("only in 2024")).to_contain_text("Tea")
+
+
+def test_queries_are_reviewed_and_the_report_stays_through_mistakes(ana, served):
+    ana.open("Reports")
+    ana.field("Template").select_option("sales.md")
+    expect(ana.page).to_have_url(re.compile("template=sales.md"))
+    ana.field("Period").fill("")
+    ana.press("Write the report")
+    expect(ana.status).to_contain_text("under Period")
+    ana.field("Period").fill("2025-02")
+    ana.press("Review the queries")
+    revenue, luck = ana.card(re.compile("^revenue line")), ana.card("our luck")
+    ana.type_sql(luck, "DELETE FROM sales")
+    expect(revenue.locator(".shown")).to_have_text(re.compile(r"Revenue was 240(\.00)?\."))
     ana.press("Approve", revenue)
     expect(revenue).to_contain_text("Approved by ana")
-    ana.press("Approve all 2 as ana")
-    expect(page.locator("#work")).to_contain_text("Approved: 3.")
-
-    luck.get_by_text("Give your own SQL").click()
-    luck.get_by_label("Your SQL").fill("DELETE FROM sales")
+    expect(ana.field("Your SQL", luck)).to_have_value("DELETE FROM sales")
     ana.press("Run this SQL", luck)
-    expect(status.get_by_role("alert")).to_be_visible()
-    luck.get_by_label("Your SQL").fill("SELECT COUNT(*) * 11 FROM sales")
+    expect(ana.status.get_by_role("alert")).to_be_visible()
+    ana.field("Your SQL", luck).fill("SELECT COUNT(*) * 13 FROM sales")
     ana.press("Run this SQL", luck)
-    expect(luck.locator("td")).to_have_text("77")
+    expect(luck.locator(".shown")).to_have_text("Luck was 91.")
     ana.press("Write the report")
-    expect(status).to_contain_text("not approved yet")
-
-    # Another tab changes the SQL, so this one's button stands for a query that is gone.
-    other = page.context.new_page()
-    other.goto(served.url)
-    other.get_by_role("tab", name="Reports").click()
-    same = other.locator(".query").nth(1)
-    same.get_by_text("Give your own SQL").click()
-    same.get_by_label("Your SQL").fill("SELECT COUNT(*) * 13 FROM sales")
-    ana.press("Run this SQL", same)
-    expect(same.locator("td")).to_have_text("91")
-    other.close()
-    ana.press("Approve", luck)
-    expect(status).to_contain_text("have changed")
-    ana.press("Approve", luck)
-    expect(luck).to_contain_text("Approved by ana")
-    [lock] = served.project.glob("sales*lock*")
-    assert "* 13" in lock.read_text() and "* 11" not in lock.read_text()
+    expect(ana.status).to_contain_text("not approved yet")
+    ana.press("Approve all 3 as ana")
+    expect(ana.page.locator("#work")).to_contain_text("Approved: 4.")
+    assert "* 13" in (served.project / "sales.md.lock").read_text()
 
     ana.press("Write the report")
-    expect(page.frame_locator("#work iframe").locator("main")).to_contain_text("Luck was 91")
-    with zipfile.ZipFile(io.BytesIO(ana.download("sales-2025-02.docx"))) as word:
+    expect(ana.preview).to_contain_text("Luck was 91")
+    ana.page.reload()
+    expect(ana.field("Period")).to_have_value("2025-02")
+    expect(ana.field("Template")).to_have_value("sales.md")
+    ana.field("Period").fill("2025-13")
+    ana.press("Write the report")
+    expect(ana.status).to_contain_text("2025-13")
+    ana.upload("broken.docx", "PK")
+    expect(ana.status).to_contain_text("The template broken.docx is damaged")
+    name, content = ana.download("Download sales-2025-02.docx")
+    with zipfile.ZipFile(io.BytesIO(content)) as word:
         text = re.sub("<[^>]*>", "", word.read("word/document.xml").decode())
-    assert "Revenue was 240" in text and "Luck was 91" in text
+    assert name == "sales-2025-02.docx" and "Revenue was 240" in text and "Luck was 91" in text
 
 
-def test_two_browsers_share_no_thread_upload_or_output(browse, served, elsewhere):
-    ana, ben = browse(), browse()
-    ana.ask("revenue by product")
-    expect(ben.ask("only in 2024").locator("table")).to_have_count(0)
+def test_a_gap_is_mended_in_the_preview_and_the_template_keeps_it(ana):
+    template = document("Sales of {{ product }}: {{ revenue }} from {{ our luck }} deals.")
+    ana.use("mine.docx", template.read_bytes())
+    expect(ana.field("PDF")).to_be_disabled()
+    ana.field("product").select_option("Tea")
+    ana.field("Period").fill("2025")
+    ana.page.keyboard.press("Enter")
+    ana.preview.locator("mark").click()
+    detail = ana.page.locator("#detail")
+    detail.get_by_text("Change the words").click()
+    ana.field("Words").fill("number of sales")
+    ana.page.keyboard.press("Enter")
+    expect(ana.preview).to_contain_text(re.compile(r"Sales of Tea: 500(\.00)? from 3 deals"))
+    ana.preview.get_by_text("500").click()
+    expect(detail.locator(".reading")).to_contain_text(re.compile("revenue.*Tea", re.S | re.I))
+    ana.page.keyboard.press("Escape")
+    expect(detail).to_have_count(0)
 
+    ana.open("Saved")
+    with zipfile.ZipFile(io.BytesIO(ana.download("Download mine.docx")[1])) as word:
+        assert b"number of sales" in word.read("word/document.xml")
+    ana.press("Delete mine.docx, 2025, Tea")
+    expect(ana.page.locator("#kept-reports", has_text="mine.docx")).to_have_count(0)
+
+
+def test_an_answer_is_added_to_a_template(ana):
+    ana.use("growing.md", "# Sales\n\n{{ revenue }}\n")
+    ana.start_afresh()
+    answer = ana.ask("revenue by product")
+    answer.get_by_text("Add to a template").click()
+    ana.press("Add", answer)
+    expect(ana.status).to_contain_text("added to the end of growing.md")
+    ana.open("Reports")
+    ana.field("Period").fill("2025-02")
+    ana.press("Write the report")
+    expect(ana.preview).to_contain_text(re.compile(r"Revenue by product.*Tea\s*160", re.S))
+
+
+def test_an_upload_brings_no_file_and_runs_no_script(ana, served, elsewhere):
     picture = served.project / "private.png"
     ana.open("Reports")
     ana.upload("notes.exe", "x")
-    expect(ana.page.locator("#status")).to_contain_text("not a Markdown, Word or PowerPoint file")
-    ana.upload(
-        "../我的.md",
+    expect(ana.status).to_contain_text("not a Markdown, Word or PowerPoint file")
+    ana.use(
+        "我的.md",
         f"销售额为{{{{ 销售额 }}}}。\n\n![a]({picture}) ![b]({'../' * 20}{picture})\n\n"
         f'![c]({elsewhere}/c.png)\n\n<script>parent.document.title = "ran"</script>\n',
     )
-    expect(ana.page.get_by_label("Template", exact=True)).to_have_value("我的.md (uploaded)")
+    ana.field("Period").fill("")
     ana.press("Write the report")
-    expect(ana.page.frame_locator("#work iframe").locator("main")).to_contain_text("635.5")
+    expect(ana.preview).to_contain_text("635.5")
     expect(ana.page).to_have_title("ttgraph")
-    assert base64.b64encode(picture.read_bytes()) not in ana.download("我的.html")
-    with zipfile.ZipFile(io.BytesIO(ana.download("我的.docx"))) as word:
+    assert base64.b64encode(picture.read_bytes()) not in ana.download("Download 我的.html")[1]
+    with zipfile.ZipFile(io.BytesIO(ana.download("Download 我的.docx")[1])) as word:
         assert not [name for name in word.namelist() if "media" in name]
-
-    address = ana.page.locator("#work .download").first.get_attribute("href")
-    assert (ana.status_of(address), ben.status_of(address)) == (200, 404)
-    [upload] = served.scratch.rglob("我的.md")
-    assert ben.status_of(f"/gradio_api/file={upload}") == 403
-    ben.open("Reports")
-    for name in ("我的.md (uploaded)", str(upload)):
-        ben.page.get_by_label("Template", exact=True).fill(name)
-        ben.page.keyboard.press("Enter")
-        with ben.page.expect_request("**/queue/join*") as sent:
-            ben.press("Review the queries")
-        assert name in sent.value.post_data_json["data"]
-        expect(ben.page.locator("#status")).to_contain_text("No template is chosen")
-    ben.open("Inspector")
-    ben.page.get_by_label("Turn or report").click()
-    expect(ben.page.get_by_role("option")).to_have_text([re.compile("only in 2024")])
+    ana.fetched[:] = [url for url in ana.fetched if not url.startswith(elsewhere)]
 
 
-def test_no_file_is_served_but_a_browsers_own_outputs(served, elsewhere):
-    files = [served.project, *served.project.rglob("*")]
+def test_a_chinese_phone_gets_chinese_labels_that_fit_and_needs_no_mouse(chromium, served):
+    phone = Browser(chromium, served.url, locale="zh-CN", viewport={"width": 360, "height": 700})
+    page = phone.page
+
+    def tab_to(target):
+        expect(target).to_be_visible()
+        for _ in range(60):
+            page.keyboard.press("Tab")
+            if target.evaluate("element => element === document.activeElement"):
+                return page.keyboard.press("Enter")
+        pytest.fail("The keyboard does not reach it.")
+
+    def assert_fits():
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    tab_to(page.get_by_role("button", name="2025年3月的销售额"))
+    expect(phone.answers.get_by_role("button", name="检查")).to_be_visible()
+    assert_fits()
+    tab_to(page.get_by_role("tab", name="报告"))
+    phone.field("模板").select_option("sales.md")
+    expect(page).to_have_url(re.compile("template=sales.md"))
+    phone.field("期间").fill("2025-02")
+    page.keyboard.press("Enter")
+    tab_to(phone.preview.get_by_text("240").first)
+    expect(page.locator("#detail")).to_be_focused()
+    expect(page.locator("#detail")).to_contain_text("修改措辞")
+    assert_fits()
+    assert phone.errors == []
+    page.context.close()
+
+
+def test_no_file_is_served_but_a_users_own(served, elsewhere):
+    files = [served.project, *served.project.iterdir(), served.project / ".ttgraph/threads.sqlite"]
     assert {"store.sqlite", "ttgraph.yaml"} <= {path.name for path in files}
     with httpx.Client(base_url=served.url, trust_env=False, timeout=60) as client:
         assert client.get("/config").json()["analytics_enabled"] is False
+        for kind in ("upload", "report", "answer", "table"):
+            for name in ("sales.md", "ttgraph.yaml", "..%2f..%2f..%2f..%2fsales.md"):
+                assert client.get(f"/outputs/{kind}-{name}").status_code == 404
         for place in (*files, "ttgraph.yaml", elsewhere):
             for route in ("file=", "file/", "proxy="):
                 assert client.get(f"/gradio_api/{route}{place}").status_code == 403

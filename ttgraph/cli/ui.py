@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 from importlib.util import find_spec
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
@@ -47,14 +46,14 @@ def ui(
 
     password = _password(needed=not is_loopback(host))
     given = options.settings_given(data, semantics, model, home, config)
-    # Leaving by an exception lets the browsers' files be deleted.
+    # Leaving by an exception lets Gradio's folder be deleted.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with listen(host, port) as listener, TemporaryDirectory(prefix="ttgraph-ui-") as folder:
         # Gradio reads its variables as it is imported, and some of them open routes or servers.
         for name in [name for name in os.environ if name.startswith("GRADIO_")]:
             del os.environ[name]
         os.environ.update(GRADIO_ANALYTICS_ENABLED="False", GRADIO_TEMP_DIR=folder)
-        with options.open_agent(given | {"documents": {"untrusted": folder}}) as agent:
+        with options.open_agent(given) as agent:
             from ttgraph.ui.server import serve
             from ttgraph.ui.site import Site
 
@@ -64,7 +63,7 @@ def ui(
                 if password:
                     note("Sign in with your own name and the password. HTTP is not encrypted.")
 
-            site = Site(agent, Path(folder), user=user, source=source, as_of=as_of)
+            site = Site(agent, user=user, source=source, as_of=as_of)
             serve(site, listener, password, ready)
 
 

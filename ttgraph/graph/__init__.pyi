@@ -1,9 +1,16 @@
 from .adapter import StageAdapter as StageAdapter
 from .agent import Agent as Agent
+from .desk.cards import Card as Card
+from .desk.conversations import Exchange as Exchange
+from .desk.desk import Desk as Desk
+from .desk.open_report import OpenReport as OpenReport
+from .desk.reports import Order as Order
+from .desk.templates import Form as Form
 from .embed import build_graph as build_graph
 from .host_nodes import Nodes as Nodes
 from .parts import Parts as Parts
 from .results import Answer as Answer
+from .results import OnProgress as OnProgress
 from .results import PlaceholderResult as PlaceholderResult
 from .results import Progress as Progress
 from .results import Report as Report

@@ -1,12 +1,10 @@
 """The graph with its conversations kept, behind plain methods."""
 
 import asyncio
-import threading
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
-from weakref import WeakValueDictionary
 
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, HumanMessage
@@ -15,8 +13,9 @@ from langchain_core.runnables.config import var_child_runnable_config
 from ttgraph.errors import InputError
 from ttgraph.graph.arguments import Model, Place, Tools, open_services
 from ttgraph.graph.build import RAISE_ERRORS, wire
+from ttgraph.graph.desk.seat import Seat
 from ttgraph.graph.parts import Parts
-from ttgraph.graph.results import Answer, Progress, Report, answer_of, report_of
+from ttgraph.graph.results import Answer, OnProgress, Progress, Report, answer_of, report_of
 from ttgraph.graph.reviewing import Review
 from ttgraph.graph.threads import DEFAULT_USER, ThreadInfo, Threads
 from ttgraph.language import read_date
@@ -43,9 +42,9 @@ from ttgraph.stopping import can_be_stopped, raise_if_stopped
 if TYPE_CHECKING:
     from langchain_core.tools import BaseTool
 
+    from ttgraph.graph.desk.desk import Desk
     from ttgraph.memory import Memory
 
-OnProgress = Callable[[Progress], None] | None
 Day = date | str | None
 
 
@@ -73,8 +72,6 @@ class Agent:
     ) -> None:
         self._services = open_services(data, semantics, model, home, tools, settings, more, stages)
         self._graph = wire(self._services, shown=False)
-        self._turns: WeakValueDictionary[tuple[str, str], threading.Lock] = WeakValueDictionary()
-        self._turns_guard = threading.Lock()
 
     @property
     def settings(self) -> Settings:
@@ -224,6 +221,16 @@ class Agent:
 
         return tools_of(self)
 
+    def desk(
+        self, user: str | None = None, *, source: str | None = None, as_of: Day = None
+    ) -> "Desk":
+        """One user's conversations, templates and reports, as the page keeps them in `home`."""
+        from ttgraph.graph.desk.desk import Desk
+
+        return Desk(
+            Seat(self, self._services, self._threads, _user(user), source, read_date(as_of))
+        )
+
     def memory(self, user: str | None = None) -> "Memory":
         """One user's memories."""
         return self._services.memory(_user(user))
@@ -260,9 +267,7 @@ class Agent:
     def _continue(
         self, thread: str, user: str, question: str, options: dict[str, Any], progress: OnProgress
     ) -> State:
-        with self._turns_guard:
-            one_turn_at_a_time = self._turns.setdefault((user, thread), threading.Lock())
-        with one_turn_at_a_time:
+        with self._threads.turn(user, thread):
             messages = [*_messages(*self._threads.load(user, thread)), HumanMessage(question)]
             state = self._run({"messages": messages}, options | {"thread_id": thread}, progress)
             reply = state["messages"][-1]

@@ -1,6 +1,7 @@
 """What an `Agent` returns."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from pathlib import Path
@@ -24,6 +25,9 @@ class Progress:
     done: int | None = None
     total: int | None = None
     text: str = ""
+
+
+OnProgress = Callable[[Progress], None] | None
 
 
 @dataclass(frozen=True)
@@ -138,6 +142,7 @@ class Report:
     warnings: tuple[str, ...]
     turn: int
     trace: Trace = field(repr=False)
+    _state: State = field(repr=False, compare=False)
 
     @property
     def model_calls(self) -> int:
@@ -166,7 +171,8 @@ def answer_of(state: State, services: Services) -> Answer:
 
 def report_of(state: State) -> Report:
     placeholders = [placeholder_of(item) for item in items_of(state).values()]
-    return Report(placeholders=placeholders, **_ending(state, typed(Outcome, state["outcome"])))
+    ending = _ending(state, typed(Outcome, state["outcome"]))
+    return Report(placeholders=placeholders, **ending, _state=state)
 
 
 def placeholder_of(item: Item) -> PlaceholderResult:

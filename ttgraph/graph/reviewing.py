@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from ttgraph.documents import load_template
 from ttgraph.graph.results import PlaceholderResult, placeholder_of, trace_of
 from ttgraph.nodes import (
     Item,
@@ -36,10 +37,16 @@ class Review:
         self._lock = LockFile.beside(Path(self._job.template or ""))
         self._standings = self._find_standings()
         self.trace = trace_of(state)
+        self.template = load_template(Path(self._job.template or ""), services.settings.documents)
 
     @property
     def placeholders(self) -> list[PlaceholderResult]:
         return [self._shown(key) for key in self._items]
+
+    @property
+    def run(self) -> tuple[Job, dict[str, Item]]:
+        """What was asked for, and each placeholder as it now stands."""
+        return self._job, self._items
 
     def approve(self, *keys: str, by: str, everywhere: bool = False) -> None:
         """Record, in the lock file, that `by` approved these placeholders' queries.

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 from ttgraph.errors import InputError, StoreError
 from ttgraph.logs import redact
@@ -28,10 +29,18 @@ _MIGRATIONS = (
         owner TEXT NOT NULL, thread TEXT NOT NULL, position INTEGER NOT NULL,
         role TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (owner, thread, position))
     """,
+    """
+    CREATE TABLE ttgraph_answers (
+        owner TEXT NOT NULL, thread TEXT NOT NULL, position INTEGER NOT NULL, id TEXT NOT NULL,
+        shown TEXT NOT NULL, state TEXT NOT NULL, PRIMARY KEY (owner, thread, position));
+    CREATE INDEX ttgraph_answers_by_id ON ttgraph_answers (owner, id)
+    """,
 )
 # The window's start moves in steps of this many messages, so prompts keep their beginning.
 WINDOW_STEP = 128
+TITLE_CHARACTERS = 120
 
+Data = dict[str, Any]
 _Execute = Callable[[str, Sequence[Any]], Any]
 
 
@@ -43,6 +52,8 @@ class ThreadInfo:
     messages: int
     updated_at: str
     """In ISO form, UTC."""
+    title: str = ""
+    """The start of its first message."""
 
 
 class Threads:
@@ -52,6 +63,13 @@ class Threads:
         self._file, self._url = home / "threads.sqlite", url
         self._connection: Any = None
         self._lock = threading.Lock()
+        self._turns: WeakValueDictionary[tuple[str, str], threading.RLock] = WeakValueDictionary()
+        self._turns_guard = threading.Lock()
+
+    def turn(self, user: str, thread: str) -> AbstractContextManager[object]:
+        """Held while a message is answered, so that a conversation has one turn at a time."""
+        with self._turns_guard:
+            return self._turns.setdefault((user, thread), threading.RLock())
 
     def load(
         self, user: str, thread: str, *, whole: bool = False
@@ -93,8 +111,9 @@ class Threads:
         """A user's conversations, newest first."""
         with self._transaction(write=False) as execute:
             rows = execute(
-                "SELECT thread, length, updated_at FROM ttgraph_threads WHERE owner = ?"
-                " ORDER BY updated_at DESC, thread",
+                f"SELECT thread, length, updated_at, SUBSTR(text, 1, {TITLE_CHARACTERS})"
+                " FROM ttgraph_threads JOIN ttgraph_messages USING (owner, thread)"
+                " WHERE owner = ? AND position = 0 ORDER BY updated_at DESC, thread",
                 (user,),
             ).fetchall()
         return [ThreadInfo(*row) for row in rows]
@@ -107,8 +126,48 @@ class Threads:
                 (before.astimezone(UTC).isoformat(),),
             ).fetchall()
             for names in old:
-                execute("DELETE FROM ttgraph_messages WHERE owner = ? AND thread = ?", names)
+                _delete(execute, *names)
         return len(old)
+
+    def delete(self, user: str, thread: str) -> None:
+        with self._transaction() as execute:
+            _delete(execute, user, thread)
+
+    def keep_answer(self, user: str, thread: str, id: str, shown: Data, state: Data) -> None:
+        """Store, beside the latest reply, what a page shows of it and the run that made it."""
+        with self._transaction() as execute:
+            execute(
+                "INSERT INTO ttgraph_answers SELECT owner, thread, length - 1, ?, ?, ?"
+                " FROM ttgraph_threads WHERE owner = ? AND thread = ?",
+                (id, json.dumps(shown), json.dumps(state), user, thread),
+            )
+
+    def change_answer(self, user: str, id: str, shown: Data) -> None:
+        with self._transaction() as execute:
+            execute(
+                "UPDATE ttgraph_answers SET shown = ? WHERE owner = ? AND id = ?",
+                (json.dumps(shown), user, id),
+            )
+
+    def answer(self, user: str, id: str) -> tuple[Data, Data] | None:
+        """What `keep_answer` stored under `id`."""
+        with self._transaction(write=False) as execute:
+            found = execute(
+                "SELECT shown, state FROM ttgraph_answers WHERE owner = ? AND id = ?", (user, id)
+            ).fetchone()
+        return found and (json.loads(found[0]), json.loads(found[1]))
+
+    def exchanges(self, user: str, thread: str, last: int) -> list[tuple[str, str, Data | None]]:
+        """The `last` messages of the user, each with its reply and what a page shows of that."""
+        with self._transaction(write=False) as execute:
+            rows = execute(
+                "SELECT text, shown FROM ttgraph_messages"
+                " LEFT JOIN ttgraph_answers USING (owner, thread, position)"
+                " WHERE owner = ? AND thread = ? ORDER BY position DESC LIMIT ?",
+                (user, thread, 2 * last),
+            ).fetchall()[::-1]
+        pairs = zip(rows[::2], rows[1::2], strict=True)
+        return [(asked, reply, shown and json.loads(shown)) for (asked, _), (reply, shown) in pairs]
 
     def close(self) -> None:
         with self._lock:
@@ -150,6 +209,11 @@ class Threads:
                 raise StoreError(
                     f"The threads' database failed: {cause}.", "Check it and the `threads` setting."
                 ) from None
+
+
+def _delete(execute: _Execute, user: str, thread: str) -> None:
+    for table in ("ttgraph_threads", "ttgraph_messages", "ttgraph_answers"):
+        execute(f"DELETE FROM {table} WHERE owner = ? AND thread = ?", (user, thread))
 
 
 def _migrate_postgres(connection: Any) -> None:

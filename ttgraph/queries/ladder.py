@@ -144,6 +144,13 @@ class Ladder:
         found = self.planner.meanings(request, occasion, walk.earlier(request))
         return tuple(meaning for meanings in found.values() for meaning in meanings)
 
+    def choices(
+        self, name: str, outcomes: Iterable[Query | Declined], occasion: Occasion, most: int
+    ) -> list[str]:
+        """The stored values that a parameter can take, or none if they are over `most`."""
+        queries = [outcome for outcome in outcomes if isinstance(outcome, Query)]
+        return parameters.choices(name, queries, occasion, self._planning, most)
+
     def max_repairs(self, complexity: str = "medium") -> int:
         return self.settings.repairs.at(complexity)
 

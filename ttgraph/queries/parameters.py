@@ -91,6 +91,29 @@ def lacking(
     return found
 
 
+def choices(
+    name: str, queries: Iterable[Query], occasion: Occasion, planning: Planning, most: int
+) -> list[str]:
+    """The stored values that a parameter can take, if there are no more than `most`."""
+    listings = [
+        holder.listing
+        for query in queries
+        for inner, binding in query.bindings.items()
+        if binding.kind == "param" and binding.name.casefold() == name.casefold()
+        for holder in _holders(query.sql, inner, planning)
+    ]
+    if not listings and _key(name) in _names(planning):
+        listed = planning.plan(Request(name, name), (), replace(occasion, period=None))
+        if isinstance(listed, Query) and [f.role for f in listed.fields] == ["dimension"]:
+            listings = [listed.sql]
+    for listing in listings[:1]:
+        with suppress(QueryError):
+            result = planning.source.run(listing, max_rows=most)
+            values = {value for [value] in result.rows if value is not None}
+            return [] if result.truncated else sorted(map(str, values), key=str.casefold)
+    return []
+
+
 def _names(planning: Planning) -> set[str]:
     """Of every dimension and column, and of a table's one row."""
     given = planning.definitions

@@ -1,120 +1,108 @@
 """The Chat tab."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
-
 import gradio as gr
 
-from ttgraph.errors import TTGraphError
-from ttgraph.graph import Answer, Progress
-from ttgraph.language import say
+from ttgraph.graph import OnProgress
 from ttgraph.logs import redact
-from ttgraph.ui.rendering import Updates, action, panel, problem, render
 from ttgraph.ui.running import Running
-from ttgraph.ui.site import Site
-from ttgraph.ui.visit import Exchange, Visit
+from ttgraph.ui.tab import Redrawn, Sent, Tab
+from ttgraph.ui.visit import ANSWERS_AT_ONCE, View
 
 
-class ChatTab:
-    def __init__(self, site: Site, welcome: str) -> None:
-        self._site, self._welcome = site, welcome
-        with gr.Column(elem_id="conversation"):
-            self.transcript, self._live = panel("transcript"), panel("live")
-        with gr.Row():
-            self._box = gr.Textbox(
-                label="Message",
-                placeholder="Ask a question, or type SQL",
-                container=False,
-                max_lines=8,
-                autofocus=True,
-                scale=1,
-                elem_id="message",
+class ChatTab(Tab):
+    name = "chat"
+
+    def lay_out(self) -> None:
+        with gr.Row(elem_id="chat"):
+            with gr.Column(scale=0, elem_id="side"):
+                self.add("conversations")
+            with gr.Column(scale=1, elem_id="talk"):
+                with gr.Column(elem_id="conversation"):
+                    self.add("transcript", "live")
+                self.add("message")
+
+    def draw_conversations(self, view: View) -> str:
+        return self.render(view, "conversations", view.desk.conversations.all())
+
+    def draw_transcript(self, view: View) -> str:
+        exchanges = view.desk.conversations.read(view.conversation, view.answers_shown + 1)
+        if not exchanges:
+            return self.render(view, "welcome", view.welcome, self.site.agent.model_name)
+        shown, templates = exchanges[-view.answers_shown :], view.desk.templates.all()
+        has_more, is_idle = len(exchanges) > len(shown), not _under_way(view)
+        return self.render(view, "transcript", shown, has_more, is_idle, templates)
+
+    def draw_live(self, view: View) -> str:
+        return self.render(view, "live", _under_way(view))
+
+    def draw_message(self, view: View) -> str:
+        return self.render(view, "message", view.unsent)
+
+    def on_open(self, view: View, sent: Sent) -> Redrawn:
+        """An answer that is under way is followed to its end."""
+        view.conversation = sent["on"] or view.conversation
+        view.answers_shown = ANSWERS_AT_ONCE
+        for running in _under_way(view):
+            yield from self._watch(view, running)
+
+    def on_new(self, view: View, sent: Sent) -> None:
+        view.conversation = view.desk.conversations.new_name()
+
+    def on_earlier(self, view: View, sent: Sent) -> None:
+        view.answers_shown += ANSWERS_AT_ONCE
+
+    def on_delete(self, view: View, sent: Sent) -> None:
+        for running in view.visit.asking.get(sent["on"], ()):
+            running.stop()
+        view.desk.conversations.delete(sent["on"])
+        if sent["on"] == view.conversation:
+            self.on_new(view, sent)
+
+    def on_send(self, view: View, sent: Sent) -> Redrawn:
+        """With `on`, the message is a choice that this exchange offered."""
+        visit, thread, conversations = view.visit, view.conversation, view.desk.conversations
+        message, view.unsent = sent["message"].strip(), ""
+        if not message:
+            return
+
+        def answer(progress: OnProgress) -> None:
+            conversations.ask(thread, message, progress, replying_to=sent["on"])
+            for last in conversations.read(thread, 1):
+                view.inspect(last.question, conversations.trace(last.id))
+
+        with visit.starting:
+            waiting = _under_way(view)
+            running = Running(
+                answer, view.labels, redact(message), waiting[-1] if waiting else None
             )
-            send = gr.Button("Send", variant="primary", scale=0, min_width=90)
-            restart = gr.Button("New conversation", scale=0, min_width=200)
-        self.outputs = [self.transcript, self._live, self._box]
-        shown: Any = {"outputs": self.outputs, "show_progress": "hidden"}
-        gr.on([self._box.submit, send.click], self._send, self._box, **shown)
-        self.transcript.submit(self._act, trigger_mode="multiple", **shown)
-        restart.click(self._restart, **shown)
+            busy = {name: all for name, all in visit.asking.items() if all[-1].is_under_way}
+            visit.asking = busy | {thread: [*waiting, running]}
+        yield from self._watch(view, running)
 
-    def load(self, request: gr.Request) -> Iterator[Updates]:
-        """The conversation as it stands. An answer that is under way is followed to its end."""
-        visit = self._site.visit(request)
-        asking = visit.asking if visit.asking and visit.asking[1].is_under_way else None
-        yield self._show(visit)
-        if asking:
-            yield from self._watch(visit, *asking)
+    def on_stop(self, view: View, sent: Sent) -> None:
+        for running in reversed(_under_way(view)):
+            running.stop()
 
-    def _show(self, visit: Visit) -> Updates:
-        exchanges = [(each, _text(each.answer)) for each in list(visit.exchanges)]
-        html = render("chat", "transcript", exchanges, visit.name) if exchanges else self._welcome
-        return {self.transcript: html, self._live: ""}
+    def on_approve(self, view: View, sent: Sent) -> None:
+        view.desk.conversations.approve(sent["on"], view.visit.name)
 
-    def _send(self, message: str | None, request: gr.Request) -> Iterator[Updates]:
-        visit = self._site.visit(request)
-        if message and message.strip():
-            yield {self._box: ""}
-            yield from self._ask(visit, message.strip())
-        else:
-            yield self._show(visit)
+    def on_withdraw(self, view: View, sent: Sent) -> None:
+        view.desk.conversations.withdraw(sent["on"])
 
-    def _ask(self, visit: Visit, message: str) -> Iterator[Updates]:
-        site, thread, exchanges = self._site, visit.thread, visit.exchanges
-        question = redact(message)
+    def on_add(self, view: View, sent: Sent) -> None:
+        view.desk.templates.add(sent["template"], sent["heading"], sent["words"])
+        view.news = view.labels("added", name=view.desk.templates.path(sent["template"]).name)
 
-        def ask(progress: Callable[[Progress], None]) -> None:
-            answer = site.agent.ask(
-                message, thread, visit.user, site.as_of, source=site.source, on_progress=progress
-            )
-            visit.record(question, answer.trace, answer.files)
-            exchanges.append(Exchange(question, answer, answer.approved_by))
-
-        visit.asking = asking = (question, Running(ask))
-        yield from self._watch(visit, *asking)
-
-    def _watch(self, visit: Visit, question: str, running: Running) -> Iterator[Updates]:
-        thread = visit.thread
+    def _watch(self, view: View, running: Running) -> Redrawn:
+        thread, names = view.conversation, list(self.panels)
         for _ in running.updates():
-            if visit.thread != thread:
-                break
-            yield {self._live: render("chat", "live", question, running)}
-        failure = {self._live: problem(running.error), self._box: question} if running.error else {}
-        yield self._show(visit) | failure
-
-    def _act(self, event: gr.EventData, request: gr.Request) -> Iterator[Updates]:
-        visit, sent = self._site.visit(request), action(event)
-        exchanges = list(visit.exchanges)
-        exchange = next((each for each in exchanges if each.answer.trace.id == sent["on"]), None)
-        if exchange and sent["act"] == "approve":
-            yield self._approve(visit, exchange)
-        elif exchange and exchange is exchanges[-1] and sent["value"] in exchange.answer.options:
-            # A second click, or one in another tab, must not answer the question that comes next.
-            if exchange.replied.acquire(blocking=False):
-                yield self._show(visit)
-                yield from self._ask(visit, sent["value"])
-        else:
-            yield self._show(visit) | {self._live: problem("The conversation has moved on.")}
-
-    def _approve(self, visit: Visit, exchange: Exchange) -> Updates:
-        try:
-            self._site.agent.approve(exchange.answer, by=visit.name)
-        except TTGraphError as error:
-            return {self._live: problem(error)}
-        exchange.approved_by = visit.name
-        return self._show(visit)
-
-    def _restart(self, request: gr.Request) -> Updates:
-        visit = self._site.visit(request)
-        visit.start_conversation()
-        return self._show(visit)
+            if view.conversation != thread:
+                return
+            yield names
+            names = ["live"]
+        if running.error:
+            view.problem, view.unsent = running.error, running.title
 
 
-def _text(answer: Answer) -> str:
-    """An answer's text without the server's paths, for its files are shown or linked."""
-    text = answer.text
-    for path in answer.files:
-        for language in ("en", "zh"):
-            text = text.replace(say(language, "chart_saved", path=f"`{path}`"), "")
-        text = text.replace(str(path), path.name)
-    return text
+def _under_way(view: View) -> list[Running]:
+    return [each for each in view.visit.asking.get(view.conversation, ()) if each.is_under_way]

@@ -3,42 +3,40 @@
 from collections import defaultdict
 from typing import Any
 
-import gradio as gr
-
 from ttgraph.errors import TTGraphError
 from ttgraph.graph import Trace
 from ttgraph.tools import events_of
-from ttgraph.ui.rendering import Updates, panel, problem, render
-from ttgraph.ui.site import Site
-from ttgraph.ui.visit import Visit
+from ttgraph.ui.tab import Sent, Tab
+from ttgraph.ui.visit import View
 
 
-class InspectorTab:
-    def __init__(self, site: Site) -> None:
-        self._site = site
-        self._run = gr.Dropdown(label="Turn or report", allow_custom_value=True)
-        self._details = panel("inspection")
-        self.outputs = [self._run, self._details]
-        self._run.input(self._chosen, self._run, self.outputs, show_progress="hidden")
+class InspectorTab(Tab):
+    name = "inspector"
 
-    def show(self, visit: Visit) -> Updates:
-        runs = list(visit.runs)[::-1]
+    def lay_out(self) -> None:
+        self.add("inspection")
+
+    def draw_inspection(self, view: View) -> str:
+        runs = list(view.visit.runs)[::-1]
         if not runs:
-            return {self._run: gr.update(choices=[]), self._details: render("inspector", "welcome")}
-        trace = next((trace for _, trace in runs if trace.id == visit.inspected), runs[0][1])
+            return self.render(view, "welcome")
+        trace = view.inspected or runs[0].trace
         try:
-            events, error = events_of(self._site.agent.settings.home.expanduser(), trace.id), ""
+            events, error = events_of(self.site.agent.parts.home, trace.id), ""
         except (TTGraphError, OSError) as unreadable:
-            events, error = [], problem(unreadable)
-        return {
-            self._run: gr.update(choices=[(title, t.id) for title, t in runs], value=trace.id),
-            self._details: render("inspector", "run", trace, _below(trace), events) + error,
-        }
+            events, error = [], str(unreadable)
+        return self.render(view, "run", runs, trace, _below(trace), events, error)
 
-    def _chosen(self, trace_id: str | None, request: gr.Request) -> Updates:
-        visit = self._site.visit(request)
-        visit.inspected = trace_id
-        return self.show(visit)
+    def on_answer(self, view: View, sent: Sent) -> None:
+        conversations = view.desk.conversations
+        view.inspect(conversations.get(sent["on"]).question, conversations.trace(sent["on"]))
+
+    def on_work(self, view: View, sent: Sent) -> None:
+        if opened := view.work.opened:
+            view.inspect(opened.order.title, opened.trace)
+
+    def on_choose(self, view: View, sent: Sent) -> None:
+        view.inspected = next((r.trace for r in list(view.visit.runs) if r.id == sent["run"]), None)
 
 
 def _below(trace: Trace) -> dict[str | None, list[dict[str, Any]]]:

@@ -1,54 +1,32 @@
 """The page's HTML. Every value is escaped, and Markdown gives no picture, link or tag."""
 
 import json
-from decimal import Decimal
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import gradio as gr
 import jinja2
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markupsafe import Markup
 
 from ttgraph.logs import redact
+from ttgraph.ui.labels import Labels
 
-_VIEWS = Path(__file__).parent / "views"
+VIEWS = Path(__file__).parent / "views"
 _BREAK = "<br>"
 
-Updates = dict[Any, Any]
-"""New values, by component."""
 
-
-def render(view: str, part: str, *values: Any) -> str:
-    """The HTML of the macro `part` in `views/<view>.html`."""
-    html = str(getattr(_environment().get_template(f"{view}.html").module, part)(*values))
+def render(labels: Labels, view: str, part: str, *values: Any) -> str:
+    """The HTML of the macro `part` in `views/<view>.html`, where `t` gives a label."""
+    html = str(getattr(_environment(labels).get_template(f"{view}.html").module, part)(*values))
     return html.encode(errors="replace").decode()
 
 
-def problem(text: object) -> str:
-    return render("parts", "problem", redact(str(text)))
-
-
-def panel(name: str, value: str = "") -> gr.HTML:
-    """A place for HTML. A button in it with `data-act` sends its `data-*` as a `submit` event."""
-    script = (_VIEWS / "panel.js").read_text(encoding="utf-8")
-    return gr.HTML(
-        value, elem_id=name, elem_classes="tt", js_on_load=script, apply_default_css=False
-    )
-
-
-def action(event: gr.EventData) -> dict[str, str]:
-    """What a panel's button sent."""
-    sent = event._data if isinstance(event._data, dict) else {}
-    return {name: str(sent.get(name, "")) for name in ("act", "on", "value", "sql")}
-
-
 @cache
-def _environment() -> jinja2.Environment:
+def _environment(labels: Labels) -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_VIEWS),
+        loader=jinja2.FileSystemLoader(VIEWS),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -60,10 +38,12 @@ def _environment() -> jinja2.Environment:
     parser.inline.ruler.push("line_break", _line_break)
     # The parser builds its tables of rules at first use, which threads must not race for.
     parser.parse("> - *a*\n\nb\nc")
+    environment.globals["t"] = labels
     environment.filters.update(
         markdown=lambda text: Markup(parser.render(text)),
-        cell=_cell,
         redact=redact,
+        place=labels.place,
+        file_name=lambda path: Path(path).name,
         json=lambda value: json.dumps(value, ensure_ascii=False, indent=2, default=str),
     )
     return environment
@@ -77,10 +57,3 @@ def _line_break(state: StateInline, silent: bool) -> bool:
         state.push("hardbreak", "br", 0)
     state.pos += len(_BREAK)
     return True
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, float | Decimal):
-        # Fourteen digits drop the noise of binary sums and keep every cent.
-        return f"{value:.14g}" if isinstance(value, float) else f"{value:f}"
-    return "NULL" if value is None else str(value)

@@ -1,4 +1,4 @@
-"""A call to the agent that the page can watch."""
+"""A call to the agent that the page can watch and stop."""
 
 import sys
 import threading
@@ -6,31 +6,43 @@ import traceback
 from collections.abc import Callable, Iterator
 
 from ttgraph.errors import TTGraphError
-from ttgraph.graph import Progress
+from ttgraph.graph import OnProgress, Progress
 from ttgraph.logs import redact
+from ttgraph.stopping import Stop, Stopped, raise_if_stopped
+from ttgraph.ui.labels import Labels
 
 _SECONDS_BETWEEN_UPDATES = 0.1
-_STAGES = {"sql": "Querying", "chart": "Drawing", "document": "Writing"}
+_STAGES = ("sql", "chart", "document")
+
+Task = Callable[[OnProgress], object]
 
 
 class Running:
-    """Runs `work` in a thread, which goes on if the browser leaves."""
+    """Runs `task` in a thread, which goes on if the browser leaves. It waits for `after`."""
 
-    def __init__(self, work: Callable[[Callable[[Progress], None]], None]) -> None:
-        self.stage = "Working"
+    def __init__(
+        self, task: Task, labels: Labels, title: str = "", after: "Running | None" = None
+    ) -> None:
+        self.title = title
+        self.stage = "working"
+        """The name of its label."""
         self.done, self.total = 0, 0
         self.steps: list[str] = []
         """What the tool loop has done."""
         self.text = ""
         """The reply so far."""
         self.error = ""
-        self._steps_taken = 0
-        self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
+        self.after = after
+        self._labels, self._stop, self._steps_taken = labels, Stop(), 0
+        self._thread = threading.Thread(target=self._run, args=[task], daemon=True)
         self._thread.start()
 
     @property
     def is_under_way(self) -> bool:
         return self._thread.is_alive()
+
+    def stop(self) -> None:
+        self._stop.set()
 
     def updates(self) -> Iterator[None]:
         """Yields at the start and whenever there is more to show, until the work has ended."""
@@ -41,14 +53,18 @@ class Running:
                 yield
             self._thread.join(_SECONDS_BETWEEN_UPDATES)
 
-    def _run(self, work: Callable[[Callable[[Progress], None]], None]) -> None:
+    def _run(self, task: Task) -> None:
         try:
-            work(self._advance)
-        except TTGraphError as error:
-            self.error = str(error)
+            if self.after:
+                self.after._thread.join()
+                self.after, self._steps_taken = None, 1
+            with self._stop.watching():
+                raise_if_stopped()
+                task(self._advance)
+        except Stopped:
+            self.error = self._labels("stopped")
         except Exception as error:
-            print(redact(traceback.format_exc()), file=sys.stderr)
-            self.error = f"That failed with {type(error).__name__}. See the page's terminal."
+            self.error = explained(error, self._labels)
 
     def _advance(self, step: Progress) -> None:
         if step.stage == "token":
@@ -59,5 +75,13 @@ class Running:
             self.done += 1
         elif step.total is not None:
             self.done, self.total = step.done or 0, step.total
-        self.stage = _STAGES.get(step.stage, self.stage)
+        self.stage = f"stage_{step.stage}" if step.stage in _STAGES else self.stage
         self._steps_taken += 1
+
+
+def explained(error: Exception, labels: Labels) -> str:
+    """What the page says of an error. Only the terminal gets an unexpected one's details."""
+    if isinstance(error, TTGraphError):
+        return redact(str(error))
+    print(redact("".join(traceback.format_exception(error))), file=sys.stderr)
+    return str(labels("failed_with", error=type(error).__name__))

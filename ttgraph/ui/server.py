@@ -1,31 +1,21 @@
 """The web server: Gradio behind the gate, beside the routes for a browser's own files."""
 
-import asyncio
 import socket
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 import gradio as gr
 import uvicorn
-from fastapi import FastAPI, Request
-from starlette.responses import FileResponse, PlainTextResponse, Response
+from fastapi import FastAPI
 from starlette.types import ASGIApp
 
-from ttgraph.errors import TTGraphError
-from ttgraph.ui.gate import Gate, read_body
-from ttgraph.ui.page import build_page
+from ttgraph.ui.files import add_file_routes
+from ttgraph.ui.gate import Gate
+from ttgraph.ui.page import Page
+from ttgraph.ui.rendering import VIEWS
 from ttgraph.ui.site import Site
 
 _FONTS = ["system-ui", "Segoe UI", "Noto Sans", "PingFang SC", "Microsoft YaHei", "sans-serif"]
-_OUTPUT_HEADERS = {
-    # A template may hold HTML of its own, which must run nothing and fetch nothing.
-    "content-security-policy": (
-        "sandbox allow-same-origin; default-src 'none'; img-src data:; "
-        "style-src 'unsafe-inline'; frame-ancestors 'self'"
-    ),
-    "cache-control": "private, no-cache",
-}
 
 
 def serve(
@@ -45,10 +35,10 @@ def application(site: Site, password: str | None, port: int, ready: Callable[[],
         yield
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
-    _add_file_routes(app, site)
+    add_file_routes(app, site)
     gr.mount_gradio_app(
         app,
-        build_page(site),
+        Page(site).blocks,
         "/",
         footer_links=[],
         run_history=False,
@@ -57,7 +47,7 @@ def application(site: Site, password: str | None, port: int, ready: Callable[[],
         enable_monitoring=False,
         mcp_server=False,
         theme=_theme(),
-        css=(Path(__file__).parent / "views" / "page.css").read_text(encoding="utf-8"),
+        css=(VIEWS / "page.css").read_text(encoding="utf-8"),
     )
     return Gate(app, password, port)
 
@@ -71,29 +61,3 @@ def _theme() -> gr.Theme:
         input_placeholder_color="*neutral_500",
         block_title_text_color="*body_text_color",
     )
-
-
-def _add_file_routes(app: FastAPI, site: Site) -> None:
-    @app.put("/upload")
-    async def upload(name: str, request: Request) -> Response:
-        limit = site.agent.settings.documents.max_template_bytes
-        content = await read_body(request, limit)
-        if content is None:
-            return PlainTextResponse(f"A template may have {limit:,} bytes at most.", 413)
-        try:
-            await asyncio.to_thread(site.visit(request).upload, name, content)
-        except TTGraphError as error:
-            return PlainTextResponse(str(error), 400)
-        return PlainTextResponse("")
-
-    @app.get("/outputs/{key}")
-    def output(key: str, request: Request, shown: bool = False) -> Response:
-        path = site.visit(request).outputs.get(key)
-        if path is None or not path.is_file():
-            return PlainTextResponse("This browser has no such file.", 404)
-        return FileResponse(
-            path,
-            headers=_OUTPUT_HEADERS,
-            filename=path.name,
-            content_disposition_type="inline" if shown else "attachment",
-        )

@@ -1,44 +1,41 @@
-"""What all browsers share: the agent, and the way to each one's visit."""
+"""What all browsers share: the agent, and the way to each one's user and tab."""
 
-import secrets
-import threading
-from collections import OrderedDict
-from pathlib import Path
 from typing import Any
 
 from ttgraph.graph import Agent
 from ttgraph.language import read_date
 from ttgraph.login import login_name
-from ttgraph.ui.visit import Visit
+from ttgraph.ui.labels import labels_for
+from ttgraph.ui.visit import Latest, View, Visit
 
 MAX_VISITS = 200
+MAX_VIEWS = 500
 
 
 class Site:
-    """`folder` takes the browsers' files, and must be the agent's `documents.untrusted`."""
-
     def __init__(
         self,
         agent: Agent,
-        folder: Path,
         *,
         user: str | None = None,
         source: str | None = None,
         as_of: str | None = None,
     ) -> None:
-        self.agent, self.source, self.as_of = agent, source, read_date(as_of)
-        self._folder, self._user = folder, user
-        self._visits: OrderedDict[tuple[str, str | None], Visit] = OrderedDict()
-        self._guard = threading.Lock()
+        self.agent, self.source, self.as_of, self._user = agent, source, read_date(as_of), user
+        self._visits, self._views = Latest[Visit](MAX_VISITS), Latest[View](MAX_VIEWS)
 
     def visit(self, request: Any) -> Visit:
-        """The visit of the browser that a request came from, once it has passed the `Gate`."""
-        _, name = key = (request.state.browser, request.state.name)
-        with self._guard:
-            if key not in self._visits:
-                user, folder = name or self._user, self._folder / secrets.token_hex(8)
-                self._visits[key] = Visit(user, user or login_name(), folder)
-            self._visits.move_to_end(key)
-            if len(self._visits) > MAX_VISITS:
-                self._visits.popitem(last=False)[1].delete_files()
-            return self._visits[key]
+        """That of the user whom a request came from, once it has passed the `Gate`."""
+        user = request.state.name or self._user
+
+        def arrive() -> Visit:
+            desk = self.agent.desk(user, source=self.source, as_of=self.as_of)
+            return Visit(desk, user or login_name())
+
+        return self._visits.get(user, arrive)
+
+    def view(self, request: Any) -> View:
+        """That of the tab which an event came from."""
+        visit, labels = self.visit(request), labels_for(request.headers.get("accept-language", ""))
+        key = (request.state.browser, visit, request.session_hash)
+        return self._views.get(key, lambda: View(visit, labels, dict(request.query_params)))

@@ -1,95 +1,133 @@
-"""What the page keeps for one browser."""
+"""What the page holds in memory: for a user, and for one of their browser's tabs.
 
-import re
+All that must last is on the user's desk.
+"""
+
 import secrets
-import shutil
 import threading
-from collections import deque
+from collections import OrderedDict, deque
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
-from pathlib import Path
+from functools import cached_property
+from typing import Generic, TypeVar
+from urllib.parse import urlencode
 
-from ttgraph.documents import TEMPLATE_SUFFIXES
-from ttgraph.errors import InputError
-from ttgraph.graph import Answer, Report, Review, Trace
-from ttgraph.storage import write_atomically
+from ttgraph.conversation import Welcome
+from ttgraph.graph import Desk, Form, OpenReport, Order, Trace
+from ttgraph.ui.labels import Labels
 from ttgraph.ui.running import Running
 
 MAX_RUNS = 50
-MAX_UPLOADS = 20
+MAX_WORKS = 20
+ANSWERS_AT_ONCE = 50
+PARAMETER = "param."
+"""What a parameter's name follows, in the form and in the address."""
+
+_Value = TypeVar("_Value")
+
+
+class Latest(Generic[_Value]):
+    """Values by key, of which those used longest ago make room."""
+
+    def __init__(self, most: int) -> None:
+        self._most, self._lock = most, threading.Lock()
+        self._values: OrderedDict[object, _Value] = OrderedDict()
+
+    def get(self, key: object, make: Callable[[], _Value]) -> _Value:
+        with self._lock:
+            if key not in self._values:
+                self._values[key] = make()
+            self._values.move_to_end(key)
+            if len(self._values) > self._most:
+                self._values.popitem(last=False)
+            return self._values[key]
 
 
 @dataclass
-class Exchange:
-    question: str
-    answer: Answer
-    approved_by: str | None
-    replied: threading.Lock = field(default_factory=threading.Lock)
-    """Taken for good when one of the answer's options is chosen."""
+class Work:
+    """What the Reports tab shows. It stays while the next run is under way, or if that fails."""
+
+    opened: OpenReport | None = None
+    running: Running | None = None
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
 
 
-@dataclass
-class OpenReview:
+@dataclass(frozen=True)
+class Inspectable:
     title: str
-    review: Review
-    own: set[str] = field(default_factory=set)
-    """The keys of the placeholders that were given SQL here."""
-    edition: str = field(default_factory=lambda: secrets.token_hex(8))
-    """It changes with the SQL, so that a tab that is out of date approves nothing."""
+    trace: Trace
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
 
 
 class Visit:
-    def __init__(self, user: str | None, name: str, folder: Path) -> None:
-        self.user = user
-        """Whose memories are used."""
+    """One user's, whatever the browser."""
+
+    def __init__(self, desk: Desk, name: str) -> None:
+        self.desk = desk
         self.name = name
         """Who approves."""
-        self.folder = folder
-        self.uploads: dict[str, Path] = {}
-        self.runs: deque[tuple[str, Trace]] = deque(maxlen=MAX_RUNS)
-        """The latest turns and reports, each with a title."""
-        self.inspected: str | None = None
-        """The id of the run that the Inspector tab shows."""
-        self.work: OpenReview | Report | None = None
-        """What the Reports tab shows."""
-        self.filling: Running | None = None
-        """The latest review or report to be started."""
-        self.working = threading.Lock()
-        """Held while `work` is made or changed."""
-        self.outputs: dict[str, Path] = {}
-        """The only files that this browser may fetch, by the key in their address."""
-        self.start_conversation()
+        self.asking: dict[str, list[Running]] = {}
+        """By conversation: the messages that are being answered, or that wait."""
+        self.starting = threading.Lock()
+        """Held while a run is started, so that two clicks are seen in turn."""
+        self.works = Latest[Work](MAX_WORKS)
+        self.runs: deque[Inspectable] = deque(maxlen=MAX_RUNS)
 
-    def start_conversation(self) -> None:
-        self.thread = f"page-{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(6)}"
-        self.exchanges: deque[Exchange] = deque(maxlen=MAX_RUNS)
-        self.asking: tuple[str, Running] | None = None
-        """The latest message to be sent."""
 
-    def record(self, title: str, trace: Trace, files: tuple[Path, ...] = ()) -> None:
-        """Open a run to the inspector, and its files to this browser."""
-        self.runs.append((f"{datetime.now():%H:%M:%S}  {' '.join(title.split())[:80]}", trace))
-        self.inspected = trace.id
-        self.outputs |= {f"{trace.id}-{number}": path for number, path in enumerate(files)}
+class View:
+    """One tab of a browser. Its address holds where it is, so a reload or a restart keeps that."""
 
-    def upload(self, name: str, content: bytes) -> None:
-        """Keep a template. One of the same name is replaced, and keeps its lock file."""
-        given = Path(name.replace("\\", "/").rpartition("/")[2])
-        if given.suffix.lower() not in TEMPLATE_SUFFIXES:
-            raise InputError(
-                f"{given} is not a Markdown, Word or PowerPoint file.",
-                "Save it as .md, .docx or .pptx.",
-            )
-        stem = re.sub(r"[^\w.]+", "-", given.stem).strip("-.")[:50] or "template"
-        path = self.folder / "uploads" / (stem + given.suffix.lower())
-        if path.name not in self.uploads and len(self.uploads) >= MAX_UPLOADS:
-            raise InputError(
-                f"A browser may upload {MAX_UPLOADS} templates.",
-                "Put more in the project's folder of templates.",
-            )
-        write_atomically(path, content)
-        self.uploads.pop(path.name, None)
-        self.uploads[path.name] = path
+    def __init__(self, visit: Visit, labels: Labels, address: Mapping[str, str]) -> None:
+        self.visit, self.desk, self.labels = visit, visit.desk, labels
+        self.drawing = threading.Lock()
+        self.tab = address.get("tab", "chat")
+        self.has_tabs = False
+        self.conversation = address.get("chat") or self.desk.conversations.new_name()
+        self.answers_shown = ANSWERS_AT_ONCE
+        self.unsent = ""
+        """A message that failed, which goes back into the box."""
+        self.order = Order(
+            address.get("template", ""),
+            address.get("period", ""),
+            {k.removeprefix(PARAMETER): v for k, v in address.items() if k.startswith(PARAMETER)},
+            tuple(address.get("formats", "").split()),
+        )
+        self.form_edition = 0
+        """Raised when the form is to show `order`, whatever was typed in it."""
+        self.forms = Latest[Form](1)
+        """That of the chosen template, which takes the planner and the data to work out."""
+        self.work = Work()
+        if name := address.get("work"):
+            self.work = visit.works.get(name, lambda: Work(id=name))
+        self.selected = ""
+        """The key of the placeholder that was clicked in the preview."""
+        self.report_to_reopen = address.get("report", "")
+        self.memory_words = ""
+        self.inspected: Trace | None = None
+        self.problem, self.news = "", ""
+        """What the last action has to say."""
 
-    def delete_files(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
+    def inspect(self, title: str, trace: Trace) -> None:
+        """Have the Inspector tab show a run."""
+        self.inspected = trace
+        if all(run.trace != trace for run in list(self.visit.runs)):
+            self.visit.runs.append(Inspectable(" ".join(title.split())[:80], trace))
+
+    @cached_property
+    def welcome(self) -> Welcome | None:
+        return self.desk.welcome(self.labels.language)
+
+    @property
+    def address(self) -> str:
+        order, opened = self.order, self.work.opened
+        place = {
+            "tab": self.tab,
+            "chat": self.conversation,
+            "template": order.template,
+            "period": order.period,
+            **{PARAMETER + name: value for name, value in order.params.items()},
+            "formats": " ".join(order.formats),
+            "work": self.work.id if opened or self.work.running else "",
+            "report": opened.kept.id if opened and opened.kept else "",
+        }
+        return urlencode({name: value for name, value in place.items() if value})

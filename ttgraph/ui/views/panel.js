@@ -1,45 +1,175 @@
-// Gradio runs this for each panel, with the panel's `element` and a `trigger` for its events.
+// Gradio runs this for each panel, with its `element`, its `props`, `watch` and `trigger`.
+// The server draws all HTML. This file puts it in place, and sends back what is clicked and typed.
 
-element.addEventListener("click", (event) => {
-  // Gradio reuses elements, so an editor could still hold what was typed for another query.
-  const editor = event.target.closest(".own:not([open])")?.querySelector("textarea");
-  if (editor) editor.value = editor.defaultValue;
+const root = element.parentNode.appendChild(document.createElement("div"));
+const isNarrow = matchMedia("(max-width: 55rem)");
+const seen = {};
+let opener = null;
+let drawnAt = 0;
 
-  const button = event.target.closest("button[data-act]");
+watch("value", draw);
+draw();
+
+function draw() {
+  const fresh = document.createElement("template");
+  fresh.innerHTML = props.value ?? "";
+  const date = Number(fresh.content.firstChild?.nodeValue);
+  if (!(date >= drawnAt)) return;
+  drawnAt = date;
+  for (const time of fresh.content.querySelectorAll("time")) {
+    const style = { dateStyle: "medium", timeStyle: "short" };
+    time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, style);
+  }
+  for (const fold of fresh.content.querySelectorAll(".folds-when-narrow")) fold.open = !isNarrow.matches;
+  const focused = root.contains(document.activeElement) && document.activeElement;
+  const holder = focused && focused.closest("[tabindex='-1']")?.id;
+  morph(root, fresh.content);
+  if (focused && !focused.isConnected) {
+    // So that the keyboard does not start again from the top of the page.
+    const near = document.getElementById(focused.id) ?? document.getElementById(holder);
+    near?.focus({ preventScroll: true });
+  }
+  follow();
+}
+
+// Changes only what differs, so that typed text, open folds, the focus and the preview stay.
+function morph(old, fresh) {
+  const ids = new Set([...fresh.children].map((child) => child.id));
+  const byId = new Map();
+  for (const child of [...old.children].filter((child) => child.id)) {
+    if (ids.has(child.id)) byId.set(child.id, child);
+    else child.remove();
+  }
+  let at = old.firstChild;
+  const drop = () => { const next = at.nextSibling; at.remove(); at = next; };
+  for (const node of [...fresh.childNodes]) {
+    let match = byId.get(node.id);
+    if (match) while (at !== match && !at.id) drop();
+    else if (!node.id && at && !at.id && at.nodeName === node.nodeName) match = at;
+    if (match && match === at) at = at.nextSibling;
+    else old.insertBefore(match ?? node, at);
+    if (match) update(match, node);
+  }
+  while (at) drop();
+}
+
+function update(old, fresh) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+    return;
+  }
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (name === "open" || value === old.getAttribute(name)) continue;
+    if (value === null) old.removeAttribute(name);
+    else old.setAttribute(name, value);
+  }
+  morph(old, fresh);
+}
+
+// Does what the HTML's `data-*` ask for, each time that their value is new.
+function follow() {
+  const whenNew = (name, act) => {
+    const found = root.querySelector(`[data-${name}]`);
+    const value = found?.dataset[name];
+    if (value && value !== seen[name]) act(found, value);
+    seen[name] = value;
+  };
+  whenNew("address", (_, address) => history.replaceState(null, "", `?${address}`));
+  whenNew("language", (_, language) => { document.documentElement.lang = language; });
+  whenNew("restore", (box, text) => { box.value ||= text; });
+  whenNew("reveal", reveal);
+  whenNew("focus", (target) => {
+    // On a phone, a text box with the focus brings up a keyboard that hides the page.
+    if (!(isNarrow.matches && target.matches("textarea"))) target.focus({ preventScroll: true });
+  });
+  if (opener && !root.querySelector("[data-escape]") && seen.wasOpen) opener.focus();
+  seen.wasOpen = Boolean(root.querySelector("[data-escape]"));
+  root.querySelectorAll("iframe").forEach(markSelected);
+}
+
+function reveal(target) {
+  const scroller = target.closest("#conversation");
+  if (scroller) {
+    scroller.scrollTop += target.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+  } else if (isNarrow.matches) {
+    target.scrollIntoView();
+  }
+}
+
+function send(data, form) {
+  trigger("submit", { ...(form && Object.fromEntries(new FormData(form))), ...data });
+}
+
+root.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
   if (!button) return;
-  if (button.dataset.act === "upload") return element.querySelector("input").click();
-  const sql = button.closest(".own")?.querySelector("textarea").value;
-  trigger(button.dataset.act === "inspect" ? "select" : "submit", { ...button.dataset, sql });
+  // The second click of a double click would hit whatever the first one brought.
+  if (event.detail > 1 && !button.matches("[type=button]")) return event.preventDefault();
+  if ("pickFile" in button.dataset) return root.querySelector("input[type=file]").click();
+  if (button.form && button.type === "submit") return;
+  if (!button.dataset.act || (button.dataset.confirm && !confirm(button.dataset.confirm))) return;
+  if (button.dataset.act === "reports.select" && button.dataset.on) opener = button;
+  if (isNarrow.matches) button.closest(".folds-when-narrow")?.removeAttribute("open");
+  send(button.dataset);
 });
 
-element.addEventListener("toggle", (event) => {
-  if (event.target.open) event.target.scrollIntoView({ block: "nearest" });
-}, true);
+root.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const form = event.target;
+  send({ ...form.dataset, ...event.submitter?.dataset }, form);
+  if ("clears" in form.dataset) form.reset();
+});
 
-element.addEventListener("change", async (event) => {
-  const file = event.target.files?.[0];
-  if (!file) return;
+root.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") root.querySelector("[data-escape]")?.click();
+  // While an input method is at work, Enter picks its characters.
+  const sends = event.key === "Enter" && !event.shiftKey && !event.isComposing && event.keyCode !== 229;
+  if (sends && event.target.matches("textarea")) {
+    if (!("enterSends" in event.target.dataset || event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    event.target.form.requestSubmit();
+  }
+});
+
+root.addEventListener("change", async ({ target }) => {
+  const file = target.files?.[0];
+  if (!file) {
+    if (target.form?.dataset.changes) send({ act: target.form.dataset.changes }, target.form);
+    return;
+  }
   const address = new URL(`upload?name=${encodeURIComponent(file.name)}`, location.origin);
   const refusal = await fetch(address, { method: "PUT", body: file }).then(
     (response) => response.text(),
-    () => "The upload failed. The file may be too large.",
+    () => target.dataset.failure,
   );
-  event.target.value = "";
-  trigger("submit", { value: refusal });
+  target.value = "";
+  send({ act: target.dataset.act, refusal });
 });
 
-// Follow a new message from its start, but stay in place when an old one changes.
-const conversation = element.closest("#conversation");
-if (conversation) {
-  let seen = 0;
-  new MutationObserver(() => {
-    const messages = element.querySelectorAll(".question, .problem");
-    const last = messages[messages.length - 1];
-    const mark = last?.dataset.id;
-    if (last && (!mark || mark !== seen)) {
-      const top = last.getBoundingClientRect().top - conversation.getBoundingClientRect().top;
-      conversation.scrollTop += top - 8;
-    }
-    seen = mark;
-  }).observe(element, { childList: true, subtree: true, characterData: true });
+// The preview runs no script of its own. Each of its figures links to `#source-<key>`.
+const SOURCE = "#source-";
+
+root.addEventListener("load", ({ target: frame }) => {
+  if (!frame.matches("iframe")) return;
+  frame.contentDocument.addEventListener("click", (event) => {
+    const within = event.target.closest("a") ?? event.target.closest("figure")?.querySelector("a.more");
+    const address = within?.getAttribute("href") ?? "";
+    event.preventDefault();
+    if (!address.startsWith(SOURCE)) return;
+    opener = within;
+    send({ act: frame.dataset.act, on: address.slice(SOURCE.length) });
+  });
+  const first = markSelected(frame);
+  if (first) frame.contentWindow.scrollBy(0, first.getBoundingClientRect().top - frame.clientHeight / 3);
+}, true);
+
+function markSelected(frame) {
+  const links = [...(frame.contentDocument?.querySelectorAll(`a[href^="${SOURCE}"]`) ?? [])];
+  const isSelected = (link) => link.getAttribute("href") === SOURCE + frame.dataset.selected;
+  for (const link of links) {
+    const shown = link.matches(".more") ? link.closest("figure, p") ?? link : link;
+    shown.style.boxShadow = isSelected(link) ? "0 0 0 2px #2563eb" : "";
+  }
+  return links.find(isSelected);
 }
