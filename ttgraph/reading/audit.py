@@ -60,6 +60,7 @@ _NEEDS: dict[str, tuple[type, ...]] = {
     "divided": (Arithmetic, Share),
     "stage": (Seen, Dated, InPeriod, Having, Exists, Aggregate, Metric),
     "first_time": (Seen,),
+    "whole_year": (During,),
 }
 """For a word of the grammar, the parts of which a plan must have one."""
 _STRICT: dict[str, tuple[type, ...]] = {
@@ -156,8 +157,13 @@ def _is_in(item: Item, contents: _Contents, occasion: Occasion) -> bool:
 
 def _has_measure(measure: Measure | None, contents: _Contents) -> bool:
     schema = contents.schema
-    if measure in contents.parts or counted_by(schema, measure):
+    if measure in contents.parts:
         return True
+    if things := counted_by(schema, measure):
+        # Its name may stand for the things themselves, which are then listed or measured.
+        tables = {table for ref in contents.refs for table in schema.tables_of(ref)}
+        tables |= {home_of(schema, part) for part in contents.parts if isinstance(part, Metric)}
+        return contents.has(Exists) or any(schema.joins.is_above(things.table, t) for t in tables)
     budgets = {target: of for target, of in targets(schema).items() if target in contents.parts}
     if measure in budgets.values() or (budgets and measure in targets(schema)):
         return True

@@ -6,6 +6,7 @@ from typing import Any
 from ttgraph.errors import InputError
 from ttgraph.language import Period, parse_period
 from ttgraph.plans import (
+    Arithmetic,
     Before,
     Between,
     Change,
@@ -15,6 +16,7 @@ from ttgraph.plans import (
     Group,
     In,
     Measure,
+    Number,
     Occasion,
     Order,
     Plan,
@@ -25,6 +27,7 @@ from ttgraph.plans import (
     ToDate,
     Top,
     Total,
+    Trailing,
     Truth,
     Where,
     Window,
@@ -91,13 +94,15 @@ class _Builder:
             said, keep = said.but(groups=(), order=()), []
         order = tuple(Order(self.operand(sort.by), sort.descending) for sort in said.order)
         groups, limit = said.groups, said.limit
+        if order and measures and not groups:
+            raise Unclear("nothing_to_rank")
         if said.within and limit:
             place = Window("row_number", within=said.within, order=order)
             keep += [Between(place, said.offset + 1, said.offset + limit)]
             order, limit = (*(Order(group, False) for group in said.within), *order), None
         elif said.others or (said.totals and limit and len(groups) == 1):
             groups, order, limit = self.with_others(order), (), None
-        return Plan(
+        plan = Plan(
             measures=tuple(dict.fromkeys(measures)),
             groups=groups,
             where=tuple(dict.fromkeys(said.conditions)),
@@ -108,9 +113,9 @@ class _Builder:
             limit=limit,
             offset=said.offset if limit else 0,
             distinct=said.distinct and not measures,
-            totals=self.totals(groups),
             via=said.via,
         )
+        return plan.totalled() if said.totals and groups else plan
 
     def with_others(self, order: tuple[Order, ...]) -> tuple[Group, ...]:
         said, by = self.said, order[0].by if order else None
@@ -119,13 +124,6 @@ class _Builder:
             raise Unclear("no_ranking")
         top = Top(ranked, said.limit, by, order[0].descending)
         return tuple(top if group == ranked else group for group in said.groups)
-
-    def totals(self, groups: tuple[Group, ...]) -> tuple[tuple[Group, ...], ...]:
-        if not self.said.totals or not groups:
-            return ()
-        if len(groups) == 2:
-            return (groups[:1], groups[1:], ())
-        return tuple(groups[:count] for count in reversed(range(len(groups))))
 
     def operand(self, by: Figure | Group | None) -> Any:
         if by is None and not self.said.figures:
@@ -164,7 +162,9 @@ class _Builder:
         loose = "amount" if rate or figure.show in ("change", "variance") else "percent"
         firm = {"amount": "amount", "points": "amount", "percent": "percent"}
         shown: Any = "direction" if figure.show == "direction" else firm.get(figure.show, loose)
-        return Change(now, self.base(figure), shown)
+        if (base := self.base(figure)) == now:
+            raise Unclear("against_itself", final=True)
+        return Change(now, base, shown)
 
     def base(self, figure: Figure) -> Measure:
         """Unsaid, it is the period before, or for an attainment the target."""
@@ -197,6 +197,9 @@ class _Builder:
             return Shift(measure, "year", self.years_back(against))
         span = against or self.period_of(figure)
         if span is None or span == (self.said.period or Span()):
+            return measure
+        days = days_of(span, self.occasion)
+        if against and days and days == days_of(self.said.period, self.occasion):
             return measure
         since: Any = TO_DATE.get(span.phrase)
         if since and (self.said.period or self.occasion.period or self.bucket):
@@ -247,8 +250,12 @@ class _Builder:
         others = tuple(group for group in self.said.groups if group != self.bucket)
         if not self.bucket and not cells and (self.said.period or not self.occasion.period):
             return measure  # The cumulative revenue of a period is its revenue.
-        if not self.bucket:
+        if not self.bucket or not self.bucket.grain:
             raise Unclear("no_buckets")
+        traits = traits_of(self.schema, measure)
+        if cells and traits.additive and not traits.balance:
+            # The first buckets reach back before the period, as the later ones do inside it.
+            return Arithmetic(Trailing(measure, cells, self.bucket.grain), "/", Number(cells))
         if not cells and not traits_of(self.schema, measure).additive:
             raise Unclear("no_running")
         order = (Order(self.bucket, descending=False),)
@@ -287,7 +294,7 @@ def _with_parts(said: Fragment) -> Fragment:
     part = next((figure.part for figure in shares if figure.part), ())
     if not part and shares and not said.groups:
         part = tuple(c for c in said.nearest or said.conditions if c in said.conditions)
-        if not part:
+        if not part and not said.cues & {"all", "total"}:
             raise Unclear("whose_share", final=True)
     figures = (
         figure.but(part=figure.part or part)

@@ -207,7 +207,7 @@ def _spread(schema: Schema, said: Fragment, items: Sequence[Item]) -> float:
     budgets = {home_of(schema, target) for target in targets(schema)}
     adds_up = any(not aggregate_in(measure) or is_a(measure, "sum") for measure in measures)
     total = 0.0
-    for table in {table for item in items for table in item.tables} - {base}:
+    for table in {t for item in items if not item.measure for t in item.tables} - {base}:
         distance = schema.joins.distance(base, table)
         if (
             distance is None
@@ -273,6 +273,9 @@ def _empties(linking: Linking, best: Linking) -> bool:
         parts = [i for i in linking.items if i.start < word.end and word.start < i.end]
         idle = len(parts) > 1 and all(part.kind in _IDLE for part in parts)
         if idle and word.kind not in (*_IDLE, *_TYING):
+            return True
+        is_a_name = word.kind in ("value", "measure") and has_chinese(word.text)
+        if is_a_name and len(parts) > 1 and not any(part.tables for part in parts):
             return True
     return False
 

@@ -95,7 +95,7 @@ request:
     brought in, get, got, receive, received, take, took, taken, raise, raised, account for,
     accounted for, contribute, contributed, achieve, achieved, reach, reached, see, saw, done,
     stored, offer, offered, go, went, happen, happened, occur, occurred, take place, took place,
-    held, gave, processed
+    held, gave, processed, doing, performing, tracking, fare, fared
   rel: >-
     paid in, charged on, charged to, charged for, paid for, held by, owned by, operate, operating,
     advise, advised, direct, host, publish, perform, create, build, treat, cover, support, belong,
@@ -141,7 +141,7 @@ request:
   distinct: distinct, different, unique, various, separate
   per: per
   ratio: ratio, ratio of
-  divided: divided by
+  divided: divided by, ÷
   minus: minus, less, net of
   plus: plus
   times: >-
@@ -432,7 +432,7 @@ reply:
     look at, look like, figure, number, result, view, version, directly, express, expressed,
     convert, turn, if, down, out, roll, roll up, cut, trim, reduce, shorten, expand, extend, zoom,
     zoom in, narrow, narrow down, limit, restrict, filter, focus, way, thing, break, split,
-    broken
+    broken, roll it up to, roll up to, roll that up to, roll them up to
   cue:loose: what about, how about, and what about, just, only, what if
   cue:tie: >-
     same, the same, same thing, the same for, same for, same question, the same way, likewise,
@@ -446,7 +446,9 @@ reply:
   cue:back: >-
     back to, go back to, going back to, coming back to, return to, returning to, back on,
     from before, from earlier
-  cue:first: the first question, my first question
+  cue:first: >-
+    the first question, my first question, the original question, the original,
+    my original question, the start, the beginning
   cue:all_rows: >-
     all of them, show all, show them all, show everything, the full list, the whole list,
     full list

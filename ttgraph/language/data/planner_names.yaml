@@ -83,6 +83,7 @@ classes:
   trade: order sale invoice purchase transaction
   takings: revenue sale income turnover taking
   units: unit quantity volume
+  accounting: gross net operating total
   profits: profit gross net operating
   targets: budget target plan goal quota forecast
   # Amounts that stand at a moment, and so do not add up over time.

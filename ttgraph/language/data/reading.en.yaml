@@ -38,6 +38,14 @@ which_year: >-
 left_out: >-
   The definitions leave "{}" out of this measure. Define a metric that has those rows, or write
   SQL.
+nothing_to_rank: >-
+  It does not say what to rank. Write "top 5", a thing, "by" and a measure.
+against_itself: >-
+  It would compare a figure with itself. Name the two periods.
+several_figures: >-
+  It names several figures where the text has room for one. Give each its own placeholder.
+does_not_carry: >-
+  The last question was about "{}", which this measure is not recorded by. Ask the whole question.
 
 # The audit.
 left_over: The query does not take account of "{}". Reword it, or write the query in SQL.

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ttgraph.reading.planner import Planner
 
 _TIES = {"tie", "instead", "again", "drill", "same_period", "both", "all_rows", "reverse", "beside"}
+_TIES |= {"same_base"}
 """Cues with which a message builds on the last question, even if it could stand alone."""
 _ASKING = ("ask", "list", "which", "who", "when", "many", "much")
 
@@ -65,7 +66,8 @@ class _Message:
             return self.edit(topic, self.text)
         if alone and self.is_a_request(alone[0], said):
             return self.if_in_doubt(topic, *alone, drift)
-        asks = of_kind(said.words, *_ASKING) and (said.nouns or said.measures)
+        ranks = said.order or said.tests
+        asks = of_kind(said.words, *_ASKING) and (said.measures or (said.nouns and not ranks))
         if said.declined or asks or (said.measures and said.groups and not alone):
             return None
         edited = self.edit(topic, self.text)
@@ -112,9 +114,11 @@ class _Message:
         opening = of_kind(
             said.words[:1], "and", "by", "not", "no", "versus", "sort", "top", "bottom"
         )
+        if of_kind(said.words[:1], "drop", "only") or of_kind(_spoken(said)[-1:], "each"):
+            return True
         in_a_measure = [item.kind for item in said.words[:2]] == ["prep", "measure"]
         is_loose = said.cues & {"loose", "add"} or in_a_measure
-        return bool(is_loose or (opening and (opening[0].kind == "and" or not is_whole)))
+        return bool(is_loose or (opening and (opening[0].kind in ("and", "not") or not is_whole)))
 
     def if_in_doubt(
         self, topic: Topic, alone: Fragment, own: Query, drift: Drift
@@ -248,6 +252,10 @@ class _Message:
             if dated and not of_kind(words, "unknown") and not self.read(rest, best)[0].period
             else rest,
         )
+
+
+def _spoken(said: Fragment) -> list[Item]:
+    return [item for item in said.words if item.kind != "stop"]
 
 
 def _named(item: Item) -> list[object]:

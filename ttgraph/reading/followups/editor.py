@@ -18,6 +18,7 @@ from ttgraph.plans import (
     Measure,
     Not,
     Occasion,
+    Share,
     Span,
     home_of,
     rewrite,
@@ -90,6 +91,9 @@ class Editor:
             self.old = without(
                 self.old, self.new.dropped, self.schema, lifts="all" in self.cues, must=must
             )
+        asks_what = of_kind(self.new.words, "trade") and of_kind(self.new.words[:1], "ask")
+        if asks_what and not (self.new.groups or self.new.figures or self.new.function):
+            raise Unclear("nothing_to_list")
         self._set_phrases()
         self._periods()
         self._rows_kept()
@@ -99,6 +103,10 @@ class Editor:
         self._views()
         self._ranking()
         whole = merge(self.old, self.new)
+        grew = any("growth" in item.args for item in of_kind(self.new.words, "change"))
+        if grew and whole.figure.show == "amount" and len(whole.figures) == 1:
+            # "How much did it grow?" is answered both ways.
+            whole = whole.but(figures=(whole.figure, whole.figure.but(show="percent")))
         # What is taken away is rightly missing from the plan.
         removes = self.new.dropped or (
             self.first.conditions and of_kind(self.new.words, "not", "no", "drop")
@@ -136,6 +144,7 @@ class Editor:
         if (
             old.groups
             and says_no_more
+            and "instead" not in cues
             and (cues & {"one_total", "overall"} or new.function == "sum")
         ):
             old, self.new = regrouped(ranked_rows(old, self.topic), ()), new.but(function=None)
@@ -232,6 +241,8 @@ class Editor:
         if self.of_them and (reranks or new.order) and not new.groups:
             self.old = old if reranks else ranked_rows(old, self.topic)
             return
+        if "drill" in self.cues:
+            self.new = new = new.but(nouns=())
         splits = len(new.groups) > len(new.nouns) and (
             old.limit == 1
             or self.adds
@@ -248,8 +259,9 @@ class Editor:
             self.adds = self.adds or bool(splits and self.old.groups)
 
     def _measures(self) -> None:
+        measure = self._implied()
         old, new = self.old, self.new
-        if measure := self._implied():
+        if measure:
             new = new.with_figure(measure=measure)
             new = new.but(
                 groups=tuple(
@@ -260,7 +272,16 @@ class Editor:
         self.new = new = new.but(figures=figures, function=None)
         if not new.measures or new.measures == old.measures:
             return
-        if not old.figures:
+        sorts = of_kind(new.words, "sort", "asc", "desc") and not new.limit
+        if old.figures and new.order and sorts and "instead" not in self.cues and not old.limit:
+            # To sort by a measure is not to drop the others.
+            shown = [f for f in new.figures if f.measure not in old.measures]
+            order = tuple(Sort(s.by or new.figure, s.descending) for s in new.order)
+            self.old = old.but(figures=(*old.figures, *shown))
+            self.new = new.but(figures=(), order=order)
+        elif old.figures and new.figure.share and new.words[0].text.lower() in ("as", "占"):
+            self._as_a_share_of(new.measures[0])
+        elif not old.figures:
             # A listing's columns are not groups: only "each" keeps its rows apart.
             self.old = old.but(groups=old.groups[: "each" in self.cues], distinct=False, order=())
         elif self.adds and not (new.groups and not new.nouns):
@@ -276,6 +297,9 @@ class Editor:
                 Sort(None, s.descending) if isinstance(s.by, Figure) else s for s in old.order
             )
             conditions = tuple(self._moved(each, new.measures[0]) for each in old.conditions)
+            for each in not_on(conditions, map(subject, new.conditions)):
+                if values_of(each) and not self._reaches(each, new.measures[0]):
+                    raise Unclear("does_not_carry", values_of(each)[0])
             same_rows = home_of(self.schema, new.measures[0]) == home_of(
                 self.schema, old.measures[0]
             )
@@ -284,6 +308,27 @@ class Editor:
             self.old = old.but(
                 figures=figures, order=order, conditions=conditions, time=time, tests=()
             )
+
+    def _reaches(self, condition: Condition, measure: Measure) -> bool:
+        """Whether the measure's rows belong to the tested ones, or the other way round."""
+        home, joins = home_of(self.schema, measure), self.schema.joins
+        tested = self.schema.nearest(subject(condition), home)
+        tables = self.schema.tables_of(tested)
+        return all(
+            joins.is_above(t, home) or joins.is_above(home, t) or joins.path(home, t)[-1].up
+            for t in tables
+        )
+
+    def _as_a_share_of(self, whole: Measure) -> None:
+        """After the costs, "as a share of revenue" divides the one by the other."""
+        old = self.old
+        own = tuple(c for c in old.conditions if not self._reaches(c, whole))
+        figure = Figure(Share(limited(old.measures[0], own), whole))
+        conditions = tuple(c for c in old.conditions if c not in own)
+        self.old, self.new = (
+            old.but(figures=(figure,), conditions=conditions),
+            self.new.but(figures=()),
+        )
 
     def _stands_for(self, noun: Group, measure: Measure) -> bool:
         own = aggregate_in(measure)
@@ -610,6 +655,12 @@ class Editor:
     def _ranking(self) -> None:
         old, new = self.old, self.new
         bounds = [c for c in old.conditions if isinstance(c, Compare | Having)]
+        if "same_base" in self.cues:
+            if not (old.groups and old.figure.base):
+                raise Unclear("against_what")
+            tested = old.figure.but(show="amount")
+            self.new = new.but(tests=(Test(tested, new.tests[0].op),), figures=())
+            return
         if new.tests and not (old.groups or bounds or new.tests[0].figure.show):
             raise Unclear("no_rows")
         if new.tests and not new.figures and new.tests[0].figure == Figure():

@@ -75,8 +75,6 @@ _USED = (
 def _stray(draft: Draft) -> list[Item]:
     """The words that no rule had a use for."""
     allowed = {*_GLUE.split(), *_USED.split()}
-    if draft.context.chinese:
-        allowed |= {"piece"}
     if draft.compares or (draft.context.partial and draft.find("share")):
         allowed |= {"much", "many", "rate", "by", "cmp", "between"}
     last = next((item for item in reversed(draft.items) if item.kind != "stop"), None)
@@ -104,8 +102,14 @@ def _stray(draft: Draft) -> list[Item]:
         for item, following in pairs
         if item.kind not in allowed
         and not (item.kind in ("by", "each") and following and following.kind == "cond")
+        and not (item.kind == "piece" and draft.context.chinese and not _is_a_word(draft, item))
         and not (item.kind == "rate" and draft.before(item).kind == "cond")
     ]
+
+
+def _is_a_word(draft: Draft, piece: Item) -> bool:
+    """Measure words side by side, or after 各, are a word that the data lack: 各大类."""
+    return draft.before(piece).kind in ("piece", "each", "by") or draft.after(piece).kind == "piece"
 
 
 class Stray(Ungrammatical):

@@ -192,10 +192,15 @@ class _Segment:
         linked = self.find("change") and any(item.text.lower() in _AGAINST for item in before[-1:])
         return bool(of_kind(before, "versus", "cmp") or linked)
 
+    def _is_a_base(self, step: Item) -> bool:
+        """Before "growth year on year", a year earlier says whose growth it is."""
+        leads = step.kind == "earlier" and self.items[0] is step and self.find("shift")
+        return self.compares and not leads
+
     def _timed(self, view: Figure) -> Figure:
         """With its period, and with the base or the step back that the words for time give."""
         periods = list(self.periods)
-        steps = [(item.arg(), item.arg(1), self.compares) for item in self.find("shift", "earlier")]
+        steps = [(i.arg(), i.arg(1), self._is_a_base(i)) for i in self.find("shift", "earlier")]
         for period in [p for p in periods if step_named(p)]:
             grain = "" if step_named(period) == "year" else period.spans[0].phrase.split()[-1]
             is_base = self.compares and self._is_against(period) and not self.find("shift")

@@ -4,7 +4,18 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any
 
-from ttgraph.plans import Aggregate, Condition, Group, Measure, home_of, rewrite, unit_of, unit_size
+from ttgraph.plans import (
+    Aggregate,
+    Condition,
+    Group,
+    Measure,
+    Metric,
+    home_of,
+    rewrite,
+    unit_of,
+    unit_size,
+    walk,
+)
 from ttgraph.reading.fragment import Figure
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.grammar.context import Context
@@ -172,6 +183,7 @@ def _is_counted(draft: Draft, table: Item) -> bool:
     if (
         of_kind(items, "rank", "having", "list", "which", "when", "everything", "basis")
         or draft.context.partial
+        or any(item.measure for item in of_kind(items, "order"))
     ):
         return False
     if draft.groups or draft.compares or of_kind(items, "share", "rate", "makes_up", "trend"):
@@ -357,10 +369,26 @@ def count_as_defined(draft: Draft, linked: Sequence[Item]) -> None:
         if item.namesake and counted_by(schema, item.namesake):
             if not left_out(schema, item.namesake, [*draft.filters, *_parts(draft)]):
                 counts[Aggregate("count", item.ref)] = item.namesake
+        elif lasting := _those_active(draft, item.ref):
+            counts[Aggregate("count", item.ref)] = lasting
         elif keys and schema.times.is_event(table) and not schema.is_unique(table, keys[0]):
             counts[Aggregate("count", item.ref)] = count_of(item.ref.but(column=keys[0]))
     if counts:
         draft.swap(partial(rewrite, change=lambda part: counts.get(part, part)))
+
+
+def _those_active(draft: Draft, things: Ref) -> Measure | None:
+    """The headcount, for a number of employees that names none of their dates."""
+    schema = draft.schema
+    metrics = (
+        Metric(m.name) for m in schema.definitions.metrics.values() if m.active and not m.where
+    )
+    found = [metric for metric in metrics if counted_by(schema, metric) == things]
+    refs = (part for part in walk((*draft.measures, *draft.filters)) if isinstance(part, Ref))
+    dated = draft.timing.time or any(map(draft.context.is_date, refs))
+    return (
+        found[0] if len(found) == 1 and not (dated or schema.times.is_event(things.table)) else None
+    )
 
 
 def _parts(draft: Draft) -> list[Condition]:

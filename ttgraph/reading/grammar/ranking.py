@@ -1,6 +1,6 @@
 """Decides what a ranking, an order or a condition on a measure is about."""
 
-from ttgraph.plans import Aggregate, AmongTop, Having, Measure, home_of
+from ttgraph.plans import Aggregate, AmongTop, Having, Measure, home_of, traits_of
 from ttgraph.reading.conditions import compared
 from ttgraph.reading.fragment import Figure, Sort, Test
 from ttgraph.reading.grammar.draft import Draft
@@ -250,7 +250,7 @@ def apply_having(draft: Draft) -> None:
             draft.measures += [measure] if measure and measure not in draft.measures else []
             continue
         # Those with no rows at all have fewer than five too, and no figure to be shown by.
-        lacking = not is_a(measure, "avg", "min", "max") and _holds_for_zero(test)
+        lacking = traits_of(draft.schema, measure).sums and _holds_for_zero(test)
         shown = subject.kind != "table" or subject in draft.listed
         plain = shown and len(draft.listed) == 1 and not draft.order and not lacking
         if not draft.measures and (plain or subject.kind == "column"):

@@ -6,7 +6,7 @@ from ttgraph.reading.grammar.context import NOUNS, Context, tables_named
 from ttgraph.reading.grammar.rules_measures import filters_of, measured
 from ttgraph.reading.grammar.rules_nouns import FITS
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
-from ttgraph.reading.measures import limited
+from ttgraph.reading.measures import counted_by, limited
 from ttgraph.semantics import Ambiguity, Ref, Refusal, pieces, singular, word_class
 
 RULES: list[Rule] = []
@@ -150,6 +150,10 @@ def _count_of_nothing(context: Context, m: Match) -> list[Item] | None:
     """In "statuses and their counts" and 各部门人数, the rows of the table in question."""
     tables = tables_named(item for item in (*m.before, *m.after) if item.kind != "measure")
     named = [item.ref.table for item in (*m.before, *m.after) if item.kind == "table"]
+    if m["word"].text.lower().endswith("of") and any(
+        counted_by(context.schema, item.measure) for item in m.after[:3]
+    ):
+        return []
     if context.partial or not tables:
         return None
     if "人" in m["word"].text or "head" in m["word"].text.lower():

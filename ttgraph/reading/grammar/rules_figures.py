@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Any
 
-from ttgraph.plans import Span, home_of
+from ttgraph.plans import Aggregate, Dated, Span, home_of
 from ttgraph.reading.fragment import Figure, Test
 from ttgraph.reading.grammar.clauses import in_the_report, last_phrase, step_named
 from ttgraph.reading.grammar.context import Context
@@ -11,12 +11,22 @@ from ttgraph.reading.grammar.rules_numbers import bounded
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
 from ttgraph.reading.measures import are_events, is_a, metric_named, target_for
 from ttgraph.reading.reasons import Unclear
-from ttgraph.semantics import Refusal, word_class
+from ttgraph.semantics import Ref, Refusal, word_class
 
 RULES: list[Rule] = []
 TEST_RULES: list[Rule] = []
 """Tried once the measures and the bounds are made."""
 _BASES = "(target|measure|earlier|period)"
+
+
+@rule(RULES, "left=(measure|column) sign=comma right=(measure|column)")
+def _a_sign(context: Context, m: Match) -> list[Item] | None:
+    """Between two measures, "/" divides and "-" subtracts."""
+    kind = {"/": "divided", "-": "minus"}.get(m["sign"].text)
+    sides = (m["left"], m["right"])
+    if not kind or not all(i.measure or context.is_quantity(i.ref) for i in sides):
+        return None
+    return [m["left"], m["sign"].but(kind=kind), m["right"]]
 
 
 @rule(RULES, "first=(measure|target) (poss|of|prep)? second=(measure|target)")
@@ -89,6 +99,20 @@ def _how_many_passed(context: Context, m: Match) -> list[Item] | None:
     context.cue("counting")
     noun = context.as_noun(noun, things) if noun.measure else noun
     return [m.items[0], noun] if m.has("poss") else [Item("which"), noun]
+
+
+@rule(RULES, "(count|many)? noun=(table|measure) first=column word=(and|versus) second=column")
+def _two_events(context: Context, m: Match) -> list[Item] | None:
+    """Tickets opened and resolved are two counts, each by its own date."""
+    noun, dates = m["noun"], (m["first"], m["second"])
+    if not all("verb" in date.flags and context.is_date(date.ref) for date in dates):
+        return None
+    measure = noun.measure or Aggregate("count", noun.ref)
+    first, second = (
+        date.but(kind="measure", measure=Dated(measure, date.ref), ref=Ref(), flags=frozenset())
+        for date in dates
+    )
+    return [first, m["word"].but(kind="and"), second]
 
 
 @rule(
@@ -196,6 +220,17 @@ def _against_its_base(context: Context, m: Match) -> list[Item] | None:
             tables=thing.tables if thing else base.tables,
         )
     ]
+
+
+@rule(TEST_RULES, "(one|soft)? word=cmp")
+def _against_the_same(context: Context, m: Match) -> list[Item] | None:
+    """After sales against budget, "which missed it?" asks for those below that base."""
+    word = m["word"]
+    if context.voice != "reply" or word.arg(1) or not m.precedes("end", "stop", "poss"):
+        return None
+    context.cue("same_base")
+    test = bounded(Figure(show="amount"), word.but(kind="bound", values=(0,)))
+    return [m.made("having", test=test)]
 
 
 @rule(TEST_RULES, "(that|is|have)* word=loss")

@@ -9,7 +9,7 @@ from ttgraph.reading.grammar.context import NOUNS, Context
 from ttgraph.reading.grammar.rules_nouns import FITS
 from ttgraph.reading.grammar.rules_words import is_vague
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
-from ttgraph.reading.measures import average_per, is_an_average, limited
+from ttgraph.reading.measures import average_per, counted_by, is_an_average, limited
 from ttgraph.semantics import Ambiguity, Ref, Refusal, word_class
 
 RULES: list[Rule] = []
@@ -297,7 +297,9 @@ def _said_twice(context: Context, m: Match) -> list[Item] | None:
 def _with_any(context: Context, m: Match) -> list[Item] | None:
     """Products with no sales have no row that sales are taken over."""
     measure = m["thing"].measure
-    counted = m.follows("measure") or (context.chinese and m.precedes("poss"))
+    of_things = m.follows("measure") and counted_by(context.schema, m.before[-1].measure)
+    is_counted = m["thing"].text.lower().startswith(("number of", "count of"))
+    counted = (of_things and not is_counted) or (context.chinese and m.precedes("poss"))
     if (
         measure is None
         or not isinstance(measure, Metric)

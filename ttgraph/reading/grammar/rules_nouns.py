@@ -37,6 +37,12 @@ def _parameter(context: Context, m: Match) -> list[Item] | None:
     return None
 
 
+@rule(RULES, "word=by (this|that) (column|table|soft)")
+def _by_that_one(context: Context, m: Match) -> list[Item] | None:
+    """ "Orders by that rep" are the rep's, and make no rows."""
+    return None if context.chinese else [m["word"].but(kind="prep"), *m.items[1:]]
+
+
 @rule(RULES, "word=(this|that) piece? noun=(column|table|grain|measure|soft)?", "word=its")
 def _pointer(context: Context, m: Match) -> list[Item] | None:
     """A pointing word stands for something earlier in the request, or else for an answer."""
@@ -375,6 +381,8 @@ def _in_money(context: Context, m: Match) -> list[Item] | None:
 @rule(RULES, "word=(number|many|which|each|some|top|avg) piece")
 def _counted(context: Context, m: Match) -> list[Item] | None:
     """Drops a Chinese measure word. With no noun after it, it is the noun: 多少人, "3 times"."""
+    if m["word"].kind == "each" and not m.precedes(*NOUNS, "measure", "grain", "value", "avg"):
+        return None
     kinds = m.items[1].text in ("种", "種", "款", "类", "類")
     times = m.items[1].text.lower() in ("times", "次")
     return [m["word"].flagged("pieces", *["distinct"] * kinds, *["times"] * times)]

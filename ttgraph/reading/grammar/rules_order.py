@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from ttgraph.language import load
-from ttgraph.plans import Aggregate, Cycle, Measure
+from ttgraph.plans import Aggregate, Cycle, Measure, Metric
 from ttgraph.reading.grammar.context import NOUNS, Context, tables_named
 from ttgraph.reading.grammar.rules_measures import measured
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
@@ -355,7 +355,7 @@ def _sorted_by(context: Context, m: Match) -> list[Item] | None:
         and not (way and way.arg())
     ):
         return None
-    descending = way.kind == "desc" if way else ranking
+    descending = way.kind == "desc" if way else ranking or isinstance(by.measure, Metric)
     order = m.made("order", by, descending=descending)
     return [by, order] if m.items[0] is by else [order]
 

@@ -215,6 +215,9 @@ def _cue(context: Context, m: Match) -> list[Item] | None:
     word = m["word"]
     if word.kind == "total" and m.precedes("measure", "column", "table", "count", "of"):
         return None
+    is_a_figure = word.text.lower() in ("value", "amount", "金额", "总额")
+    if word.kind == "bare" and is_a_figure and any(map(context.things, (*m.before, *m.after))):
+        return None  # "Order value" is not the number of orders.
     if word.kind == "swap" and ("definite" in word.flags or m.precedes(*_AFTER_A_CHANGE)):
         return None
     if word.kind in ("bare", "total", "rest") and not context.partial:

@@ -162,7 +162,7 @@ def _non(context: Context, m: Match) -> list[Item] | None:
 def _happened_then(context: Context, m: Match) -> None:
     """Orders shipped in May go by their ship date, whatever their status says."""
     value, schema = m["value"], context.schema
-    word, table = value.text.lower(), value.tables[0]
+    word, table = value.text.lower().split()[0], value.tables[0]
     named = {root(each) for date in schema.times.dates(table) for each in schema.words(table, date)}
     timed = context.occasion.period or any(item.kind == "period" for item in m.after[:2])
     is_a_rate = any(i.kind in ("share", "rate", "makes_up") for i in (*m.before, *m.after))

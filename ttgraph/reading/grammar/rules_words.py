@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ttgraph.plans import Aggregate, home_of, unit_of, unit_size
 from ttgraph.reading.grammar.context import NOUNS, Context
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
-from ttgraph.reading.measures import counted_by
+from ttgraph.reading.measures import are_events, counted_by
 from ttgraph.semantics import Ref, Refusal, word_class
 
 RULES: list[Rule] = []
@@ -188,6 +188,19 @@ def _opposite(context: Context, m: Match) -> list[Item] | None:
     return [Item("not"), column] if fits else None
 
 
+@rule(RULES, "sum? word=worth of conds=((value|cond)*) rows=(table|measure)")
+def _worth_of_events(context: Context, m: Match) -> list[Item] | None:
+    """The value of cancelled orders is not their number."""
+    things = context.things(m["rows"])
+    if m["word"].text.lower() not in (*_VALUE, "worth") or not things:
+        return None
+    if not are_events(context.schema, things) or m.follows("avg", "median", "max", "min"):
+        return None
+    measure = context.worth(things.table)
+    made = m.made("measure", measure=measure, tables=(home_of(context.schema, measure),))
+    return [made.flagged("said"), Item("prep"), *m.all("conds")] if m.all("conds") else [made]
+
+
 @rule(RULES, "thing=(column|measure) worth", "worth of thing=(column|measure)")
 def _worth(context: Context, m: Match) -> list[Item] | None:
     """A freight charge is freight, but the order value is not the number of orders."""
@@ -312,6 +325,7 @@ def _soft(context: Context, m: Match) -> list[Item] | None:
         quantity = (
             m.precedes("of") and len(m.after) > 1 and m.after[1].kind in ("measure", "column")
         )
+        quantity = quantity and not (m.after[1].measure and context.things(m.after[1]))
         if not quantity and not (context.partial and m["word"].text.lower() in ("one", "ones")):
             raise Refusal(f'Nothing in the data matches "{m["word"].text}".')
     if m.follows("table") and m["word"].text.lower().rstrip("s") in (

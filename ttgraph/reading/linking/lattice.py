@@ -355,7 +355,7 @@ class Lattice:
         for found in _PARAMETER.finditer(self._text) if self._voice != "request" else ():
             self._only(*found.span(), Item("param", args=(found[1],)))
         for start, end in presentation_spans(self._text) if self._voice != "prose" else ():
-            self._only(start, end, Item("drawn"), alone=False)
+            self._only(start, end, Item("drawn", cost=0.15), alone=False)
         if (across := read_presentation(self._text).across) and self._voice != "prose":
             # The group that becomes the columns is a group like any other.
             for arcs in self.arcs:

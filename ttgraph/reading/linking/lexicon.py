@@ -187,6 +187,9 @@ class Lexicon:
             words = self._schema.split(name)
             if self._chinese or not has_chinese(name):
                 self._add(item, name, words)
+            if item.measure and words[1:] and words[0] in word_class("accounting"):
+                # The margin is the gross margin, unless something else has that name.
+                self._exact.add(words[1:], item.but(cost=0.4))
             # With "tickets sold" defined and no table of tickets, tickets are those sold.
             if item.measure and words[1:] == ("sold",) and words[:1] not in self._tables:
                 self._exact.add(words[:1], item.but(cost=0.3))

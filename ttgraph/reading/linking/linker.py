@@ -158,7 +158,10 @@ class Linker:
             for end, item in self._pruned(arcs, anchors) if beam else ():
                 for so_far in beam:
                     new = tuple(table for table in item.tables if table not in so_far.tables)
-                    spread = so_far.spread + sum(self._apart(table, so_far.tables) for table in new)
+                    # Each measure is taken over its own rows, so two of them need no join.
+                    is_apart = item.measure and (near or any(i.measure for i in so_far.items))
+                    joined = () if is_apart else new
+                    spread = so_far.spread + sum(self._apart(t, so_far.tables) for t in joined)
                     cost = so_far.cost + 1 + item.cost
                     beams[end].append(
                         Linking((*so_far.items, item), cost, spread, so_far.tables + new)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from ttgraph.language import Typed, read_typed
-from ttgraph.plans import Binding, Dated, Declined, Occasion, Plan, Query, Seen, walk
+from ttgraph.plans import Binding, Dated, Declined, Occasion, Plan, Query, Seen, traits_of, walk
 from ttgraph.reading.audit import check_nothing_added, check_unit, tick_off, tick_off_strictly
 from ttgraph.reading.conditions import values_of
 from ttgraph.reading.fragment import Fragment
@@ -74,7 +74,7 @@ def plan_in_context(
             return own.declined
         said = in_context(own, place)
         borrows = place.terms or place.leans_on or request.rows
-        if alone and not borrows and said.figures == own.figures:
+        if alone and not borrows and said.but(nearest=()) == own.but(nearest=()):
             query = alone
         else:
             query = planner.finish(said, request, occasion, place.language)
@@ -217,6 +217,11 @@ def _check(said: Fragment, own: Fragment, plan: Plan, place: Place) -> None:
     for word in of_kind(beside, "stage") if things and not staged else ():
         if things and not (word.arg() == "new" and are_events(place.schema, things)):
             raise Unclear("left_over", word.text, final=True)
+    at_the_end = of_kind([*sentence.lead, *sentence.tail], "closing")
+    is_a_flow = things and not traits_of(place.schema, plan.measures[0]).balance
+    if at_the_end and things and is_a_flow and own.conditions and are_events(place.schema, things):
+        # Those open at month end are not just the month's own that are open now.
+        raise Unclear("no_balance", final=True)
     compares = of_kind(sentence.lead, "versus") and place.in_sentence()
     for other in (
         place.in_paragraph()

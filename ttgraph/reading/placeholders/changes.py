@@ -1,5 +1,6 @@
 """Which period a change or a base is for, what it is measured against, and in which unit."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
@@ -14,6 +15,9 @@ from ttgraph.reading.placeholders.place import PLACEHOLDER, Neighbour, Place
 from ttgraph.reading.placeholders.sentence import Sentence
 from ttgraph.reading.reasons import Unclear
 
+_PERCENT_NEXT = re.compile(r"\s*(?:,? or |[(（])\{\{\}\}\s*[%％]")
+"""After a change: the same change in percent."""
+
 
 def with_its_period(said: Fragment, place: Place, neighbours: Sequence[Neighbour]) -> Fragment:
     """A change, a budget or last year's figure is for the period of the figure that it follows."""
@@ -21,9 +25,12 @@ def with_its_period(said: Fragment, place: Place, neighbours: Sequence[Neighbour
     plain = [(n, n.said) for n in alike if n.said and n.said.figure.is_plain]
     if not alike or not alike[0].said:
         return said
+    periods = list(dict.fromkeys(found.period or Span() for _, found in plain))
+    if place.is_a_cell and (latest := _latest(periods, place)):
+        place.lean_on(alike[0])
+        return said.but(period=latest)
     if pair := _two_periods(plain, place):
         return said.but(period=pair[0])
-    periods = list(dict.fromkeys(found.period or Span() for _, found in plain))
     chosen = alike[0].said.period
     if len(periods) > 1 and place.is_a_cell and not _label_repeats(alike, place):
         # After "This month" and "YTD", only "Last month" and the like say which they go with.
@@ -33,6 +40,15 @@ def with_its_period(said: Fragment, place: Place, neighbours: Sequence[Neighbour
             raise Unclear("which_period", final=True)
     place.lean_on(alike[0])
     return said.but(period=chosen)
+
+
+def _latest(periods: Sequence[Span], place: Place) -> Span | None:
+    """Of a row's periods, if there are several and none overlaps another."""
+    days = {span: days_of(span, place.occasion) for span in periods}
+    known = sorted(filter(None, days.values()), key=lambda period: period.start)
+    if len(known) < max(len(periods), 2) or any(a.end > b.start for a, b in pairwise(known)):
+        return None
+    return next(span for span in periods if days[span] == known[-1])
 
 
 def _label_repeats(alike: Sequence[Neighbour], place: Place) -> bool:
@@ -108,7 +124,10 @@ def _given_before(said: Fragment, place: Place, neighbours: Sequence[Neighbour])
     for neighbour, figure in bases[:1]:
         place.lean_on(neighbour)
         return Figure(base=figure.as_base, budget=figure.budget)
-    if pair := _two_periods([each for each in fresh if each[1].figure.is_plain], place):
+    plain = [each for each in fresh if each[1].figure.is_plain]
+    if place.is_a_cell and len({found.period for _, found in plain}) > 2:
+        raise Unclear("against_what", final=True)
+    if pair := _two_periods(plain, place):
         return Figure(base=pair[1])
     for neighbour, found in alike[len(fresh) :][:1]:
         if said.figure.show != "variance" or found.figure.base == "target" or place.is_a_cell:
@@ -155,7 +174,10 @@ def in_its_unit(said: Fragment, sentence: Sentence, typed: Typed, place: Place) 
         return said.with_figure(measure=Share(ratio.left, ratio.right))
     counted = of_kind(sentence.tail[:1], "piece", "measure", "table")
     show: Show = "points" if typed.points else "percent" if typed.percent else ""
-    show = show or ("amount" if typed.currency or typed.scale or counted else "")
+    is_an_amount = (
+        typed.currency or typed.scale or counted or _PERCENT_NEXT.match(place.around.after)
+    )
+    show = show or ("amount" if is_an_amount else "")
     show = show or ("change" if figure.show == "beside" and place.wants_a_value else "")
     if figure.show in LOOSE and show:
         place.take("sentence", f"as {show}")

@@ -125,7 +125,8 @@ def _summed_up(
 ) -> Conditions:
     """The condition of a "Total" or "Other" cell: what its siblings list, or the rest."""
     is_rest = "rest" in label.cues
-    if not is_rest and ("total" not in label.cues or label.figures or label.conditions):
+    is_total = "total" in label.cues and not label.cues & {"all", "overall"}
+    if not is_rest and (not is_total or label.figures or label.conditions):
         return ()
     read = [sibling.said for sibling in siblings if sibling.said]
     listed = _listed(read)

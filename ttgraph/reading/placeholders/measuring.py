@@ -3,7 +3,7 @@
 from itertools import chain, takewhile
 
 from ttgraph.language import read_typed
-from ttgraph.plans import Aggregate, Declined, Measure
+from ttgraph.plans import Aggregate, AmongTop, Declined, Measure, Rollup
 from ttgraph.reading.building import with_budgeted
 from ttgraph.reading.fragment import Figure, Fragment, merge
 from ttgraph.reading.grammar.clauses import of_kind
@@ -51,12 +51,46 @@ def with_measure(
 
 def as_one_figure(own: Fragment, place: Place) -> Fragment:
     """Where one number is wanted, "revenue per customer" is an average, and no table."""
+    if place.wants_a_value and len(own.measures) > 1 and not own.groups:
+        raise Unclear("several_figures", final=True)
+    if place.wants_a_value and _asks_for_the_figure(own, place):
+        return _of_the_ranked(own)
     per = own.groups[0] if len(own.groups) == 1 and of_kind(own.words, "per") else None
     if not isinstance(per, Ref) or len(own.measures) != 1 or own.order or not place.wants_a_value:
         return own
     noun = next((item for item in own.words if item.ref == per), None)
     each = (noun and place.context().things(noun)) or per
     return own.with_figure(measure=average_per(place.schema, own.measures[0], each)).but(groups=())
+
+
+def _asks_for_the_figure(own: Fragment, place: Place) -> bool:
+    """ "Revenue of the top 3 stores" asks for a figure, and "top 3 stores by revenue" for names."""
+    is_ranked = own.limit and not own.offset and len(own.groups) == 1 and not own.within
+    if not is_ranked or len(own.figures) != 1 or not own.figure.is_plain or not own.measures:
+        return False
+    words = of_kind(
+        own.words, "measure", "worth", "table", "column", "grain", "max", "min", "top", "bottom"
+    )
+    figures = [i for i in words if i.kind == "worth" or i.measure == own.figure.measure]
+    if not figures or of_kind(own.words, "which", "who", "when"):
+        return False
+    if place.language == "zh":
+        return words[-1] is figures[-1] and any(i.kind in ("table", "column") for i in words)
+    before = [i for i in own.words if i.end <= figures[-1].start][-1:]
+    is_last = words[-1] is figures[-1] and of_kind(before, "poss", "table", "measure")
+    leads = words[0] is figures[0] and of_kind(own.words, "of", "prep")
+    splits = [i for i in of_kind(own.words, "by") if i.start < words[1].start]
+    return bool(is_last or (leads and not splits))
+
+
+def _of_the_ranked(own: Fragment) -> Fragment:
+    [group], [measure], way = own.groups, own.measures, own.order[0].descending
+    if own.order[0].by is not None or not isinstance(group, Ref):
+        raise Unclear("several_figures", final=True)
+    figure = own.but(groups=(), nouns=(), order=(), limit=None)
+    if own.limit == 1:
+        return figure.with_figure(measure=Rollup("max" if way else "min", measure, (group,)))
+    return figure.but(conditions=(*own.conditions, AmongTop(group, own.limit or 1, measure, way)))
 
 
 def among_the_served(said: Fragment, sentence: Sentence, place: Place) -> Fragment:
@@ -209,14 +243,29 @@ def _source(
     if measure and not place.is_a_cell and measure_in(sentence.earlier_clauses(), place):
         # A sentence that names its measure anew does not go on about the last one's rows.
         found = list(place.in_sentence().values())
+    elif said.measures and not place.is_a_cell:
+        # Nor does a placeholder that names it, unless it follows at once.
+        found = list(place.in_sentence().values()) or found[-1:]
+    if said.measures and said.figure.part and not place.in_sentence():
+        return None
     for neighbour in reversed(found):
         other = neighbour.said
+        if other is None and place.is_a_cell and _only_relates(neighbour, place):
+            continue
         if other is None and not measure:
             return neighbour
         is_single = other and (not other.groups or other.picks_one)
         if other and is_single and other.measures and measure in (None, other.measures[0]):
             return neighbour
     return None
+
+
+def _only_relates(cell: Neighbour, place: Place) -> bool:
+    """Whether a cell with no plan is a share or a change, and so brings in no measure."""
+    said = [place.read(cell.request.text), read_label(cell.around.column_label, place, None)]
+    return not any(each.measures or each.declined for each in said) and any(
+        not each.figure.is_plain for each in said
+    )
 
 
 def _measure_of(source: Neighbour | None, place: Place) -> Measure | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
+from ttgraph.language import has_chinese
 from ttgraph.plans import Binding, Condition, Group, In, Plan, Query, Span
 from ttgraph.reading.building import all_conditions
 from ttgraph.reading.conditions import Conditions, not_on, same_thing, subject, values_of
@@ -80,6 +81,10 @@ def narrowed(
             Fragment(conditions=(chosen,)),
         ]
     whole = reduce(merge, [*layers, labels, said])
+    anchor = layers[-1].period if not winner else None
+    if said.period and said.period.phrase in TO_DATE and anchor and _is_a_month_or_so(anchor):
+        # "In May it was {{ revenue year to date }}" runs to the end of May.
+        whole = whole.with_figure(period=said.period).but(period=anchor)
     return whole.but(period=None) if whole.period == Span() and place.occasion.period else whole
 
 
@@ -227,9 +232,9 @@ def _is_meant(neighbour: Neighbour, pointer: Pointer) -> bool:
     if not named or not noun:
         return bool(named)
     # After "top equipment type", "that type" is the same thing, whatever else has a type.
-    echoes = (
-        not noun.grain
-        and pointer.said.lower().split()[-1] in neighbour.request.text.lower().split()[:3]
+    said, text = pointer.said.lower(), neighbour.request.text.lower()
+    echoes = not noun.grain and (
+        text.endswith(said[1:]) if has_chinese(said) else said.split()[-1] in text.split()[:3]
     )
     return echoes or (same_thing(named, noun) and named.grain == noun.grain)
 
