@@ -190,7 +190,7 @@ def test_a_cell_is_read_with_its_row_and_column(gives, text, expected):
     [
         ("We took {{ revenue }}. Returns were {{ value }}.", "names no measure"),
         (table("Market | Revenue", "Company shop"), "Company shop"),
-        ("Revenue was {{ revenue }} against a budget of {{ value }}.", "no one target"),
+        ("We sold {{ units }} against a budget of {{ value }}.", "no one target"),
         ("Revenue was {{ revenue }}, or {{ average }} each.", "average"),
         ("## Cancelled orders\n\nThere were {{ number of orders }}.", "Cancelled"),
         (WINNER + ", and the rest took {{ revenue }}.", "the rest"),
@@ -206,7 +206,7 @@ def test_a_cell_is_read_with_its_row_and_column(gives, text, expected):
         ("{{ revenue }} and {{ loyalty points }}, against {{ previous month }}.", "loyalty points"),
         (table("Market | Revenue", "Atlantis"), "Atlantis"),
         (table("Market | Revenue", "Atlantis").replace("value", "revenue"), "Atlantis"),
-        (table("KPI | Target", "Revenue"), "no one target"),
+        (table("KPI | Target", "Units"), "no one target"),
         ("## Japan\n\n{{ revenue from loyal customers }}", "loyal"),
     ],
 )

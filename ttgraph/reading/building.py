@@ -94,7 +94,7 @@ class _Builder:
             said, keep = said.but(groups=(), order=()), []
         order = tuple(Order(self.operand(sort.by), sort.descending) for sort in said.order)
         groups, limit = said.groups, said.limit
-        if order and measures and not groups:
+        if order and measures and not groups and not said.figure.show:
             raise Unclear("nothing_to_rank")
         if said.within and limit:
             place = Window("row_number", within=said.within, order=order)
@@ -109,7 +109,7 @@ class _Builder:
             period=said.period,
             time=said.time,
             keep=(*said.keep, *keep),
-            order=order,
+            order=order if groups else (),
             limit=limit,
             offset=said.offset if limit else 0,
             distinct=said.distinct and not measures,

@@ -119,7 +119,8 @@ request:
     make, made, earn, earned, take in, took in, bring in, brought in, sell, sold, come in,
     came in, pay us, paid us, grossed, pull in, pulled in
   spend: amount spent, spend, spent, spending
-  worth: worth, size, total amount, amount, value, charge, cost, fee, figure
+  worth: worth, size, total amount, amount, value, figure
+  worth:price: charge, cost, fee
   boss: >-
     report to, reporting to, report directly to, direct report of, managed by, supervised by
   beyond: >-

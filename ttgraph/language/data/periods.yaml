@@ -64,7 +64,7 @@ en:
     - '{the}(?P<day>{ordinal}) of (?P<month>{month}){of_year}?'
     - '(?P<month>{month})\.? {the}(?P<day>{day})(?:{to}(?P<day2>{day})(?! {month}))?{of_year}?'
     - 'q(?P<quarter>[1-4]){of_year}?'
-    - 'h(?P<half>[12]){of_year}?'
+    - '(?:(?P<fiscal_part>{fiscal}) )?h(?P<half>[12]){of_year}?'
     - '(?P<quarter>[1-4])q\s?(?:(?P<fiscal>fy)|'')?(?P<year>{year}|\d\d)'
     - '(?P<half>[12])h\s?(?:(?P<fiscal>fy)|'')?(?P<year>{year}|\d\d)'
     - '(?:(?P<fiscal_part>{fiscal}) )?(?:quarter |q)(?P<quarter>[1-4]){of_year}?'

@@ -68,6 +68,8 @@ class _Message:
             return self.if_in_doubt(topic, *alone, drift)
         ranks = said.order or said.tests
         asks = of_kind(said.words, *_ASKING) and (said.measures or (said.nouns and not ranks))
+        # "Who" and "when" ask for names and dates, which no narrowing of a figure gives.
+        asks = asks or (of_kind(said.words[:1], "who", "when") and not ranks)
         if said.declined or asks or (said.measures and said.groups and not alone):
             return None
         edited = self.edit(topic, self.text)

@@ -190,6 +190,8 @@ class _Segment:
     def _is_against(self, period: Item) -> bool:
         before = self.items[: self.items.index(period)][-2:]
         linked = self.find("change") and any(item.text.lower() in _AGAINST for item in before[-1:])
+        if any(map(self.context.is_target, before[-1:])):
+            return False
         return bool(of_kind(before, "versus", "cmp") or linked)
 
     def _is_a_base(self, step: Item) -> bool:

@@ -207,6 +207,10 @@ def _worth(context: Context, m: Match) -> list[Item] | None:
     thing = m["thing"]
     if things := counted_by(context.schema, thing.measure):
         return [context.as_noun(thing, things), m.items[-1]] if m.items[0] is thing else None
+    is_a_price = any(item.kind == "worth" and item.arg() for item in m.items)
+    names = set(context.schema.split(thing.text))
+    if is_a_price and names <= word_class("amount") | word_class("takings"):
+        return None  # The total cost is not the total, and the sales fee is not the sales.
     return [thing] if thing.measure or context.schema.in_class(thing.ref, "money") else None
 
 

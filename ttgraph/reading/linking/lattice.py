@@ -59,6 +59,7 @@ _LOOSE = {
 _QUOTED = re.compile(r"\"([^\"]+)\"|(?<![a-z0-9])'([^']+)'(?![a-z0-9])")
 _PARAMETER = re.compile(r"\{([^{}]+)\}")
 _RANGE = re.compile(r" to | and |到|至")
+_OF_A_YEAR = re.compile(r"(this |last )?([QH]\d|(?:year|quarter)(?: to date)?)")
 _LONGEST_SEARCHED = 5
 _RANKING_OR_GROUPING = ("max", "min", "top", "bottom", "sort", "by", "each", "per")
 _SMALL = ("filler", "its", "prep", "is", "or", "and", "no", "soft")
@@ -281,7 +282,7 @@ class Lattice:
             if re.fullmatch(r"(19|20)\d\d", self._text[number.start : number.end]):
                 years = tuple(map(_span, self._periods(f"in {number.value}")))
                 self._between(number.start, number.end, Item("period", spans=years, cost=0.1))
-        mentions = self._periods(self._text)
+        mentions = [self._in_the_reports_calendar(each) for each in self._periods(self._text)]
         fixed = next((mention for mention in mentions if not mention.phrase), None)
         for mention in mentions:
             if mention.yearless and mention.phrase and fixed:
@@ -315,6 +316,13 @@ class Lattice:
             self._between(mention.start, mention.end, item)
             if mention.phrase and written.lower().startswith("the "):
                 self._between(mention.start + len("the "), mention.end, item)
+
+    def _in_the_reports_calendar(self, mention: PeriodMention) -> PeriodMention:
+        """In a report on a fiscal period, "Q1" and "last year" are fiscal too."""
+        report, found = self._occasion.period, _OF_A_YEAR.fullmatch(mention.phrase)
+        if not found or report is None or report.fiscal_year_start == 1:
+            return mention
+        return replace(mention, phrase=f"{found[1] or ''}fiscal {found[2]}")
 
     def _periods(self, text: str) -> list[PeriodMention]:
         occasion = self._occasion

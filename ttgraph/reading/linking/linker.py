@@ -71,6 +71,10 @@ class Linker:
         unmatched = [i for i in found[0].unmatched if said.voice != "prose" or not i.text.islower()]
         if unmatched and self.values.partial and lattice.search(unmatched):
             found = self._best(lattice, said.near)
+        if said.voice == "prose":
+            # No grammar will choose here, and a name must not be lost for the join that it needs.
+            named = _named(min(found, key=lambda linking: linking.cost))
+            found = sorted(found, key=lambda linking: not named <= _named(linking))
         return found
 
     def _apart(self, table: str, tables: tuple[str, ...]) -> float:
@@ -167,6 +171,10 @@ class Linker:
                         Linking((*so_far.items, item), cost, spread, so_far.tables + new)
                     )
         return _narrowed(beams[-1])
+
+
+def _named(linking: Linking) -> set[tuple[int, int]]:
+    return {(item.start, item.end) for item in linking.items if item.tables}
 
 
 def _narrowed(beam: list[Linking]) -> list[Linking]:

@@ -315,7 +315,7 @@ def of_headings(place: Place, near: Fragment) -> Subject:
             named = conditions_in(of_kind(items, "param"), place, near)
         when = (
             None
-            if len(of_kind(items, "period")) > 1
+            if _compares(heading, items)
             else time_in([i.but(flags=i.flags - {"bare"}) for i in items], place)
         )
         so_far = when and when.period and when.period.phrase in TO_DATE
@@ -330,6 +330,22 @@ def of_headings(place: Place, near: Fragment) -> Subject:
             )
         found.said = merge(merge(found.said, Fragment(conditions=named)), when or Fragment())
     return found
+
+
+def _compares(heading: str, items: Items) -> bool:
+    """Whether its periods are bases, or belong to its own figures, and not to those under it."""
+    periods = of_kind(items, "period")
+    since = any(
+        item.spans[0].bound == "since" and item.spans[0].phrase.startswith("last")
+        for item in periods
+    )
+    moves = of_kind(items, "change", "cmp") and not any(
+        i.spans[0].phrase in TO_DATE for i in periods
+    )
+    is_a_sentence = PLACEHOLDER in heading and of_kind(items, "measure")
+    return bool(
+        len(periods) > 1 or since or (moves and not of_kind(items[:1], "period")) or is_a_sentence
+    )
 
 
 def _is_bound(condition: Condition) -> bool:
