@@ -238,8 +238,8 @@ def apply_having(draft: Draft) -> None:
             continue
         measure = test.figure.measure
         if subject is None or test.figure.show or measure is None:
-            is_a_question = test.figure.show or draft.wanted == "value" or draft.find("is")
-            is_a_question = is_a_question and set(draft.measures) <= {measure}
+            asks = draft.wanted == "value" or draft.find("is")
+            is_a_question = asks and set(draft.measures) <= {measure}
             if not (subject or is_a_question or test.figure.show or draft.context.partial):
                 raise Refusal(f'It does not say what "{item.text}" is about.')
             if subject and subject not in (*draft.listed, *draft.groups):

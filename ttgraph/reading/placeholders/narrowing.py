@@ -5,7 +5,7 @@ from functools import reduce
 
 from ttgraph.language import has_chinese
 from ttgraph.plans import Binding, Condition, Group, In, Plan, Query, Span
-from ttgraph.reading.building import all_conditions
+from ttgraph.reading.building import TO_DATE, all_conditions, days_of
 from ttgraph.reading.conditions import Conditions, not_on, same_thing, subject, values_of
 from ttgraph.reading.fragment import Fragment, Pointer, merge
 from ttgraph.reading.grammar.clauses import of_kind
@@ -81,10 +81,7 @@ def narrowed(
             Fragment(conditions=(chosen,)),
         ]
     whole = reduce(merge, [*layers, labels, said])
-    anchor = layers[-1].period if not winner else None
-    if said.period and said.period.phrase in TO_DATE and anchor and _is_a_month_or_so(anchor):
-        # "In May it was {{ revenue year to date }}" runs to the end of May.
-        whole = whole.with_figure(period=said.period).but(period=anchor)
+    _check_so_far(said, near.said.period, place)
     return whole.but(period=None) if whole.period == Span() and place.occasion.period else whole
 
 
@@ -108,6 +105,13 @@ def _beside_the_rows(headings: Fragment, held: Sequence[Condition]) -> Fragment:
     return headings.but(
         conditions=conditions, nearest=tuple(c for c in headings.nearest if c in conditions)
     )
+
+
+def _check_so_far(said: Fragment, in_the_sentence: Span | None, place: Place) -> None:
+    """ "In May it was {{ revenue year to date }}" may run to the end of May, or of the report."""
+    own, theirs = (days_of(span, place.occasion) for span in (said.period, in_the_sentence))
+    if said.period and said.period.phrase in TO_DATE and own and theirs and own.end != theirs.end:
+        raise Unclear("several_periods", final=True)
 
 
 def _unbound(conditions: Iterable[Condition]) -> Conditions:
