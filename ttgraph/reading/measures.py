@@ -1,7 +1,7 @@
 """What a measure counts, what limits it, and which metric is its target."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ttgraph.plans import (
     Aggregate,
@@ -27,6 +27,14 @@ _DENIAL = re.compile(r"<>|!=|\bNOT\b(?! NULL)", re.IGNORECASE)
 def count_of(thing: Ref) -> Aggregate:
     """The number of a table's rows, or of a column's different values."""
     return Aggregate("count" if thing.table and not thing.column else "distinct", thing)
+
+
+def rows_counted(schema: Schema, table: str) -> Aggregate:
+    """The number of orders, though a sheet of that name may have a row for each line."""
+    own = (*schema.words(table), "id")
+    keys = [c.name for c in schema.table(table).columns if schema.words(table, c.name) == own]
+    repeats = keys and schema.times.is_event(table) and not schema.is_unique(table, keys[0])
+    return count_of(Ref(table=table, column=keys[0] if repeats else ""))
 
 
 def limited(measure: Measure, conditions: Iterable[Condition]) -> Measure:
@@ -65,7 +73,8 @@ def counted_by(schema: Schema, measure: Measure | None) -> Ref | None:
     if not metric or not found or len(metric.columns) != 1:
         return None
     [(table, column)] = metric.columns
-    if edge := schema.joins.key(table, column):
+    edge = schema.joins.key(table, column)
+    if edge and rows_counted(schema, table).of.column != column:
         return Ref(table=edge.parent if found[1] else table)
     whole_rows = not found[1] or schema.key(table) == (column,)
     return Ref(table=table, column="" if whole_rows else column)
@@ -137,6 +146,15 @@ def are_events(schema: Schema, things: Ref) -> bool:
     if not things.column:
         return schema.times.is_event(things.table)
     return not word_class("events").isdisjoint(schema.words(things.table, things.column))
+
+
+def definitions_of(schema: Schema, measure: Measure) -> Iterator[str]:
+    """The SQL of each metric in a measure, and of the metrics that those are made of."""
+    for name in (part.name for part in walk(measure) if isinstance(part, Metric)):
+        metric = schema.definitions.metrics[name]
+        yield from (metric.sql, metric.formula, metric.where.sql if metric.where else "")
+        for part in metric.parts:
+            yield from definitions_of(schema, Metric(part))
 
 
 def left_out(schema: Schema, measure: Measure, conditions: Iterable[Condition]) -> str:

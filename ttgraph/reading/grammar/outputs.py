@@ -6,7 +6,6 @@ from typing import Any
 
 from ttgraph.plans import (
     Aggregate,
-    Condition,
     Group,
     Measure,
     Metric,
@@ -21,7 +20,14 @@ from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.grammar.context import Context
 from ttgraph.reading.grammar.draft import OPENERS, Draft
 from ttgraph.reading.linking.items import Item
-from ttgraph.reading.measures import aggregate_in, count_of, counted_by, is_a, left_out
+from ttgraph.reading.measures import (
+    aggregate_in,
+    count_of,
+    counted_by,
+    is_a,
+    left_out,
+    rows_counted,
+)
 from ttgraph.semantics import Ambiguity, Ref, Refusal, word_class
 
 
@@ -357,22 +363,15 @@ def in_unit(draft: Draft, groups: list[Group]) -> list[Group]:
 
 
 def count_as_defined(draft: Draft, linked: Sequence[Item]) -> None:
-    """Orders are counted as the metric of that name has it, or else by their number.
-
-    A sheet named Orders may have a row for each line.
-    """
+    """Orders are counted as the metric of that name has it, if there is one."""
     schema, counts = draft.schema, dict[object, Measure]()
     for item in of_kind(linked, "table"):
-        table = item.ref.table
-        own = (*schema.words(table), "id")
-        keys = [c.name for c in schema.table(table).columns if schema.words(table, c.name) == own]
-        if item.namesake and counted_by(schema, item.namesake):
-            if not left_out(schema, item.namesake, [*draft.filters, *_parts(draft)]):
-                counts[Aggregate("count", item.ref)] = item.namesake
-        elif lasting := _those_active(draft, item.ref):
-            counts[Aggregate("count", item.ref)] = lasting
-        elif keys and schema.times.is_event(table) and not schema.is_unique(table, keys[0]):
-            counts[Aggregate("count", item.ref)] = count_of(item.ref.but(column=keys[0]))
+        rows, metric = Aggregate("count", item.ref), item.namesake
+        tests = [*draft.filters, *(test for figure in draft.figures for test in figure.part)]
+        if metric and counted_by(schema, metric) and not left_out(schema, metric, tests):
+            counts[rows] = metric
+        else:
+            counts[rows] = _those_active(draft, item.ref) or rows_counted(schema, item.ref.table)
     if counts:
         draft.swap(partial(rewrite, change=lambda part: counts.get(part, part)))
 
@@ -389,7 +388,3 @@ def _those_active(draft: Draft, things: Ref) -> Measure | None:
     return (
         found[0] if len(found) == 1 and not (dated or schema.times.is_event(things.table)) else None
     )
-
-
-def _parts(draft: Draft) -> list[Condition]:
-    return [test for figure in draft.figures for test in figure.part]

@@ -2,7 +2,17 @@
 
 from typing import Any
 
-from ttgraph.plans import Aggregate, Arithmetic, Measure, Metric, Number, Share, home_of, unit_of
+from ttgraph.plans import (
+    Aggregate,
+    Arithmetic,
+    Exists,
+    Measure,
+    Metric,
+    Number,
+    Share,
+    home_of,
+    unit_of,
+)
 from ttgraph.reading.grammar.context import Context
 from ttgraph.reading.grammar.rules_measures import filters_of, measured
 from ttgraph.reading.grammar.rules_words import is_a_noun
@@ -16,6 +26,7 @@ from ttgraph.reading.measures import (
     is_money,
     limited,
     limits_of,
+    rows_counted,
     unlimited,
 )
 from ttgraph.semantics import Ambiguity, Ref, Refusal, word_class
@@ -88,6 +99,21 @@ def _ratio(context: Context, m: Match) -> list[Item] | None:
     top = _as_measure(context, m["top"], m.all("a"))
     bottom = _as_measure(context, m["bottom"], m.all("b"))
     return [measured(m, Arithmetic(top, "/", bottom), m["top"], "said")]
+
+
+@rule(RULES, "marks=table word=rate")
+def _rate_of_marked(context: Context, m: Match) -> list[Item] | None:
+    """The return rate, where a list with no dates or amounts marks the orders that came back."""
+    schema, marks = context.schema, m["marks"].ref.table
+    events = [
+        step.target for step in schema.joins.steps(marks) if schema.times.is_event(step.target)
+    ]
+    columns = (Ref(table=marks, column=column.name) for column in schema.table(marks).columns)
+    if len(events) != 1 or schema.times.dates(marks) or any(map(schema.is_quantity, columns)):
+        return None
+    every = rows_counted(schema, events[0])
+    share = Share(limited(every, (Exists(marks),)), every)
+    return [m.made("measure", measure=share, tables=(events[0],)).flagged("said")]
 
 
 @rule(RULES, "top=measure per unit=unit")

@@ -333,7 +333,7 @@ class Lattice:
     def _asides(self) -> None:
         tags = {item.kind for arcs in self.arcs for _, item in arcs}
         for name in load("planner_asides"):
-            if name == "figures" and tags.isdisjoint(_RANKING_OR_GROUPING):
+            if name == "figures" and ("totals" in tags or tags.isdisjoint(_RANKING_OR_GROUPING)):
                 continue
             for found in expression(name, "planner_asides").finditer(plain(self._text)):
                 start = found.end() - len(found[0].lstrip())

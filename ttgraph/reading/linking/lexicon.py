@@ -9,6 +9,7 @@ from ttgraph.language import has_chinese, load, stem
 from ttgraph.plans import Metric, Named, home_of, unit_of, unit_size
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.linking.tokens import Phrases, Token, key_of
+from ttgraph.reading.measures import rows_counted
 from ttgraph.semantics import (
     Entry,
     Ref,
@@ -90,6 +91,11 @@ class Lexicon:
         schema = self._schema
         own, dates = schema.words(table), schema.times.dates(table)
         rows = Item("table", ref=Ref(table=table), tables=(table,))
+        if (counted := rows_counted(schema, table).of).column:
+            # Where an order has several rows, "orders" are their numbers, and not the rows.
+            things = Item("column", ref=counted, tables=(table,)).flagged("things")
+            self._add(things, schema.table(table).bare_name, own)
+            rows = rows.but(cost=0.3)
         self._add(rows, schema.table(table).bare_name, own)
         for column in schema.table(table).columns:
             ref, words = Ref(table=table, column=column.name), schema.words(table, column.name)

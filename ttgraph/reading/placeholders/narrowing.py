@@ -9,6 +9,7 @@ from ttgraph.reading.building import TO_DATE, all_conditions, days_of
 from ttgraph.reading.conditions import Conditions, not_on, same_thing, subject, values_of
 from ttgraph.reading.fragment import Fragment, Pointer, merge
 from ttgraph.reading.grammar.clauses import of_kind
+from ttgraph.reading.measures import definitions_of, is_rate
 from ttgraph.reading.placeholders.clauses import NAMES
 from ttgraph.reading.placeholders.place import Neighbour, Place
 from ttgraph.reading.placeholders.sentence import Sentence, Subject, heading_items, of_headings
@@ -40,6 +41,7 @@ def narrowed(
         *(said.dropped.groups if said.dropped else ()),
     ]
     layers = [_less(each.said, lifted, said) for each in (wide, near)]
+    layers = [_beside_the_metric(layer, said, place) for layer in layers]
     for name, layer in zip(("heading", "sentence"), layers, strict=True):
         own = layer.period if layer.period != Span() and not said.period else None
         place.take(
@@ -134,6 +136,14 @@ def _less(layer: Fragment, things: Sequence[Group], said: Fragment) -> Fragment:
     return Fragment(
         figures, conditions=conditions, nearest=not_on(layer.nearest, things), period=layer.period
     )
+
+
+def _beside_the_metric(layer: Fragment, said: Fragment, place: Place) -> Fragment:
+    """Under "Cancelled orders", a cancellation rate is still a share of all orders."""
+    rates = [measure for measure in said.measures if is_rate(place.schema, measure)]
+    written = " ".join(sql for rate in rates for sql in definitions_of(place.schema, rate))
+    own = [c for c in layer.conditions if any(f"'{value}'" in written for value in values_of(c))]
+    return layer.but(conditions=tuple(c for c in layer.conditions if c not in own))
 
 
 def _unknown_heading(place: Place) -> str:

@@ -20,7 +20,7 @@ from ttgraph.reading.placeholders.clauses import (
     time_in,
     trailing,
 )
-from ttgraph.reading.placeholders.place import PLACEHOLDER, Neighbour, Place
+from ttgraph.reading.placeholders.place import PLACEHOLDER, Neighbour, Place, described
 from ttgraph.reading.reasons import Unclear
 
 _NUMBERING = re.compile(r"^[(（]?(?:\d{1,2}(?:\.\d+)*|[一二三四五六七八九十]+)[.、)）\s]")
@@ -152,6 +152,8 @@ class _Walk:
         """Set for the whole sentence: "In Germany, …"."""
         self.topic: Conditions = ()
         """What the last figure was about, which the next may not be."""
+        self.trailed: Conditions = ()
+        """Those of them that stood after it."""
         self.named: list[Condition] = []
         self.when: Fragment | None = None
         self.own_time: Fragment | None = None
@@ -160,8 +162,11 @@ class _Walk:
         if neighbour and neighbour.names:
             self.found.winner, self.found.unknown = neighbour, ""
             self.topic = not_on(self.topic, [neighbour.names])
-        self.topic = overlaid(self.topic, conditions_in(trail, self.place, self.near))
-        self.named += self.topic
+        # In "{{ }} orders were cancelled", the word says nothing about the next figure.
+        about = list(takewhile(lambda item: item.kind != "is", trail))
+        self.trailed = conditions_in(about, self.place, self.near)
+        self.topic = overlaid(self.topic, self.trailed)
+        self.named += overlaid(self.topic, conditions_in(trail, self.place, self.near))
         # A figure's own period reaches another measure in its clause, and no further.
         other = (
             neighbour
@@ -192,6 +197,8 @@ class _Walk:
             named = self._the_rest(of_kind(clause, "rest", "others")[0])
         if found.winner and leads and _has_its_own_subject(clause):
             raise Unclear("whose_figure", found.winner.request.text, final=True)
+        if set(self.trailed) & set(self.topic) and leads and _has_its_own_subject(clause):
+            raise Unclear("whose_figure", described(self.trailed[0]), final=True)
         self._about(named, clause, leads=leads)
         found.unknown = unknown_name(clause, place) or ("" if named else found.unknown)
         if when := time_in(clause, place, leads=leads):
