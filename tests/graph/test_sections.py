@@ -116,7 +116,22 @@ def test_the_queries_do_not_grow_with_the_rows(example, monkeypatch):
             ["Zeferino 600", "Anke 160", "Anke 140"],
         ),
         ("revenue by country", "{{ number of orders }}", ["3", "4", "1"]),
-        ("top 2 countries by revenue", "{{ products }}.", ["Tea and Mate.", "Tea, Mate and Cocoa."]),
+        (
+            "top 2 countries by revenue",
+            "{{ products }}.",
+            ["Tea and Mate.", "Tea, Mate and Cocoa."],
+        ),
+        ("revenue by month", "{{ year to date revenue }}", ["550", "810", "1,000"]),
+        (
+            "top 2 countries by revenue",
+            "{{ revenue }} out of a total of {{ revenue }}",
+            ["600 out of a total of 1,000", "300 out of a total of 1,000"],
+        ),
+        (
+            "top 2 countries by revenue",
+            "Overall, it sold {{ revenue }}",
+            ["Overall, it sold 600", "Overall, it sold 300"],
+        ),
         ("top 2 countries by revenue", "{{ country }}", ["Brazil", "Germany"]),
         ("top 2 countries by revenue", "{{ revenue | company-wide }}", ["1,000", "1,000"]),
         ("top 2 countries by revenue", "{{ revenue in 2024 }}", ["7", "No data"]),

@@ -73,10 +73,34 @@ def test_a_run_stops_before_chart_shows_its_prompt_and_resumes(studio):
 
 def test_the_input_form_can_be_filled_in(studio):
     [assistant] = studio.assistants.search()
-    schema = studio.assistants.get_schemas(assistant["assistant_id"])["input_schema"]
+    schemas = studio.assistants.get_schemas(assistant["assistant_id"])
+    schema = schemas["input_schema"]
+    assert {"user_id", "as_of", "within"} <= set(schemas["context_schema"]["properties"])
+    assert {"Run", "Occasion", "Item"} <= set(schemas["state_schema"]["$defs"])
     assert set(schema["properties"]) == {"messages", "report"}
     assert {"template", "out", "period"} <= set(schema["$defs"]["ReportInput"]["properties"])
 
     report = {"template": "monthly.md", "out": "june.md", "period": "2025-06", "locked": True}
     ended = studio.runs.wait(None, "ttgraph", input={"report": report})
     assert ended["messages"][-1]["content"].startswith("Wrote june.md")
+
+
+def test_a_run_stops_inside_a_section_takes_its_state_back_and_ends(studio, tmp_path):
+    template, out = tmp_path / "nested.md", tmp_path / "out.md"
+    template.write_text("{{ each: top 2 channels by revenue }}\n- {{ units }}\n{{ end }}\n")
+    report = {"template": str(template), "out": str(out), "period": "2025-06"}
+    thread = studio.threads.create()["thread_id"]
+    options = {"interrupt_before": ["sql"], "context": {"within": {"country": "Japan"}}}
+    studio.runs.wait(thread, "ttgraph", input={"report": report}, **options)
+
+    values = studio.threads.get_state(thread)["values"]
+    edited = {key: values[key] for key in ("run", "job", "placeholders")}
+    studio.threads.update_state(thread, edited, as_node="dispatch")
+    studio.runs.wait(thread, "ttgraph", input=None, **options)
+
+    [task] = studio.threads.get_state(thread, subgraphs=True)["tasks"]
+    inside = task["state"]
+    assert (task["name"], inside["next"], inside["values"]["depth"]) == ("each", ["sql"], 3)
+    ended = studio.runs.wait(thread, "ttgraph", input=None, **options)
+    assert "2 of 2" in ended["messages"][-1]["content"]
+    assert out.read_text().split() == ["-", "16", "-", "8"]

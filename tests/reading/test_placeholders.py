@@ -116,6 +116,8 @@ def test_a_winner_carries_over_only_where_the_text_goes_on_about_it(gives, text,
     [
         ("## Tents\n\n{{ revenue }}", ["category = 'Tents'"]),
         ("## Tents\n\n### Japan\n\n{{ revenue }}", ["category = 'Tents'", "country = 'Japan'"]),
+        ("## Tents\n\nWe sold {{ revenue }} out of a total of {{ revenue }}.", []),
+        ("## Tents\n\n{{ revenue in Japan }} out of {{ revenue }}.", ["category = 'Tents'"]),
         ("## Tents\n\n## Outlook\n\n{{ revenue }}", []),
         ("## Japan\n\n{{ revenue in France }}", ["country = 'France'"]),
         ("## Japan\n\nAcross all markets we took {{ revenue }}.", []),

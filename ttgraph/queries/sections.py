@@ -12,7 +12,7 @@ from ttgraph.language import Period, language_of, say
 from ttgraph.plans import Binding, Declined, Group, Occasion, Plan, Query, Span, rewrite, walk
 from ttgraph.queries.row_plans import Freed, OnlyRowByRow, Ties, for_all_rows, freed
 from ttgraph.queries.scoping import restricted
-from ttgraph.reading import Request
+from ttgraph.reading import TO_DATE, Request
 from ttgraph.semantics import Ref, Refusal, Schema
 
 if TYPE_CHECKING:
@@ -176,17 +176,18 @@ class Sections:
         if (timed := self._timed()) is None:
             return plan
         own = plan.period or Span()
-        if own.but(shift="") != Span() or any(isinstance(p, a.During) for p in walk(plan)):
+        since = TO_DATE.get(own.phrase)
+        is_the_rows = own.but(shift="", phrase="" if since else own.phrase) == Span()
+        can_move = own == Span() or (plan.measures and not (plan.keep or plan.headings))
+        if not (is_the_rows and can_move) or any(isinstance(p, a.During) for p in walk(plan)):
             raise OnlyRowByRow(say(self.language, "row_is_a_period"))
-        if shift := own.shift:
-            moved = {measure: a.Shift(measure, shift) for measure in plan.measures}
-            if not moved or plan.keep or plan.headings:
-                raise OnlyRowByRow(say(self.language, "row_is_a_period"))
-            order = (
-                each.but(by=a.Shift(each.by, shift)) if isinstance(each.by, a.Measure) else each
-                for each in plan.order
-            )
-            plan = plan.but(measures=tuple(moved.values()), order=tuple(order))
+
+        def moved(measure: a.Measure) -> a.Measure:
+            measure = a.ToDate(measure, since) if since else measure
+            return a.Shift(measure, own.shift) if own.shift else measure
+
+        order = (o.but(by=moved(o.by)) if isinstance(o.by, a.Measure) else o for o in plan.order)
+        plan = plan.but(measures=tuple(map(moved, plan.measures)), order=tuple(order))
         return plan.but(period=timed.plan.period, first_days=timed.plan.first_days)
 
 

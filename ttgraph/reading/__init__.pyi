@@ -1,3 +1,4 @@
+from .building import TO_DATE as TO_DATE
 from .causes import presumed_in as presumed_in
 from .causes import why_in_context as why_in_context
 from .followups import Drift as Drift

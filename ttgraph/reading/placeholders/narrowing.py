@@ -1,6 +1,7 @@
 """Which rows a placeholder is about: conditions and a period from all that stands around it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import reduce
 
 from ttgraph.language import has_chinese
@@ -27,6 +28,10 @@ def narrowed(
     if everything:
         near = Subject(near.said.but(conditions=(), nearest=()), lifted=True)
         labels = labels.but(conditions=_unbound(labels.conditions))
+    rows = [] if everything else _rows(place)
+    repeats = _repeats_a_figure(said, [*rows, wide.said], place)
+    if near.is_a_whole and repeats:
+        near = replace(near, lifted=True)
     if near.lifted or "overall" in labels.cues:
         # Only the option takes a figure out of the rows that the whole report is about.
         kept = [
@@ -55,7 +60,10 @@ def narrowed(
     ):
         place.take("sentence", unknown)
         raise Unclear("unknown_name", unknown, final=True)
-    rows = [] if everything else _rows(place)
+    if rows and near.lifted and repeats:
+        # "It sold …, against … overall" sets the row against the one around it.
+        wider = tuple(c for c in rows[-1].conditions if c not in rows[-1].nearest)
+        rows[-1] = rows[-1].but(conditions=wider, nearest=())
     held = [c for row in rows for c in row.conditions]
     layers[0] = _beside_the_rows(layers[0], held)
     if source and source.said and not near.lifted:
@@ -99,6 +107,18 @@ def _rows(place: Place) -> list[Fragment]:
         )
         for row in map(Plan.from_json, place.request.rows)
     ]
+
+
+def _repeats_a_figure(said: Fragment, around: Sequence[Fragment], place: Place) -> bool:
+    """Whether its sentence has given the same measure already, narrowed only by those `around`."""
+    given = [c for layer in around for c in layer.conditions]
+    earlier = filter(None, (neighbour.said for neighbour in place.in_sentence().values()))
+    return any(
+        other.figures == said.figures
+        and not other.groups
+        and all(c in given for c in all_conditions(other))
+        for other in earlier
+    )
 
 
 def _beside_the_rows(headings: Fragment, held: Sequence[Condition]) -> Fragment:

@@ -60,6 +60,8 @@ class Subject:
     """The placeholder whose answer the sentence goes on about."""
     lifted: bool = False
     """Whether it speaks of everything, so that no heading narrows it."""
+    is_a_whole: bool = False
+    """Whether it stands after "out of"."""
     unknown: str = ""
     """A name that it is about, and that the data do not have."""
 
@@ -179,9 +181,9 @@ class _Walk:
     def through(self, clause: Items, *, leads: bool, first: bool) -> None:
         place, found = self.place, self.found
         named = conditions_in(clause, place, self.near, leads=leads)
-        if of_kind(clause, "turn") or (
-            of_kind(clause, "out_of") and not self.near.figure.share and not first
-        ):
+        out_of = bool(of_kind(clause, "out_of")) and not self.near.figure.share and not first
+        if of_kind(clause, "turn") or out_of:
+            found.is_a_whole = out_of
             self.topic, found.winner, found.unknown = (), None, ""
             self.scene = (
                 () if of_kind(clause, "out_of") or named or _starts_anew(clause) else self.scene
