@@ -1,3 +1,9 @@
+from .finished.examining import Edition as Edition
+from .finished.examining import Steps as Steps
+from .finished.findings import Finding as Finding
+from .finished.learning import Examination as Examination
+from .finished.summaries import summary_of_check as summary_of_check
+from .finished.summaries import summary_of_learning as summary_of_learning
 from .why.asking import Asker as Asker
 from .why.asking import key_of as key_of
 from .why.explaining import explain_change as explain_change

@@ -59,7 +59,7 @@ def prepare(agent: Agent, order: Order) -> tuple[list[Job], list[PlaceholderResu
     """The jobs, and the placeholders as planning filled them. Nothing but the lock is written."""
     template = load_template(order.template, agent.settings.documents)
     user = order.user or DEFAULT_USER
-    ladder = agent.parts.ladder(order.source, user)
+    ladder = agent.parts.ladder(order.source, user, template.path)
     occasion = agent.parts.occasion(read_date(order.as_of) or date.today(), user)
     subjects, each = _subjects(order, template, ladder, occasion, agent)
     jobs, shown = [], []

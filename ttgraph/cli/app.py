@@ -11,6 +11,7 @@ from ttgraph.cli import (
     detect,
     doctor,
     init,
+    learn,
     log,
     mcp,
     memory,
@@ -48,7 +49,9 @@ def _ttgraph(
 
 
 app.command()(init.init)
+app.command()(learn.learn)
 app.command()(report.report)
+app.command()(learn.check)
 app.command()(review.review)
 app.command()(ask.ask)
 app.command()(chat.chat)

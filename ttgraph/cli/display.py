@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ttgraph.graph import Agent, Answer, Progress, Report
+    from ttgraph.graph import Agent, Answer, Checked, Learned, Progress, Report
 
 # A value from the data must not move the cursor or change the terminal's title.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -42,7 +42,7 @@ def say_which_model(agent: "Agent") -> None:
             note("Model: none, as no local Ollama has one.")
 
 
-def as_json(result: "Answer | Report") -> str:
+def as_json(result: "Answer | Report | Learned | Checked") -> str:
     from ttgraph.graph import public_data
 
     return json.dumps(public_data(result), ensure_ascii=False, indent=2)

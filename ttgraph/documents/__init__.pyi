@@ -10,6 +10,7 @@ from .editing import append as append
 from .editing import reword as reword
 from .file_names import OFFERED_SUFFIXES as OFFERED_SUFFIXES
 from .file_names import default_name as default_name
+from .file_names import definitions_beside as definitions_beside
 from .file_names import templates_in as templates_in
 from .fill import CHAT_ROWS as CHAT_ROWS
 from .fill import check_outputs as check_outputs

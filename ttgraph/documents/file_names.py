@@ -31,3 +31,8 @@ def default_name(template: Path, *parts: str) -> str:
     if template.suffix.lower() in DECK_SUFFIXES:
         return f"{stem}.pptx"
     return stem + (".docx" if template.suffix.lower() in WORD_SUFFIXES else ".html")
+
+
+def definitions_beside(template: Path) -> Path:
+    """Where a template keeps the definitions that were drafted for it."""
+    return template.with_name(f"{template.name}.semantics.yaml")

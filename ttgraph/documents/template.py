@@ -224,7 +224,10 @@ def _marks(
 def _warnings(prose: str, tags: Tags) -> tuple[str, ...]:
     warnings = []
     if not tags.tags:
-        warnings.append(f"{tags.path.name} has no placeholders. Write one as {{{{ revenue }}}}.")
+        warnings.append(
+            f"{tags.path.name} has no placeholders. Write one as {{{{ revenue }}}}. If it is a "
+            "finished report, `ttgraph learn` makes a template of it."
+        )
     if jinja := _JINJA.search(prose):
         warnings.append(
             f"{tags.path.name} has Jinja tags such as {MARK.sub('…', jinja[0])}, which stay as "

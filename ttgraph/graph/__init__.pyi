@@ -10,6 +10,8 @@ from .embed import build_graph as build_graph
 from .host_nodes import Nodes as Nodes
 from .parts import Parts as Parts
 from .results import Answer as Answer
+from .results import Checked as Checked
+from .results import Learned as Learned
 from .results import OnProgress as OnProgress
 from .results import PlaceholderResult as PlaceholderResult
 from .results import Progress as Progress

@@ -15,7 +15,18 @@ from ttgraph.graph.arguments import Model, Place, Tools, open_services
 from ttgraph.graph.build import RAISE_ERRORS, wire
 from ttgraph.graph.desk.seat import Seat
 from ttgraph.graph.parts import Parts
-from ttgraph.graph.results import Answer, OnProgress, Progress, Report, answer_of, report_of
+from ttgraph.graph.results import (
+    Answer,
+    Checked,
+    Learned,
+    OnProgress,
+    Progress,
+    Report,
+    answer_of,
+    checked_of,
+    learned_of,
+    report_of,
+)
 from ttgraph.graph.reviewing import Review
 from ttgraph.graph.threads import DEFAULT_USER, ThreadInfo, Threads
 from ttgraph.language import read_date
@@ -169,6 +180,48 @@ class Agent:
         request |= {"params": params, "as_of": as_of, "each": each}
         state = self._fill(request, user, source, on_progress, within)
         return Review(state, self._services)
+
+    def learn(
+        self,
+        report: Place,
+        out: Place,
+        period: str,
+        *,
+        earlier: Place | None = None,
+        earlier_period: str | None = None,
+        choices: Mapping[str, int] | None = None,
+        replace: bool = False,
+        as_of: Day = None,
+        user: str | None = None,
+        source: str | None = None,
+        on_progress: OnProgress = None,
+    ) -> Learned:
+        """Write a template to `out` that gives the finished `report` back for its `period`.
+
+        `earlier` is another edition, by default of the period before. `choices` settle figures
+        that were ambiguous: by a figure's `key`, the index of one of its `choices`.
+        """
+        order = {"task": "learn", "out": str(out), "earlier": earlier and str(earlier)}
+        order |= {"earlier_period": earlier_period}
+        finished = order | {"choices": dict(choices or {}), "replace": replace}
+        request = {"template": report, "period": period, "as_of": as_of, "finished": finished}
+        return learned_of(self._fill(request, user, source, on_progress))
+
+    def check(
+        self,
+        report: Place,
+        period: str,
+        out: Place | None = None,
+        *,
+        as_of: Day = None,
+        user: str | None = None,
+        source: str | None = None,
+        on_progress: OnProgress = None,
+    ) -> Checked:
+        """Check each figure of a finished report. `out` gets a copy with comments."""
+        finished = {"task": "check", "out": out and str(out)}
+        request = {"template": report, "period": period, "as_of": as_of, "finished": finished}
+        return checked_of(self._fill(request, user, source, on_progress))
 
     def approve(self, answer: Answer, by: str) -> None:
         """Record that `by` approved an answer's query, for the next time that it is asked."""

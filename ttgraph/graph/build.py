@@ -3,6 +3,7 @@
                                                                ┌⇄ each, a stage → (all this again)
 START → track_intent → detect_state → inject_memory ─┬→ plan → dispatch ⇄ sql → chart → document ─┐
              ↑                                       ├→ act ⇄ tools ──────────────────────────────┤
+             │                                       ├→ examine ──────────────────────────────────┤
              │                                       └→ reply ────────────────────────────────────┤
              └──────────── clarify (interrupt) ←──────────────────── or ────────→ remember → END ←┘
 """
@@ -19,6 +20,7 @@ from structlog.contextvars import bound_contextvars
 from ttgraph.documents import Filled
 from ttgraph.errors import BudgetError, InputError, TTGraphError
 from ttgraph.graph.descent import Graph, descend, stopping_inside
+from ttgraph.graph.examining import examine
 from ttgraph.graph.keys import Keys
 from ttgraph.graph.work import perform
 from ttgraph.nodes import (
@@ -125,12 +127,16 @@ def _add_the_rest(
         if name in graph.nodes:
             raise InputError(f"ttgraph uses the name {name!r}.", "Rename the stage.")
         graph.add_node(name, descending(partial(_stage_node, own, services)))
+    graph.add_node("examine", descending(partial(_examining, services)))
     stages = [EACH, *built_in(services), *services.stages]
 
     graph.add_edge(START, "track_intent")
     graph.add_edge("track_intent", "detect_state")
     graph.add_edge("detect_state", "inject_memory")
-    graph.add_conditional_edges("inject_memory", _by_intent, ["plan", "act", "reply", *_ENDS])
+    graph.add_conditional_edges(
+        "inject_memory", _by_intent, ["plan", "examine", "act", "reply", *_ENDS]
+    )
+    graph.add_edge("examine", "remember")
     graph.add_conditional_edges("plan", _then("dispatch"), ["dispatch", *_ENDS])
     graph.add_conditional_edges(
         "dispatch",
@@ -151,6 +157,8 @@ def _add_the_rest(
 
 def _by_intent(state: State) -> str:
     run = state["run"]
+    if run["intent"] == "report" and "finished" in (state.get("report") or {}):
+        return _then("examine")(state)
     if run.get("stage") or run["intent"] in ("report", "question", "chart"):
         return _then("plan")(state)
     return _then("act" if run["intent"] == "tool" else "reply")(state)
@@ -188,6 +196,10 @@ def _then(node: str) -> Callable[[State], str]:
 
 def _each_node(services: Services, inner: Graph) -> Any:
     return _step(partial(each_node, partial(descend, inner)), services)
+
+
+def _examining(services: Services, inner: Graph) -> Any:
+    return _step(partial(examine, inner), services)
 
 
 def _stage_node(own: Stage, services: Services, inner: Graph) -> Any:

@@ -51,9 +51,12 @@ class Parts:
     def memory(self, user: str = DEFAULT_USER) -> "Memory":
         return self._services.memory(user)
 
-    def ladder(self, source: str | None = None, user: str | None = None) -> Ladder:
+    def ladder(
+        self, source: str | None = None, user: str | None = None, template: Path | None = None
+    ) -> Ladder:
         """The way from words to SQL on a source, with the names that `user` has taught it."""
-        return self._services.ladder(source, self.memory(user).facts() if user else {}, {})
+        facts = self.memory(user).facts() if user else {}
+        return self._services.ladder(source, facts, {}, template)
 
     def occasion(self, as_of: date, user: str) -> Occasion:
         """A day, with the fiscal year that `user` goes by."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic_core import to_jsonable_python
 
@@ -14,6 +14,9 @@ from ttgraph.documents import Driver, Sourced
 from ttgraph.nodes import Data, Item, Outcome, Services, State, Status, items_of, meanings_of, typed
 from ttgraph.plans import QuerySource, inline, over_metrics
 from ttgraph.semantics import Meaning
+
+if TYPE_CHECKING:
+    from ttgraph.analysis import Finding
 
 
 @dataclass(frozen=True)
@@ -149,6 +152,62 @@ class Report:
         return self.trace.model_calls
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Examined:
+    text: str
+    """A summary."""
+    figures: "list[Finding]"
+    """In reading order, with the charts' last."""
+    trace: Trace = field(repr=False)
+
+    @property
+    def model_calls(self) -> int:
+        return self.trace.model_calls
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learned(_Examined):
+    """A template that was made of a finished report."""
+
+    template: Path
+    definitions: Path | None
+    """Those that were drafted, if there were none."""
+    names: dict[str, str]
+    """Words of the report that the definitions lacked, each with the metric that it names."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Checked(_Examined):
+    """A finished report that was checked against the data."""
+
+    status: Status
+    """`failed` if the data contradict a figure, else `answered`."""
+    copy: Path | None
+    """The copy with comments."""
+
+
+def learned_of(state: State) -> Learned:
+    outcome = typed(Outcome, state["outcome"])
+    template, definitions, *_ = [*map(Path, outcome.files), None]
+    assert template
+    names = outcome.found["names"]
+    return Learned(template=template, definitions=definitions, names=names, **_examined(state))
+
+
+def checked_of(state: State) -> Checked:
+    outcome = typed(Outcome, state["outcome"])
+    copy = next(map(Path, outcome.files), None)
+    return Checked(status=outcome.status, copy=copy, **_examined(state))
+
+
+def _examined(state: State) -> dict[str, Any]:
+    from ttgraph.analysis import Finding
+
+    outcome = typed(Outcome, state["outcome"])
+    figures = [typed(Finding, figure) for figure in outcome.found["figures"]]
+    return {"text": outcome.text, "figures": figures, "trace": trace_of(state)}
+
+
 def answer_of(state: State, services: Services) -> Answer:
     outcome = typed(Outcome, state["outcome"])
     found: dict[str, Any] = {}
@@ -226,7 +285,7 @@ def _ending(state: State, outcome: Outcome) -> dict[str, Any]:
 
 def public_data(value: Any) -> Any:
     """A result as JSON data. Its trace is given by its id, and decimals are numbers."""
-    if isinstance(value, Answer | Report | PlaceholderResult):
+    if isinstance(value, Answer | Report | PlaceholderResult | _Examined):
         data = {f.name: public_data(getattr(value, f.name)) for f in fields(value) if f.repr}
         if isinstance(value, PlaceholderResult):
             return data

@@ -19,6 +19,7 @@ from .options import within_option as within_option
 from .plain_data import plain as plain
 from .plan import item_for as item_for
 from .progress import EVENT_KEY as EVENT_KEY
+from .progress import report_progress as report_progress
 from .remember import log_prompts as log_prompts
 from .remember import store_turn as store_turn
 from .report_input import read_occasion as read_occasion
@@ -31,6 +32,8 @@ from .review import read_again as read_again
 from .review import withdraw as withdraw
 from .scopes import descent_of as descent_of
 from .scopes import folded as folded
+from .scopes import next_frame as next_frame
+from .scopes import opened as opened
 from .scopes import prompts_of as prompts_of
 from .services import Services as Services
 from .services import Unset as Unset

@@ -165,7 +165,8 @@ def _report(
     services: Services,
 ) -> State:
     job, template = report_job(report, occasion, run.trace_id, services)
-    ladder, written = services.ladder(run.source, facts, run.within), template.resolve(job.occasion)
+    ladder = services.ladder(run.source, facts, run.within, template.path)
+    written = template.resolve(job.occasion)
     routed = [of_placeholder(request, services) for request in written]
     requests = [request for _, request in routed]
     lock = LockFile.beside(template.path)

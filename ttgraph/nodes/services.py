@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from ttgraph.documents import definitions_beside
 from ttgraph.errors import InputError
 from ttgraph.language import Formatter
 from ttgraph.logs import ExecutionLog, get_logger
@@ -131,17 +132,30 @@ class Services:
         return self._database(name)[0]
 
     def ladder_of(self, state: State) -> Ladder:
-        run = state["run"]
-        return self.ladder(run["source"], state["memories"]["facts"], run.get("within", {}))
+        run, template = state["run"], (state.get("job") or {}).get("template")
+        facts, within = state["memories"]["facts"], run.get("within", {})
+        return self.ladder(run["source"], facts, within, Path(template) if template else None)
 
     def ladder(
-        self, source: str | None, facts: Mapping[str, Any], within: Mapping[str, Any]
+        self,
+        source: str | None,
+        facts: Mapping[str, Any],
+        within: Mapping[str, Any],
+        template: Path | None = None,
     ) -> Ladder:
-        """The way from words to SQL on the rows `within` a source, with a user's own names."""
+        """The way from words to SQL on the rows `within` a source, with a user's own names.
+
+        A source that has no definitions goes by those beside the `template`, if it has any.
+        """
         aliases = [
             (key.removeprefix(ALIAS), v) for key, v in facts.items() if key.startswith(ALIAS)
         ]
-        return self._ladders(source, tuple(sorted(aliases)), json.dumps(within) if within else "")
+        own = None
+        if template and self._origin(source).definitions is None:
+            path = definitions_beside(template.absolute())
+            own = (path, path.read_bytes()) if path.is_file() else None
+        limits = json.dumps(within) if within else ""
+        return self._ladders(source, tuple(sorted(aliases)), limits, own)
 
     def define(self, meaning: Meaning, source: str | None) -> Path:
         """Write `meaning` into a source's definitions file, and go by that file from now on."""
@@ -205,9 +219,17 @@ class Services:
         return open_model(spec, self.settings.llm, self.home / "cache")
 
     def _ladder(
-        self, name: str | None, aliases: tuple[tuple[str, str], ...], within: str
+        self,
+        name: str | None,
+        aliases: tuple[tuple[str, str], ...],
+        within: str,
+        own: tuple[Path, bytes] | None,
     ) -> Ladder:
-        source, definitions = self._database(name)
+        """`own` is a template's definitions file, with its content to tell versions apart."""
+        (source, definitions), origin = self._database(name), self._origin(name)
+        if own:
+            definitions = load_definitions(own[0], source.catalog, source.dialect)
+            origin = Origin(origin.source, own[0])
         if within:
             from ttgraph.semantics import LimitedSource
 
@@ -218,7 +240,7 @@ class Services:
         )
         if aliases:
             definitions = definitions.with_aliases(dict(aliases))
-        return Ladder(source, definitions, self.settings.sql, approved, self._origin(name))
+        return Ladder(source, definitions, self.settings.sql, approved, origin)
 
     def _origin(self, name: str | None) -> Origin:
         named = self.settings.sources

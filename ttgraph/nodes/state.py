@@ -202,6 +202,8 @@ class Outcome:
     """That of a reply which the model streamed, so that a host does not get it twice."""
     at_a_limit: bool = False
     """Whether a limit ended it, which also ends the frames above it."""
+    found: Data = field(default_factory=dict)
+    """What was found in a finished report."""
 
 
 def _appended(old: list[Data], new: list[Data]) -> list[Data]:

@@ -95,6 +95,8 @@ def _start_below(state: State, services: Services) -> dict[str, Any]:
     run, above = typed(Run, state["run"]), descent_of(state)
     fresh: dict[str, Any] = {"depth": above.frame.depth if above.frame else 0, "wave": []}
     fresh |= {"job": state.get("job"), "loop": None, "outcome": None}
+    if state.get("report"):
+        return fresh | {"run": plain(replace(run, intent="report"))}
     try:
         run = replace(run, text=_unfenced(run.text), intent="question")
         run = run if above.request or above.section else _by_words(run, Carried(), services)

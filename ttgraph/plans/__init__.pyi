@@ -64,6 +64,7 @@ from .leaves import home_of as home_of
 from .metrics_sql.queries import read_metrics_sql as read_metrics_sql
 from .metrics_sql.recognising import is_metrics_sql as is_metrics_sql
 from .metrics_sql.writing import metrics_sql_of as metrics_sql_of
+from .metrics_sql.writing import period_text as period_text
 from .output import usual_order as usual_order
 from .parts import Malformed as Malformed
 from .parts import Part as Part

@@ -3,11 +3,15 @@ from .causes import presumed_in as presumed_in
 from .causes import why_in_context as why_in_context
 from .followups import Drift as Drift
 from .followups import read_follow_up as read_follow_up
+from .linking.items import Item as Item
 from .linking.links import LinkedValue as LinkedValue
 from .linking.links import Links as Links
+from .measures import counted_by as counted_by
+from .measures import targets as targets
 from .placeholders import Resolved as Resolved
 from .placeholders import plan_in_context as plan_in_context
 from .placeholders import resolve_context as resolve_context
+from .planner import LONGEST_REQUEST as LONGEST_REQUEST
 from .planner import Planner as Planner
 from .presentation import Presentation as Presentation
 from .presentation import presentation_spans as presentation_spans

@@ -63,6 +63,13 @@ def _period(span: a.Span) -> str:
     return _call(shift, _text(text)) if shift else _text(text)
 
 
+def period_text(period: Period) -> str:
+    """In the shortest form that is read as the same period."""
+    if period.fiscal_year_start != 1:
+        return period.label()
+    return _days(period.start, period.end, period.grain)
+
+
 def _days(start: date, end: date, grain: str) -> str:
     year, week, _ = start.isocalendar()
     forms = {
