@@ -24,14 +24,15 @@ YEAR = {"period_start": "2024-01-01", "period_end": "2025-01-01"}
 
 
 def timed(command):
-    """Seconds, peak megabytes and the output of one process."""
+    """Seconds, peak megabytes, the output and the CPU seconds of one process."""
     started = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     output = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"This failed: {' '.join(map(str, command))}")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024, output
+    seconds = time.perf_counter() - started
+    return seconds, usage.ru_maxrss / 1024, output, usage.ru_utime + usage.ru_stime
 
 
 def first_run(data, folder, template, model):
@@ -83,7 +84,8 @@ def main():
     medians = [statistics.median(run[side][0] for run in runs) for side in (0, 1)]
     for side, name in enumerate(("ttgraph", "hand-written")):
         print(f"{name}: {medians[side]:.2f} s, {max(run[side][1] for run in runs):.0f} MB")
-    print(f"Ratio: {medians[0] / medians[1]:.2f}")
+    cpu = statistics.median(ours[3] / theirs[3] for ours, theirs in runs)
+    print(f"Ratio: {medians[0] / medians[1]:.2f}, and {cpu:.2f} in CPU time")
     return None
 
 
