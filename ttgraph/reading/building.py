@@ -1,7 +1,7 @@
 """Makes a plan of a complete fragment, and a fragment of any plan."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, Literal
 
 from ttgraph.errors import InputError
 from ttgraph.language import Period, parse_period
@@ -39,7 +39,7 @@ from ttgraph.reading.measures import counted_by, is_rate, limited, target_for, t
 from ttgraph.reading.reasons import Unclear
 from ttgraph.semantics import Ref, Refusal, Schema
 
-TO_DATE = {
+TO_DATE: dict[str, Literal["year", "fiscal_year", "quarter", "month"]] = {
     "year to date": "year",
     "fiscal year to date": "fiscal_year",
     "quarter to date": "quarter",
