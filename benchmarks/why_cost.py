@@ -3,7 +3,8 @@
     python benchmarks/why_cost.py [--rows 2000000] [--engines duckdb sqlite]
 
 All the rows lie in the two months that are compared, and a change is planted in a slice of two
-dimensions. Times are the best of three, in a process that has answered a question before.
+dimensions. Times are processor time, which other work on the machine disturbs least, and the best
+of the repeats, in a process that has answered a question before.
 """
 
 import argparse
@@ -57,9 +58,9 @@ def write(path: Path, rows: int) -> None:
 
 def best(work: Callable[[], object], repeats: int) -> float:
     def timed() -> float:
-        start = time.perf_counter()
+        start = time.process_time()
         work()
-        return time.perf_counter() - start
+        return time.process_time() - start
 
     return min(timed() for _ in range(repeats))
 

@@ -1,21 +1,26 @@
 """Is a planted change found first, and is nothing claimed where none was planted?
 
-    python benchmarks/why_planted.py [--cases 20] [--seed 1]
+    python benchmarks/why_planted.py [--cases 20] [--seed 1] [--walk-only]
 
 Each case has two months of made-up rows, with four dimensions whose values differ in size and in
 level. Half of the cases also move as a whole. The planted slice holds at least 3% of the rows, and
-is multiplied by 0.4 to 0.6 or by 1.6 to 2.
+is multiplied by 0.4 to 0.6 or by 1.6 to 2. With --walk-only, the rows are summed here and given
+straight to the walk, which is much quicker than a database and a question for each case.
 """
 
 import argparse
 import sqlite3
 import tempfile
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
 from ttgraph import Agent
+from ttgraph.analysis.why.cubes import WIDTH, Cube, Cubes, summed
+from ttgraph.analysis.why.movement import rules_for
+from ttgraph.analysis.why.walk import best_fitting, walk
 
 DIMENSIONS = ("region", "product", "channel", "segment")
 SEMANTICS = """
@@ -38,8 +43,10 @@ KINDS = {
 SMALLEST_SLICE = 0.03
 
 
-def rows_of(kind: str, conditions: int, chance: np.random.Generator) -> tuple[list, dict[str, str]]:
-    """The rows of May and June, and the planted slice."""
+def rows_of(
+    kind: str, conditions: int, chance: np.random.Generator
+) -> tuple[np.ndarray, dict[str, str]]:
+    """Each row's month, dimensions, amount and visitors; and the planted slice."""
     sizes = chance.integers(3, 8, len(DIMENSIONS))
     shares = [
         np.full(size, 1 / size) if "grid" in kind else chance.dirichlet(np.full(size, 4.0))
@@ -54,7 +61,7 @@ def rows_of(kind: str, conditions: int, chance: np.random.Generator) -> tuple[li
     factor = chance.choice([chance.uniform(0.4, 0.6), chance.uniform(1.6, 2)])
     drift, count = chance.choice([1, 1, 0.85, 1.1]), int(chance.choice([5_000, 10_000, 20_000]))
     rows = []
-    for day, is_now in (("2024-05-15", False), ("2024-06-15", True)):
+    for month, is_now in ((5, False), (6, True)):
         codes = np.indices(sizes).reshape(len(sizes), -1)
         if "grid" not in kind:
             codes = np.array([chance.choice(len(each), count, p=each) for each in shares])
@@ -74,18 +81,38 @@ def rows_of(kind: str, conditions: int, chance: np.random.Generator) -> tuple[li
             amounts *= chance.lognormal(4, 0.05 if "grid" in kind else 0.6, len(amounts))
         for size, own in zip(sizes, codes, strict=True) if "wanders" in kind else ():
             amounts *= chance.lognormal(0, 0.02, size)[own]
-        names = [[f"{name} {c}" for c in own] for name, own in zip(DIMENSIONS, codes, strict=True)]
-        rows += zip([day] * len(amounts), *names, amounts.tolist(), visitors.tolist(), strict=True)
-    return rows, {DIMENSIONS[d]: f"{DIMENSIONS[d]} {value}" for d, value in planted.items()}
+        rows.append(np.column_stack([np.full(len(amounts), month), *codes, amounts, visitors]))
+    return np.concatenate(rows), named(planted.items())
 
 
-def drivers_of(rows: list, metric: str) -> list[dict[str, str]]:
+def named(pairs: Iterable[tuple[int, float]]) -> dict[str, str]:
+    return {DIMENSIONS[d]: f"{DIMENSIONS[d]} {int(value)}" for d, value in pairs}
+
+
+def walked(rows: np.ndarray, metric: str) -> list[dict[str, str]]:
+    every = rows[:, 1:-2].astype(int)
+    keys = np.ravel_multi_index(every.T, every.max(axis=0) + 1)
+    _, first, cell = np.unique(keys, return_index=True, return_inverse=True)
+    ones, sums = np.ones(len(rows)), np.zeros((len(rows), WIDTH))
+    per = {"revenue": 0 * ones, "basket": ones, "conversion": rows[:, -1]}[metric]
+    for place, values in enumerate((rows[:, -2], ones, per)):
+        sums[np.arange(len(rows)), 2 * place + (rows[:, 0] == 5)] = values
+    cubes = Cubes((Cube(dict(enumerate(every[first].T)), summed(cell, sums)),))
+    rules = rules_for(cubes.finest, is_ratio=metric != "revenue")
+    return [named(where) for where in walk(cubes, best_fitting(cubes, rules))]
+
+
+def asked(rows: np.ndarray, metric: str) -> list[dict[str, str]]:
+    stored = [
+        (f"2024-0{month:.0f}-15", *named(enumerate(codes)).values(), amount, visitors)
+        for month, *codes, amount, visitors in rows.tolist()
+    ]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         with closing(sqlite3.connect(folder / "sales.db")) as database, database:
             columns = ", ".join(f"{name} TEXT" for name in DIMENSIONS)
             database.execute(f"CREATE TABLE sales (day DATE, {columns}, amount REAL, visitors INT)")
-            database.executemany("INSERT INTO sales VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+            database.executemany("INSERT INTO sales VALUES (?, ?, ?, ?, ?, ?, ?)", stored)
         (folder / "semantics.yaml").write_text(SEMANTICS)
         with Agent(folder / "sales.db", folder / "semantics.yaml", None, folder / "home") as agent:
             answer = agent.ask(f"Why did {metric} change in June 2024?")
@@ -98,7 +125,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=20, help="for each kind and each column")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--walk-only", action="store_true")
     options = parser.parse_args()
+    drivers_of = walked if options.walk_only else asked
     print(f"{'':34}  nothing claimed  one dimension  two dimensions")
     right = np.zeros((len(KINDS), 3))
     for number, (kind, metric) in enumerate(KINDS.items()):

@@ -107,20 +107,19 @@ def _said(text: str, near: Fragment | None, planner: "Planner", occasion: Occasi
 
 def _compared(said: Fragment, planner: "Planner", occasion: Occasion, language: str) -> Query:
     said = with_budgeted(said, planner.schema)
-    figure = said.figure
+    figure, others = said.figure, said.figures[1:]
+    if len(others) == 1 and others[0].measure == figure.measure and not figure.base:
+        # "Revenue under budget" names the base as a figure of its own.
+        figure, others = figure.but(base=others[0].as_base), () if others[0].as_base else others
     base = figure.base or ("target" if figure.show in ("variance", "attainment") else "previous")
-    if (
-        len(said.measures) != 1
-        or isinstance(base, Measure)
-        or figure.share
-        or said.order
-        or said.tests
-    ):
+    is_plain = not (figure.share or figure.edge or figure.window is not None)
+    is_one = said.measures and not (others or said.order or said.tests)
+    if not (is_plain and is_one) or isinstance(base, Measure):
         raise Unclear("why_of_one")
     period = said.period or (Span(shift=figure.back) if figure.back else None)
     if base != "target" and not (period or occasion.period):
         raise Unclear("why_when", final=True)
     both = figure.but(show="beside", base=base, back="")
     plan = plan_of(said.but(figures=(both,), period=period), planner.schema, occasion)
-    tick_off(of_kind(said.words, "value", "cond", "number"), plan, planner.schema, occasion)
+    tick_off(said.words, plan, planner.schema, occasion)
     return compile_by_plain_way(planner.schema, plan, (), occasion, language)

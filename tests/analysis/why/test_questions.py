@@ -24,6 +24,8 @@ def given():
         (["why did revenue rise last month"], EAST_WEB, "Revenue did not rise."),
         (["why was revenue in May higher than in June"], EAST_WEB, "14,000"),
         (["why was revenue below budget in June?"], {"region": "East"}, "below the budget"),
+        (["why was revenue under budget in June?"], {"region": "East"}, "below the budget"),
+        (["why did revenue fall from May to June"], EAST_WEB, "from 210,000 in May 2024"),
         (["why did revenue fall in June, by channel"], {"channel": "Web"}, "Web stands out"),
         (["revenue in June", "why?"], EAST_WEB, "down 14,000"),
         (["6月销售额", "为什么？"], EAST_WEB, "下降14,000"),
@@ -41,6 +43,7 @@ def test_a_question_names_the_figure_and_its_base(given, messages, where, said):
     [
         ("why?", "no figure to start from"),
         ("why did revenue fall in June because of the weather", "weather"),
+        ("why did cumulative revenue fall in June", "one measure"),
         ("why were units below budget in June", "target"),
     ],
 )

@@ -14,6 +14,7 @@ from ttgraph.plans import (
     Labels,
     Measure,
     Metric,
+    Not,
     Occasion,
     Plan,
     Share,
@@ -36,7 +37,7 @@ class Names:
     """The period, or nothing for all time."""
     base: str
     scope: str
-    """The values that the figure is limited to, such as Germany."""
+    """The words for the values that the figure is limited to, such as " for Germany"."""
     is_target: bool
 
 
@@ -67,7 +68,10 @@ class Comparison:
         refs = (part for part in walk(self.plan.where) if isinstance(part, Ref))
         shown = dict(pair for ref in refs for pair in other_names(labels, ref))
         marks = (mark for test in self.plan.where for mark in labels.marks(test))
-        scope = formatter.phrases("why")["list"].join(shown.get(mark, mark) for mark in marks)
+        words = formatter.phrases("why")
+        scope = words["list"].join(shown.get(mark, mark) for mark in marks)
+        excludes = any(isinstance(test, Not) for test in self.plan.where)
+        scope = scope and words["scope_without" if excludes else "scope"].format(names=scope)
         return Names(now, labels.measure(self.base) if is_target else base, scope, is_target)
 
     def asking(

@@ -45,7 +45,7 @@ class _Teller:
         self._narrator = Narrator(self.facts, field, formatter, values)
         self._aside = Narrator(Facts(), field, formatter, values)
         """For the figures that no rewording may use."""
-        self.facts.labels += filter(None, (names.now, names.base, names.scope))
+        self.facts.labels += filter(None, (names.now, names.base, names.scope.strip()))
         size = abs(account.now or 0.0) + abs(account.base or 0.0)
         self._nothing = 1e-9 * size
         self.has_remainder = abs(account.remainder) > self._nothing
@@ -205,7 +205,7 @@ class _Teller:
             "measure": inline(measure),
             "now": self.words["in"].format(when=names.now) if names.now else "",
             "base": names.base,
-            "scope": self.words["scope"].format(names=names.scope) if names.scope else "",
+            "scope": names.scope,
             "per": self._account.weighed_by,
         }
         return str(self.words[key].format(**known | values))

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import date
 
 from ttgraph.language import (
     Period,
     PeriodMention,
+    add_months,
     expression,
     find_numbers,
     find_periods,
@@ -304,8 +306,9 @@ class Lattice:
                     )
                 )
             ]
-            if len(ends) == 2 and not any(end.yearless for end in ends):
-                spans += [_span(end).but(bound="in") for end in ends]
+            if len(ends) == 2:
+                days = (mention.period.start, mention.period.last_day)
+                spans += [_end_of(mention, *each) for each in zip(ends, days, strict=True)]
             flags = {name for name in ("bare", "yearless") if getattr(mention, name)}
             item = Item(
                 "period",
@@ -408,6 +411,17 @@ class Lattice:
                 at, end = spans[str(value).lower()]
                 self._put(at, end, self._value(Ref(table=table, column=column), (value,), 0.0))
         return bool(found)
+
+
+def _end_of(whole: PeriodMention, end: PeriodMention, day: date) -> Span:
+    """One end of a range. If it names no year, it has that of the range's `day`."""
+    if end.yearless and not (whole.phrase and end.period.start <= day < end.period.end):
+        years = (
+            day.year - (end.period.start if day == whole.period.start else end.period.last_day).year
+        )
+        first, last = (add_months(each, 12 * years) for each in (end.period.start, end.period.end))
+        end = replace(end, period=Period(first, last, end.period.grain), phrase="")
+    return _span(end).but(bound="in")
 
 
 def _span(mention: PeriodMention) -> Span:
