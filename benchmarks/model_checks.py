@@ -1,7 +1,7 @@
 """How often the model rung's checks refuse right SQL, and how often they let damaged SQL through.
 
-No model is called: each question's gold SQL is given as a model's reply, whole and then with one
-condition dropped.
+No model is called: the gold SQL of each question that the reader declines is given as a model's
+reply, whole and then with one condition dropped.
 
     python benchmarks/model_checks.py CHINOOK_FOLDER [--spider FOLDER] [--defog FOLDER]
 """
@@ -20,7 +20,7 @@ from sqlglot import exp
 
 from ttgraph.errors import QueryError
 from ttgraph.plans.binding import bind
-from ttgraph.plans.query import Occasion
+from ttgraph.plans.query import Declined, Occasion
 from ttgraph.queries.model.attempt import Fault
 from ttgraph.queries.model.examine import examine
 from ttgraph.queries.model.keys import Keys
@@ -43,10 +43,13 @@ def planner_for(database: Path, semantics: Path | None) -> Planner:
     return Planner(source, load_definitions(semantics, source.catalog, source.dialect))
 
 
+def occasion_of(row: dict) -> Occasion:
+    return Occasion(date.fromisoformat(row.get("as_of", "2026-01-15")[:10]))
+
+
 def verdict(planner: Planner, row: dict, reply: str) -> tuple[str, str]:
     """`right`, `wrong` or `refused`, and the SQL or the reason."""
-    occasion = Occasion(date.fromisoformat(row.get("as_of", "2026-01-15")[:10]))
-    text, source = row["question"], planner.source
+    text, source, occasion = row["question"], planner.source, occasion_of(row)
     task = Task(Request("q", text), Resolved(text), occasion, planner, Keys(planner.joins))
     try:
         check_subjects_exist(task)
@@ -79,6 +82,8 @@ def measure(name: str, folder: Path, arguments: argparse.Namespace) -> None:
             planner = planner_for(folder / "db" / f"{row['db']}.sqlite", None)
         else:
             planner = planner_for(folder / "chinook.sqlite", folder / "semantics.yaml")
+        if not isinstance(planner.plan(Request("q", row["question"]), occasion_of(row)), Declined):
+            continue
         outcome, detail = verdict(planner, row, row["gold"][0])
         whole[outcome] += 1
         if arguments.verbose and outcome != "right":
@@ -86,7 +91,7 @@ def measure(name: str, folder: Path, arguments: argparse.Namespace) -> None:
         if outcome == "right" and (shorter := without_a_condition(row["gold"][0])):
             damaged[verdict(planner, row, shorter)[0]] += 1
     print(
-        f"{name}: of {len(rows)} gold queries, {whole['refused']} refused and {whole['wrong']} "
+        f"{name}: of {whole.total()} gold queries, {whole['refused']} refused and {whole['wrong']} "
         f"changed in result; of {damaged.total()} with a condition dropped, "
         f"{damaged['refused']} refused, {damaged['right']} right (mended, or it made no "
         f"difference) and {damaged['wrong']} let through wrong"
