@@ -163,6 +163,16 @@ def test_what_is_approved_is_what_was_shown(store):
     assert (kept.sql, kept.approved_by, len(model.prompts)) == (shown["sql"], "ana", 1)
 
 
+def test_a_reviewer_chooses_a_meaning_and_is_shown_its_query(store):
+    graph = build_graph(**store, checkpointer=InMemorySaver())
+    write("t.md", "{{ haul }}")
+    paused = graph.invoke({"report": {"template": "t.md", "out": "o.md", "review": True}}, THREAD)
+    assert paused["__interrupt__"][0].value["placeholders"][0]["meanings"][0]["name"] == "revenue"
+    paused = graph.invoke(Command(resume={"define": {"p1": 0}}), THREAD)
+    assert paused["__interrupt__"][0].value["placeholders"][0]["rows"] == [[635.5]]
+    assert "haul" in store["semantics"].read_text()
+
+
 def test_a_reviewers_sql_is_shown_before_it_is_approved(store):
     graph = build_graph(**store, checkpointer=InMemorySaver())
     write("t.md", f"{{{{ {HARD} }}}}")

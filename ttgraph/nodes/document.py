@@ -194,14 +194,19 @@ def _report(
     )
 
 
+def _declined(item: Item, job: Job) -> State:
+    """The cause, after word of a meaning that was just chosen, and before the next to choose."""
+    parts = [*job.notes[:1] * bool(item.request.meanings), item.filled.error if item.filled else ""]
+    if item.stage or not (item.declined and item.declined.meanings):
+        return ending("failed", "\n\n".join(parts))
+    question, pending = offer(item.declined.meanings, item.request, job.language)
+    return ending("failed", "\n\n".join([*parts, question]), pending=pending)
+
+
 def _answer(item: Item, job: Job, file_name: str, state: State, services: Services) -> State:
     filled = item.filled
     if filled is None or filled.result is None:
-        error, meanings = filled.error if filled else "", item.declined and item.declined.meanings
-        if not meanings or item.stage:
-            return ending("failed", "\n\n".join([error, *job.notes[: bool(item.request.meanings)]]))
-        question, pending = offer(meanings, item.request, job.language)
-        return ending("failed", f"{error}\n\n{question}", pending=pending)
+        return _declined(item, job)
     is_bare_text, formatter = not filled.result.columns, services.formatter(job.language)
     files, warnings = [], [*job.notes, *filled.warnings, *advice_of(filled)]
     if item.failed:

@@ -46,7 +46,8 @@ def prompt_over_metrics(task: Task) -> list[Component]:
         names += [f"COUNT({_quoted(table)}.*)"] * (not links.metrics)
     names += [f"{_quoted(table)}.{_quoted(column)}" for table, column in columns]
     lines = [said["names"].format(names=", ".join(dict.fromkeys([*names, *TIME_COLUMNS])))]
-    understood = Plan((Number(1),), where=task.said.conditions, period=task.said.period)
+    period = task.said.period or (task.spans[0] if len(task.spans) == 1 else None)
+    understood = Plan((Number(1),), where=task.said.conditions, period=period)
     written = metrics_sql_of(understood, task.definitions, catalog) or ""
     if rows := " ".join(written.split()).partition(" WHERE ")[2]:
         lines.append(said["rows"].format(rows=rows))

@@ -125,7 +125,7 @@ class Task:
     @cached_property
     def numbers(self) -> list[float]:
         """Those of the request that are not a period's year."""
-        years = {w.period.start.year for w in self.windows} if self._spans else set()
+        years = {w.period.start.year for w in self.windows} if self.spans else set()
         return [number for number in self.links.numbers if number not in years]
 
     @property
@@ -171,7 +171,7 @@ class Task:
     @cached_property
     def windows(self) -> list[Window]:
         """Each period that the request is about, followed by the earlier ones that go with it."""
-        spans = self._spans or [Span()]
+        spans = self.spans or [Span()]
         figure = self.said.figure
         back = figure.back or (figure.show and (figure.base or "previous"))
         wanted = back if len(spans) == 1 else ""
@@ -202,7 +202,7 @@ class Task:
 
     @property
     def names_no_period(self) -> bool:
-        return not self._spans
+        return not self.spans
 
     @cached_property
     def bindings(self) -> dict[str, Binding]:
@@ -217,7 +217,7 @@ class Task:
         return {**found, **self.resolved.bindings}
 
     @cached_property
-    def _spans(self) -> list[Span]:
+    def spans(self) -> list[Span]:
         """The periods that the words name. A lone "2024" is one unless it is a filter's number."""
         spans = list(self.all_links.periods)
         when = self.occasion
