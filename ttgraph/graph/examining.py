@@ -27,12 +27,13 @@ from ttgraph.nodes import (
     report_progress,
     typed,
 )
-from ttgraph.plans import Occasion, period_text
+from ttgraph.plans import Occasion
 from ttgraph.queries import Ladder, LockFile
 from ttgraph.storage import write_atomically
 
 if TYPE_CHECKING:
     from ttgraph.analysis import Edition, Examination, Finding
+    from ttgraph.language import Period
     from ttgraph.semantics import Draft
 
 _ALIKE = ({".md", ".markdown", ".txt"}, {".docx", ".dotx"}, {".pptx", ".potx"})
@@ -134,7 +135,7 @@ class _Work:
         assert edition.occasion.period
         if not self.order.earlier:
             return None
-        period = self.order.earlier_period or period_text(edition.occasion.period.moved(-1))
+        period = self.order.earlier_period or _written(edition.occasion.period.moved(-1))
         return self._edition(Path(self.order.earlier).expanduser(), {"period": period})
 
     def _check_out(self, report: Path) -> None:
@@ -183,7 +184,7 @@ class _Work:
         report: Any = {
             "template": str(template),
             "out": str(out),
-            "period": period_text(occasion.period),
+            "period": _written(occasion.period),
         }
         with self._frame("prove", template.name) as scope:
             given, more = Descent(occasion=occasion), State(report=report)
@@ -230,3 +231,9 @@ def _check_no_placeholders(edition: "Edition", report: Path) -> None:
                 f"{report} has {{{{ or }}}} at {passage.place}, as a template does.",
                 "Learn from a finished report, or fill this one with `ttgraph report`.",
             )
+
+
+def _written(period: "Period") -> str:
+    from ttgraph.plans import period_text  # slow to load, and every run loads this module
+
+    return period_text(period)
