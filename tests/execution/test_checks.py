@@ -20,7 +20,7 @@ JUNE = "'2024-06-02'"
 def after(database, change, *requests, **more):
     """The locked report after a change. Before it, nothing is amiss."""
     first = database.report(*requests, **more)
-    assert (first.status, first.warnings) == ("answered", ())
+    assert (first.status, first.warnings) == ("answered", ()), first.text
     database.execute(change)
     report = database.report(*requests, locked=True, **more)
     assert all(
