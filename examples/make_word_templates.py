@@ -36,6 +36,11 @@ ENGLISH = {
     "**{{ direction of the change }} {{ change in percent }}%**. "
     "Orders came from {{ active customers }} customers.",
     "trend": "{{ chart: revenue by month in the last 12 months }}",
+    "budget": "Against budget",
+    "budget_blocks": [
+        "{{ table: revenue vs budget by country, with totals }}",
+        "{{ chart: revenue vs budget by month this year }}",
+    ],
     "markets": "Markets",
     "leader": "The largest market was **{{ top country by revenue }}**, where sales reached "
     "{{ that country's revenue }}, or {{ its share }}% of the total.",
@@ -43,7 +48,7 @@ ENGLISH = {
         ["Country", "Revenue", "Units"],
         [
             "{{ each: top 5 countries by revenue, with units }}{{ .country }}",
-            "{{ .revenue }}",
+            "{{ .revenue | currency:0 }}",
             "{{ .units }}{{ end }}",
         ],
     ],
@@ -71,6 +76,8 @@ CHINESE = {
     "summary": "本期实现销售额**{{统计：销售额}}**美元，上年同期为{{统计：去年同期销售额}}美元，"
     "同比**{{统计：同比变化方向}}{{统计：同比变化百分比}}%**。活跃客户共{{统计：活跃客户数}}位。",
     "trend": "{{图表：最近12个月各月销售额折线图}}",
+    "budget": "预算执行",
+    "budget_blocks": ["{{表格：各国家销售额对比预算，含合计}}", "{{图表：今年各月销售额对比预算}}"],
     "markets": "市场",
     "leader": "最大的市场是**{{统计：销售额最高的国家}}**，贡献{{统计：该国家销售额}}美元，"
     "占{{统计：该市场占比}}%。",
@@ -78,7 +85,7 @@ CHINESE = {
         ["国家", "销售额", "销量"],
         [
             "{{每个：销售额最高的5个国家的销售额和销量}}{{.国家}}",
-            "{{.销售额}}",
+            "{{.销售额 | 货币:0}}",
             "{{.销量}}{{结束}}",
         ],
     ],
@@ -195,6 +202,9 @@ def make(words, folder):
     add_tiles(document, words["tiles"])
     add_text(document, words["summary"]).paragraph_format.space_before = Pt(14)
     add_text(document, words["trend"])
+    document.add_heading(words["budget"])
+    for text in words["budget_blocks"]:
+        add_text(document, text)
     document.add_heading(words["markets"])
     add_text(document, words["leader"])
     add_ranking(document, words["ranking"])

@@ -15,7 +15,7 @@ def write_example(folder: Path) -> list[Path]:
     contents = {
         path.name: path.read_bytes()
         for path in sorted(_FILES.iterdir())
-        if path.suffix in (".md", ".docx", ".yaml") and ".lock" not in path.suffixes
+        if path.suffix in (".md", ".docx", ".pptx", ".yaml") and ".lock" not in path.suffixes
     }
     contents[DATABASE] = shop_database()
     return write_new_files(folder, contents)
