@@ -1,19 +1,17 @@
 """Choose a chart from the wording and the shape of a result."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import Any
 
 from ttgraph.charts.axes import text_width
-from ttgraph.charts.fields import cells, says
+from ttgraph.charts.categories import MOST_BARE_MONTHS, in_own_order, own_order, time_labels
+from ttgraph.charts.fields import says
 from ttgraph.charts.finish import LETTERS_ACROSS, finish
 from ttgraph.charts.grid import (
     Columns,
     Grid,
-    cycle_order,
-    is_weekday,
     next_bucket,
     part_notes,
     pivot,
@@ -37,11 +35,6 @@ _SMALL_SLICE = 0.03
 # The cells of a chart that gathers its smallest series may outnumber its points by this much.
 _MOST_CELLS_PER_POINT = 25
 _FEW_FOR_A_LINE = 4
-_MONTHS_NAMED_IN_FULL, _MOST_BARE_MONTHS = 6, 12
-_ORDINAL = re.compile(
-    r"[<>≤≥]?\s*[$€£¥]?-?\d[\d\WkKmM岁月点时周日号年季度]*"
-    r"|Q[1-4].*|(?:周|星期).|.{1,2}月|第.{1,3}[季周].?"
-)
 
 
 def choose_chart(
@@ -127,7 +120,7 @@ class _Chooser:
         else:
             grid = self._fewer_series(grid)
             grid = grid if self.timed else self._sorted(grid, by_size=kind != "line")
-        ordered = self.timed or _in_own_order(grid.categories)
+        ordered = self.timed or in_own_order(grid.categories)
         slices = list(PALETTE[: len(grid.categories)]) if kind == "pie" else []
         gathers = self.gathered or grid.categories[-1] == self.other
         spec = replace(
@@ -271,7 +264,7 @@ class _Chooser:
         elif any(day not in places for day in line):
             self._note("gaps")
         return Grid(
-            _time_labels(line, columns.fields[key], self.formatter),
+            time_labels(line, columns.fields[key], self.formatter),
             [
                 (name, [v[places[day]] if day in places else None for day in line])
                 for name, v in series
@@ -308,7 +301,7 @@ class _Chooser:
             return "stacked"
         if self.asked.chart:
             return "line" if self.asked.chart == "line" else bars
-        if aimed and self.field.additive and len(values) <= _MOST_BARE_MONTHS * 2:
+        if aimed and self.field.additive and len(values) <= MOST_BARE_MONTHS * 2:
             return bars
         known = sum(any(v[at] is not None for _, v in grid.series) for at in range(len(values)))
         # A line through mostly missing days is a scatter of dots.
@@ -362,7 +355,7 @@ class _Chooser:
             series, key=lambda one: (one[0] == self.other, -_size(one[1], self.field.additive))
         )
         if crossed:
-            series = [series[at] for at in _own_order(names)] if _in_own_order(names) else by_size
+            series = [series[at] for at in own_order(names)] if in_own_order(names) else by_size
         if len(series) <= most:
             return replace(grid, series=series)
         series = by_size if crossed else series
@@ -378,8 +371,8 @@ class _Chooser:
     def _sorted(self, grid: Grid, by_size: bool) -> Grid:
         if not self.columns.keys:
             return grid
-        if not (by_size and self.asked.ranking) and _in_own_order(grid.categories):
-            return grid.pick(_own_order(grid.categories))
+        if not (by_size and self.asked.ranking) and in_own_order(grid.categories):
+            return grid.pick(own_order(grid.categories))
         if not by_size:
             return grid
         counted = grid.series if len(self.drawn) == 1 else grid.series[:1]
@@ -402,31 +395,3 @@ class _Chooser:
 def _size(values: Sequence[float | None], additive: bool) -> float:
     known = [abs(value) for value in values if value is not None]
     return sum(known) / (1 if additive else len(known) or 1)
-
-
-def _in_own_order(labels: Sequence[str]) -> bool:
-    """Whether the labels are hours, weekdays, age bands or the like, and so not sorted by size."""
-    first_words = [text.split(" ")[0] for text in labels]
-    return all(map(_ORDINAL.fullmatch, labels)) or cycle_order(first_words) is not None
-
-
-def _own_order(labels: Sequence[str]) -> list[int]:
-    """Weekdays from Monday, and plain numbers from the lowest. Months may start in any."""
-    places = list(range(len(labels)))
-    if all(label.isdecimal() for label in labels):
-        return sorted(places, key=lambda at: int(labels[at]))
-    order = cycle_order(labels) or places
-    rotated = order == [*places[order[0] :], *places[: order[0]]]
-    return places if rotated and not is_weekday(labels[0]) else order
-
-
-def _time_labels(days: list[date], field: Field, formatter: Formatter) -> list[str]:
-    """Labels for a time axis. Of one year's months, only the first names the year."""
-    from babel.dates import format_skeleton
-
-    if field.grain != "month" or not _MONTHS_NAMED_IN_FULL < len(days) <= _MOST_BARE_MONTHS:
-        return cells(days, field, formatter)
-    names = [str(format_skeleton("MMM", day, locale=formatter.locale)) for day in days]
-    first = formatter.bucket(days[0], "month", short=True)
-    # With no space to break at, as in 2017年12月, it would be cut anywhere. The title has the year.
-    return [first, *names[1:]] if " " in first else names
