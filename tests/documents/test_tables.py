@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
 
+from tests.documents.deck_helpers import deck, slides, titles
 from tests.documents.helpers import fill, markdown
-from tests.documents.word_helpers import opened
+from tests.documents.word_helpers import document, lines, opened, word
 from tests.helpers import write
 from ttgraph import Agent
 from ttgraph.documents.results import without_level
@@ -307,4 +308,7 @@ def test_a_typed_percent_sign_scales_only_a_column_of_fractions(store, stored, t
     ],
 )
 def test_a_sentence_with_no_data_still_reads(template, text):
-    assert markdown(template, {"a": None, "b": 5}) == text + "\n"
+    answers = {"a": None, "b": 5}
+    assert markdown(template, answers) == text + "\n"
+    assert lines(word(document(template), answers)) == [text]
+    assert titles(slides(deck(template), answers)) == [text]

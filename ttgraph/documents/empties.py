@@ -9,6 +9,9 @@ from ttgraph.documents.words import vocabulary
 from ttgraph.language import Formatter, any_word, load, read_typed
 
 _BARE = re.compile(r"[\s*_`]*")
+_SIGNS = "$€£¥￥"
+# In Word and on slides, the text beside a figure is in another run.
+_TAGS = re.compile(r"(?:<[^<>]*>)*")
 
 
 class Fitted(NamedTuple):
@@ -27,21 +30,31 @@ def no_value(
     """
     (before, after), (lead, trail) = sentence, markup
     words = formatter.phrases("formats")
-    lead, before = lead.rstrip("$€£¥￥"), before.rstrip("$€£¥￥")
-    if unit := _unit().match(trail):
-        trail = trail[unit.end() :]
+    if before.endswith(tuple(_SIGNS)):
+        lead, before = _trimmed(lead, _SIGNS), before.rstrip(_SIGNS)
+    tags = _TAGS.match(trail)
+    if tags and _unit().match(after) and (unit := _unit().match(trail, tags.end())):
+        trail = tags[0] + trail[unit.end() :]
     direction = read_typed(before, "").direction
     if direction and (cut := reworded(lead, before, before[: direction.start], leads=True)):
         # "Up" would claim a rise that nobody knows of.
         lead, before = cut, before[: direction.start]
     since_last = before.rpartition("{{}}")
     if follows_empty and since_last[1] and _BARE.fullmatch(since_last[2]):
-        return Fitted("", lead.rstrip(" "), trail)
+        return Fitted("", _trimmed(lead, " "), trail)
     if not re.search(r"[^\W\d_]", before):
         return Fitted(formatter.no_data, lead, trail)
     if before.rstrip(" *_").endswith((":", "：")):
         return Fitted(formatter.no_data if _BARE.fullmatch(after) else words["none"], lead, trail)
     return Fitted(words["unavailable" if _copula().search(before) else "blank"], lead, trail)
+
+
+def _trimmed(markup: str, characters: str) -> str:
+    """Without these characters at the end of its text."""
+    end = len(markup)
+    while markup.endswith(">", 0, end) and (tag := markup.rfind("<", 0, end)) >= 0:
+        end = tag
+    return markup[:end].rstrip(characters) + markup[end:]
 
 
 @cache

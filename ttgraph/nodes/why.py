@@ -90,7 +90,8 @@ def _shown(found: "Explanation", filled: Filled, call: Call) -> Filled:
     job, request, settings = call.job, call.item.request, call.services.settings
     formatter, asked = call.services.formatter(job.language), read_presentation(call.item.said)
     filled = replace(filled, drivers=found.drivers, figures=found.figures)
-    if request.kind in ("table", "chart") or asked.drawn:
+    has_data = any(row[-1] is not None for row in found.result.rows)
+    if has_data and (request.kind in ("table", "chart") or asked.drawn):
         filled = replace(filled, result=found.result, fields=found.fields)
     if (request.kind == "chart" or asked.drawn) and len(found.result.rows) > 2:
         from ttgraph.charts import choose_chart
