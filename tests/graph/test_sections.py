@@ -283,3 +283,12 @@ def test_why_in_a_section_says_what_it_says_under_a_heading(example, each):
         text.replace(f" for {name}", "", 1) for name, text in zip(names, expected, strict=True)
     ]
     assert [line for line in Path("a.out.md").read_text().splitlines() if line] == unnamed
+
+
+@pytest.mark.parametrize("name", ["monthly.md", "monthly.zh.md"])
+def test_the_examples_report_nests_and_says_why(example, name):
+    with Agent(model=None, memory={"embedder": "none"}) as agent:
+        report = agent.report(name, "out.md", "2025-06")
+    assert report.status == "answered" and any(each.figures for each in report.placeholders)
+    assert ("each", 4) in [(frame["stage"], frame["depth"]) for frame in report.trace.frames]
+    assert "Ridge Duo" in Path("out.md").read_text("utf-8").split("### ")[1]
