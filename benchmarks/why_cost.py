@@ -74,11 +74,14 @@ def measure(path: Path, repeats: int) -> None:
             cells = f"SELECT {groups}, SUM(amount) AS revenue FROM sales GROUP BY {groups}"
             sql = f"SELECT COUNT(*), MAX(revenue) FROM ({cells}) AS cells"
             peers[name] = best(lambda sql=sql: database.execute(sql).fetchall(), repeats)
-    with Agent(path, path.with_name("semantics.yaml"), None, path.with_name("home")) as agent:
+    semantics, home = path.with_name("semantics.yaml"), path.with_name("home")
+    with Agent(path, semantics, None, home, source={"timeout": 600}) as agent:
         asked = "revenue by country in May and June 2024"
         peers["1 dimension, asked in words"] = best(lambda: agent.ask(asked), repeats + 1)
         answers = []
         ours = best(lambda: answers.append(agent.ask(QUESTION)), repeats)
+    if answers[0].status != "answered":
+        raise SystemExit(answers[0].text)
     found = [driver.where for driver in answers[0].drivers]
     queries = sum(frame["stage"] == "sql" for frame in answers[0].trace.frames) + 1
     print(f"{path.suffix[1:]}: {ours:.2f} s, {queries} queries, right: {found == [PLANTED]}")
