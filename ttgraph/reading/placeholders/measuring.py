@@ -35,6 +35,8 @@ def with_measure(
     ):
         measure = _measure_of(source, place) or _named_afar(sentence, place)
     measure = measure or next(iter(with_budgeted(said, place.schema).measures), None)
+    if not (measure or relates) and (own := _of_a_column(place)):
+        return said.with_figure(measure=own).but(function=None), None
     if not measure:
         raise Unclear("names_no_measure", place.request.text, final=True)
     if named or not source:
@@ -277,3 +279,12 @@ def _measure_of(source: Neighbour | None, place: Place) -> Measure | None:
             "builds_on_sql", source.request.text, final=isinstance(source.outcome, Declined)
         )
     return source.said.measures[0]
+
+
+def _of_a_column(place: Place) -> Measure | None:
+    """With nothing to borrow, "total amount" is the sum of a column that is called so."""
+    whole = place.planner.whole(place.request, place.occasion)
+    if not isinstance(whole, tuple) or len(whole[0].words) < 2:
+        return None
+    said = whole[0]
+    return said.measures[0] if len(said.measures) == 1 and said.words[-1].kind == "column" else None
