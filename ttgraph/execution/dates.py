@@ -62,8 +62,15 @@ class DateColumns:
         self._probe = probe
         self._dialect = probe.dialect
         self._zone = probe.source.settings.time_zone
+        self._holds: dict[tuple[str, str, bool], Holds] = {}
 
     def holds(self, dates: Dates) -> Holds:
+        key = dates.use.name, dates.form, dates.required
+        if key not in self._holds:
+            self._holds[key] = self._looked_at(dates)
+        return self._holds[key]
+
+    def _looked_at(self, dates: Dates) -> Holds:
         (column, table), form, dialect = self._stored(dates.use), dates.form, self._dialect
         if form in ("", "native"):
             sql = f"SELECT 1 FROM {table} WHERE {column} IS NULL LIMIT 1"

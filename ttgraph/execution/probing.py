@@ -59,6 +59,8 @@ class Probe:
         self.source = source
         self.dialect = source.dialect
         self.values: dict[str, Any] = {}
+        self.window_tests: dict[tuple[Any, ...], str] = {}
+        """By a test's text and its days: its SQL for a look at the table."""
         self._names: dict[tuple[type, str], str] = {}
         self._found = batch.found if (batch := _batch.get()) else {}
         self._failed: dict[str, QueryError] = {}

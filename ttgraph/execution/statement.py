@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from sqlglot import exp
@@ -12,10 +13,68 @@ from ttgraph.execution.conditions import Tests
 from ttgraph.execution.probing import Probe
 from ttgraph.plans import Query
 from ttgraph.semantics import Definitions, Use, assumptions_of, names_a_day, rows_read
-from ttgraph.sources import guard
+from ttgraph.sources import Catalog, guard
 
 Reader = Callable[[str], str]
 """From SQL for a column to the SQL that is to stand in its place."""
+
+
+class _Same:
+    """A catalog as the key of a cache. To compare its tables would cost more than is saved."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+
+    def __hash__(self) -> int:
+        return id(self.catalog)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.catalog is self.catalog
+
+
+class _Shape:
+    """What follows from a query's text, whatever the values of its parameters."""
+
+    def __init__(
+        self,
+        sql: str,
+        dialect: str,
+        of: _Same,
+        days: frozenset[str],
+        given: Definitions,
+        planned: bool,
+    ) -> None:
+        self._days, self._dialect = days, dialect
+        self._written: dict[int, tuple[str, list[str]]] = {}
+        self._windows: dict[tuple[int, str], list[exp.Expr]] = {}
+        self.rows = rows_read(sql, dialect, of.catalog)
+        self.assumptions = assumptions_of(self.rows, dialect, days, given, planned=planned)
+
+    def window(self, use: Use) -> list[exp.Expr]:
+        key = id(use.rows), use.alias
+        if key not in self._windows:
+            self._windows[key] = [test for test in use.rows.tests if self._is_window(test, use)]
+        return self._windows[key]
+
+    def written(self, test: exp.Expr) -> tuple[str, list[str]]:
+        """A test's text, and the names of its parameters."""
+        if id(test) not in self._written:
+            names = [each.name for each in test.find_all(exp.Placeholder)]
+            self._written[id(test)] = test.sql(self._dialect), names
+        return self._written[id(test)]
+
+    def _is_window(self, test: exp.Expr, use: Use) -> bool:
+        uses = use.rows.within(test)
+        return (
+            names_a_day(test, self._days)
+            and {each.alias for each in uses} == {use.alias}
+            and len(uses) == len(list(test.find_all(exp.Column)))
+            and all(each.name in self._days for each in test.find_all(exp.Placeholder))
+        )
+
+
+# A batch runs the same queries for each of its reports.
+_shape = lru_cache(maxsize=512)(_Shape)
 
 
 class Statement:
@@ -25,17 +84,16 @@ class Statement:
         self.query = query
         self.params = params
         self._probe = probe
-        self._days = {name for name, value in params.items() if type(value) is date}
         self._readers: dict[tuple[int, int], tuple[Use, Reader]] = {}
         self._windows: dict[tuple[int, str], Tests] = {}
         self.keys = set(query.assumes)
         """What the SQL cannot tell: that a table's key was unique when the query was made."""
         self._author = query.kept_from or query.source
         planned = self._author != "model" and not self.is_the_authors
-        self.rows = rows_read(query.sql, probe.dialect, probe.source.catalog)
-        self.assumptions = assumptions_of(
-            self.rows, probe.dialect, self._days, definitions, planned=planned
-        )
+        days = frozenset(name for name, value in params.items() if type(value) is date)
+        catalog = probe.source.catalog
+        self._shape = _shape(query.sql, probe.dialect, _Same(catalog), days, definitions, planned)
+        self.rows, self.assumptions = self._shape.rows, self._shape.assumptions
 
     @property
     def is_the_authors(self) -> bool:
@@ -99,16 +157,15 @@ class Statement:
         """The tests that hold the column's own table to a period, on that table named `t`."""
         key = id(use.rows), use.alias
         if key not in self._windows:
-            self._windows[key] = tuple(
-                self.part(test, "t") for test in use.rows.tests if self._is_window(test, use)
-            )
+            self._windows[key] = tuple(map(self._window_test, self._shape.window(use)))
         return self._windows[key]
 
-    def _is_window(self, test: exp.Expr, use: Use) -> bool:
-        uses = use.rows.within(test)
-        return (
-            names_a_day(test, self._days)
-            and {each.alias for each in uses} == {use.alias}
-            and len(uses) == len(list(test.find_all(exp.Column)))
-            and all(each.name in self._days for each in test.find_all(exp.Placeholder))
-        )
+    def _window_test(self, test: exp.Expr) -> str:
+        # Most queries of a report have the same few tests of the period.
+        if self._readers:
+            return self.part(test, "t")
+        text, names = self._shape.written(test)
+        key, known = (text, *map(self.params.get, names)), self._probe.window_tests
+        if key not in known:
+            known[key] = self.part(test, "t")
+        return known[key]

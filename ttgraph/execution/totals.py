@@ -4,8 +4,10 @@ It goes by tokens and keeps the text as written, since SQL that has been parsed 
 may mean something slightly else.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from ttgraph.sources import tokens
@@ -20,6 +22,9 @@ _OTHER_CLAUSES = {
 
 Span = tuple[int, int]
 """Of tokens; the end is exclusive."""
+
+_DAY = re.compile(r":d\d{8}\b")
+_tokens = lru_cache(maxsize=128)(tokens)
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,8 @@ class Text:
     """A query's tokens."""
 
     def __init__(self, sql: str, dialect: str) -> None:
-        self._tokens = tokens(sql, dialect)
+        # The reports of a batch differ in their days alone, whose names are all equally long.
+        self._tokens = _tokens(_DAY.sub(":d00000000", sql), dialect)
         self._written = [sql[token.start : token.end + 1] for token in self._tokens]
         # A quoted word keeps its quotes, so it is never taken for a keyword.
         self.words = [

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from ttgraph.language.wordlists import load
 
@@ -71,6 +71,7 @@ def _pattern(name: str, shape: str) -> re.Pattern[str]:
     return re.compile(patterns.get(shape, found), re.IGNORECASE)
 
 
+@lru_cache(maxsize=4096)
 def _find(name: str, shape: str, text: str) -> re.Match[str] | None:
     if not may_hold(text, _listed(name)):
         return None

@@ -18,6 +18,7 @@ from pydantic import BaseModel, GetPydanticSchema, TypeAdapter
 Data = dict[str, Any]
 _Record = TypeVar("_Record")
 
+_NESTED = (list, dict)
 _AS_THEY_ARE = frozenset({type(None), bool, int, str})
 _TAGS: dict[type, str] = {
     datetime: "@datetime",
@@ -70,25 +71,33 @@ def _written(value: Any) -> Any:
         return value
     if kind is list or kind is tuple:
         return [each if type(each) in _AS_THEY_ARE else _written(each) for each in value]
+    if kind is dict:
+        return {
+            k: each if type(each) in _AS_THEY_ARE else _written(each) for k, each in value.items()
+        }
     if kind in _TAGS:
         return {_TAGS[kind]: str(value)}
     if kind is bytes:
         return {"@bytes": base64.b64encode(value).decode()}
     if is_dataclass(kind):
-        found = ((name, is_day, getattr(value, name)) for name, is_day in _fields(kind))
-        return {name: str(v) if is_day and v else _written(v) for name, is_day, v in found}
+        found = {}
+        for name, is_day in _fields(kind):
+            each = getattr(value, name)
+            as_it_is = type(each) in _AS_THEY_ARE
+            found[name] = each if as_it_is else str(each) if is_day else _written(each)
+        return found
     if isinstance(value, Mapping):
-        return {key: _written(each) for key, each in value.items()}
+        return _written(dict(value))
     return _written(value.model_dump()) if isinstance(value, BaseModel) else value
 
 
 def _read(data: Any) -> Any:
     if type(data) is list:
-        return [_read(each) if type(each) in (list, dict) else each for each in data]
+        return [_read(each) if type(each) in _NESTED else each for each in data]
     if type(data) is not dict:
         return data
     if len(data) == 1:
         [(tag, text)] = data.items()
         if tag in _READERS and isinstance(text, str):
             return _READERS[tag](text)
-    return {key: _read(each) if type(each) in (list, dict) else each for key, each in data.items()}
+    return {k: _read(v) if type(v) in _NESTED and v else v for k, v in data.items()}
