@@ -21,7 +21,8 @@ def words_in(path):
 
 
 def reworded(path, **words):
-    reword(template_of(path), words)
+    for key, new in words.items():
+        reword(template_of(path), [key], new)
     return words_in(path)
 
 
@@ -45,8 +46,15 @@ def test_markdown_changes_in_one_place_and_keeps_its_line_ends():
 def test_words_that_are_no_placeholder_change_nothing(words, said):
     template = template_of("{{ a }}\n", "a.md")
     with pytest.raises(InputError, match=said):
-        reword(template, {"p1": words})
+        reword(template, ["p1"], words)
     assert template.path.read_text() == "{{ a }}\n"
+
+
+def test_placeholders_become_plain_text_that_stays_text():
+    template = template_of("{{ a }}, {{ b }}, {{ a }}, {{ a }}")
+    reword(template, ["p1", "p3"], "![x](y) *4*", as_text=True)
+    text = "!\\[x\\](y) \\*4\\*"
+    assert template.path.read_text() == f"{text}, {{{{ b }}}}, {text}, {{{{ a }}}}"
 
 
 def test_word_keeps_the_look_of_split_runs_and_finds_each_place():

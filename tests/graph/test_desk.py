@@ -62,6 +62,7 @@ def test_a_conversation_outlasts_the_program_and_is_its_users_alone(sit, kept_in
         assert [each.title for each in kept.all()] == ["revenue by region"]
         first, last = kept.read("a", 5)
         assert "FROM metrics" in last.words and first.words == "revenue by region"
+        assert (first.subject, last.subject) == ("", last.words)
         name, content = kept.table(last.id, ".csv")
         rows = list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
         assert name.endswith(".csv") and rows[1:] == [["West", "10"], ["East", "5"]]
@@ -93,8 +94,9 @@ def test_a_conversation_of_format_1_is_shown_and_goes_on(store, sit):
 
 
 def test_a_choice_answers_only_the_question_that_offered_it(desk):
-    desk.conversations.ask("a", "revenue")
+    desk.conversations.ask("a", "revenue in February 2025")
     [first] = desk.conversations.read("a", 9)
+    assert first.subject == first.question
     for _ in range(2):
         desk.conversations.ask("a", "by region", replying_to=first.id)
     assert len(desk.conversations.read("a", 9)) == 2
@@ -252,6 +254,24 @@ def test_past_a_limit_nothing_is_added_and_nothing_is_lost(desk, monkeypatch):
     assert [len(kind.all()) for kind in (desk.templates, desk.reports, desk.conversations)] == [
         1
     ] * 3
+
+
+@pytest.mark.parametrize("has_definitions", [True, False])
+def test_a_finished_report_is_checked_and_becomes_next_months(sit, has_definitions):
+    text = "# Sales, January 2025\n\nThe total amount was 60.5, of which East made 21.\n"
+    with sit(**{} if has_definitions else {"semantics": None}) as desk:
+        order = Order(desk.templates.upload("january.md", text.encode()), "2025-01")
+        assert desk.templates.form(order.template).is_finished
+        wrong = desk.finished.check(order).figures[0]
+        assert (wrong.written, wrong.status, wrong.value) == ("21", "contradicted", "20")
+        assert "20" in desk.templates.commented("january.md").read_text(encoding="utf-8")
+
+        learned, again = (desk.finished.learn(order).next_order for _ in range(2))
+        assert (learned.period, again.template) == ("2025-02", "uploaded/january-template-2.md")
+        assert ">240" in html_of(desk, desk.write(learned))
+        for each in desk.templates.all():
+            desk.templates.delete(each.name)
+        assert not list(desk.templates.folder.parent.rglob("january*"))
 
 
 def test_a_forgotten_instruction_does_not_bring_back_the_one_before(desk):

@@ -198,13 +198,32 @@ def test_a_gap_is_mended_in_the_preview_and_the_template_keeps_it(ana):
     expect(ana.page.locator("#kept-reports", has_text="mine.docx")).to_have_count(0)
 
 
-def test_an_answer_is_added_to_a_template(ana):
+def test_last_months_report_becomes_this_months(ana):
+    ana.use("january.md", "# Sales, January 2025\n\nRevenue was 60.5, from 977 visits.\n")
+    ana.field("Period").fill("2025-01")
+    ana.press("Learn a template from it")
+    figures = ana.page.locator("#figures tr")
+    expect(figures.nth(1)).to_contain_text(re.compile("977.*Not placed", re.S))
+    expect(figures.filter(has_text="{{ revenue")).to_contain_text("Learned")
+    expect(ana.field("Period")).to_have_value("2025-02")
+    ana.press("Write the report")
+    expect(ana.preview).to_contain_text(re.compile("February 2025.*Revenue was 240", re.S))
+    ana.preview.locator("mark").click()
+    ana.page.locator("#detail").get_by_text("Change the words").click()
+    ana.field("Words").fill("about 1,000")
+    ana.press("Save as plain text")
+    expect(ana.preview).to_contain_text("from about 1,000 visits")
+
+
+def test_an_answer_is_added_to_a_template_or_explained(ana):
     ana.use("growing.md", "# Sales\n\n{{ revenue }}\n")
     ana.start_afresh()
     answer = ana.ask("revenue by product")
     answer.get_by_text("Add to a template").click()
     ana.press("Add", answer)
     expect(ana.status).to_contain_text("added to the end of growing.md")
+    ana.press("Why?", ana.ask("revenue in February 2025"))
+    expect(ana.answers.last).to_contain_text(re.compile(r"from 60\.50? in January 2025"))
     ana.open("Reports")
     ana.field("Period").fill("2025-02")
     ana.press("Write the report")

@@ -5,7 +5,7 @@ A changed copy is read back first, and replaces the file only if no other placeh
 
 import codecs
 import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,16 +19,24 @@ from ttgraph.errors import InputError, TemplateError
 from ttgraph.storage import read_text, write_atomically
 
 
-def reword(template: Template, words: Mapping[str, str]) -> None:
-    """Give the placeholders under these keys other `words`, which go between the braces."""
+def reword(template: Template, keys: Collection[str], words: str, *, as_text: bool = False) -> None:
+    """Put other `words` between these placeholders' braces or, `as_text`, in their whole place."""
     _check_type(template)
-    for number, key in enumerate(mark.key for mark in template.marks):
-        if key in words:
-            old, expected = template.marks[number].written, list(template.tags.written)
-            expected[number] = new = _placeholder(words[key])
-            earlier = [_plain(each) for each in expected[:number]].count(_plain(old))
-            _save(template, _reworded(template, old, new, earlier), expected)
-            template = load_template(template.path, template.settings)
+    if as_text:
+        words = " ".join(printable(words).split())
+        if has_braces(words):
+            raise InputError("Plain text cannot hold double braces.", "Leave them out.")
+        new, words = [], words if template.package else escape(words)
+    else:
+        new = [_placeholder(words)]
+        words = new[0][2:-2].strip()
+    # From the end, as a placeholder that goes gives the later ones other numbers.
+    for number in reversed([n for n, mark in enumerate(template.marks) if mark.key in keys]):
+        written = template.tags.written
+        before, old, after = written[:number], _plain(written[number]), written[number + 1 :]
+        copies = _reworded(template, old, [*map(_plain, before)].count(old), words, as_text)
+        _save(template, copies, [*before, *new, *after])
+        template = load_template(template.path, template.settings)
 
 
 def append(template: Template, heading: str, words: str) -> None:
@@ -96,21 +104,28 @@ def _save(
     )
 
 
-def _reworded(template: Template, old: str, new: str, earlier: int) -> Iterator[bytes]:
+def _reworded(
+    template: Template, old: str, earlier: int, words: str, as_text: bool
+) -> Iterator[bytes]:
     """The file with one `old` changed, for each of them. A file's order is not always ours."""
 
     def places(text: str) -> list[Found]:
         found = find_placeholders(text)
-        return [each for each in found if each.body and each.body.split() == old[2:-2].split()]
+        return [each for each in found if each.body and each.body.split() == old.split()]
 
     def likeliest_first(candidates: list[Any]) -> list[Any]:
         return candidates[earlier:] + candidates[:earlier]
 
+    def span(found: Found) -> tuple[int, int]:
+        """New words take the look of the old ones, and not that of the braces."""
+        body = found.body or ""
+        inside = found.end - 2 - len(body.lstrip()), found.start + 2 + len(body.rstrip())
+        return (found.start, found.end) if as_text else inside
+
     def changed(text: str, found: Found) -> str:
-        start, end = _inside(found)
+        start, end = span(found)
         return text[:start] + words + text[end:]
 
-    words = new[2:-2].strip()
     if template.package is None:
         text = _markdown(template)
         for found in likeliest_first(places(text)):
@@ -135,17 +150,11 @@ def _reworded(template: Template, old: str, new: str, earlier: int) -> Iterator[
     for part, alt_text, found in likeliest_first(candidates):
         draft = Draft(package)
         if alt_text is None:
-            splice_across(draft.tree(part), *_inside(found), words)
+            splice_across(draft.tree(part), *span(found), words)
         else:
             element, name = described(draft.tree(part))[alt_text]
             element.set(name, changed(element.get(name), found))
         yield draft.packed()
-
-
-def _inside(found: Found) -> tuple[int, int]:
-    """Where a placeholder's words are. New ones take their look, and not that of the braces."""
-    body = found.body or ""
-    return found.end - 2 - len(body.lstrip()), found.start + 2 + len(body.rstrip())
 
 
 def _markdown(template: Template) -> str:

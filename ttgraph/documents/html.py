@@ -212,9 +212,12 @@ class _Writer:
             text = f'<mark class="failed">{text}</mark>'
         elif words.state != "value":
             text = f'<span class="{words.state}">{text}</span>'
-        if not self._links(words.key):
+        # A gap with no query has no source to show, but the page opens its card by this link.
+        is_gap = words.state == "failed" and words.key and self.filling.settings.html_sources
+        if not (self._links(words.key) or is_gap):
             return text
-        query = self.filling.filled[words.key].query
+        filled = self.filling.filled.get(words.key)
+        query = filled and filled.query
         style = "figure unreviewed" if query and query.unreviewed else "figure"
         return f'<a class="{style}" href="#source-{words.key}">{text}</a>'
 

@@ -24,13 +24,11 @@ def previews_of(
     shown = {}
     for mark in template.marks:
         answer, piece, request = filled.get(mark.key), pieces.get(mark.key), mark.request
-        if not (answer and answer.result and request) or answer.status == "failed":
-            continue
-        if isinstance(piece, Words) and mark.tag.role == "fill" and piece.state != "failed":
+        if isinstance(piece, Words) and mark.tag.role == "fill":
             shown[mark.key] = _in_its_sentence(piece, mark)
         elif isinstance(piece, Grid):
             shown[mark.key] = grid_text(piece)
-        else:
+        elif answer and answer.result and request and answer.status != "failed":
             kind = kind_of(request, answer.query, answer.result)
             shown[mark.key] = render_answer(answer, kind, formatter, rows=_ROWS)
     return shown, filling.gaps
@@ -42,5 +40,5 @@ def _in_its_sentence(words: Words, mark: Placeholder) -> str:
     around = mark.surroundings
     before, after = (text.replace("{{}}", "…") for text in (around.before, around.after))
     # As code, a figure stands out whatever punctuation is beside it.
-    figure = " ".join(words.text.split())
+    figure = "?" if words.state == "failed" else " ".join(words.text.split())
     return f"{escape(before, starts_line=True)}``` {figure} ```{escape(after)}"

@@ -3,6 +3,7 @@ from .agent import Agent as Agent
 from .desk.cards import Card as Card
 from .desk.conversations import Exchange as Exchange
 from .desk.desk import Desk as Desk
+from .desk.finished import Examined as Examined
 from .desk.open_report import OpenReport as OpenReport
 from .desk.reports import Order as Order
 from .desk.templates import Form as Form

@@ -69,4 +69,6 @@ def _file(desk: Desk, kind: str, name: str) -> tuple[Path | None, str]:
         return desk.conversations.file(owner, rest), rest
     if kind == "upload":
         return desk.templates.uploaded(name), name
+    if kind == "commented":
+        return desk.templates.commented(name), f"checked-{name}"
     return None, ""

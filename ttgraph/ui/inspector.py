@@ -32,8 +32,8 @@ class InspectorTab(Tab):
         view.inspect(conversations.get(sent["on"]).question, conversations.trace(sent["on"]))
 
     def on_work(self, view: View, sent: Sent) -> None:
-        if opened := view.work.opened:
-            view.inspect(opened.order.title, opened.trace)
+        if shown := view.work.shown:
+            view.inspect(shown.order.title, shown.trace)
 
     def on_choose(self, view: View, sent: Sent) -> None:
         view.inspected = next((r.trace for r in list(view.visit.runs) if r.id == sent["run"]), None)

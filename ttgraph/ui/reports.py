@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 import gradio as gr
 
 from ttgraph.errors import InputError, TTGraphError
-from ttgraph.graph import Form, OnProgress, OpenReport, Order
+from ttgraph.graph import Examined, Form, OnProgress, OpenReport, Order
+from ttgraph.ui.rendering import render
 from ttgraph.ui.running import Running, Task, explained
 from ttgraph.ui.tab import Redrawn, Sent, Tab
 from ttgraph.ui.visit import PARAMETER, View, Work
@@ -33,7 +33,7 @@ class ReportsTab(Tab):
     def draw_form(self, view: View) -> str:
         templates, form, problem = view.desk.templates.all(), Form(), ""
         if templates and view.order.template not in (each.name for each in templates):
-            _choose(view, templates[0].name)
+            _fill_form(view, _with_template(view, templates[0].name))
         try:
             for chosen in (each for each in templates if each.name == view.order.template):
                 form = view.forms.get(chosen, partial(view.desk.templates.form, chosen.name))
@@ -47,39 +47,43 @@ class ReportsTab(Tab):
         return self.render(view, "progress", running if running and running.is_under_way else None)
 
     def draw_work(self, view: View) -> str:
-        opened = view.work.opened
-        if opened is None:
+        shown = view.work.shown
+        if shown is None:
             return self.render(view, "welcome")
-        return self.render(view, "report" if opened.kept else "review", opened)
+        if isinstance(shown, Examined):
+            return render(view.labels, "finished", "examined", view, shown)
+        return self.render(view, "report" if shown.kept else "review", shown)
 
     def on_open(self, view: View, sent: Sent) -> Redrawn:
         """A run that is under way is followed to its end."""
         report, view.report_to_reopen = view.report_to_reopen, ""
-        if report and not view.work.opened:
-            view.work.opened = view.desk.reopen(report)
+        if report and not view.work.shown:
+            view.work.shown = view.desk.reopen(report)
         if view.work.running and view.work.running.is_under_way:
             yield list(self.panels)
             yield from self._watch(view, view.work)
 
     def on_reopen(self, view: View, sent: Sent) -> None:
         opened = view.desk.reopen(sent["on"])
-        _show(view, Work(opened))
-        view.order, view.form_edition = opened.order, view.form_edition + 1
+        work = Work(opened)
+        view.work, view.selected = view.visit.works.get(work.id, lambda: work), ""
+        _fill_form(view, opened.order)
 
     def on_use(self, view: View, sent: Sent) -> None:
-        _choose(view, sent["on"])
+        _fill_form(view, _with_template(view, sent["on"]))
 
     def on_uploaded(self, view: View, sent: Sent) -> None:
         if sent["refusal"]:
             raise InputError(sent["refusal"])
-        _choose(view, view.desk.templates.all()[0].name)
+        _fill_form(view, _with_template(view, view.desk.templates.all()[0].name))
 
     def on_form(self, view: View, sent: Sent) -> None:
-        if sent["template"] != view.order.template:
-            _choose(view, sent["template"])
-        else:
-            with suppress(InputError):
-                _read_form(view, sent)
+        template = view.order.template
+        with suppress(InputError):
+            _read_form(view, sent)
+        if sent["template"] != template:
+            # The form is not filled in again, as its period may be half typed.
+            view.order = _with_template(view, sent["template"])
 
     def on_review(self, view: View, sent: Sent) -> Redrawn:
         return self._open(view, partial(view.desk.review, _read_form(view, sent)))
@@ -90,6 +94,18 @@ class ReportsTab(Tab):
             opened.check_nothing_waits()
         return self._open(view, partial(view.desk.write, order))
 
+    def on_learn(self, view: View, sent: Sent) -> Redrawn:
+        return self._open(view, partial(view.desk.finished.learn, _read_form(view, sent)))
+
+    def on_check(self, view: View, sent: Sent) -> Redrawn:
+        return self._open(view, partial(view.desk.finished.check, _read_form(view, sent)))
+
+    def on_choose(self, view: View, sent: Sent) -> Redrawn:
+        learned, choice = view.work.shown, sent.number("choice")
+        if not isinstance(learned, Examined) or not learned.next_order or choice < 0:
+            raise InputError(view.labels("no_longer_open"))
+        return self._open(view, partial(view.desk.finished.choose, learned, sent["on"], choice))
+
     def on_stop(self, view: View, sent: Sent) -> None:
         if view.work.running:
             view.work.running.stop()
@@ -99,6 +115,12 @@ class ReportsTab(Tab):
 
     def on_reword(self, view: View, sent: Sent) -> Redrawn:
         return self._change(view, OpenReport.reword, sent["on"], sent["words"])
+
+    def on_as_text(self, view: View, sent: Sent) -> Redrawn:
+        view.selected = ""
+        return self._change(
+            view, partial(OpenReport.reword, as_text=True), sent["on"], sent["words"]
+        )
 
     def on_sql(self, view: View, sent: Sent) -> Redrawn:
         return self._change(view, OpenReport.try_sql, sent["on"], sent["sql"])
@@ -115,12 +137,11 @@ class ReportsTab(Tab):
     def on_withdraw(self, view: View, sent: Sent) -> Redrawn:
         return self._change(view, OpenReport.withdraw, sent["on"])
 
-    def _open(self, view: View, make: Callable[[OnProgress], OpenReport]) -> Redrawn:
-        work = Work(view.work.opened)
+    def _open(self, view: View, make: Callable[[OnProgress], OpenReport | Examined]) -> Redrawn:
+        work = Work(view.work.shown)
 
         def open_it(progress: OnProgress) -> None:
-            work.opened = make(progress)
-            view.selected = ""
+            work.shown, view.selected = make(progress), ""
 
         return self._start(view, work, open_it)
 
@@ -146,20 +167,22 @@ class ReportsTab(Tab):
         view.problem = running.error
         for option, field in _FIELDS.items():
             view.problem = view.problem.replace(option, view.labels(field))
-        if work.opened and not running.error:
-            view.inspect(work.opened.order.title, work.opened.trace)
+        if (shown := work.shown) and not running.error:
+            view.inspect(shown.order.title, shown.trace)
+            if isinstance(shown, Examined) and shown.next_order:
+                _fill_form(view, shown.next_order)
 
 
-def _show(view: View, work: Work) -> None:
-    view.work, view.selected = view.visit.works.get(work.id, lambda: work), ""
+def _fill_form(view: View, order: Order) -> None:
+    view.order, view.form_edition = order, view.form_edition + 1
 
 
-def _choose(view: View, template: str) -> None:
+def _with_template(view: View, template: str) -> Order:
     """Another template keeps the period, and starts with its own format and no parameter."""
-    view.order = replace(view.order, template=template, params={})
-    view.form_edition += 1
+    formats = view.order.formats
     with suppress(TTGraphError):
-        view.order = replace(view.order, formats=(view.desk.templates.usual_format(template),))
+        formats = (view.desk.templates.usual_format(template),)
+    return Order(template, view.order.period, formats=formats)
 
 
 def _read_form(view: View, sent: Sent) -> Order:

@@ -12,7 +12,7 @@ from ttgraph.stopping import Stop, Stopped, raise_if_stopped
 from ttgraph.ui.labels import Labels
 
 _SECONDS_BETWEEN_UPDATES = 0.1
-_STAGES = ("sql", "chart", "document")
+_STAGES = ("sql", "chart", "document", "search")
 
 Task = Callable[[OnProgress], object]
 

@@ -13,7 +13,7 @@ from typing import Generic, TypeVar
 from urllib.parse import urlencode
 
 from ttgraph.conversation import Welcome
-from ttgraph.graph import Desk, Form, OpenReport, Order, Trace
+from ttgraph.graph import Desk, Examined, Form, OpenReport, Order, Trace
 from ttgraph.ui.labels import Labels
 from ttgraph.ui.running import Running
 
@@ -47,9 +47,13 @@ class Latest(Generic[_Value]):
 class Work:
     """What the Reports tab shows. It stays while the next run is under way, or if that fails."""
 
-    opened: OpenReport | None = None
+    shown: OpenReport | Examined | None = None
     running: Running | None = None
     id: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    @property
+    def opened(self) -> OpenReport | None:
+        return self.shown if isinstance(self.shown, OpenReport) else None
 
 
 @dataclass(frozen=True)
@@ -127,7 +131,7 @@ class View:
             "period": order.period,
             **{PARAMETER + name: value for name, value in order.params.items()},
             "formats": " ".join(order.formats),
-            "work": self.work.id if opened or self.work.running else "",
+            "work": self.work.id if self.work.shown or self.work.running else "",
             "report": opened.kept.id if opened and opened.kept else "",
         }
         return urlencode({name: value for name, value in place.items() if value})

@@ -36,6 +36,8 @@ class Card:
     """What stands between the first one's braces."""
     shown: str = ""
     """Its result as the document has it, in Markdown."""
+    repeats: bool = False
+    """Whether it stands in an `each`, so that `shown` is of the first row."""
     error: str = ""
     reading: str = ""
     sql: str = ""
@@ -44,6 +46,8 @@ class Card:
     values: str = ""
     """Those of its parameters."""
     standing: Standing | None = None
+    takes_sql: bool = True
+    """Whether a reviewer can give it SQL. That in a template is changed as its words."""
     own_sql: Literal["", "tried", "kept"] = ""
     """Whether a reviewer gave its SQL, which is kept once it is approved."""
     changed: str = ""
@@ -111,18 +115,22 @@ def cards_of(review: Review, formatter: Formatter) -> list[Card]:
 def _card(found: PlaceholderResult, item: Item, mark: Placeholder) -> Card:
     around = mark.surroundings
     labels = [label for label in (around.row_label, around.column_label) if "{{}}" not in label]
+    question = f"{item.stage}: {mark.question}" if item.stage else mark.question
+    question = mark.tag.held[0] if mark.tag.held else question
     is_own = item.given or bool(item.query and item.query.kept_from == "person")
     warnings = item.filled.warnings if item.filled and not item.failed else found.warnings
     return Card(
         keys=(found.key,),
-        title=" · ".join(filter(None, labels)) or mark.question,
+        title=" · ".join(filter(None, labels)) or question,
         places=(mark.place,),
         words=mark.written[2:-2].strip(),
+        repeats=item.request.inside is not None,
         reading=found.reading,
         sql=found.sql or "",
         query=found.query or "",
         values=", ".join(f":{name} = {value}" for name, value in found.params.items()),
         standing=standing_of(found),
+        takes_sql=not (mark.tag.is_sql or mark.tag.held or item.stage),
         own_sql="" if not is_own else "tried" if item.given and not found.approved_by else "kept",
         changed=found.changed,
         approved_sql=found.approved_sql or "",

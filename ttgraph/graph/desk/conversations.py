@@ -16,7 +16,7 @@ from ttgraph.graph.desk.cards import Standing, standing_of
 from ttgraph.graph.desk.seat import Seat, safe_name
 from ttgraph.graph.results import Answer, OnProgress, Trace, answer_of, trace_of
 from ttgraph.graph.threads import ThreadInfo
-from ttgraph.language import say
+from ttgraph.language import keywords, say
 from ttgraph.nodes import Item, State, Status, items_of, plain, table_file, typed
 
 MAX_CONVERSATIONS = 1000
@@ -46,7 +46,8 @@ class Exchange:
     """A placeholder that asks the same, if there is one."""
     heading: str = ""
     """For a section with that placeholder."""
-    can_be_explained: bool = False
+    subject: str = ""
+    """What "why?" would be asked of, if it is a figure that can change."""
 
 
 class Conversations:
@@ -167,18 +168,24 @@ def _exchange(question: str, answer: Answer, home: Path) -> Exchange:
     if not answer.sql or answer.status != "answered":
         return exchange
     [item] = items_of(answer._state).values()
-    has_plan = bool(item.query and item.query.plan) and not item.stage
-    heading, words = _as_a_section(item, answer)
-    return replace(exchange, heading=heading, words=words, can_be_explained=has_plan)
-
-
-def _as_a_section(item: Item, answer: Answer) -> tuple[str, str]:
-    """A heading and a placeholder. Words that lean on earlier ones give way to the query."""
-    fields = item.filled.fields if item.filled else ()
-    labels = ", ".join([field.label for field in fields] or answer.columns)
-    words = item.said or item.request.text
-    stands_alone = not item.follows and answer.source != "model"
-    heading = words[:1].upper() + words[1:] if stands_alone and answer.reading else labels
-    words = words if stands_alone else answer.query or answer.sql or ""
+    words, heading = _on_its_own(item, answer)
     kind = item.stage or ("chart" if item.filled and item.filled.chart else "")
-    return heading, f"{kind}: {words}" if kind else words
+    # A change is from one period to another.
+    plan = item.query and item.query.plan
+    can_change = answer.query and plan and plan.get("period") and not item.stage
+    return replace(
+        exchange,
+        words=f"{kind}: {words}" if kind else words,
+        heading=heading,
+        subject=words if can_change else "",
+    )
+
+
+def _on_its_own(item: Item, answer: Answer) -> tuple[str, str]:
+    """The request, and a heading for it. Words that lean on earlier ones give way to the query."""
+    words = item.said or item.request.text
+    is_whole = bool(keywords(words)) if item.stage else not item.follows
+    if is_whole and answer.source not in ("model", "explicit"):
+        return words, words[:1].upper() + words[1:]
+    labels = [field.label for field in (item.filled.fields if item.filled else ())]
+    return answer.query or answer.sql or "", ", ".join(labels or answer.columns)

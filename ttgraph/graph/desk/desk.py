@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ttgraph.conversation import Welcome, welcome_to
 from ttgraph.graph.desk.conversations import Conversations
+from ttgraph.graph.desk.finished import FinishedReports
 from ttgraph.graph.desk.open_report import OpenReport
 from ttgraph.graph.desk.reports import Order, Reports
 from ttgraph.graph.desk.seat import Seat
@@ -23,11 +24,12 @@ class Desk:
         self.conversations = Conversations(seat)
         self.templates = Templates(seat)
         self.reports = Reports(seat)
+        self.finished = FinishedReports(seat)
 
     def welcome(self, language: str) -> Welcome | None:
         """What there is to ask about, or None with no data."""
         has_data = self._seat.services.has_data(self._seat.source)
-        return welcome_to(self._seat.ladder, self._seat.occasion, language) if has_data else None
+        return welcome_to(self._seat.ladder(), self._seat.occasion, language) if has_data else None
 
     def review(self, order: Order, on_progress: OnProgress = None) -> OpenReport:
         """Run a template's queries, and write no document."""

@@ -97,15 +97,22 @@ class OpenReport:
         self.kept, self._is_draft, self._contents = kept, True, contents
         self._take(review)
 
-    def reword(self, edition: str, words: str, progress: OnProgress = None) -> None:
-        """Write other words into the template, wherever this card's stand."""
+    def reword(
+        self, edition: str, words: str, progress: OnProgress = None, *, as_text: bool = False
+    ) -> None:
+        """Write other words into the template wherever this card's stand, or plain text."""
         with self._change(edition, progress) as (_, card):
+            if as_text:
+                # The placeholders after it get other keys.
+                self.check_nothing_waits()
+                self._ranks.clear()
             with self._templates.editing():
                 template = self._templates.load(self.order.template)
                 now = {mark.key: mark.written[2:-2].strip() for mark in template.marks}
                 if now.get(card.key) != card.words:
                     raise OutOfDate
-                reword(template, {key: words for key in card.keys if now.get(key) == card.words})
+                keys = [key for key in card.keys if now.get(key) == card.words]
+                reword(template, keys, words, as_text=as_text)
             self._tried.pop(card.key, None)
             self._review = None
             self._run_again(progress)

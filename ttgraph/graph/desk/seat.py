@@ -38,9 +38,9 @@ class Seat:
         digest = hashlib.sha256(self.user.encode(errors="replace")).hexdigest()[:12]
         return self.services.home / "desks" / f"{safe_name(self.user)[:30]}-{digest}"
 
-    @property
-    def ladder(self) -> Ladder:
-        return self.services.ladder(self.source, self.services.memory(self.user).facts(), {})
+    def ladder(self, template: Path | None = None) -> Ladder:
+        facts = self.services.memory(self.user).facts()
+        return self.services.ladder(self.source, facts, {}, template)
 
     @property
     def occasion(self) -> Occasion:

@@ -12,6 +12,7 @@ from ttgraph.documents import (
     Template,
     append,
     check_outputs,
+    definitions_beside,
     load_template,
     parameters_of,
     templates_in,
@@ -73,6 +74,10 @@ class Templates:
     def uploaded(self, file_name: str) -> Path | None:
         return self._paths().get(OWN + file_name)
 
+    def commented(self, file_name: str) -> Path:
+        """Where the copy of a checked report goes."""
+        return self._seat.folder / "commented" / Path(file_name).name
+
     def load(self, name: str) -> Template:
         return load_template(self.path(name), self._settings.documents)
 
@@ -112,7 +117,8 @@ class Templates:
             raise InputError(f"{name} is the project's.", "Delete it from the project's folder.")
         with writing(path):
             path.unlink()
-            LockFile.beside(path).path.unlink(missing_ok=True)
+            for its in (LockFile.beside(path).path, definitions_beside(path), self.commented(name)):
+                its.unlink(missing_ok=True)
 
     def add(self, name: str, heading: str, words: str) -> None:
         """Add a section with one placeholder to the end of a template."""
@@ -148,7 +154,7 @@ class Templates:
         names = [name for mark in template.marks for name in parameters_of(mark.tag)]
         if not self._seat.services.has_data(self._seat.source):
             return {name: [] for name in names}
-        ladder = self._seat.ladder
+        ladder = self._seat.ladder(template.path)
         occasion = replace(self._seat.occasion, period=_ANY_TIME, params=dict.fromkeys(names, ""))
         requests = template.resolve(occasion)
         outcomes = ladder.resolve(requests, occasion, LockFile.beside(template.path))

@@ -70,6 +70,7 @@ en:
   chart: Chart
   queued: This is sent once the answer before it has come.
   why: Why?
+  why_of: "why: {subject}"
   table_as: Download the table as {format}
   add_to_template: Add to a template
   add_to: Add it to
@@ -116,6 +117,8 @@ en:
   words: Words
   words_go: They are written into {name}.
   save_words: Save these words
+  as_text: Save as plain text
+  confirm_as_text: Every report will then have this very text here, whatever the data say. Go on?
   give_sql: Give your own SQL
   your_sql: Your SQL
   sql_hint: Write :period_start and :period_end (exclusive) for the period, so that it serves next time too.
@@ -126,6 +129,32 @@ en:
   preview: Preview
   preview_hint: Click a figure or a gap to see how it was read, and to change it.
   written: Written
+  first_row: This is for the first row of its section.
+
+  stage_search: Searching
+  is_finished: This file has no placeholder, so it is a finished report. Give the period that it is about.
+  learn: Learn a template from it
+  check: Check its figures
+  learned_from: Learned from {title}
+  learned_next: The template is {name}. The form is set to it, for {period}. Nothing is approved yet.
+  learned_gaps: A figure that is not placed will be a gap in any other period. Click it in the preview to give it words.
+  drafted: The project has no definitions, so some were drafted for this template. Check each reading before you approve it.
+  checked: Check of {title}
+  commented_copy: Download a copy with comments
+  figure: Figure
+  where: Where
+  read_as: Read as
+  data_give: The data give
+  confirmed: Confirmed
+  contradicted: Contradicted
+  ambiguous: Several readings
+  unplaced: Not placed
+  fixed: Not data
+  learned_confirmed: Learned
+  learned_contradicted: Contradicted
+  learned_ambiguous: Choose a reading
+  learned_unplaced: Not placed
+  learned_fixed: Stays as text
 
   saved_reports: Reports
   saved_templates: Uploads
@@ -258,6 +287,7 @@ zh:
   chart: 图表
   queued: 上一条回答完成后发送。
   why: 为什么？
+  why_of: 原因：{subject}
   table_as: 将表格下载为 {format}
   add_to_template: 添加到模板
   add_to: 添加到
@@ -304,6 +334,8 @@ zh:
   words: 措辞
   words_go: 修改会写入 {name}。
   save_words: 保存措辞
+  as_text: 保存为普通文字
+  confirm_as_text: 此后每份报告在这里都会是这段文字，不再随数据变化。继续吗？
   give_sql: 给出自己的 SQL
   your_sql: 你的 SQL
   sql_hint: 请用 :period_start 和 :period_end（不含）表示期间，这样下次也能使用。
@@ -314,6 +346,32 @@ zh:
   preview: 预览
   preview_hint: 点击数字或空缺，可以查看并修改它的理解。
   written: 生成时间
+  first_row: 这是所在重复段落第一行的结果。
+
+  stage_search: 正在搜索
+  is_finished: 这个文件没有占位符，是一份已完成的报告。请填写它对应的期间。
+  learn: 从中学出模板
+  check: 核对其中的数字
+  learned_from: 从 {title} 学到的内容
+  learned_next: 模板是 {name}。表单已选好它，期间为 {period}。所有查询都还没有批准。
+  learned_gaps: 没有找到来源的数字，在其他期间会成为空缺。可在预览中点击它，为它写上措辞。
+  drafted: 项目没有定义文件，因此为这个模板起草了一份。批准之前请核对每一条理解。
+  checked: "{title} 的核对结果"
+  commented_copy: 下载带批注的副本
+  figure: 数字
+  where: 位置
+  read_as: 理解为
+  data_give: 数据给出的是
+  confirmed: 已证实
+  contradicted: 与数据不符
+  ambiguous: 有多种理解
+  unplaced: 未找到来源
+  fixed: 不是数据
+  learned_confirmed: 已学到
+  learned_contradicted: 与数据不符
+  learned_ambiguous: 请选择一种理解
+  learned_unplaced: 未找到来源
+  learned_fixed: 保持原文
 
   saved_reports: 报告
   saved_templates: 上传的文件

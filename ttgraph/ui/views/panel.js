@@ -107,8 +107,8 @@ root.addEventListener("click", (event) => {
   // The second click of a double click would hit whatever the first one brought.
   if (event.detail > 1 && !button.matches("[type=button]")) return event.preventDefault();
   if ("pickFile" in button.dataset) return root.querySelector("input[type=file]").click();
-  if (button.form && button.type === "submit") return;
-  if (!button.dataset.act || (button.dataset.confirm && !confirm(button.dataset.confirm))) return;
+  if (button.dataset.confirm && !confirm(button.dataset.confirm)) return event.preventDefault();
+  if (!button.dataset.act || (button.form && button.type === "submit")) return;
   if (button.dataset.act === "reports.select" && button.dataset.on) opener = button;
   if (isNarrow.matches) button.closest(".folds-when-narrow")?.removeAttribute("open");
   send(button.dataset);
