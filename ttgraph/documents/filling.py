@@ -304,6 +304,8 @@ class Filling:
             return self._nothing(placeholder, filled.key)
         if is_coded(field):
             text = cell_text(value, field, format, self.formatter)
+            if field.role == "direction":
+                text = self.formatter.direction(value, placeholder.question)
             return Words(restyled(value, text, tag, self.formatter), key=filled.key)
         before, after = self._before(around.before), self._after(around.after)
         options: dict[str, Any] = {

@@ -113,10 +113,16 @@ class Formatter:
     def no_data(self) -> str:
         return str(self.phrases("formats")["no_data"])
 
-    def direction(self, direction: str) -> str:
-        """`up`, `down` or `flat`, in this language."""
+    def direction(self, direction: str, asked: str = "") -> str:
+        """`up`, `down` or `flat`, in this language or in the pair of words that `asked` offers."""
         if direction not in ("up", "down", "flat"):
             return self.value(direction)
+        words = load("formats")
+        offered = re.split(words["either"], asked.lower())
+        for pair in words["directions"] if direction != "flat" else ():
+            chosen = [next((c for c in offered if c in (w, f"{w} of")), "") for w in pair]
+            if all(chosen):
+                return str(chosen[direction == "down"])
         return str(self.phrases("formats")[direction])
 
     def value(

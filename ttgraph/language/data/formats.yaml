@@ -131,6 +131,8 @@ directions:
   - [漲幅, 跌幅]
   - [增长, 负增长]
   - [增長, 負增長]
+# What parts the two words of "rose or fell".
+either: " or |/|或|还是|還是"
 # These are a direction only after a number: "above {{x}}" is a threshold.
 only_after: [above, below, more, less, fewer, ahead, behind]
 level_after: [from]
