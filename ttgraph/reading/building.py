@@ -299,7 +299,7 @@ def _with_parts(said: Fragment) -> Fragment:
     figures = (
         figure.but(part=figure.part or part)
         if figure.share or not figure.measure
-        else figure.but(measure=limited(figure.measure, part))
+        else figure.but(measure=limited(figure.measure, () if "own_part" in said.cues else part))
         for figure in said.figures
     )
     whole = tuple(c for c in said.conditions if not any(rivals(c, own) for own in part))

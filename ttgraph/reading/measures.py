@@ -144,7 +144,7 @@ def average_per(schema: Schema, total: Measure, each: Ref) -> Measure:
 
 def are_events(schema: Schema, things: Ref) -> bool:
     if not things.column:
-        return schema.times.is_event(things.table)
+        return bool(things.table) and schema.times.is_event(things.table)
     return not word_class("events").isdisjoint(schema.words(things.table, things.column))
 
 

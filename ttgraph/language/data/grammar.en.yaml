@@ -416,7 +416,8 @@ prose:
     remain, remained, still, about, around, roughly, nearly, almost, some, just, only, stood,
     stand, stands at, totalled, totaled, totalling, totaling, ended, closed, finished, added,
     amounting, so far, alone, alone accounted for, strong, record, solid, healthy, good, weak,
-    modest, reported, consolidated
+    modest, reported, consolidated, net, gross, underlying, headline, top line, billed,
+    recognised, recognized, today, here, thus, hence
   title: >-
     summary, executive summary, overview, highlight, outlook, review, report, result, performance,
     focus, spotlight, detail, deep dive, analysis, update, note, introduction, conclusion,
@@ -424,7 +425,8 @@ prose:
     annual, business, operation, trading, pack, commentary, section
   serving: >-
     serve, served, serving, treated, welcomed, sold to, traded with, ordered, bought, purchased,
-    shopped, placed an order, placed order, made a purchase, active, visited
+    shopped, placed an order, placed order, made a purchase, active, visited, stayed, attended,
+    booked, rented, hosted, were treated, were seen, were served
 
 # Also in a message that follows an answer.
 reply:

@@ -84,6 +84,7 @@ classes:
   takings: revenue sale income turnover taking
   units: unit quantity volume
   accounting: gross net operating total
+  firm: group company business firm consolidated total
   profits: profit gross net operating
   targets: budget target plan goal quota forecast
   # Amounts that stand at a moment, and so do not add up over time.

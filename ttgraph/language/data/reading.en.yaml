@@ -46,6 +46,8 @@ several_figures: >-
   It names several figures where the text has room for one. Give each its own placeholder.
 does_not_carry: >-
   The last question was about "{}", which this measure is not recorded by. Ask the whole question.
+not_in_the_figure: >-
+  The text says "{}", and the placeholder does not. Say in the placeholder what it covers.
 
 # The audit.
 left_over: The query does not take account of "{}". Reword it, or write the query in SQL.

@@ -69,6 +69,10 @@ def step_named(period: Item) -> Step:
 def in_the_report(span: Span, report: Period | None) -> Span:
     """A report knows nothing after its own end, so its "this year" is the year to date."""
     this, _, unit = span.phrase.partition(" ")
+    if report and span.bound == "since" and report.grain in ("week", "month", "quarter", "year"):
+        fiscal = "fiscal " * (report.fiscal_year_start != 1)
+        if (span.start or report.start) <= report.start and "next" not in span.phrase:
+            return Span(f"{span.phrase or span.start} to this {fiscal}{report.grain}")
     if report is None or this != "this" or span.bound != "in":
         return span
     if unit.removeprefix("fiscal ") == report.grain:

@@ -20,7 +20,7 @@ from ttgraph.plans import (
 )
 from ttgraph.reading.building import is_bucket
 from ttgraph.reading.conditions import positive, subject, values_of
-from ttgraph.reading.grammar.clauses import share_part
+from ttgraph.reading.grammar.clauses import last_phrase, share_part
 from ttgraph.reading.grammar.draft import Draft
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.measures import is_a, limits_of, unlimited
@@ -45,6 +45,9 @@ def apply_conditions(draft: Draft, groups: list[Group]) -> None:
             draft.swap(unlimited)
         return
     own = tuple(_scoped(draft, item) for item in part)
+    earlier = draft.items[: draft.items.index(part[0])] if part else []
+    if len(draft.figures) > 1 and len(last_phrase(earlier)) < len(earlier):
+        draft.context.cue("own_part")
     if not own and shared and (not groups or not movable):
         own = shared
         draft.swap(unlimited)

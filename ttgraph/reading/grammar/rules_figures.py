@@ -45,6 +45,12 @@ def _its_target(context: Context, m: Match) -> list[Item] | None:
     return [m.made("measure", measure=target, tables=tables).flagged("specific")]
 
 
+@rule(RULES, "change=change word=(bare|worth)")
+def _its_amount(context: Context, m: Match) -> list[Item] | None:
+    is_an_amount = m["word"].text.lower() in ("amount", "金额", "额")
+    return [m.made("change", args=("amount",))] if is_an_amount else None
+
+
 @rule(RULES, "change=change money")
 def _more_money(context: Context, m: Match) -> list[Item] | None:
     """How many more dollars is how much more."""

@@ -257,7 +257,7 @@ def _as_a_date(context: Context, item: Item) -> Item:
         and schema.times.has(item.ref.table)
         and schema.times.own(item.ref.table)
     )
-    found = own or (dates[0] if len(dates) == 1 else None)
+    found = dates[0] if len(dates) == 1 else own or None
     return item.but(ref=Ref(table=found[0], column=found[1]), tables=found[:1]) if found else item
 
 
@@ -266,6 +266,8 @@ def _elapsed(context: Context, m: Match) -> list[Item] | None:
     first, second = (_as_a_date(context, m[name]) for name in ("first", "second"))
     unit = m.items[0].arg()
     if not (context.is_date(first.ref) and context.is_date(second.ref) and unit_size(unit)):
+        return None
+    if first.ref == second.ref:
         return None
     ref = second.ref.but(since=first.ref, unit="" if unit == "day" else unit)
     item = m.made("column", ref=ref, tables=tuple(dict.fromkeys(first.tables + second.tables)))

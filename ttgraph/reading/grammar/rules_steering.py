@@ -89,7 +89,12 @@ def _pronoun(context: Context, m: Match) -> list[Item] | None:
     word, noun = m["word"], m.get("noun")
     which = "many" if m.has("number") else word.arg()
     named = [item for item in m.before if item.kind in NOUNS and not context.is_quantity(item.ref)]
-    if named and word.text.lower() in ("that", "their", "its", "they", "each one", "各自"):
+    is_its_subject = word.text.lower() == "they" and m.follows("is", "have")
+    if (
+        named
+        and not is_its_subject
+        and word.text.lower() in ("that", "their", "its", "they", "each one", "各自")
+    ):
         # "Top artists, with their units" names what "their" stands for.
         return [word.but(kind="that" if which == "that" else "its"), *m.items[1:]]
     if noun and (
@@ -141,7 +146,7 @@ def _relabelled(context: Context, m: Match) -> list[Item] | None:
 
 @rule(
     RULES,
-    f"(drop|not|no) by? old=({_THING}* poss? part+)",
+    f"(drop|not|no) (by|some)? old=({_THING}* poss? part+)",
     "drop by? old=((column|table|measure|grain|every|share|change|shift|totals)+)",
     "(not|no) old=(measure|share|totals)",
 )
@@ -215,6 +220,8 @@ def _cue(context: Context, m: Match) -> list[Item] | None:
     word = m["word"]
     if word.kind == "total" and m.precedes("measure", "column", "table", "count", "of"):
         return None
+    if word.kind == "bare" and m.follows("change"):
+        return None if word.text.lower() in ("amount", "金额") else []
     is_a_figure = word.text.lower() in ("value", "amount", "金额", "总额")
     if word.kind == "bare" and is_a_figure and any(map(context.things, (*m.before, *m.after))):
         return None  # "Order value" is not the number of orders.

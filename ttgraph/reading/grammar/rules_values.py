@@ -192,6 +192,14 @@ def _value(context: Context, m: Match) -> list[Item]:
     return [cond(m.made("cond", value), In(value.ref, value.values))]
 
 
+@rule(RULES, "share of? (table|measure) word=by column=column")
+def _by_those_who_are(context: Context, m: Match) -> list[Item] | None:
+    """The share of bookings by members is theirs, and makes no rows."""
+    if "plural" not in m["column"].flags or not context.truth(m["column"].ref):
+        return None
+    return [item.but(kind="prep") if item is m["word"] else item for item in m.items]
+
+
 @rule(RULES, "column=column is? not? missing", "(no|missing) some? column=column")
 def _missing(context: Context, m: Match) -> list[Item] | None:
     column = m["column"]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ttgraph.plans import Aggregate, home_of, unit_of, unit_size
 from ttgraph.reading.grammar.context import NOUNS, Context
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
+from ttgraph.reading.linking.lexicon import root
 from ttgraph.reading.measures import are_events, counted_by
 from ttgraph.semantics import Ref, Refusal, word_class
 
@@ -264,6 +265,22 @@ def _so_much_time(context: Context, m: Match) -> list[Item] | None:
     return (
         [m["column"]] if size and size[0] == "time" and m["word"].text.lower() == "time" else None
     )
+
+
+@rule(RULES, "noun=(table|measure) (is|that)* word=verb")
+def _when_made(context: Context, m: Match) -> list[Item] | None:
+    """Bookings made go by the date of booking, though bookings go by that of the stay."""
+    schema, things = context.schema, context.things(m["noun"])
+    if not things or not things.table or m["word"].text.lower() not in ("made", "placed", "taken"):
+        return None
+    table = things.table
+    own = {root(word) for word in schema.words(table)}
+    dates = [d for d in schema.times.dates(table) if own & set(map(root, schema.words(table, d)))]
+    entry = schema.definitions.tables.get(table)
+    if len(dates) != 1 or not entry or entry.time in (None, (table, dates[0])):
+        return None
+    date = m["word"].but(kind="column", ref=Ref(table=table, column=dates[0]), tables=(table,))
+    return [m["noun"], date.flagged("verb")]
 
 
 @rule(RULES, "thing=measure word=verb")

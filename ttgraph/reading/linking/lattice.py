@@ -233,7 +233,7 @@ class Lattice:
                     "value",
                     ref=Ref(defined=name),
                     values=values,
-                    tables=column[:1],
+                    tables=schema.definitions.dimensions[name].tables[:1],
                     cost=cost - 0.3,
                 )
         named = ref.column in schema.label(ref.table) if ref.column else True
@@ -269,7 +269,9 @@ class Lattice:
         if self._is_name(at) and len(tokens) == 1:
             return 0.0
         if ordinary or len(written) < 3 - has_chinese(written) * 2:
-            if capital:
+            # "Direct bookings" opens with a value, though its capital shows nothing there.
+            describes = not all(grammar().get((t.key,)) for t in self._tokens[end : end + 1])
+            if capital or (describes and stored.category and written == stored.value):
                 return 0.0
             return 0.5 if stored.category and len(written) > 2 - has_chinese(written) else None
         if capital or stored.category or has_chinese(written) or written == stored.value:

@@ -9,7 +9,7 @@ from ttgraph.language import has_chinese, load, stem
 from ttgraph.plans import Metric, Named, home_of, unit_of, unit_size
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.linking.tokens import Phrases, Token, key_of
-from ttgraph.reading.measures import rows_counted
+from ttgraph.reading.measures import rows_counted, targets
 from ttgraph.semantics import (
     Entry,
     Ref,
@@ -24,10 +24,13 @@ from ttgraph.semantics import (
     table_of,
     word_class,
 )
+from ttgraph.semantics import Metric as Definition
 
 DEFINED = -0.6
 """A business's own word for a thing beats a column that happens to have that name."""
 STEM, SYNONYM = 0.35, 0.5
+SHADOWED = 1.0
+"""What it costs to take a word for a table, where it also names a metric or a target."""
 _OWNING = {"of", "the", "'s", "'", "的"}
 _LINKS = {"in", "per", "for", "to", "by", "at", "on", *_OWNING}
 _HELPING = {"did", "do", "we", "was", "were", "have", "has", "been"}
@@ -69,6 +72,10 @@ class Lexicon:
         self._having: dict[str, set[int]] = defaultdict(set)
         self._stems: dict[str, set[str]] = defaultdict(set)
         self._tables = {schema.words(table.name)[-1:] for table in schema.catalog.tables}
+        self._targets = {
+            t for m in targets(schema) for t in schema.formula(m.name, "metrics").tables
+        }
+        self._targets = {t for t in self._targets if word_class("targets") & set(schema.words(t))}
         for table in schema.catalog.tables:
             self._add_table(table.name)
         self._add_definitions()
@@ -91,6 +98,8 @@ class Lexicon:
         schema = self._schema
         own, dates = schema.words(table), schema.times.dates(table)
         rows = Item("table", ref=Ref(table=table), tables=(table,))
+        if table in self._targets:
+            rows = rows.but(cost=SHADOWED)
         if (counted := rows_counted(schema, table).of).column:
             # Where an order has several rows, "orders" are their numbers, and not the rows.
             things = Item("column", ref=counted, tables=(table,)).flagged("things")
@@ -100,6 +109,8 @@ class Lexicon:
         for column in schema.table(table).columns:
             ref, words = Ref(table=table, column=column.name), schema.words(table, column.name)
             item = Item("column", ref=ref, tables=(table,), cost=0.1)
+            if table in self._targets and word_class("amount") >= set(words):
+                item = item.but(cost=SHADOWED)
             if edge := schema.joins.key(table, column.name):
                 role = tuple(word for word in words if word not in word_class("identifiers"))
                 item = item.but(via=(edge.name,), cost=0.15)
@@ -173,7 +184,10 @@ class Lexicon:
             tables: tuple[str, ...] = ()
             with suppress(Refusal):
                 tables = (home_of(schema, measure),)
-            self._define(metric, Item("measure", measure=measure, tables=tables))
+            item = Item("measure", measure=measure, tables=tables)
+            self._define(metric, item)
+            if short := self._short_name(metric):
+                self._exact.add(short, item)
         for dimension in definitions.dimensions.values():
             ref = Ref(defined=dimension.name)
             self._define(dimension, Item("column", ref=ref, tables=dimension.tables))
@@ -186,6 +200,22 @@ class Lexicon:
         for column in definitions.columns.values():
             ref = Ref(table=column.table, column=column.column)
             self._define(column, Item("column", ref=ref, tables=(column.table,)), own_name=False)
+
+    def _short_name(self, metric: Definition) -> Words:
+        """ "Nights" for the one metric that sums a column of nights, so that its rules apply."""
+        schema, last = self._schema, self._schema.split(metric.name)[-1:]
+        alike = [
+            m for m in schema.definitions.metrics.values() if m.sql and m.columns == metric.columns
+        ]
+        alike = [m for m in alike if m.sql.startswith("SUM(") and len(m.columns) == 1]
+        if len(alike) != 1 or not metric.sql.startswith("SUM(") or metric.target_of:
+            return ()
+        rules = set(schema.split(metric.where.sql if metric.where else ""))
+        rest = set(schema.split(metric.name)[:-1]) - set(schema.words(*metric.columns[0]))
+        is_its_column = schema.words(*metric.columns[0])[-1:] == last and "CASE" not in metric.sql
+        is_plain = last not in self._tables and word_class("generic").isdisjoint(last)
+        is_all = rest.isdisjoint(rules) and rest.isdisjoint(word_class("targets"))
+        return last if is_its_column and is_plain and is_all else ()
 
     def _define(self, entry: Entry, item: Item, *, own_name: bool = True) -> None:
         item = item.but(cost=DEFINED if item.kind != "table" else -0.1).flagged("defined")
@@ -220,7 +250,7 @@ class Lexicon:
         yield at + 1, words, 0.0
         if len(words) == 1 and not any(item.measure for item in self._exact.get((token.key,))):
             for other in self._stems.get(root(token.word), set()) - {words[0]}:
-                if token.key.endswith(_FORMS) or other.endswith(_FORMS):
+                if any(w.endswith(_FORMS) or w in table_of("deeds") for w in (token.key, other)):
                     yield at + 1, (other,), STEM
             for other in groups_of("synonyms").get(words[0], ()):
                 yield at + 1, (other,), SYNONYM
@@ -296,6 +326,9 @@ class Lexicon:
             return None
         if item.via and words[-1] in missing and words[-1] in word_class("identifiers"):
             return None
+        is_a_target = word_class("targets") & set(words) - set(said)
+        if is_a_target and self._schema.is_quantity(item.ref):
+            return None  # The revenue is not the revenue target, whatever its table is called.
         cost = self._unsaid(item, words, missing, said, name.context)
         if cost is None:
             return None
@@ -309,7 +342,10 @@ class Lexicon:
             return item
         return (
             item.flagged("verb")
-            if _is_verb(name, tokens) or dated or tokens[0].word.endswith(("ed", "born"))
+            if _is_verb(name, tokens)
+            or dated
+            or tokens[0].word.endswith(("ed", "born"))
+            or (tokens[0].word in word_class("participles") and word_class("time") & set(missing))
             else item
         )
 

@@ -10,7 +10,7 @@ from ttgraph.language import Period
 from ttgraph.plans import Measure, Occasion
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.linking.lattice import UNKNOWN, Arc, Lattice, Said, holders
-from ttgraph.reading.linking.lexicon import Lexicon
+from ttgraph.reading.linking.lexicon import SHADOWED, Lexicon
 from ttgraph.reading.linking.values import Values
 from ttgraph.reading.measures import counted_by
 from ttgraph.semantics import UP, Schema
@@ -18,9 +18,6 @@ from ttgraph.semantics import UP, Schema
 BEAM = 80
 CHOICES = 10
 """The most meanings that are kept for the same words."""
-
-
-SHADOWED = 1.0
 
 
 @dataclass(frozen=True)

@@ -4,22 +4,21 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from ttgraph.language import Typed, read_typed
-from ttgraph.plans import Binding, Dated, Declined, Occasion, Plan, Query, Seen, traits_of, walk
-from ttgraph.reading.audit import check_nothing_added, check_unit, tick_off, tick_off_strictly
+from ttgraph.plans import Binding, Declined, Occasion, Plan, Query
+from ttgraph.reading.audit import check_nothing_added, tick_off, tick_off_strictly
 from ttgraph.reading.conditions import values_of
 from ttgraph.reading.fragment import Fragment
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.linking.tokens import tags_in
-from ttgraph.reading.measures import are_events, counted_by
+from ttgraph.reading.placeholders.auditing import check_surroundings, typed_beside
 from ttgraph.reading.placeholders.changes import (
     in_its_unit,
     with_base,
     with_its_period,
     with_the_year,
 )
-from ttgraph.reading.placeholders.labels import read_label, with_labels
+from ttgraph.reading.placeholders.labels import with_labels
 from ttgraph.reading.placeholders.measuring import (
     among_the_served,
     as_one_figure,
@@ -73,6 +72,8 @@ def plan_in_context(
         if own.declined:
             return own.declined
         said = in_context(own, place)
+        if isinstance(alone, Declined) and not said.figures:
+            return alone  # Words that make no listing by themselves make none here.
         borrows = place.terms or place.leans_on or request.rows
         if alone and not borrows and said.but(nearest=()) == own.but(nearest=()):
             query = alone
@@ -80,7 +81,7 @@ def plan_in_context(
             query = planner.finish(said, request, occasion, place.language)
         if isinstance(query, Declined):
             return query
-        _check(said, own, Plan.from_json(query.plan), place)
+        check_surroundings(said, own, Plan.from_json(query.plan), place)
     except Refusal as refusal:
         return declined(refusal, place.language)
     return replace(query, leans_on=tuple(place.leans_on))
@@ -148,7 +149,7 @@ def audit_in_context(
             and not (said.period or of_kind(words, "period", "ever", "earlier"))
         ):
             raise Unclear("left_over", occasion.period.label(place.language))
-        _check(said, own, plan, place)
+        check_surroundings(said, own, plan, place)
     except Refusal as refusal:
         return declined(refusal, place.language)
     return None
@@ -182,7 +183,7 @@ def in_context(own: Fragment, place: Place) -> Fragment:
         said = with_its_period(said, place, neighbours)
     if len(said.figures) == 1 and not (own.measures and said.groups):
         said = with_base(said, sentence, place, neighbours)
-    return with_the_year(in_its_unit(said, sentence, _typed(place), place), sentence, place)
+    return with_the_year(in_its_unit(said, sentence, typed_beside(place), place), sentence, place)
 
 
 def _is_a_listing(said: Fragment, place: Place) -> bool:
@@ -190,43 +191,3 @@ def _is_a_listing(said: Fragment, place: Place) -> bool:
     is_drawn = place.request.kind == "chart" or read_presentation(place.request.text).drawn
     splits = of_kind(said.words, "by", "each", "per", "spread", "every", "trend")
     return not is_drawn and bool(said.order or not splits)
-
-
-def _typed(place: Place) -> Typed:
-    around = place.around
-    heading = (
-        around.column_label if read_label(around.column_label, place, None).figure.show else ""
-    )
-    return read_typed(around.before, around.after, heading)
-
-
-def _check(said: Fragment, own: Fragment, plan: Plan, place: Place) -> None:
-    """The audit of what stands beside the placeholder."""
-    if place.request.kind in (None, "value"):
-        check_unit(_typed(place), said, plan, place.schema)
-    sentence = Sentence(place, said)
-    beside = (
-        [*sentence.lead[-2:], *sentence.tail[:1]]
-        if not said.groups and said.figure.is_plain
-        else []
-    )
-    things = counted_by(place.schema, said.figure.measure)
-    staged = any(isinstance(part, Seen | Dated) for part in walk(plan)) or "stage" in tags_in(
-        described(said.figure)
-    )
-    for word in of_kind(beside, "stage") if things and not staged else ():
-        if things and not (word.arg() == "new" and are_events(place.schema, things)):
-            raise Unclear("left_over", word.text, final=True)
-    at_the_end = of_kind([*sentence.lead, *sentence.tail], "closing")
-    is_a_flow = things and not traits_of(place.schema, plan.measures[0]).balance
-    if at_the_end and things and is_a_flow and own.conditions and are_events(place.schema, things):
-        # Those open at month end are not just the month's own that are open now.
-        raise Unclear("no_balance", final=True)
-    compares = of_kind(sentence.lead, "versus") and place.in_sentence()
-    for other in (
-        place.in_paragraph()
-        if compares or not (own.figures or own.groups or place.is_a_cell)
-        else ()
-    ):
-        if isinstance(other.outcome, Query) and other.outcome.plan == plan.to_json():
-            raise Unclear("repeats", place.request.text, final=True)

@@ -51,6 +51,7 @@ LINKS = (
 )
 """Kinds that only tie a figure to the words beside it."""
 _THINGS = ("table", "column", "measure")
+_VERBS = ("verb", "takings", "trade", "is", "have", "plain", "rel", "change", "serving", "unknown")
 _SETTING_ASIDE = ("aside", "versus", "cmp")
 _MODIFIERS = (
     "avg",
@@ -131,6 +132,7 @@ def _test(items: Items, at: int, place: Place, near: Fragment) -> Condition | No
     describes = of_kind(items[at + 1 : at + 2], "table", "measure") or of_kind(
         items[at - 1 : at], "is"
     )
+    describes = describes or of_kind(items[at + 1 : at + 2], *_VERBS) * ("plural" in item.flags)
     if item.kind == "column" and describes and (truth := place.context().truth(item.ref)):
         return In(item.ref, truth[:1])
     return item.filter if item.kind == "cond" else None
@@ -144,7 +146,8 @@ def _is_meant(items: Items, at: int, place: Place, near: Fragment) -> bool:
     if only([item for item in items if item is not value], "title"):
         return True
     column = schema.plain(value.ref)
-    is_a_name = written != written.lower() and at > 0
+    is_ordinary = bool(grammar("prose").get(key_of(written)))
+    is_a_name = written != written.lower() and (at > 0 or (value.cost < 0.5 and not is_ordinary))
     homes = [home_of(schema, measure) for measure in near.measures[:1]]
     # Each sale has one genre, but no playlist.
     describes = all(schema.joins.is_above(value.tables[0], home) for home in homes)
@@ -160,7 +163,10 @@ def _is_meant(items: Items, at: int, place: Place, near: Fragment) -> bool:
     following = items[at + 1].kind if at + 1 < len(items) else "end"
     linked = bool(of_kind(items[max(at - 1, 0) : at], "prep", "is", "of", "not", "and", "by"))
     is_verb = written.endswith("ed") and following in ("end", "plain")
-    return written != written.lower() or following in _THINGS or linked or is_verb
+    acts = (
+        following in _VERBS and not is_ordinary and not of_kind(items[max(at - 1, 0) : at], "the")
+    )
+    return written != written.lower() or following in _THINGS or linked or is_verb or acts
 
 
 def time_in(items: Items, place: Place, *, leads: bool = False) -> Fragment | None:

@@ -12,7 +12,7 @@ from ttgraph.reading.measures import is_a, is_rate
 from ttgraph.reading.placeholders.clauses import conditions_in, sole_measure, time_in
 from ttgraph.reading.placeholders.place import PLACEHOLDER, Neighbour, Place
 from ttgraph.reading.reasons import Unclear, say
-from ttgraph.semantics import word_class
+from ttgraph.semantics import Ref, word_class
 
 _BRACKETS = re.compile(r"[(（]([^)）]*)[)）]")
 
@@ -76,6 +76,8 @@ def read_label(text: str, place: Place, near: Fragment | None) -> Fragment:
     if not (text := text.replace(PLACEHOLDER, " ").strip(" *:：")):
         return Fragment()
     label = place.read(text, near)
+    if label.declined and set(place.schema.split(text)) <= word_class("firm"):
+        return Fragment(cues=frozenset({"overall"}))
     if label.figure.window == 0 and not label.period and has_chinese(text):
         # Beside 本月, 累计 is the year to date.
         label = label.with_figure(window=None).but(period=Span("year to date"))
@@ -86,8 +88,12 @@ def read_label(text: str, place: Place, near: Fragment | None) -> Fragment:
             if names_its_own or (label.conditions and near)
             else sole_measure(label, place.context())
         )
-        if is_a(measure, "sum") and set(place.schema.split(text)) & word_class("countable"):
-            # "Payments" may head their number or their amount.
+        # "Payments" may head their number or their amount, and "Price" a sum or an average.
+        quantities = [
+            n for n in label.nouns if isinstance(n, Ref) and place.context().is_quantity(n)
+        ]
+        is_vague = is_a(measure, "sum") and set(place.schema.split(text)) & word_class("countable")
+        if is_vague or (quantities and not measure):
             return label.but(declined=Declined(say(place.language, "unclear_label", text)))
         return label.with_figure(measure=measure) if measure else label
     return label

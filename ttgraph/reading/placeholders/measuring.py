@@ -16,7 +16,7 @@ from ttgraph.reading.placeholders.own import aggregated
 from ttgraph.reading.placeholders.place import Neighbour, Place
 from ttgraph.reading.placeholders.sentence import Sentence, heading_items
 from ttgraph.reading.reasons import Unclear
-from ttgraph.semantics import Ref
+from ttgraph.semantics import Ref, word_class
 
 
 def with_measure(
@@ -98,9 +98,19 @@ def _of_the_ranked(own: Fragment) -> Fragment:
 def among_the_served(said: Fragment, sentence: Sentence, place: Place) -> Fragment:
     """In "we served {{ number of customers }}", they are the period's, and not all on file."""
     count, verbs = said.figure.measure, of_kind([*sentence.lead, *sentence.rest], "serving")
-    if not verbs or not isinstance(count, Aggregate) or count.function != "count":
+    if not isinstance(count, Aggregate) or count.function != "count" or said.time:
         return said
     if place.schema.times.has(count.of.table) or not (said.period or place.occasion.period):
+        return said
+    if not verbs:
+        # "We won {{ number of customers }}" is about some of them, and nothing says which.
+        beside = [*sentence.lead[-1:], *sentence.rest[1:2]]
+        deeds = [
+            i for i in beside if i.kind in ("unknown", "verb", "rel") and i.text.endswith("ed")
+        ]
+        are_clients = place.schema.words(count.of.table)[-1] in word_class("payers")
+        if deeds and are_clients and not said.conditions:
+            raise Unclear("left_over", deeds[0].text, final=True)
         return said
     place.take("sentence", verbs[0].text)
     noun = Item("table", text=place.request.text, ref=count.of, tables=(count.of.table,))
@@ -195,7 +205,8 @@ def _named_nearby(
         return None  # The best store's share "of all stores" is not one store in eight.
     if named or relates:
         return named
-    for text in (place.around.column_label, place.around.row_label, place.request.text):
+    own = place.request.text * _may_borrow(sentence)
+    for text in (place.around.column_label, place.around.row_label, own):
         named = named or _column_named(text, place)
     return named or (_named_afar(sentence, place) if place.is_a_cell else None)
 
@@ -246,8 +257,9 @@ def _source(
         # A sentence that names its measure anew does not go on about the last one's rows.
         found = list(place.in_sentence().values())
     elif said.measures and not place.is_a_cell:
-        # Nor does a placeholder that names it, unless it follows at once.
-        found = list(place.in_sentence().values()) or found[-1:]
+        # Nor does a placeholder that names it, unless the sentence opens with "That" or "It".
+        goes_on = of_kind(sentence.earlier_clauses()[:1], "this", "that", "its")
+        found = list(place.in_sentence().values()) or (found[-1:] if goes_on else [])
     if said.measures and said.figure.part and not place.in_sentence():
         return None
     for neighbour in reversed(found):

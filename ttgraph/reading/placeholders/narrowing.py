@@ -67,6 +67,11 @@ def narrowed(
     held = [c for row in rows for c in row.conditions]
     layers[0] = _beside_the_rows(layers[0], held)
     if source and source.said and not near.lifted:
+        is_apart = not place.is_a_cell and source not in place.in_sentence().values()
+        is_dated = said.period or near.said.period or wide.said.period
+        if is_apart and source.said.period and near.said.conditions and not is_dated:
+            # A sentence on another subject need not go on about the last one's period.
+            raise Unclear("which_period", final=True)
         place.lean_on(source)
         inherited = [
             c

@@ -1,0 +1,121 @@
+"""The audit of what stands beside a placeholder: its unit, and the words that qualify it."""
+
+from itertools import pairwise
+
+from ttgraph.language import Typed, read_typed
+from ttgraph.plans import (
+    Cycle,
+    Dated,
+    Measure,
+    Plan,
+    Query,
+    Seen,
+    traits_of,
+    walk,
+)
+from ttgraph.reading.audit import check_unit
+from ttgraph.reading.fragment import Fragment
+from ttgraph.reading.grammar.clauses import of_kind
+from ttgraph.reading.linking.items import Item
+from ttgraph.reading.linking.tokens import tags_in
+from ttgraph.reading.measures import are_events, counted_by
+from ttgraph.reading.placeholders.clauses import Items
+from ttgraph.reading.placeholders.labels import read_label
+from ttgraph.reading.placeholders.place import Place, described
+from ttgraph.reading.placeholders.sentence import Sentence
+from ttgraph.reading.reasons import Unclear
+
+
+def typed_beside(place: Place) -> Typed:
+    """The unit that its author typed next to it, or over a column of changes."""
+    around = place.around
+    is_a_change = read_label(around.column_label, place, None).figure.show
+    return read_typed(around.before, around.after, around.column_label if is_a_change else "")
+
+
+def check_surroundings(said: Fragment, own: Fragment, plan: Plan, place: Place) -> None:
+    """Raises `Unclear` if the text says something of the figure that its plan lacks."""
+    sentence, typed = Sentence(place, said), typed_beside(place)
+    if place.request.kind in (None, "value"):
+        check_unit(typed, said, plan, place.schema)
+    if plan.groups and plan.measures and not plan.limit and (typed.percent or typed.currency):
+        raise Unclear("several_figures", final=True)
+    if len(plan.measures) == 1 and not plan.groups and said.figure.is_plain:
+        word = _stage(said, plan, sentence, place) or _aggregate(plan.measures[0], sentence, place)
+        opening = [] if place.in_sentence() else sentence.earlier_clauses()
+        word = word or _qualifier(own, plan, sentence.lead, place)
+        if word := word or _qualifier(own, plan, opening, place):
+            raise Unclear("not_in_the_figure", word.text, final=True)
+        _check_backlog(said, own, plan.measures[0], sentence, place)
+    compares = of_kind(sentence.lead, "versus") and place.in_sentence()
+    if compares or not (own.figures or own.groups or place.is_a_cell):
+        outcomes = (other.outcome for other in place.in_paragraph())
+        if any(isinstance(each, Query) and each.plan == plan.to_json() for each in outcomes):
+            raise Unclear("repeats", place.request.text, final=True)
+
+
+def _stage(said: Fragment, plan: Plan, sentence: Sentence, place: Place) -> Item | None:
+    """The "new" of "{{ customers }} new customers" and of "New customers spent {{ revenue }}"."""
+    context, things = place.context(), counted_by(place.schema, said.figure.measure)
+    is_staged = any(isinstance(part, Seen | Dated) for part in walk(plan))
+    if is_staged or "stage" in tags_in(described(said.figure)):
+        return None
+    pairs = [(a, context.things(b)) for a, b in pairwise(sentence.lead)]
+    pairs += [(word, things) for word in (*sentence.lead[-2:], *sentence.tail[:1])]
+    for word, noun in pairs:
+        is_said = word.kind == "stage" and word.arg() != "active" and noun
+        if is_said and noun and not (word.arg() == "new" and are_events(place.schema, noun)):
+            return word
+    return None
+
+
+def _aggregate(measure: Measure, sentence: Sentence, place: Place) -> Item | None:
+    """A total must not stand where the text says "average", "per order" or "the largest order"."""
+    traits, context = traits_of(place.schema, measure), place.context()
+    if not traits.additive or traits.balance:
+        return None
+    for word, following in pairwise([*sentence.lead, Item("end")]):
+        things = context.things(following)
+        is_a_row = things and are_events(place.schema, things) and "plural" not in following.flags
+        if word.kind in ("avg", "median", "mean", "per") or (
+            word.kind in ("max", "min") and is_a_row
+        ):
+            return word
+    return None
+
+
+def _qualifier(own: Fragment, plan: Plan, lead: Items, place: Place) -> Item | None:
+    """A word before a bare measure that picks some rows, and that is no stored value."""
+    parts = list(walk(plan))
+    words = [item for item in lead if item.kind not in ("the", "filler", "comma", "and")]
+    for at, (word, following) in enumerate(pairwise(words)):
+        is_a_quantity = following.measure or place.context().is_quantity(following.ref)
+        bounded = following.kind == "column" or of_kind(words[at + 2 : at + 3], "after")
+        if word.kind == "number" and is_a_quantity and bounded and word.values[0] not in parts:
+            return word
+        if word.kind == "days" and not any(isinstance(part, Cycle) for part in parts):
+            return word
+        if plan.where or own != Fragment(own.figures, via=own.via, cues=own.cues):
+            continue
+        is_its_measure = following.measure in own.measures and not word.text.endswith("ly")
+        if not at and word.kind in ("unknown", "text") and word.text.isascii() and is_its_measure:
+            is_named = set(place.schema.split(word.text)) <= set(
+                place.schema.split(described(own.figure))
+            )
+            if not is_named and word.text not in " ".join(place.around.headings):
+                return word
+        comes_from = word.text.lower() == "from" and at and words[at - 1].measure
+        if following.kind in ("unknown", "text") and (comes_from or word.kind in ("not", "minus")):
+            return following
+    return None
+
+
+def _check_backlog(
+    said: Fragment, own: Fragment, measure: Measure, sentence: Sentence, place: Place
+) -> None:
+    """Those open at month end are not just the month's own that are open now."""
+    things = counted_by(place.schema, said.figure.measure)
+    at_the_end = of_kind([*sentence.lead, *sentence.tail], "closing")
+    is_a_flow = things and are_events(place.schema, things)
+    if at_the_end and is_a_flow and own.conditions and not traits_of(place.schema, measure).balance:
+        raise Unclear("no_balance", final=True)
