@@ -281,3 +281,59 @@ def test_the_model_is_told_of_the_reference_that_it_must_keep(shop, planned):  #
     [name] = resolved.bindings
     assert f":{name}" in resolved.text
     assert resolved.leans_on == (first[0].key,)
+
+
+BUDGET = "(SELECT SUM(amount) FROM budget WHERE month LIKE '{}%')"
+THIS_YEAR = "month BETWEEN '2024-01' AND '2024-06'"
+BIGGEST = f"SELECT SUM(amount) a FROM sales WHERE {JUNE} GROUP BY country ORDER BY a DESC LIMIT 3"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Japan sold a total of {{ revenue }}.", revenue("country = 'Japan'")),
+        ("Revenue moved {{ change in revenue on previous month }}%.", growth("amount", MAY)),
+        (
+            "It was {{ revenue }}, against {{ same period last year }} and a budget of {{ budget }}.",
+            BUDGET.format("2024-06"),
+        ),
+        (
+            table("KPI | Actual | Last year | Budget | Variance", "Revenue"),
+            f"{revenue()} - {BUDGET.format('2024-06')}",
+        ),
+        (
+            "We are at {{ attainment }}% of the annual budget.",
+            f"100 * {total('amount', THIS_YEAR)} / {BUDGET.format('2024')}",
+        ),
+        ("Since January we took {{ revenue }}.", total("amount", THIS_YEAR)),
+        (
+            table("KPI | June 2024 | May 2024 | June 2023 | vs May", "Units"),
+            f"{total('units', JUNE)} - {total('units', MAY)}",
+        ),
+        ("We took {{ revenue from the top 3 countries }}.", f"SUM(a) FROM ({BIGGEST})"),
+        (
+            "We served {{ number of customers }}.",
+            "COUNT(DISTINCT customer_id) FROM orders WHERE order_date LIKE '2024-06%'",
+        ),
+        ("## Up {{ change in revenue }}% on last year\n\n{{ units }}", total("units", JUNE)),
+        ("{{ number of orders }} were Web, for a total of {{ revenue }}.", revenue()),
+    ],
+)
+def test_a_management_report_is_read_as_its_author_means_it(gives, text, expected):
+    gives(text, expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("Spa revenue was {{ revenue }}.", "Spa"),
+        ("New customers spent {{ revenue }}.", "New"),
+        ("The average order was {{ revenue }}.", "average"),
+        ("We onboarded {{ number of customers }}.", "onboarded"),
+        ("It was {{ revenue and units }}.", "several figures"),
+        (WINNER + ", and revenue was {{ revenue }}.", "top product"),
+        ("{{ chart: revenue mix }}", "mix"),
+    ],
+)
+def test_a_figure_that_its_text_contradicts_is_declined(planned, text, named):
+    assert named in planned(text)[0][-1][1].reason

@@ -148,6 +148,8 @@ def _is_in(item: Item, contents: _Contents, occasion: Occasion) -> bool:
         return number == 1 or bool(contents.numbers & forms) or contents.has_value(number)
     if item.kind == "period":
         return _has_period(item, contents, occasion)
+    if item.kind == "spread":
+        return bool(contents.plan.groups) or contents.has(Share)
     if item.kind == "totals":
         return bool(contents.plan.totals) or not contents.plan.groups
     if item.kind == "earlier" and contents.plan.period:

@@ -382,6 +382,7 @@ request:
   leavers: >-
     leaver, departure, termination, exit, employee who left, staff who left, people who left
   lasting: length, duration, tenure, length of service
+  reached: hit, reached, achieved, made
 
 # Also in a placeholder, a table's labels and the text around them.
 template:

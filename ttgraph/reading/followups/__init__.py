@@ -9,7 +9,8 @@ from ttgraph.language import keywords, language_of
 from ttgraph.plans import Declined, Occasion, Query, bind, home_of, read_back, walk
 from ttgraph.reading.building import all_conditions
 from ttgraph.reading.choice import between
-from ttgraph.reading.followups.editor import Editor
+from ttgraph.reading.followups.edit import Edit
+from ttgraph.reading.followups.editor import edited
 from ttgraph.reading.fragment import Fragment
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.linking.items import Item
@@ -72,11 +73,11 @@ class _Message:
         asks = asks or (of_kind(said.words[:1], "who", "when") and not ranks)
         if said.declined or asks or (said.measures and said.groups and not alone):
             return None
-        edited = self.edit(topic, self.text)
-        is_new = isinstance(edited, Declined) and (
-            edited.unplaced or (topic.answered and not drift.goes_on)
+        tied = self.edit(topic, self.text)
+        is_new = isinstance(tied, Declined) and (
+            tied.unplaced or (topic.answered and not drift.goes_on)
         )
-        return None if is_new else edited
+        return None if is_new else tied
 
     def read(self, text: str, topic: Topic) -> list[Fragment]:
         return self.planner.readings(text, self.occasion, self.fragment(topic), "reply")
@@ -139,19 +140,19 @@ class _Message:
             return None
         if not self.planner.event_time(home_of(self.planner.schema, alone.measures[0])):
             return None
-        edited = self.edit(topic, self.text)
-        if not isinstance(edited, Query) or (drift.is_sure and not drift.goes_on):
+        tied = self.edit(topic, self.text)
+        if not isinstance(tied, Query) or (drift.is_sure and not drift.goes_on):
             return None
         # That the subject goes on does not say that "what is the average?" keeps a past period.
         at_present = old.period and any(
             item.text.lower() in ("is", "are", "what's", "'s") for item in alone.words[:3]
         )
         if drift.is_sure and not at_present:
-            return edited
+            return tied
         return Declined(
             say(self.language, "in_doubt"),
-            readings=tuple(read_back(q, bind(q, self.occasion, {})) for q in (edited, own)),
-            plans=(edited.plan or {}, own.plan or {}),
+            readings=tuple(read_back(q, bind(q, self.occasion, {})) for q in (tied, own)),
+            plans=(tied.plan or {}, own.plan or {}),
             final=True,
         )
 
@@ -180,10 +181,8 @@ class _Message:
             try:
                 if said.declined:
                     return said.declined
-                edited = Editor(
-                    old, said, topic, before, self.planner.schema, self.occasion
-                ).edited()
-                query = self.planner.finish(edited, self.request, self.occasion, self.language)
+                whole = edited(Edit(old, said, topic, before, self.planner.schema, self.occasion))
+                query = self.planner.finish(whole, self.request, self.occasion, self.language)
                 repeats = said.cues & {"again", "back", "first"} or query.kind or _restates(said)
                 if query.plan == topic.plan and not repeats:
                     raise Unclear("no_change")

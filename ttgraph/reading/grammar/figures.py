@@ -309,6 +309,11 @@ def _with_period(draft: Draft, figures: list[Figure]) -> list[Figure]:
     # In "sales and sales in 2023" the period is the second figure's own.
     twice = any(f.period and plain[at] in figures[:at] for at, f in enumerate(figures))
     twice = twice and not draft.find("rank", "its", "having")
+    # A period before the first measure is about all of them: "YTD sales and attainment".
+    named = [item.start for item in draft.items if draft.measure_at(item)]
+    leads = any(item.start < min(named, default=0) for item in draft.timing.periods)
+    repeats = len(set(plain)) < len(plain)
+    shared = shared or bool(leads and len(spans) == 1 and figures[0].period and not repeats)
     if draft.period is None and (shared or (len(whole) == 1 and not twice)):
         draft.period = whole[0] if whole else spans.pop()
         figures = [f.but(period=None) if f.period == draft.period else f for f in figures]

@@ -86,6 +86,14 @@ def _so_far(context: Context, m: Match) -> list[Item]:
     return [period.but(spans=(span, *period.spans[1:]))]
 
 
+@rule(RULES, "word=reached its? budget=(target|measure)")
+def _reached(context: Context, m: Match) -> list[Item] | None:
+    """To hit a target is to come to at least as much."""
+    if not context.is_target(m["budget"]) or m.precedes("share", "attainment", "rate"):
+        return None
+    return [m["word"].but(kind="cmp", args=(">=",)), m["budget"]]
+
+
 @rule(
     RULES, "(count|many) of? noun=(table|column|measure)", "poss noun=(table|column|measure) count"
 )

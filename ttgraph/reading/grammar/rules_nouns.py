@@ -297,6 +297,17 @@ def _time_to(context: Context, m: Match) -> list[Item] | None:
     return [m.made("column", ref=ref, tables=second.tables)]
 
 
+@rule(RULES, "second=column unit=unit")
+def _time_taken(context: Context, m: Match) -> list[Item] | None:
+    """Shipping days count from the event's own date, as days to ship do."""
+    second, unit = m["second"], m["unit"].arg()
+    own = context.is_date(second.ref) and context.schema.times.of(second.tables[0])
+    if not own or own == context.schema.plain(second.ref) or not m.follows("avg", "median"):
+        return None
+    ref = second.ref.but(since=Ref(table=own[0], column=own[1]), unit="" if unit == "day" else unit)
+    return [m.made("column", ref=ref, tables=second.tables)]
+
+
 @rule(
     RULES, "table=table word=lasting prep unit=grain", "word=lasting of table=table prep unit=grain"
 )

@@ -45,6 +45,7 @@ _LOOSE = {
     "cycle": 0.15,
     "times": 0.3,
     "prior": 0.3,
+    "reached": 0.5,
     "attainment:verb": 0.7,
     "top:first": 0.2,
     "stage:active": 0.5,
@@ -133,7 +134,7 @@ class Lattice:
                 t.word != t.key for t in tokens[at:end] if t.key in ("order", token.key)
             ):
                 continue
-            if tag == "whole_year" and not self._is_near_a_target(at, end):
+            if tag in ("whole_year", "reached") and not self._is_near_a_target(at, end):
                 continue
             own = (tag, *args) not in grammar().get(tuple(t.key for t in tokens[at:end]))
             cost = _LOOSE.get(":".join((tag, *args)), _LOOSE.get(tag, IN_VOICE * own))

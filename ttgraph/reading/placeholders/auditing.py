@@ -24,6 +24,7 @@ from ttgraph.reading.placeholders.labels import read_label
 from ttgraph.reading.placeholders.place import Place, described
 from ttgraph.reading.placeholders.sentence import Sentence
 from ttgraph.reading.reasons import Unclear
+from ttgraph.semantics import table_of
 
 
 def typed_beside(place: Place) -> Typed:
@@ -104,6 +105,10 @@ def _qualifier(own: Fragment, plan: Plan, lead: Items, place: Place) -> Item | N
             )
             if not is_named and word.text not in " ".join(place.around.headings):
                 return word
+        # Chinese prose has many verbs that we don't know, so there the word must be a known noun.
+        run = "".join(item.text for item in words[: at + 1] if item.kind == "unknown")
+        if word.kind == "unknown" and is_its_measure and run in table_of("glossary"):
+            return word.but(text=run)
         comes_from = word.text.lower() == "from" and at and words[at - 1].measure
         if following.kind in ("unknown", "text") and (comes_from or word.kind in ("not", "minus")):
             return following

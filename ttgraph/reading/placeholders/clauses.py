@@ -51,7 +51,19 @@ LINKS = (
 )
 """Kinds that only tie a figure to the words beside it."""
 _THINGS = ("table", "column", "measure")
-_VERBS = ("verb", "takings", "trade", "is", "have", "plain", "rel", "change", "serving", "unknown")
+_VERBS = (
+    "verb",
+    "spend",
+    "takings",
+    "trade",
+    "is",
+    "have",
+    "plain",
+    "rel",
+    "change",
+    "serving",
+    "unknown",
+)
 _SETTING_ASIDE = ("aside", "versus", "cmp")
 _MODIFIERS = (
     "avg",
