@@ -294,7 +294,7 @@ BIGGEST = f"SELECT SUM(amount) a FROM sales WHERE {JUNE} GROUP BY country ORDER 
         ("Japan sold a total of {{ revenue }}.", revenue("country = 'Japan'")),
         ("Revenue moved {{ change in revenue on previous month }}%.", growth("amount", MAY)),
         (
-            "It was {{ revenue }}, against {{ same period last year }} and a budget of {{ budget }}.",
+            "{{ revenue }}, against {{ same period last year }} and a budget of {{ budget }}.",
             BUDGET.format("2024-06"),
         ),
         (

@@ -428,6 +428,8 @@ prose:
     serve, served, serving, treated, welcomed, sold to, traded with, ordered, bought, purchased,
     shopped, placed an order, placed order, made a purchase, active, visited, stayed, attended,
     booked, rented, hosted, were treated, were seen, were served
+  change:up: up
+  change:down: down
 
 # Also in a message that follows an answer.
 reply:

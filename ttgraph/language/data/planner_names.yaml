@@ -22,7 +22,7 @@ plurals: >-
 deeds: >-
   resolution=resolve, conversion=convert, admission=admit, closure=close, failure=fail, subscription=subscribe,
   registration=register, application=apply, departure=depart, submission=submit, production=produce,
-  payment paid=pay, won=win, loss lost=lose, sent=send, built=build, receipt=receive, success=succeed,
+  payment paid=pay, won=win, loss lost=lose, sent=send, built=build, receipt=receive,
   attendance=attend, acceptance=accept, expiry=expire, acquisition=acquire, consumption=consume
 classes:
   glue: of the in a an per for to by at on is has

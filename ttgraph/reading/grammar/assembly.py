@@ -67,7 +67,7 @@ _GLUE = (
 _USED = (
     "table column measure cond having rank order limit basis group period time ever now change "
     "versus shift earlier share makes_up in_unit everything trend attainment target running moving "
-    "closing opening absolute points actual totals others"
+    "closing opening absolute actual totals others"
 )
 """Kinds that the plan is made of."""
 
@@ -80,6 +80,8 @@ def _stray(draft: Draft) -> list[Item]:
     last = next((item for item in reversed(draft.items) if item.kind != "stop"), None)
     if last and last.kind == "much" and draft.find("rank", "having"):
         allowed |= {"much"}
+    if draft.compares or draft.context.partial:
+        allowed |= {"points"}
     if draft.timing.several or draft.timing.filters:
         allowed |= {"or"}
     if draft.find("share", "makes_up", "attainment"):

@@ -67,7 +67,7 @@ def _is_counted_too(draft: Draft, noun: Item) -> bool:
     )
     is_event = noun.kind == "table" and draft.schema.times.is_event(noun.ref.table)
     leads = noun.start < min((item.start for item in draft.find("measure")), default=0)
-    if leads and not (is_event or draft.groups):
+    if leads and not (is_event or any(group.arg() != "each" for group in draft.groups)):
         return False
     return any(item.kind == "measure" or (draft.groups and item.kind == "table") for item in beside)
 

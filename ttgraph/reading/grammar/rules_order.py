@@ -170,6 +170,8 @@ def _top_values(context: Context, m: Match) -> list[Item] | None:
 
 @rule(RULES, "n=number word=(top|bottom)", "word=(top|bottom) n=number?")
 def _top(context: Context, m: Match) -> list[Item] | None:
+    if m["word"].arg() == "first" and not m.get("n") and m.precedes("comma", "and"):
+        return None
     if m.items[0].kind == "number" and (context.chinese or m.precedes("number")):
         return None
     return [_rank(m, m["word"])]

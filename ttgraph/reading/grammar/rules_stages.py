@@ -66,6 +66,11 @@ def _joining_or_leaving(context: Context, m: Match) -> list[Item] | None:
     return [m.made("measure", measure=count, tables=(dates[0].table,))]
 
 
+def _are_people(context: Context, things: Ref) -> bool:
+    words = context.schema.words(things.table, things.column) if things.table else ()
+    return not (word_class("payers") | word_class("people")).isdisjoint(words)
+
+
 def _has_a_status(context: Context, things: Ref) -> bool:
     """Whether a column says which are active, so that their events do not."""
     schema = context.schema
@@ -79,12 +84,9 @@ def _has_a_status(context: Context, things: Ref) -> bool:
 def _different_ones(context: Context, m: Match) -> list[Item] | None:
     """A table's rows all differ, so a report's "distinct customers" are those of its events."""
     noun, around = m["noun"], (*m.before, *m.after)
-    payers = word_class("payers") | word_class("people")
     if not context.occasion.period or context.schema.times.has(noun.ref.table):
         return None
-    if context.schema.words(noun.ref.table)[-1] not in payers or any(
-        i.kind == "table" for i in around
-    ):
+    if not _are_people(context, noun.ref) or any(i.kind == "table" for i in around):
         return None
     count = History(context, noun, around).count
     return [m.made("measure", measure=count, tables=noun.tables)]
@@ -124,7 +126,7 @@ def _staged(context: Context, m: Match) -> list[Item] | None:
     else:
         history = History(context, noun, around)
         if stage == "active":
-            if _has_a_status(context, things):
+            if _has_a_status(context, things) or not _are_people(context, things):
                 return None
             test, count = history.still_there(), history.present()
         elif stage == "lapsed":

@@ -9,7 +9,7 @@ from ttgraph.plans import Binding, Condition, In, Not, Span
 from ttgraph.reading.building import TO_DATE
 from ttgraph.reading.conditions import Conditions, not_on, overlaid, rivals, subject, values_of
 from ttgraph.reading.fragment import Fragment, merge
-from ttgraph.reading.grammar.clauses import of_kind
+from ttgraph.reading.grammar.clauses import of_kind, step_named
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.placeholders.clauses import (
     NAMES,
@@ -351,7 +351,9 @@ def _compares(heading: str, items: Items) -> bool:
     moves = of_kind(items, "change", "cmp") and not any(
         i.spans[0].phrase in TO_DATE for i in periods
     )
-    is_a_sentence = PLACEHOLDER in heading and of_kind(items, "measure")
+    is_a_sentence = PLACEHOLDER in heading and (
+        of_kind(items, "measure", "earlier") or any(map(step_named, periods))
+    )
     return bool(
         len(periods) > 1 or since or (moves and not of_kind(items[:1], "period")) or is_a_sentence
     )
