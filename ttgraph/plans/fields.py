@@ -102,19 +102,8 @@ def _of_group(labels: Labels, group: a.Group, occasion: Occasion) -> Field:
 
 def other_names(labels: Labels, ref: Ref) -> tuple[tuple[str, str], ...]:
     """For each stored value in another script than the request's, its first name in that one."""
-    schema, column = labels.schema, labels.schema.plain(ref)
-    entries = [
-        entry
-        for name, entry in schema.definitions.dimensions.items()
-        if name == ref.defined or (column and schema.plain(Ref(defined=name)) == column)
-    ]
-    given = [
-        each.values
-        for each in (*entries, schema.definitions.columns.get(".".join(column or ())))
-        if each
-    ]
     found: dict[str, str] = {}
-    for stored, names in (pair for values in given for pair in values.items()):
+    for stored, names in labels.schema.value_names(ref):
         fitting = [name for name in names if has_chinese(name) == labels.chinese]
         if fitting and has_chinese(str(stored)) != labels.chinese:
             found.setdefault(str(stored), fitting[0])

@@ -62,6 +62,17 @@ class Schema(Tables):
             return self._only_column(self.holder(ref))
         return None
 
+    def value_names(self, ref: Ref) -> list[tuple[str, tuple[str, ...]]]:
+        """Each stored value that the definitions give other names, with those names."""
+        column = self.plain(ref)
+        entries = [
+            entry
+            for name, entry in self.definitions.dimensions.items()
+            if name == ref.defined or (column and self.plain(Ref(defined=name)) == column)
+        ]
+        own = self.definitions.columns.get(".".join(column or ()))
+        return [pair for entry in (*entries, own) if entry for pair in entry.values.items()]
+
     def _only_column(self, formula: Formula) -> ColumnName | None:
         table, column = formula.columns[0]
         written = formula.sql.replace('"', "").replace("`", "")

@@ -289,13 +289,23 @@ class Expressions:
         if self._is_time(of) and all(map(functions.names_a_period, given)):
             assert isinstance(of, Ref)
             return self._in_period(of, op or type(node).__name__, given)
-        values = [side(each) for each in given]
+        values = [self._stored(of, side(each)) for each in given]
         if isinstance(node, exp.Between):
             return a.Between(of, values[0], values[1])
         if op not in ("", "=") or any(isinstance(value, a.Operand) for value in values):
             tests = tuple(a.Compare(of, op or "=", value) for value in values)
             return a.Or(tests) if tests[1:] else tests[0]
         return a.In(of, tuple(values))
+
+    def _stored(self, of: a.Operand, value: Any) -> Any:
+        """The stored value that a text is a defined name of, unless it is itself stored."""
+        if not (isinstance(of, Ref) and isinstance(value, str)):
+            return value
+        pairs, column = self.schema.value_names(of), self.schema.plain(of)
+        meant = {stored for stored, names in pairs if value.casefold() in map(str.casefold, names)}
+        if len(meant) != 1 or value in dict(pairs):
+            return value
+        return value if column and value in self.schema.sample(*column).values else meant.pop()
 
     def _is_time(self, of: a.Operand) -> bool:
         if not isinstance(of, Ref) or of.since:
