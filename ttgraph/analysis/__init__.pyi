@@ -1,7 +1,9 @@
 from .finished.examining import Edition as Edition
 from .finished.examining import Steps as Steps
+from .finished.examining import agreement as agreement
 from .finished.findings import Finding as Finding
 from .finished.learning import Examination as Examination
+from .finished.learning import language_of_report as language_of_report
 from .finished.summaries import summary_of_check as summary_of_check
 from .finished.summaries import summary_of_learning as summary_of_learning
 from .why.asking import Asker as Asker

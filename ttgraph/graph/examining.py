@@ -36,6 +36,9 @@ if TYPE_CHECKING:
     from ttgraph.language import Period
     from ttgraph.semantics import Draft
 
+MOST_TRIES = 6
+ENOUGH = 0.7
+"""Drafted definitions that give more than this share of the figures are not doubted."""
 _ALIKE = ({".md", ".markdown", ".txt"}, {".docx", ".dotx"}, {".pptx", ".potx"})
 
 
@@ -166,9 +169,32 @@ class _Work:
                 definitions_beside(self.trial).write_bytes(own.read_bytes())
             else:
                 self.draft = draft_definitions(ladder.source)
-                self._write_draft()
+                self._settle_doubts(self.draft, edition)
         steps = Steps(self._frame, lambda done, total: report_progress("search", done, total))
         return Examination.of(edition, earlier, self._ladder(), self.services.formatter, steps)
+
+    def _settle_doubts(self, draft: "Draft", edition: "Edition") -> None:
+        """The report's figures show which date it goes by, and which rows it leaves out."""
+        from ttgraph.analysis import agreement, language_of_report
+
+        formatter = self.services.formatter(language_of_report(edition.finished))
+
+        def tried() -> float:
+            self._write_draft()
+            with self._frame("try definitions", ""):
+                return agreement(edition, self._ladder(), formatter)
+
+        rivals = [(entry, rival) for entry in draft.tables for rival in entry.rivals][:MOST_TRIES]
+        best = tried() if rivals else 1.0
+        for entry, rival in rivals:
+            if best > ENOUGH:
+                break
+            body, entry.body = entry.body, entry.body | rival
+            if (share := tried()) > best:
+                best, entry.doubts = share, [draft.say("doubts", "by_report")]
+            else:
+                entry.body = body
+        self._write_draft()
 
     def _write_draft(self) -> None:
         assert self.draft

@@ -13,9 +13,12 @@ from ttgraph.language import any_word, find_numbers, folded, listed, load, read_
 MOST_DIGITS = 18
 _SIGNS = {"+": 1, "-": -1}
 # Digits that are joined to more by these are a time, a phone number, a version or a code.
-_JOINED = re.compile(r"\d+(?:[:/_-]\d+)+|\d+(?:\.\d+){2,}|\+\d{1,3}[\d ()-]{7,}\d|\b0\d+(?: \d+)*")
+_JOINED = re.compile(
+    r"\d+(?:[:_-]\d+)+|\d+(?:/\d+){2,}|24/7|(?<=/)(?:5|10|100)\b|\d+(?:\.\d+){2,}"
+    r"|\+\d{1,3}[\d ()-]{7,}\d|\b0\d+(?: \d+)*"
+)
 _NUMBERING = re.compile(r"\s*(?:\d{1,2}[.)、](?!\d)|[(（]\d{1,2}[)）])(?=\s*\S)")
-_HEADING_NUMBER = re.compile(r"\s*\d{1,2}(?:\.\d{1,2})*\.?(?=\s+[A-Z\u3400-\u9fff])")
+_HEADING_NUMBER = re.compile(r"\s*(?:\d|1[0-2])(?:\.\d{1,2})*\.?(?=\s+[A-Z\u3400-\u9fff])")
 _ATTRIBUTE = re.compile(r"-[a-z]")
 
 
@@ -96,6 +99,7 @@ def _is_label(amount: Amount) -> bool:
     if amount.unit or amount.sign or amount.grouped or amount.power:
         return False
     is_small = amount.number <= 100 and not amount.decimals
+    is_small = is_small and not ends_with(before, "not_rankings")
     return (
         (ends_with(before, "labels") and (len(amount.text) > 4 or before.rstrip()[-1] not in ":："))
         or starts_with(after, "labels_after")
@@ -105,8 +109,8 @@ def _is_label(amount: Amount) -> bool:
 
 
 def _is_a_limit(before: str, after: str) -> bool:
-    is_bound = ends_with(before, "limits") or starts_with(after, "limits_after")
-    return is_bound or starts_with(after, "durations")
+    after = re.sub(rf"\A\s*{any_word(listed('durations', 'learning'))}", "", after[:40])
+    return ends_with(before, "limits") or starts_with(after, "limits_after")
 
 
 def _spelt(passage: Passage) -> Iterator[Amount]:

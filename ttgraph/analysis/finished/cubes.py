@@ -52,6 +52,8 @@ class Cubes:
         self._execution = Execution(ladder.source, ladder.definitions, unchecked)
         self.riders: list[Measure] = []
         """Measures that are likely to be wanted, and so join any query on their table."""
+        self.spares: list[Measure] = []
+        """Measures that are tried together, where the words name none."""
         self._spans: dict[str, Span] = {}
         self._cells: dict[tuple[_Shape, Measure], Cells | None] = {}
         self._too_wide: set[tuple[Group, ...]] = set()
@@ -115,9 +117,11 @@ class Cubes:
             home, steps = self.home(measure), getattr(shape[2], "steps", ())
             # All of history is too much to read for a measure that may not be wanted.
             is_long = any(isinstance(step, ToDate) and step.since == "ever" for step in steps)
+            is_guess = measure in self.spares and measure not in self.riders
+            others = self.riders + self.spares * is_guess
             riders = [
                 each
-                for each in self.riders * (not is_long and not shape[1])
+                for each in dict.fromkeys(others * (not is_long and not shape[1]))
                 if each != measure and self.home(each) == home and (shape, each) not in self._cells
             ]
             if not (riders and self._read(shape, [measure, *riders[:MOST_RIDERS]])):

@@ -16,6 +16,8 @@ from ttgraph.plans import During, Occasion
 
 _SOON = timedelta(days=62)
 """A day so soon after the period is probably that on which the report was written."""
+_BESIDE = 24
+"""Characters."""
 _PIECE = re.compile(r"\d+(?:st|nd|rd|th)?|[A-Za-z]+|[一二三四五六七八九十]+月?|.", re.DOTALL)
 _RANGE = re.compile(
     r"\s*(?:–|—|~|至|到|\bto\b|\band\b|\bthrough\b|\s-\s|\.\.)\s*|(?<!\d{4})-(?!\d\d-)"
@@ -50,8 +52,9 @@ def settle_dates(report: Report, occasion: Occasion) -> None:
         holds_it = (
             said.start <= period.start and period.end <= said.end and day.mention.bound == "in"
         )
-        is_history = found_in(sentence.text, "history") and not sentence.figures
-        if not day.is_named or (is_history and said != period):
+        text = day.passage.text[max(day.start - _BESIDE, sentence.start) : day.end + _BESIDE // 4]
+        is_history = found_in(text, "history") or (day.mention.bound != "in" and not day.is_used)
+        if not day.is_named or (is_history and said.end != period.end):
             day.status = "fixed"
         elif is_usual or day.is_used or holds_it or said == period.moved(1) or NOW in whens:
             day.status = "confirmed"

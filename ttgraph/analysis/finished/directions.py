@@ -74,9 +74,9 @@ def _agrees(turn: Turn, claim: Claim, search: Search) -> bool:
 def _offers(setting: Setting, windows: Windows, search: Search) -> Offers[Claim]:
     offers, turn = Offers[Claim](), setting.spot
     bases, names_a_target = windows.bases(), setting.has("target")
-    for passage_mate in search.report.figures_in([turn.passage]):
-        if passage_mate.claim and passage_mate.claim.view.back:
-            bases.add(passage_mate.claim.view.back, w.NEAR + w.POSSIBLE * windows.names_a_base)
+    for other in search.report.spots([turn.passage]):
+        if other.claim and other.claim.view.back:
+            bases.add(other.claim.view.back, w.NEAR + w.POSSIBLE * windows.names_a_base)
     levels = Offers[Claim]()
     named = [measure for cost, measure in search.measures.named(setting) if cost < w.LIKELY]
     for at, (figure, claim) in enumerate(setting.mates):

@@ -14,11 +14,14 @@ from ttgraph.analysis.finished.report import Report
 from ttgraph.analysis.finished.search import Search
 from ttgraph.analysis.finished.sentences import Reader, only
 from ttgraph.analysis.finished.spots import Amount, Day, Turn
+from ttgraph.analysis.finished.weights import UNSAID
 from ttgraph.analysis.finished.winners import Winners
 from ttgraph.documents import Finished, Passage
 from ttgraph.language import Formatter
 from ttgraph.plans import Occasion
 from ttgraph.queries import Ladder
+
+_SAMPLE = 8
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,16 @@ def examine(
                 direct(turn, search)
         settle_dates(report, edition.occasion)
     return search
+
+
+def agreement(edition: Edition, ladder: Ladder, formatter: Formatter) -> float:
+    """The share of a few of the report's longer figures that these definitions give."""
+    report = Report(edition.finished, Reader(ladder.planner, edition.occasion, formatter))
+    search = Search(report, Cubes(ladder, edition.occasion))
+    figures = [figure for figure in report.figures if figure.evidence > UNSAID][:_SAMPLE]
+    for figure in figures:
+        search.settle(figure)
+    return sum(figure.status == "confirmed" for figure in figures) / max(len(figures), 1)
 
 
 def _section(figure: Amount) -> str:

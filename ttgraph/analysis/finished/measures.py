@@ -95,6 +95,9 @@ class Measures:
                     offers.add(measure, _ZONES[zone] + cost + far + w.NEAR * bool(carried))
         if main := self.main(setting):
             offers.add(main, w.LIKELY + w.POSSIBLE * bool(offers.within(w.LIKELY)) + far / 2)
+        if setting.has("trade") or is_a(setting.attached, "table"):
+            for measure in self._stock.units:
+                offers.add(measure, w.MARGIN)
         if setting.has("target"):
             for target, actual in self._stock.targets.items():
                 offers.add(target, offers.costs.get(actual, w.POSSIBLE))

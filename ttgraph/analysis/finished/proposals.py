@@ -114,7 +114,8 @@ class Proposals:
                     if third > left:
                         break
                     for fourth, when in self._whens(measure, bool(view.change)):
-                        if third + fourth > left:
+                        # One guess at a time: each further window costs queries for all measures.
+                        if third + fourth > left or (first >= w.AGAINST and fourth >= w.UNSAID):
                             break
                         yield first + second + third + fourth, Claim(measure, picks, when, view)
 

@@ -31,10 +31,10 @@ class Search:
         """The claims that give each figure, the cheapest first."""
         self._wide: tuple[Pick, ...] = ()
         named = (m for s in self.settings.values() for c, m in self.measures.named(s) if not c)
-        usual = {*self.stock.metrics, *self.stock.aggregates}
+        usual = [*self.stock.metrics, *self.stock.aggregates]
         riders = [measure for measure in dict.fromkeys(named) if measure in usual]
         for each in filter(None, (cubes, earlier)):
-            each.riders = riders
+            each.riders, each.spares = riders, usual
         cubes.expect(day.mention.period for day in only(Day, report.words(report.passages)))
 
     def settle(self, figure: Amount) -> None:
@@ -133,14 +133,15 @@ class Search:
     def _agree(self, one: Claim, other: Claim) -> bool:
         if replace(one, picks=other.picks) == other and set(one.picks) == set(other.picks):
             return True
-        seen = False
+        values: list[float | None] = []
         for count in range(1, w.HISTORY + 1):
             back = When((Shift(ITSELF, "previous", count),))
             a, b = (self.cubes.value(replace(c, when=c.when.after(back))) for c in (one, other))
             if (a is None) != (b is None) or not math.isclose(a or 0, b or 0, abs_tol=1e-9):
                 return False
-            seen = seen or bool(a)
-        return seen
+            values.append(a)
+        # Figures that have no date have no history either, and zeros show nothing.
+        return any(values) or 0 not in values
 
 
 def _without_needless(fits: list[Found], setting: Setting) -> list[Found]:

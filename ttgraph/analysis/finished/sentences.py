@@ -14,7 +14,7 @@ from ttgraph.analysis.finished.claims import Pick
 from ttgraph.analysis.finished.spots import Amount, Day, Name, Spot, Turn
 from ttgraph.analysis.finished.turns import find_turns
 from ttgraph.analysis.finished.weights import MARGIN
-from ttgraph.analysis.finished.words import found_in
+from ttgraph.analysis.finished.words import found_in, starts_with
 from ttgraph.documents import OBJECT, Passage, sentence_ends
 from ttgraph.language import Formatter, find_periods
 from ttgraph.plans import Cycle, In, Occasion
@@ -227,12 +227,22 @@ def _tell_data_from_rules(sentence: Sentence) -> None:
         # In "Phone 45" and 热线45件 the number counts, though the word before it may label one.
         if amount.is_labelled and (only(Name, before) or tagged(after, "piece")):
             amount.status = "unplaced"
-        is_rule = any(-_RULE_REACH < start - amount.start < _RULE_REACH / 2 for start in rules)
-        is_about_data = tagged(words, "avg", "median", "measure") or tagged(after, *NOUNS)
-        if amount.is_round and not amount.sign and not amount.turn and is_rule:
-            amount.may_be_fixed = True
-        elif amount.is_round and is_about_data and len(amounts) == 1:
-            amount.may_be_fixed = False
+        if amount.is_round and not (amount.sign or amount.turn or amount.status == "fixed"):
+            _tell_a_rule(amount, sentence, rules, is_counted=bool(tagged(after, *NOUNS)))
+
+
+def _tell_a_rule(amount: Amount, sentence: Sentence, rules: list[int], *, is_counted: bool) -> None:
+    """`rules` are the offsets of words such as "target"."""
+    words, text, (start, end) = sentence.words, sentence.passage.text, amount.whole
+    others = [other for other in only(Amount, words) if other is not amount]
+    floor = max([start - _RULE_REACH, *(other.end for other in others if other.end <= start)])
+    if any(floor <= at < start or end <= at <= end + 1 for at in rules):
+        amount.may_be_fixed = True
+    elif amount.may_be_fixed and (is_counted or tagged(words, "measure")) and not others:
+        # In "revenue was over $80,000" the limit is the news.
+        amount.may_be_fixed = False
+    elif starts_with(text[end:], "durations") and not tagged(words, *NOUNS, "avg", "median"):
+        amount.may_be_fixed = True
 
 
 def _is_wrapping(text: str, end: int) -> bool:

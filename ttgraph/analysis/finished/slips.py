@@ -7,6 +7,7 @@ from ttgraph.analysis.finished import weights as w
 from ttgraph.analysis.finished.claims import Claim
 from ttgraph.analysis.finished.cubes import Cubes
 from ttgraph.analysis.finished.proposals import Proposals
+from ttgraph.analysis.finished.sentences import NOUNS, tagged
 from ttgraph.analysis.finished.spots import Amount
 
 
@@ -14,6 +15,10 @@ def meant(proposals: Proposals, cubes: Cubes, known: Container[object]) -> Claim
     """What the figure should have been. `known` are the measures that are defined or proven."""
     figure = proposals.figure
     if figure.may_be_fixed or figure.is_loose or figure.is_rounded:
+        return None
+    if figure.unit == "points" and any(
+        _is_next(figure, cubes.value(c)) for _, c in proposals.stated
+    ):
         return None
     for _, claim in proposals.within(min(figure.evidence - w.SLIP, w.AGAINST)):
         if (value := cubes.value(claim)) is not None and _is_slip(figure, value):
@@ -27,9 +32,15 @@ def meant(proposals: Proposals, cubes: Cubes, known: Container[object]) -> Claim
         return claim if proposals.is_understood or not proposals.setting.is_qualified else None
     # A change has no usual size, and a figure that is said in so many words may be far off too.
     is_near = gaps[claim] < w.FAR_OFF or (claim.view.change and stated[0][0] <= w.NEAR)
-    is_said = stated[0][0] == w.SAID and figure.unit != "percent"
+    is_named = bool(tagged(proposals.setting.own, *NOUNS))
+    is_said = is_named and stated[0][0] == w.SAID and figure.unit != "percent"
     is_sure = proposals.is_understood and claim.measure in known
     return claim if is_sure and (is_near or is_said) else None
+
+
+def _is_next(figure: Amount, value: float | None) -> bool:
+    """Whether it is off by one in its last digit, as the difference of two rounded rates may be."""
+    return abs(figure.as_written(value or 0) - figure.number) <= Decimal(1).scaleb(-figure.decimals)
 
 
 def _gap(figure: Amount, value: float) -> float:

@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import TYPE_CHECKING, Literal
 
 from ttgraph.documents import Passage
-from ttgraph.language import PeriodMention
+from ttgraph.language import PeriodMention, expression
 
 if TYPE_CHECKING:
     from ttgraph.analysis.finished.claims import Claim, Pick
@@ -15,6 +15,7 @@ Status = Literal["confirmed", "contradicted", "ambiguous", "unplaced", "fixed"]
 Unit = Literal["", "money", "percent", "points"]
 
 _NOISE = 1e-9
+_NAMED = expression("named_period", "learning")
 
 
 @dataclass(eq=False)
@@ -126,8 +127,8 @@ class Day(Spot):
 
     @property
     def is_named(self) -> bool:
-        """Whether it is said by its name, as "May" is and "last month" is not."""
-        return not self.mention.phrase or self.mention.yearless
+        """Whether it is said by its name, as "May last year" is and "last month" is not."""
+        return not self.mention.phrase or self.mention.yearless or bool(_NAMED.search(self.text))
 
 
 @dataclass(eq=False, kw_only=True)

@@ -62,6 +62,10 @@ class Stock:
         schema = self._schema
         yield from (m for m in self.metrics if counted_by(schema, m) == things)
         if things.column or things.defined:
+            own = schema.tables_of(things)[0]
+            over = [t for t in self.tables if t != own and schema.joins.is_above(own, t)]
+            if not schema.times.has(own):
+                yield from (Aggregate("distinct", things, over=table) for table in over[:1])
             yield Aggregate("distinct", things)
             return
         below = [

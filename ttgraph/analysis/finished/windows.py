@@ -16,7 +16,7 @@ from ttgraph.analysis.finished.claims import (
 from ttgraph.analysis.finished.measures import Offers
 from ttgraph.analysis.finished.sentences import Word, is_a
 from ttgraph.analysis.finished.setting import Setting, Zone
-from ttgraph.analysis.finished.spots import Day, Turn
+from ttgraph.analysis.finished.spots import Amount, Day, Turn
 from ttgraph.analysis.finished.words import ends_with
 from ttgraph.language import Period
 from ttgraph.plans import Before, During, Occasion, Shift, Span, ToDate, Trailing
@@ -71,13 +71,15 @@ def whens_of(day: Day, occasion: Occasion) -> list[tuple[float, When]]:
             found += [(cost, when.after(back)) for cost, when in _around(own, base, fiscal)]
             # "Last year" and "2024" are often said of the same month in it.
             found += [(w.NEAR * (back is NOW), back)] * (own.grain == "year")
-    if said.phrase and not said.yearless:
+    if not day.is_named:
         is_new = not found or own.grain == "year"
         found += [(w.LIKELY * bool(found), When((During(ITSELF, Span(said.phrase)),)))] * is_new
         # A report is written after its period, which is then "last month".
         found += [(w.POSSIBLE, NOW)] * (own == period.moved(-1))
-    elif (steps := steps_to(period, own)) is not None and not any(when.days for _, when in found):
-        found += [(w.LIKELY * bool(found), _bucket(period, own, steps))] * (own.end <= period.end)
+    elif own.end <= period.end and not any(when.days for _, when in found):
+        steps = steps_to(period, own)
+        if steps or (steps == 0 and not found):
+            found.append((w.LIKELY * bool(found), _bucket(period, own, steps)))
     span = Span(start=own.start, end=own.end, grain=own.grain)
     return found or [(w.SAID, When((During(ITSELF, span),)))]
 
@@ -118,7 +120,11 @@ class Windows:
 
     def __init__(self, setting: Setting, occasion: Occasion) -> None:
         self._setting, self._occasion = setting, occasion
-        self._cues = [(z, word, found) for z, word in setting if (found := self._of_word(word))]
+        self._cues = [
+            (Zone.OWN if self._introduces(word) else zone, word, found)
+            for zone, word in setting
+            if (found := self._of_word(word))
+        ]
         self.compares = self._follows_a_comparison(setting.spot)
         """Whether its figure is itself the base of a comparison, as in "against $5"."""
         self.names_a_base = any(
@@ -143,6 +149,13 @@ class Windows:
             "opening": [(w.SAID, When((Before(ITSELF),)))],
         }.get(word.kind, [])
 
+    def _introduces(self, word: Word) -> bool:
+        """Whether the figure follows it in brackets, as in "up on May ($5)"."""
+        spot = self._setting.spot
+        if not isinstance(spot, Amount) or word not in self._setting.sentence.words:
+            return False
+        return spot.passage.text[word.end : spot.whole[0]].strip() in ("(", "（") and not spot.sign
+
     def _follows_a_comparison(self, word: Word) -> bool:
         setting = self._setting
         before = setting.neighbour(word, -1, (*_SMALL, "prep", "comma"))
@@ -160,7 +173,7 @@ class Windows:
         if is_a(word, "shift"):
             return True
         is_its_own = self._setting.neighbour(word, 1, (*_SMALL, "is")) is self._setting.spot
-        return self._follows_a_comparison(word) and not is_its_own
+        return self._follows_a_comparison(word) and not (is_its_own or self._introduces(word))
 
     def whens(self, *, of_a_change: bool) -> Offers[When]:
         offers, setting = Offers[When](), self._setting
@@ -197,8 +210,8 @@ class Windows:
             carried is not None and offers.costs.get(carried.when) == 0 and carried.when != NOW
         )
         offers.add(NOW, w.POSSIBLE if narrows else w.NEAR * is_elsewhere)
-        for when in (TO_DATE, SO_FAR, EVER):
-            offers.add(when, w.UNSAID + w.MARGIN * (when is EVER))
+        for when in (TO_DATE, SO_FAR):
+            offers.add(when, w.UNSAID)
         return offers
 
     def _is_anothers(self, zone: Zone, word: Word) -> bool:

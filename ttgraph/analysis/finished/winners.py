@@ -105,8 +105,10 @@ class Winners:
             )
 
         nearest = min(names, key=distance)
-        # In "the largest order in Germany", no name is ranked.
-        return None if cue.noun and distance(nearest)[:2] == (True, True) else nearest
+        is_other, is_place = distance(nearest)[:2]
+        # In "the largest order in Germany" and "Germany's best month", no name is ranked.
+        is_time = cue.noun is not None and cue.noun.kind == "grain"
+        return None if cue.noun and is_other and (is_place or is_time) else nearest
 
     def _is_of_kind(self, name: Name, noun: Item) -> bool:
         schema = self._cubes.schema
@@ -157,9 +159,13 @@ class Winners:
                 follow(name, ranking, cue.position, ())
                 choices += name.claims
             name.status, name.claims = "ambiguous", choices
-        elif cue.position == 0 and (cue.word or is_kind or not cue.noun):
+        elif (cue.word or is_kind or not cue.noun) and (not cue.position or self._is_next(name)):
             name.status = "unplaced"
         return []
+
+    def _is_next(self, name: Name) -> bool:
+        sentence = self._report.sentence_of(name)
+        return bool(found_in(sentence.text, "next") and sentence.figures)
 
     def _has_figure(self, name: Name, figures: list[Amount]) -> bool:
         picks = {pick for _, pick in name.picks}

@@ -1,7 +1,6 @@
 """A claim as the text of a placeholder: plain words, or SQL over `metrics`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ttgraph.analysis.finished.claims import LAST_YEAR, NOW, PREVIOUS, TO_DATE, Claim, When
 from ttgraph.analysis.finished.words import own
@@ -15,6 +14,8 @@ from ttgraph.plans import (
     Metric,
     Occasion,
     Plan,
+    Span,
+    ToDate,
     compile_plan,
     metrics_sql_of,
     rewrite,
@@ -78,5 +79,7 @@ def _bare(plan: Plan) -> Plan:
         return In(part.left, (part.right,)) if is_equal else part  # type: ignore[attr-defined]
 
     plan = rewrite(plan, plain)
-    headings = tuple(replace(each, title="") for each in plan.headings if each.hidden)
-    return plan.but(where=tuple(sorted(plan.where, key=repr)), headings=headings)
+    if plan.period == Span("year to date"):
+        plan = plan.but(measures=tuple(map(ToDate, plan.measures)), period=None)
+    # Within a sentence, the one row of a ranking is shown as its name.
+    return plan.but(where=tuple(sorted(plan.where, key=repr)), headings=())

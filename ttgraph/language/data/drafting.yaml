@@ -52,6 +52,7 @@ en:
     active: a row counts until the day before its {end}
     with_rows: those with {rows} in the period
     profit: taken to be {revenue} less {cost}
+    by_report: chosen because it gives the figures of the report that was learned from.
     other_dates: or by {dates}
     void: "to leave some rows out, add `where: {condition}`"
     shared: "{count} of the values in {table} are not in {other}"
@@ -92,6 +93,7 @@ zh:
     active: 每一行计到{end}的前一天
     with_rows: 指期间内有{rows}的
     profit: 推测为{revenue}减去{cost}
+    by_report: 按此设置才能得到所学报告中的数字。
     other_dates: 也可能按{dates}
     void: "如需排除部分记录，请加上 `where: {condition}`"
     shared: "{table}中有 {count} 个值不在{other}中"

@@ -11,6 +11,7 @@ labels_after: >-
   street, st., road, avenue, lane, am, pm, a.m., p.m., o'clock, th, st, nd, rd, 热线, 号, 楼, 室, 版, 届
 # Before a number, these make it the length of a ranking.
 rankings: top, bottom, first, last, largest, biggest, leading, best, worst, 前, 后, 倒数
+not_rankings: 目前, 当前, 此前, 之前, 以前, 提前, 之后, 以后, 随后, 此后, 售后, 最后, 落后
 rankings_after: largest, biggest, leading, best, worst, top, highest, lowest, smallest, most, 大, 强
 # Before a round number, these make it a limit that the author chose.
 limits: >-
@@ -20,13 +21,16 @@ limits_after: or more, or less, or fewer, or over, or longer, +, 以上, 以下,
 # In a clause, these make a round number a rule, or a fact about the firm.
 standing: >-
   target, goal, aim, aims, threshold, limit, cap, policy, standard, guarantee, warranty, commitment,
-  promise, agreement, sla, vat, tax, founded, established, anniversary, scale, out of, hours a day,
+  promise, agreement, sla, vat, tax, founded, established, anniversary, scale, hours a day,
   days a week, 目标, 要求, 规定, 标准, 时限, 承诺, 政策, 税率, 成立, 创立, 周年, 满分, 限时
 durations: >-
   second, seconds, minute, minutes, hour, hours, day, days, working days, business days, week, weeks,
   month, months, year, years, 秒, 分钟, 小时, 天, 日, 个工作日, 周, 个月, 年
-# In a sentence with no figure, these speak of a date that stays.
-history: founded, established, opened, launched, joined, incorporated, since, 成立, 创立, 开业, 上线
+# Within a relative period, as "June last year", these are a name that must move.
+named_period: >-
+  \b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b|\b[qh][1-4]\b|(?:first|second|third|fourth) quarter|[\d一二三四五六七八九十]月|第.季度|年[一二三四]季度
+# Beside a date, these make it one that stays.
+history: founded, established, opened, launched, joined, incorporated, 成立, 创立, 开业, 上线
 # In a sentence, these speak of what the data cannot hold yet.
 future: >-
   will, expect, expects, expected, forecast, forecasts, projected, projection, plan to, aim to,

@@ -21,6 +21,8 @@ class Drafted:
     body: dict[str, Any]
     table: str = ""
     doubts: list[str] = field(default_factory=list)
+    rivals: list[dict[str, Any]] = field(default_factory=list)
+    """What its body would have instead, if one of its doubts is right."""
 
 
 @dataclass

@@ -110,6 +110,7 @@ def _add_table(draft: Draft, schema: Schema, table: Table) -> None:
     entry = Drafted(table.name, {"time": own[1]}, table.name)
     if others := [name for name in dates if name != own[1]]:
         entry.doubts.append(draft.say("doubts", "other_dates", dates=", ".join(others)))
+        entry.rivals += [{"time": name} for name in others]
     for column in _texts(schema, table):
         values = schema.sample(table.name, column).values
         void = [
@@ -120,6 +121,7 @@ def _add_table(draft: Draft, schema: Schema, table: Table) -> None:
             condition = f"{draft.column_sql(table, column)} NOT IN ({listed})"
             quoted = '"' + condition.replace("\\", "\\\\").replace('"', '\\"') + '"'
             entry.doubts.append(draft.say("doubts", "void", condition=quoted))
+            entry.rivals.append({"where": condition})
     draft.tables.append(entry)
 
 
