@@ -6,6 +6,7 @@ from .followups import read_follow_up as read_follow_up
 from .linking.items import Item as Item
 from .linking.links import LinkedValue as LinkedValue
 from .linking.links import Links as Links
+from .linking.tokens import tags_in as tags_in
 from .measures import counted_by as counted_by
 from .measures import targets as targets
 from .placeholders import Resolved as Resolved

@@ -132,6 +132,10 @@ class Planner:
         """The likeliest meanings of the words, before any grammar."""
         return self._linkings(self._said(text[-LONGEST_REQUEST:], voice, near, meanings), occasion)
 
+    def linked_prose(self, text: str, occasion: Occasion, *, searches: bool) -> list[Linking]:
+        """The same for a sentence of a report, whose offsets are those of `text` itself."""
+        return self._linkings(Said(text, "prose", searches=searches), occasion)
+
     def link(self, text: str, occasion: Occasion) -> Links:
         """What the words name, whether or not they make a plan."""
         text = text[:LONGEST_REQUEST]

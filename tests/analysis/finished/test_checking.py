@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import write
+from ttgraph import InputError
 
 
 def statuses(agent, text):
@@ -51,6 +52,17 @@ def test_a_figure_is_compared_at_its_own_scale_and_precision(agent, months):
     ]
     found = statuses(agent, "\n\n".join(f"Revenue was {form}." for form in forms))
     assert [status for _, status in found] == ["confirmed"] * 3
+
+
+def test_a_figure_in_brackets_is_of_the_period_just_named(agent, months):
+    now, then = months[0], months[0].back(12)
+    text = f"Revenue was ${now.revenue():,.0f}, higher than a year ago (${then.revenue():,.0f})."
+    assert {status for _, status in statuses(agent, text)} == {"confirmed"}
+
+
+def test_too_many_figures_are_refused(agent):
+    with pytest.raises(InputError, match="over 5,000 figures"):
+        statuses(agent, "We sold 12 tents. " * 5_001)
 
 
 def test_labels_codes_and_rules_are_no_figures(agent):

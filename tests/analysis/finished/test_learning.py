@@ -77,6 +77,25 @@ def test_what_is_not_placed_is_a_gap_in_any_other_period(next_month, agent, mont
     assert Path("same.md").read_text().strip() == text
 
 
+def test_a_month_of_last_year_moves_and_a_length_of_time_is_marked(next_month, months):
+    def text(m):
+        return f"Revenue was ${m.back(12).revenue():,.0f} in {m.first:%B} last year."
+
+    _, april = next_month(f"{text(months[0])} Orders took 40 days to pack.")
+    assert april.startswith(text(months[1])) and "not filled" in april
+
+
+def test_the_figures_show_which_date_drafted_definitions_go_by(tmp_path):
+    rows = ["2025-02-27,2025-03-02,1234.56", "2025-03-30,2025-04-02,789.25"]
+    write("orders.csv", "\n".join(["order_date,paid_date,amount", *rows]))
+    write("march.md", "We took 1,234.56.")
+    with Agent("orders.csv", model=None, home=tmp_path / "home") as agent:
+        learned = agent.learn("march.md", "template.md", "2025-03")
+        agent.report("template.md", "april.md", "2025-04")
+    assert "time: paid_date" in learned.definitions.read_text()
+    assert Path("april.md").read_text().startswith("We took 789.25.")
+
+
 def twins(folder):
     """Data in which March's refunds equal its fees, and February's do not."""
     rows = ["2025-02-03,10.5,20.25", "2025-03-03,731.25,731.25", "2025-04-03,5.5,7.75"]

@@ -135,7 +135,12 @@ def unit_in(label: str) -> tuple[int, Unit]:
     """The scale and the unit that a label gives its figures, as "Sales ($m)" and "Share %" do."""
     inside = re.findall(r"[(（\[]([^()（）\[\]]{1,24})[)）\]]", label)
     notes = re.findall(rf"{any_word(listed('unit_notes', 'learning'))}[:：\s]+(.{{1,24}})", label)
-    for text in (*inside, *notes, *label.split()[-1:]):
+    last = [
+        word
+        for word in label.split()[-1:]
+        if not (len(word) == 1 and word.isascii() and word.isalpha())
+    ]
+    for text in (*inside, *notes, *last):
         typed = read_typed("", "", f"({text.strip(' .。()（）')})", money=True)
         rest = text.replace(typed.currency, "").strip().lower().replace("’", "'")
         power = typed.power or 3 * (rest in listed("thousands", "learning"))

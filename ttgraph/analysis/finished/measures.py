@@ -166,7 +166,7 @@ class Measures:
         if item.kind == "measure" and item.measure:
             yield w.SAID, item.measure
         elif item.kind == "column" and schema.is_quantity(ref):
-            yield w.NEAR * (not schema.is_additive(ref)), Aggregate("sum", ref)
+            yield w.NEAR * (not schema.is_additive(ref)), self._stock.sum_of(ref)
             yield w.LIKELY if schema.is_additive(ref) else _STEP, Aggregate("avg", ref)
         elif item.kind == "column" and ref.column and schema.times.form(ref.table, ref.column):
             yield from ((w.LIKELY, measure) for measure in self._stock.of_date(ref))
@@ -183,7 +183,9 @@ class Measures:
                 ways.insert(
                     0 if setting.has("trade") else len(ways), *self._stock.units[:1] or ways[:1]
                 )
-            yield from ((cost + _STEP * at, measure) for at, measure in enumerate(ways))
+            is_event = item.kind == "table" and schema.times.is_event(ref.table)
+            step = w.MARGIN if is_event and ways[0] in self._stock.metrics else _STEP
+            yield from ((cost + step * at, measure) for at, measure in enumerate(ways))
 
     def _phrases(self, setting: Setting) -> Iterator[Measure]:
         """What the reader makes of each run of words about a measure, as "new customers"."""

@@ -125,6 +125,10 @@ class Placeholders:
             start, end = self._styles.range_of(spot, [spot])
             if spot.decimals < 0:
                 plan, words = _rounded(plan, spot.power - spot.decimals), []
+            elif not spot.number and not claim.view.change:
+                # With no rows a sum is no data, and this report writes that as 0.
+                zero = Call("coalesce", (plan.measures[0], Number(0)))
+                plan, words = replace(plan, measures=(zero,)), []
         for options in self._options([spot]):
             for body in (*words, sql_of(plan, self._schema)):
                 edit = Edit(spot.passage, start, end, tag(body, *options))

@@ -115,7 +115,8 @@ class Proposals:
                         break
                     for fourth, when in self._whens(measure, bool(view.change)):
                         # One guess at a time: each further window costs queries for all measures.
-                        if third + fourth > left or (first >= w.AGAINST and fourth >= w.UNSAID):
+                        is_guess = first >= w.AGAINST or view != View()
+                        if third + fourth > left or (is_guess and fourth >= w.UNSAID):
                             break
                         yield first + second + third + fourth, Claim(measure, picks, when, view)
 

@@ -8,13 +8,14 @@ from itertools import zip_longest
 
 from ttgraph.analysis.finished.amounts import unit_in
 from ttgraph.analysis.finished.sentences import Reader, Sentence, Word, chart_value, only
-from ttgraph.analysis.finished.spots import Amount, Spot, Turn
+from ttgraph.analysis.finished.spots import Amount, Name, Spot, Turn
 from ttgraph.documents import Finished, Passage, Sheet
 from ttgraph.errors import InputError
 
 MOST_FIGURES = 5_000
 _EXCEL_DAYS = range(20_000, 80_000)
 _EXCEL_START = date(1899, 12, 30)
+_NUMBER = re.compile(r"\d[\d,.]*")
 _NO_DATA = re.compile(r"[\W_]*|n/?a", re.IGNORECASE)
 _MOST_UNIT_LETTERS = 8
 
@@ -37,13 +38,14 @@ class Report:
         self.cells: dict[Passage, Cell] = {}
         self.depths: dict[Sheet, int] = {}
         """How many rows head each sheet."""
-        self._count = 0
+        charted = [p for s in finished.sheets if s.chart is not None for p in passages_of(s)]
+        self.passages = [*finished.passages, *charted]
+        if sum(len(_NUMBER.findall(passage.text)) for passage in self.passages) > MOST_FIGURES:
+            raise InputError(f"The report has over {MOST_FIGURES:,} figures.", "Split it.")
         for sheet in finished.sheets:
             self._read_sheet(sheet)
         for passage in finished.passages:
             self._read(passage)
-        charted = [p for s in finished.sheets if s.chart is not None for p in passages_of(s)]
-        self.passages = [*finished.passages, *charted]
         self.figures = [a for passage in self.passages for a in self.figures_in([passage])]
         for amount in self.figures:
             self._give_unit(amount)
@@ -66,13 +68,7 @@ class Report:
 
     def _read(self, passage: Passage, *, holds_data: bool = False) -> None:
         if passage not in self.sentences:
-            self._keep(passage, self.reader.sentences(passage, holds_data=holds_data))
-
-    def _keep(self, passage: Passage, sentences: list[Sentence]) -> None:
-        self.sentences[passage] = sentences
-        self._count += sum(len(only(Amount, sentence.words)) for sentence in sentences)
-        if self._count > MOST_FIGURES:
-            raise InputError(f"The report has over {MOST_FIGURES:,} figures.", "Split it.")
+            self.sentences[passage] = self.reader.sentences(passage, holds_data=holds_data)
 
     def _read_sheet(self, sheet: Sheet) -> None:
         if sheet.chart is not None:
@@ -81,7 +77,7 @@ class Report:
             for across, cell in enumerate(row):
                 for passage in cell:
                     if sheet.chart is not None and down and across:
-                        self._keep(passage, chart_value(passage))
+                        self.sentences[passage] = chart_value(passage)
                     self._read(passage, holds_data=bool(down and across))
         self._leave_numbering(sheet)
         is_data = [[self._is_data(cell) for cell in row] for row in sheet.rows]
@@ -148,6 +144,9 @@ class Report:
             return
         amount.may_be_fixed = False
         for label in (*reversed(cell.above), *reversed(cell.left)):
+            if label in cell.left and only(Name, self.words([label])):
+                # A product may be called "Cable (5m)" or "100% Cotton".
+                continue
             power, unit = unit_in(label.text)
             amount.unit = amount.unit or unit
             if amount.unit in ("", "money"):

@@ -16,9 +16,9 @@ from ttgraph.analysis.finished.turns import find_turns
 from ttgraph.analysis.finished.weights import MARGIN
 from ttgraph.analysis.finished.words import found_in, starts_with
 from ttgraph.documents import OBJECT, Passage, sentence_ends
-from ttgraph.language import Formatter, find_periods
+from ttgraph.language import Formatter, find_periods, has_chinese
 from ttgraph.plans import Cycle, In, Occasion
-from ttgraph.reading import LONGEST_REQUEST, Item, Planner
+from ttgraph.reading import LONGEST_REQUEST, Item, Planner, tags_in
 from ttgraph.semantics import Ref
 
 Word = Item | Spot
@@ -30,6 +30,7 @@ _CLOSE_READINGS = 1.5
 _BREAK = re.compile(r"[,;，；、(（)）—\t\n]|\s[-–]\s|[:：](?=.*[^\W\d].*\d)")
 _BREAKING_WORDS = ("and", "turn", "within")
 _TIMES = ("earlier", "shift", "now", "ever", "closing", "opening")
+_LONGEST_LABEL = 20
 _RULE_REACH = 30
 """A word such as "target" is about a number within so many characters after it."""
 _YEARS_APART = 3
@@ -165,9 +166,12 @@ class Reader:
     def _linked(self, sentence: Sentence) -> Iterator[Item]:
         """The likeliest meanings. Close ones go to the sentence's `others`."""
         text = sentence.text.replace(OBJECT, " ").replace("\n", " ")
+        # Chinese has no capitals to tell a name by, and each search reads whole tables.
+        is_ranked = not tags_in(text).isdisjoint(SUPERLATIVES) or bool(found_in(text, "first"))
+        searches = not has_chinese(text) or len(text) <= _LONGEST_LABEL or is_ranked
         for at in range(0, len(text) * any(map(str.isalpha, text)), LONGEST_REQUEST):
             piece, offset = text[at : at + LONGEST_REQUEST], sentence.start + at
-            linkings = self.planner.linked(piece, self.occasion, voice="prose")
+            linkings = self.planner.linked_prose(piece, self.occasion, searches=searches)
             least, seen = linkings[0].cost + linkings[0].spread, set[Item]()
             for linking in linkings:
                 cost = max(linking.cost + linking.spread - least, 0)

@@ -1,5 +1,6 @@
 """What the data offer where the words name nothing: their usual measures and categories."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property
@@ -10,6 +11,7 @@ from ttgraph.plans import Aggregate, Dated, IsNull, Measure, Metric, Not
 from ttgraph.reading import counted_by, targets
 from ttgraph.semantics import ColumnName, Ref, Refusal, word_class
 
+_PLAIN_SUM = re.compile(r"SUM\(([\"`])[^\"`]+\1\.\1[^\"`]+\1\)", re.IGNORECASE)
 MOST_TABLES = 6
 MOST_COLUMNS = 8
 MOST_METRICS = 60
@@ -57,6 +59,15 @@ class Stock:
             return False
         return not self._schema.times.is_event(things.table)
 
+    def sum_of(self, column: Ref) -> Measure:
+        """The metric that is no more than the column's sum, or else that sum."""
+        for metric in self._schema.definitions.metrics.values():
+            is_sum = _PLAIN_SUM.fullmatch(metric.sql) and not (metric.where or metric.time)
+            is_balance = metric.snapshot or metric.active
+            if is_sum and not is_balance and metric.columns == ((column.table, column.column),):
+                return Metric(metric.name)
+        return Aggregate("sum", column)
+
     def counting(self, things: Ref) -> Iterator[Measure]:
         """The ways to count a table's rows or a column's values, those that are defined first."""
         schema = self._schema
@@ -95,7 +106,7 @@ class Stock:
         schema, columns = self._schema, self._columns(table)
         yield Aggregate("count", Ref(table=table))
         for ref in [ref for ref in columns if schema.is_quantity(ref)][:MOST_COLUMNS]:
-            yield from (Aggregate("sum", ref), Aggregate("avg", ref))
+            yield from (self.sum_of(ref), Aggregate("avg", ref))
         keys = [ref for ref in columns if not schema.is_unique(table, ref.column)]
         for ref in [r for r in keys if schema.is_identifier(table, r.column)][:MOST_COLUMNS]:
             yield Aggregate("distinct", ref)

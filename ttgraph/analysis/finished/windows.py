@@ -14,7 +14,7 @@ from ttgraph.analysis.finished.claims import (
     When,
 )
 from ttgraph.analysis.finished.measures import Offers
-from ttgraph.analysis.finished.sentences import Word, is_a
+from ttgraph.analysis.finished.sentences import Word, is_a, only
 from ttgraph.analysis.finished.setting import Setting, Zone
 from ttgraph.analysis.finished.spots import Amount, Day, Turn
 from ttgraph.analysis.finished.words import ends_with
@@ -68,20 +68,21 @@ def whens_of(day: Day, occasion: Occasion) -> list[tuple[float, When]]:
         if (own.start, own.end) == (base.start, base.end):
             found.append((w.SAID, When(back.steps, own)))
         elif back is not PREVIOUS and own.start < base.start and own.end >= base.end:
-            found += [(cost, when.after(back)) for cost, when in _around(own, base, fiscal)]
+            more = w.MARGIN * (back is LAST_YEAR and own.grain == "year")
+            found += [(cost + more, when.after(back)) for cost, when in _around(own, base, fiscal)]
             # "Last year" and "2024" are often said of the same month in it.
             found += [(w.NEAR * (back is NOW), back)] * (own.grain == "year")
     if not day.is_named:
         is_new = not found or own.grain == "year"
-        found += [(w.LIKELY * bool(found), When((During(ITSELF, Span(said.phrase)),)))] * is_new
+        found += [(w.MARGIN * bool(found), When((During(ITSELF, Span(said.phrase)),)))] * is_new
         # A report is written after its period, which is then "last month".
         found += [(w.POSSIBLE, NOW)] * (own == period.moved(-1))
     elif own.end <= period.end and not any(when.days for _, when in found):
         steps = steps_to(period, own)
         if steps or (steps == 0 and not found):
-            found.append((w.LIKELY * bool(found), _bucket(period, own, steps)))
+            found.append((w.MARGIN * bool(found), _bucket(period, own, steps)))
     span = Span(start=own.start, end=own.end, grain=own.grain)
-    return found or [(w.SAID, When((During(ITSELF, span),)))]
+    return sorted(found, key=lambda pair: pair[0]) or [(w.SAID, When((During(ITSELF, span),)))]
 
 
 def _around(own: Period, period: Period, fiscal: int) -> Iterator[tuple[float, When]]:
@@ -125,7 +126,11 @@ class Windows:
             for zone, word in setting
             if (found := self._of_word(word))
         ]
-        self.compares = self._follows_a_comparison(setting.spot)
+        # In "$500 from 7 orders" nothing is compared.
+        counts = setting.attached and not only(Turn, setting.sentence.words)
+        self.compares = self._follows_a_comparison(setting.spot) and (
+            not counts or setting.has("versus")
+        )
         """Whether its figure is itself the base of a comparison, as in "against $5"."""
         self.names_a_base = any(
             zone in (Zone.OWN, Zone.LABEL) and self._is_base(word) for zone, word, _ in self._cues
@@ -210,8 +215,8 @@ class Windows:
             carried is not None and offers.costs.get(carried.when) == 0 and carried.when != NOW
         )
         offers.add(NOW, w.POSSIBLE if narrows else w.NEAR * is_elsewhere)
-        for when in (TO_DATE, SO_FAR):
-            offers.add(when, w.UNSAID)
+        if not of_a_change:
+            offers.add(TO_DATE, w.UNSAID)
         return offers
 
     def _is_anothers(self, zone: Zone, word: Word) -> bool:

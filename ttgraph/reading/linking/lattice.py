@@ -81,6 +81,8 @@ class Said:
     """Tables that are being talked about."""
     meanings: tuple[Meaning, ...] = ()
     """What a person or a model has said that some of the words mean."""
+    searches: bool = True
+    """Whether unknown words are looked for in the unread parts of large tables."""
 
 
 class Lattice:

@@ -66,7 +66,7 @@ class Linker:
         found = self._best(lattice, said.near)
         # Prose is full of words that are no values.
         unmatched = [i for i in found[0].unmatched if said.voice != "prose" or not i.text.islower()]
-        if unmatched and self.values.partial and lattice.search(unmatched):
+        if unmatched and said.searches and self.values.partial and lattice.search(unmatched):
             found = self._best(lattice, said.near)
         if said.voice == "prose":
             # No grammar will choose here, and a name must not be lost for the join that it needs.
