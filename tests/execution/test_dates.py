@@ -101,6 +101,13 @@ def test_months_by_name(database):
     assert_june(database, {None: 6})
 
 
+@on_every_engine
+def test_days_with_the_months_name(database):
+    days = {"31-May-24": 1, "1-Jun-24": 2, "30-JUN-24": 4, "15-Jun-23": 8}
+    fill(database, "VARCHAR(12)", ((repr(day), n) for day, n in days.items()))
+    assert_june(database, {None: 6})
+
+
 def test_an_index_serves_a_filter_on_seconds(database):
     fill(database, "INTEGER", [(1718000000, 1), (1728000000, 2)])
     database.execute("CREATE INDEX by_time ON orders (created_at)")

@@ -146,7 +146,10 @@ class Terms:
         column = self.schema.plain(ref)
         form = self.schema.times.form(*column) if column else "native"
         if not form:
-            raise Refusal(f"{ref.column or ref.defined} does not hold dates in one known form.")
+            raise Refusal(
+                f"{ref.column or ref.defined} does not hold dates in one known form. Write them "
+                "all as 2024-06-30."
+            )
         return form
 
     def moment(self, ref: Ref) -> exp.Expr:

@@ -16,7 +16,9 @@ FINEST = {
     **dict.fromkeys(("month", "compact_month", "named_month", "named_month_in_full"), "month"),
 }
 """The smallest period that each form can tell, where that is not a day."""
-UNSORTED = frozenset({"dmy", "mdy", "named_month", "named_month_in_full"})
+_YEAR_DIGITS = {"named_month": 2, "named_month_in_full": 4, "named_day": 2, "named_day_in_full": 4}
+"""Of the forms that name their month. They end with the year."""
+UNSORTED = frozenset({"dmy", "mdy", *_YEAR_DIGITS})
 """The forms whose stored values are not in the order of their dates."""
 EPOCHS = {"epoch": 1, "epoch_ms": 1000}
 """The forms that count from 1970, with their ticks in a second."""
@@ -41,6 +43,8 @@ EXAMPLES = {
     "year": "2024",
     "named_month": "Jun-24",
     "named_month_in_full": "Jun-2024",
+    "named_day": "30-Jun-24",
+    "named_day_in_full": "30-Jun-2024",
     "epoch": "1719705600",
     "epoch_ms": "1719705600000",
 }
@@ -55,6 +59,7 @@ _MOST_YEARS = 20
 
 _CLOCK = r"(?:[ T]\d\d?:\d\d.*)?"
 _MONTH = rf"(?i:{'|'.join(MONTHS)})[a-zA-Z]{{0,6}}[-/ ]"
+_DAY_AND_MONTH = rf"[0-3]?\d[-/ ](?i:{'|'.join(MONTHS)})[-/ ]"
 _PLAIN = {
     "iso": re.compile(rf"\d{{4}}-[01]\d-[0-3]\d{_CLOCK}"),
     "ymd": re.compile(rf"\d{{4}}[/.年][01]\d[/.月][0-3]\d日?{_CLOCK}"),
@@ -63,6 +68,8 @@ _PLAIN = {
     "mdy": re.compile(rf"(?:0\d|1[012])[/.-][0-3]\d[/.-]\d{{4}}{_CLOCK}"),
     "named_month": re.compile(rf"{_MONTH}\d\d"),
     "named_month_in_full": re.compile(rf"{_MONTH}(?:19|20)\d\d"),
+    "named_day": re.compile(rf"{_DAY_AND_MONTH}\d\d"),
+    "named_day_in_full": re.compile(rf"{_DAY_AND_MONTH}(?:19|20)\d\d"),
 }
 _NUMERIC = {
     "year": re.compile(r"[12]\d{3}(?:\.0)?"),
@@ -172,13 +179,18 @@ def iso_text(stored: str, form: str, dialect: str) -> str:
             for place, size in zip(PLACES[form], (4, 2, 2), strict=True)
         ]
     else:
-        digits = 2 if form == "named_month" else 4
+        digits = _YEAR_DIGITS[form]
         year = f"SUBSTR({text}, LENGTH({text}) - {digits - 1}, {digits})"
         if digits == 2:
             century = f"CASE WHEN {year} < '{_CENTURY_TURNS}' THEN '20' ELSE '19' END"
             year = _joined([century, year], dialect)
         months = " ".join(f"WHEN '{name}' THEN '{n:02}'" for n, name in enumerate(MONTHS, 1))
-        parts = [year, f"CASE LOWER(SUBSTR({text}, 1, 3)) {months} END", "'01'"]
+        place, day = "1", "'01'"
+        if form not in FINEST:
+            # Counted from the end, since the day may have one digit.
+            place, padded = f"LENGTH({text}) - {digits + 3}", _joined(["'0'", text], dialect)
+            day = f"SUBSTR({padded}, LENGTH({text}) - {digits + 5}, 2)"
+        parts = [year, f"CASE LOWER(SUBSTR({text}, {place}, 3)) {months} END", day]
     return _joined([parts[0], "'-'", parts[1], "'-'", parts[2]], dialect)
 
 
@@ -194,9 +206,11 @@ def is_in_form(stored: str, form: str, dialect: str) -> str:
         number = f"CAST({stored} AS NUMERIC)"
         return f"({stored} = {number} AND {inside.replace(stored, number, 1)})"
     if form not in (*PLACES, "iso"):
-        year = "[0-9]" * (2 if form == "named_month" else 4)
-        named = f"{iso_text(stored, form, dialect)} IS NOT NULL"
-        return f"({named} AND {matches(text, f'*[a-zA-Z][ /-]{year}', dialect)})"
+        ending = "[ /-]" + "[0-9]" * _YEAR_DIGITS[form]
+        days = [f"{day}[ /-]{'[a-zA-Z]' * 3}" for day in ("[0-9]", "[0-3][0-9]")]
+        starts = ["*[a-zA-Z]"] if form in FINEST else days
+        shapes = " OR ".join(matches(text, start + ending, dialect) for start in starts)
+        return f"({iso_text(stored, form, dialect)} IS NOT NULL AND ({shapes}))"
     example = EXAMPLES[form]
     shape = "".join("[0-9]" if c.isdigit() else "-" if form == "iso" else "[^0-9]" for c in example)
     ends = {"year": ["", "[.]0"], "month": ["", "月"], "iso": ["", "[ T]*"]}

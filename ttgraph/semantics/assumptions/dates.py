@@ -120,7 +120,8 @@ def _cut_form(joined: exp.Expr) -> str:
         if cut.args.get("start") and cut.args.get("length")
     ]
     if MONTHS[0] in {literal.name for literal in joined.find_all(exp.Literal)}:
-        return "named_month" if cuts and cuts[0][1] == "2" else "named_month_in_full"
+        form = "named_month" if ("1", "3") in cuts else "named_day"
+        return form if cuts and cuts[0][1] == "2" else f"{form}_in_full"
     if not all(part.isdecimal() for cut in cuts for part in cut):
         return ""
     return _BY_CUTS.get(tuple((int(at), int(size)) for at, size in cuts), "")
