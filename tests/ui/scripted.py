@@ -43,7 +43,7 @@ class Halting(BaseChatModel):
             call = {"name": "cancel_order", "args": '{"order_id": "A-1001"}', "id": "1", "index": 0}
             yield _chunk("", tool_call_chunks=[call])
         elif "wholesome" in messages[-1].text:
-            yield _chunk("SELECT COUNT(*) FROM trips WHERE trip_id > 0")
+            yield _chunk("SELECT COUNT(*) FROM trips WHERE origin <> 'Oslo'")
         else:
             yield _chunk("First words")
             while not Path("go-on").exists():

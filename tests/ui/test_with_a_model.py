@@ -105,7 +105,7 @@ def test_a_models_sql_is_marked_until_it_is_approved(ana):
     expect(detail.locator("pre").last).to_be_visible()
     ana.press("Approve", detail)
     expect(detail).to_contain_text("Approved by ana")
-    expect(ana.preview.locator("a.figure:not(.unreviewed)")).to_have_text("3")
+    expect(ana.preview.locator("a.figure:not(.unreviewed)")).to_have_text("2")
     expect(ana.page.locator("#gaps")).not_to_contain_text("A model wrote")
 
 

@@ -121,7 +121,7 @@ en:
   confirm_as_text: Every report will then have this very text here, whatever the data say. Go on?
   give_sql: Give your own SQL
   your_sql: Your SQL
-  sql_hint: Write :period_start and :period_end (exclusive) for the period, so that it serves next time too.
+  sql_hint: SQL over metrics follows the period by itself. In other SQL, write :period_start and :period_end (exclusive) for the period, so that it serves next time too.
   run_sql: Run this SQL
   undo_sql: Undo your SQL
   filled: Filled {filled} of {total} placeholders
@@ -338,7 +338,7 @@ zh:
   confirm_as_text: 此后每份报告在这里都会是这段文字，不再随数据变化。继续吗？
   give_sql: 给出自己的 SQL
   your_sql: 你的 SQL
-  sql_hint: 请用 :period_start 和 :period_end（不含）表示期间，这样下次也能使用。
+  sql_hint: 基于 metrics 的 SQL 会自动跟随期间。其他 SQL 请用 :period_start 和 :period_end（不含）表示期间，这样下次也能使用。
   run_sql: 运行这条 SQL
   undo_sql: 撤销你的 SQL
   filled: "{total} 个占位符中填好了 {filled} 个"
