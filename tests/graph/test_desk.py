@@ -173,6 +173,17 @@ def test_own_sql_outlasts_other_changes_and_can_be_undone(desk):
     assert len(desk.reports.all()) == 1
 
 
+@pytest.mark.parametrize("kind", ["chart", "text"])
+def test_own_sql_for_a_chart_or_a_paragraph_shows_its_rows_and_can_be_approved(desk, kind):
+    desk.templates.upload("sales.md", f"{{{{ {kind}: revenue by region }}}}".encode())
+    opened = desk.write(FEBRUARY)
+    opened.try_sql(opened.cards[0].edition, "SELECT product, revenue FROM metrics")
+    [tried] = opened.cards
+    assert tried.awaits_approval and "| Coffee | 80" in tried.shown
+    opened.approve(tried.edition, "Ana")
+    assert opened.kept.gaps == 0 and "Coffee" in html_of(desk, opened)
+
+
 def test_a_chosen_meaning_goes_into_the_definitions_and_fills_the_gap(desk, store):
     desk.templates.upload("sales.md", b"We made {{ takings }}.")
     opened = desk.write(FEBRUARY)

@@ -21,17 +21,23 @@ def previews_of(
     settings = template.settings.model_copy(update={"max_table_rows": _ROWS})
     filling = Filling(template, filled, occasion, formatter, settings)
     pieces = {piece.key: piece for piece in reversed(filling.pieces)}
-    shown = {}
+    shown, gaps = {}, dict(filling.gaps)
     for mark in template.marks:
         answer, piece, request = filled.get(mark.key), pieces.get(mark.key), mark.request
+        kind = None
+        if answer and answer.result and request and answer.status != "failed":
+            kind = kind_of(request, answer.query, answer.result)
+        if answer and kind in ("chart", "text") and not (answer.chart or answer.text):
+            # A review that runs a query again makes no chart or paragraph. Its rows are judged.
+            gaps.pop(mark.key, None)
+            piece = None
         if isinstance(piece, Words) and mark.tag.role == "fill":
             shown[mark.key] = _in_its_sentence(piece, mark)
         elif isinstance(piece, Grid):
             shown[mark.key] = grid_text(piece)
-        elif answer and answer.result and request and answer.status != "failed":
-            kind = kind_of(request, answer.query, answer.result)
+        elif answer and kind:
             shown[mark.key] = render_answer(answer, kind, formatter, rows=_ROWS)
-    return shown, filling.gaps
+    return shown, gaps
 
 
 def _in_its_sentence(words: Words, mark: Placeholder) -> str:
