@@ -48,7 +48,7 @@ def test_a_chosen_meaning_is_read_by_the_reader_and_said(ladder):
 
 def test_a_choice_that_the_model_does_not_confirm_is_not_used(ladder):
     replies = [choice("country"), '{"synonyms": false}', "CANNOT"]
-    _, rows, prompts = run(ladder, "revenue by continent", *replies)
+    _, rows, prompts = run(ladder, "revenue by timezone", *replies)
     assert (rows, "country (USA, Norway)" in prompts[1]) == (None, True)
 
 

@@ -48,6 +48,10 @@ recorded:
   - {asked: login signin logon 登录, held: log session event seen}
   - {asked: device browser 设备 浏览器, held: agent platform os}
   - {asked: supplier vendor 供应商, held: supply manufacturer provider seller merchant 厂商}
+  # One level of a map does not stand in for another.
+  - {asked: continent 大洲, held: region}
+  - {asked: county borough district neighbourhood neighborhood 区县 街道, held: ""}
+  - {asked: postcode zipcode 邮编, held: postal zip}
   - {asked: warehouse depot 仓库, held: location site store}
   - {asked: brand 品牌, held: make maker manufacturer label company}
   - {asked: department division 部门, held: dept team unit org}
