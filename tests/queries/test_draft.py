@@ -87,6 +87,14 @@ def test_a_list_beside_the_main_table_is_joined_to_it(tmp_path):
     assert drafted("files")[0]["relationships"] == ["returns.Order ID = sales.Order ID"]
 
 
+def test_a_draft_says_why_it_has_no_metric_and_no_date():
+    write("stays.csv", "Guest,Arrival Date,Floor\nAl,early May,1\nBo,late June,2\n")
+    with open_source("stays.csv", SourceSettings(), Path("cache")) as source:
+        text, _ = draft_project(source)
+    assert "no metric is drafted" in text
+    assert "stays.Arrival Date holds dates in no known form" in text
+
+
 def test_subscriptions_count_while_they_are_in_force():
     lines = ["1,7,2024-01-01,2024-03-01,50", "2,7,2024-03-01,,70", "3,8,2024-02-01,,5"]
     header = "subscription_id,customer_id,start_date,end_date,monthly_fee"

@@ -41,6 +41,10 @@ def _draft(data: list[str], folder: Path) -> dict[str, bytes]:
         closing(open_source(data, Settings().source, Path(cache))) as source,
     ):
         definitions, template = draft_project(source)
+    if doubts := sum(
+        line.lstrip().startswith("# ") for line in definitions.partition("version:")[2].splitlines()
+    ):
+        note(f"semantics.yaml is a draft. Comments in it mark what to check: {doubts} in all.")
     settings: dict[str, object] = {"version": FORMAT_VERSION, "semantics": "semantics.yaml"}
     if any(redact(name) != name for name in data):
         how = ", as a JSON list with the files" if len(data) > 1 else ""

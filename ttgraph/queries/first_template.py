@@ -63,7 +63,7 @@ def _section(table: str, draft: Draft, planning: Planning) -> list[str]:
     figures = {measure: mark for measure in measures for mark in first("value", [measure])}
     if not figures:
         return []
-    main, names = next(iter(figures)), draft.categories[table][:_BREAKDOWNS_TRIED]
+    main, names = next(iter(figures)), [*dict.fromkeys(draft.categories[table])][:_BREAKDOWNS_TRIED]
     lines = [f"## {rows.capitalize()}", "\n".join(f"- {label(m)}{figures[m]}" for m in figures)]
     lines += first("chart", [say("by_month", measure=main)])
     for target in (m.name for m in draft.metrics if m.body.get("target_of") == main):

@@ -17,6 +17,7 @@ words:
   series: snapshot daily weekly monthly history
   # With one of these, money is a price and no amount.
   each: unit per list
+  dates: date datetime timestamp
   starts: start begin from hire hired
   ends: end until termination terminated leave left cancelled canceled cancellation expiry churn
   not_things: zip postal post phone mobile row line status type api token 手机 电话 邮编 序号
@@ -56,6 +57,8 @@ en:
     other_dates: or by {dates}
     void: "to leave some rows out, add `where: {condition}`"
     shared: "{count} of the values in {table} are not in {other}"
+    no_metric: "no column is named like an amount, so no metric is drafted. Add yours under `metrics:`, as `total: {{sql: SUM(table.column)}}`"
+    unread_date: "{column} holds dates in no known form, such as {value!r}, so no period applies to it. Store them as 2024-06-30"
     inferred: not declared, but the names and values match
   template:
     title: Report
@@ -97,6 +100,8 @@ zh:
     other_dates: 也可能按{dates}
     void: "如需排除部分记录，请加上 `where: {condition}`"
     shared: "{table}中有 {count} 个值不在{other}中"
+    no_metric: "没有像金额或数量的字段，因此没有起草指标。请在 `metrics:` 下添加，如 `合计: {{sql: SUM(表.字段)}}`"
+    unread_date: "{column} 的日期格式无法识别（如 {value!r}），因此期间对它不起作用。请存为 2024-06-30 的形式"
     inferred: 数据库未声明，但名称和值相符
   template:
     title: 报告

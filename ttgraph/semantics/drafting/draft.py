@@ -35,6 +35,8 @@ class Draft:
     dimensions: list[Drafted] = field(default_factory=list)
     tables: list[Drafted] = field(default_factory=list)
     relationships: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    """Those that are about no entry."""
     categories: dict[str, list[str]] = field(default_factory=dict)
     """For each table, the names that its rows can be grouped by."""
 
@@ -58,6 +60,7 @@ class Draft:
     def text(self) -> str:
         """As YAML, one entry on a line."""
         lines = [load("drafting")[self.language]["header"] + "version: 1"]
+        lines += map(self._comment, self.doubts)
         for title in ("metrics", "dimensions", "tables"):
             entries: list[Drafted] = getattr(self, title)
             lines += [f"{title}:"] * bool(entries)

@@ -52,7 +52,19 @@ def draft_definitions(source: Source) -> Draft:
         if edge.origin == "inferred" and {edge.child, edge.parent} <= covered
     ]
     draft.relationships += _keys_of_lists(draft, schema)
+    draft.doubts += _what_is_lacking(draft, schema)
     return draft
+
+
+def _what_is_lacking(draft: Draft, schema: Schema) -> Iterator[str]:
+    if not draft.metrics:
+        yield draft.say("doubts", "no_metric")
+    for table in draft.ranked:
+        for column in _texts(schema, table):
+            values = schema.sample(table.name, column).values
+            if values and words_for("dates").intersection(schema.words(table.name, column)):
+                name = f"{table.name}.{column}"
+                yield draft.say("doubts", "unread_date", column=name, value=values[0])
 
 
 def _keys_of_lists(draft: Draft, schema: Schema) -> Iterator[str]:
