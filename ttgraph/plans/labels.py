@@ -113,6 +113,8 @@ class Labels:
                 return say("per", name(left), name(right))
             case a.Arithmetic(left, op, right):
                 return say(f"sign {op}", name(left), name(right))
+            case a.Share(part, whole) if self._is_target(whole) and not self._is_target(part):
+                return say("attainment", name(whole))
             case a.Share(part, whole):
                 return (
                     say("share")
@@ -120,7 +122,7 @@ class Labels:
                     else say("percent_of", name(part), name(whole))
                 )
             case a.Change(_, base, shown):
-                against = "variance" if traits_of(self.schema, base).target_of else "change"
+                against = "variance" if self._is_target(base) else "change"
                 return say({"amount": against, "percent": f"{against}_percent"}.get(shown, shown))
             case a.Where(of, conditions):
                 parts = [part for each in conditions for part in self.marks(each)]
@@ -143,6 +145,9 @@ class Labels:
         if isinstance(measure, TimeStep):
             return self.moved(measure, name(measure.of))
         return say("result")
+
+    def _is_target(self, measure: a.Measure) -> bool:
+        return bool(traits_of(self.schema, measure).target_of)
 
     def aggregate(self, measure: a.Aggregate | a.Rollup, of: str) -> str:
         return self.say(measure.function, of, f"{100 * (measure.fraction or 0):g}")

@@ -107,6 +107,7 @@ en:
   sign -: "{} minus {}"
   sign *: "{} times {}"
   sign /: "{} divided by {}"
+  attainment: "% of {}"
   variance: Variance
   variance_percent: Variance in percent
   result: result
@@ -276,6 +277,7 @@ zh:
   sign -: "{}减{}"
   sign *: "{}乘以{}"
   sign /: "{}除以{}"
+  attainment: "{}完成率"
   variance: 差异
   variance_percent: 差异率
   result: 结果
