@@ -305,6 +305,11 @@ BIGGEST = f"SELECT SUM(amount) a FROM sales WHERE {JUNE} GROUP BY country ORDER 
             "We are at {{ attainment }}% of the annual budget.",
             f"100 * {total('amount', THIS_YEAR)} / {BUDGET.format('2024')}",
         ),
+        (table("KPI | Actual", "Revenue", "of which Japan"), revenue("country = 'Japan'")),
+        (
+            "It made up {{ June's share of year to date revenue }}%.",
+            f"100 * {revenue()} / {total('amount', THIS_YEAR)}",
+        ),
         ("Since January we took {{ revenue }}.", total("amount", THIS_YEAR)),
         (
             table("KPI | June 2024 | May 2024 | June 2023 | vs May", "Units"),
@@ -337,3 +342,10 @@ def test_a_management_report_is_read_as_its_author_means_it(gives, text, expecte
 )
 def test_a_figure_that_its_text_contradicts_is_declined(planned, text, named):
     assert named in planned(text)[0][-1][1].reason
+
+
+def test_a_table_is_sorted_by_the_column_that_is_named(shop, planned):  # noqa: F811
+    text = "{{ revenue, budget and attainment by country, sorted by attainment descending }}"
+    [(_, query)], occasion = planned(text)
+    rates = [row[-1] for row in shop.run(query, occasion).rows]
+    assert rates == sorted(rates, reverse=True)

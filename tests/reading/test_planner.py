@@ -280,3 +280,18 @@ def test_two_ways_to_a_table_are_one_only_while_the_data_agree(made):
 )
 def test_a_reading_whose_answer_would_be_trivial_is_declined(wholesale, text, reason):
     assert reason in answer(wholesale, text).reason
+
+
+TRADES = """CREATE TABLE orders (id INTEGER PRIMARY KEY, order_date DATE, side TEXT, status TEXT,
+    amount REAL); INSERT INTO orders VALUES (1, '2024-06-03', 'buy', 'done', 5),
+    (2, '2024-06-04', 'buy', 'failed', 70), (3, '2024-06-05', 'sell', 'done', 900)"""
+TRADED = """metrics:
+  traded value: {sql: SUM(orders.amount), where: orders.status = 'done'}
+  rejects: {sql: COUNT(orders.id), where: orders.status = 'failed'}"""
+
+
+def test_a_loose_word_for_an_amount_keeps_the_rules_of_its_metric(made):
+    planner = made(TRADES, TRADED)
+    assert answer(planner, "value of buy orders") == [[5]]
+    assert answer(planner, "value of rejects") == [[70]]
+    assert "leave" in query(planner, "traded value of failed orders").reason

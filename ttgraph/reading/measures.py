@@ -12,6 +12,7 @@ from ttgraph.plans import (
     Measure,
     Metric,
     Rollup,
+    Seen,
     Where,
     home_of,
     traits_of,
@@ -21,6 +22,7 @@ from ttgraph.reading.conditions import Conditions, subject, values_of
 from ttgraph.semantics import Ref, Refusal, Schema, word_class
 
 _COUNT = re.compile(r"COUNT\((DISTINCT )?[^(),]+\)", re.IGNORECASE)
+_SUM = re.compile(r"SUM\([^()*/+]+\)", re.IGNORECASE)
 _DENIAL = re.compile(r"<>|!=|\bNOT\b(?! NULL)", re.IGNORECASE)
 
 
@@ -146,6 +148,28 @@ def are_events(schema: Schema, things: Ref) -> bool:
     if not things.column:
         return bool(things.table) and schema.times.is_event(things.table)
     return not word_class("events").isdisjoint(schema.words(things.table, things.column))
+
+
+def sole_sum_of(schema: Schema, column: Ref) -> Metric | None:
+    """The one metric that adds a column up, unless its name says that it takes only a part."""
+    sums = [
+        metric
+        for metric in schema.definitions.metrics.values()
+        if _SUM.fullmatch(metric.sql) and metric.columns == (schema.plain(column),)
+    ]
+    if len(sums) != 1 or sums[0].target_of:
+        return None
+    rules = set(schema.split(sums[0].where.sql if sums[0].where else ""))
+    rest = set(schema.split(sums[0].name)) - set(schema.words(*sums[0].columns[0]))
+    return Metric(sums[0].name) if rest.isdisjoint(rules | word_class("targets")) else None
+
+
+def only_those_of(schema: Schema, count: Measure | None) -> Conditions:
+    """That a row is one of those that a metric such as "failed orders" counts."""
+    metric = schema.definitions.metrics[count.name] if isinstance(count, Metric) else None
+    things = counted_by(schema, count)
+    is_a_part = metric and (metric.where or metric.time or metric.active)
+    return (Seen(things, count),) if is_a_part and things and count else ()
 
 
 def definitions_of(schema: Schema, measure: Measure) -> Iterator[str]:

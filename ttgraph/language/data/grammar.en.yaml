@@ -211,7 +211,8 @@ request:
   max:common: >-
     most common, most frequent, most popular, most frequently, most commonly, most often, busiest
   max:sales: >-
-    best selling, bestselling, top selling, highest selling, biggest selling, best seller
+    best selling, bestselling, top selling, highest selling, biggest selling, best seller,
+    sold best, sell best, sold the best
   max:takings: >-
     most valuable, most lucrative, highest grossing, top grossing, highest earning, top earning,
     highest spending, top spending, biggest spending
@@ -409,7 +410,9 @@ prose:
   turn: >-
     but, while, whereas, however, meanwhile, and we, and our, and total, and the company,
     followed by
-  within: where, whose, in which, within it, of which, of whom, of these, of those, of that
+  within: >-
+    where, whose, in which, within it, of which, of whom, of these, of those, of that, thereof,
+    o/w
   out_of: >-
     out of, out of a total of, of a total of, of a total, of the total, against a total of,
     against a total
@@ -423,13 +426,15 @@ prose:
     summary, executive summary, overview, highlight, outlook, review, report, result, performance,
     focus, spotlight, detail, deep dive, analysis, update, note, introduction, conclusion,
     appendix, background, key figure, headline, at a glance, general, monthly, quarterly, weekly,
-    annual, business, operation, trading, pack, commentary, section
+    annual, business, operation, trading, pack, commentary, section, finance, marketing, support,
+    management, procurement, treasury, hr
   serving: >-
     serve, served, serving, treated, welcomed, sold to, traded with, ordered, bought, purchased,
     shopped, placed an order, placed order, made a purchase, active, visited, stayed, attended,
     booked, rented, hosted, were treated, were seen, were served
   change:up: up
   change:down: down
+  opening: began, started, opened, entered, brought forward
 
 # Also in a message that follows an answer.
 reply:
@@ -444,7 +449,9 @@ reply:
     same, the same, same thing, the same for, same for, same question, the same way, likewise,
     this time, make it, make that, redo
   cue:again: again, repeat, once more
-  cue:instead: instead, switch to, switch, change to, change it to, change that to, swap to
+  cue:instead: >-
+    instead, switch to, switch, change to, change it to, change that to, swap to, wrong,
+    my mistake, oops, correction, scratch that
   cue:add: >-
     add, add in, include, also, too, as well, alongside, further, subdivide, bring in, bring back,
     put back

@@ -68,7 +68,7 @@ which_column: The parameter {0} could be several columns. Define a dimension nam
 
 # Placeholders.
 names_no_measure: '"{}" names no measure, and neither do the words around it. Name one in the placeholder.'
-builds_on_sql: It builds on "{}", which has no plan. Name its measure.
+builds_on_sql: It builds on "{}" before it, which is a gap or raw SQL. Name the measure here.
 nothing_pointed_at: Nothing before it says what "{}" is. Name it.
 unknown_name: >-
   The text is about "{}", which the data do not define. Add it to the definitions, or say in the

@@ -276,13 +276,14 @@ def _corrects(said: Fragment, failed: Fragment) -> bool:
     """Whether it is another try at the same: "by month" is none at "only the north"."""
     if of_kind(failed.words, "by", "each", "per"):
         return True
-    return not failed.unplaced or bool(
-        said.conditions
-        or said.measures
-        or (said.pointer is None and said.period and "loose" not in failed.cues)
-    )
+    for kinds in (("value", "cond"), ("period",), ("measure",)):
+        if of_kind(failed.words, *kinds) and not of_kind(said.words, *kinds):
+            return False
+    moves = said.pointer is None and said.period and "loose" not in failed.cues
+    return not failed.unplaced or bool(said.conditions or said.measures or moves)
 
 
 def _restates(said: Fragment) -> bool:
     """Whether it names something, so that the same answer is what was asked for."""
-    return bool(said.measures or said.conditions or said.period or said.groups or said.order)
+    named = said.measures or said.conditions or said.period or said.groups or said.order
+    return bool(named or said.figure.show)

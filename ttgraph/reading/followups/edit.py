@@ -8,6 +8,7 @@ from ttgraph.reading.conditions import (
 )
 from ttgraph.reading.followups.removals import aligned
 from ttgraph.reading.fragment import Fragment
+from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.grammar.context import Context
 from ttgraph.reading.measures import (
     are_events,
@@ -41,6 +42,8 @@ class Edit:
         new, of_a_row = self.new, self.first.groups and not self.old.groups
         if not new.groups or new.groups != new.nouns or new.order or new.figures or new.function:
             return False
+        if not self.first.groups and self.old.measures and of_kind(new.words, "which"):
+            return False  # After a count, "which clients were they from?" breaks it down.
         is_measured = any(
             isinstance(g, Ref) and g.table and not g.column and are_events(self.schema, g)
             for g in new.groups

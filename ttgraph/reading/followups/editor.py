@@ -33,6 +33,7 @@ from ttgraph.reading.measures import (
     aggregate_in,
     counted_by,
     limits_of,
+    only_those_of,
 )
 from ttgraph.reading.reasons import Unclear
 from ttgraph.semantics import Ref
@@ -126,6 +127,7 @@ def _listed(edit: Edit, old: Fragment) -> Fragment:
     count = aggregate_in(old.figure.measure)
     related = [Exists(count.over)] if count and count.over not in ("", things.table) else []
     conditions = (*all_conditions(old), *limits_of(old.measures[0]), *related)
+    conditions += only_those_of(edit.schema, old.figure.measure)
     if not count and not things.column and home_of(edit.schema, old.measures[0]) != things.table:
         conditions = (*conditions, Exists(home_of(edit.schema, old.measures[0])))
     noun = edit.context.as_noun(Item("measure"), things).ref

@@ -30,6 +30,7 @@ from ttgraph.reading.fragment import Figure, Fragment, Sort, Test
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.measures import (
     counted_by,
+    only_those_of,
 )
 from ttgraph.reading.reasons import Unclear
 from ttgraph.semantics import Ref
@@ -81,8 +82,14 @@ def _list_beside(edit: Edit, own: tuple[Group, ...]) -> None:
         isinstance(c, Ref) and c.table and edit.schema.times.has(c.table) for c in columns
     )
     period = None if is_named and lasting else old.period
+    those = () if is_named else only_those_of(edit.schema, old.figure.measure)
     edit.old = Fragment(
-        (), (*own, *columns), all_conditions(old), period=period, distinct=not own, via=old.via
+        (),
+        (*own, *columns),
+        (*all_conditions(old), *those),
+        period=period,
+        distinct=not own,
+        via=old.via,
     )
     edit.new = edit.new.but(groups=())
 

@@ -25,9 +25,9 @@ from ttgraph.reading.grammar.narrowing import apply_conditions, require_mentione
 from ttgraph.reading.grammar.outputs import (
     choose_groups,
     choose_outputs,
-    count_as_defined,
     in_unit,
     is_distinct,
+    measure_as_defined,
 )
 from ttgraph.reading.grammar.placement import check_nouns
 from ttgraph.reading.grammar.ranking import apply_having, apply_ranking, apply_sorting
@@ -144,7 +144,7 @@ def assembled(context: Context, linked: Sequence[Item], kind: Kind | None = None
     apply_conditions(draft, groups)
     require_mentioned(draft, groups)
     groups = in_unit(draft, groups)
-    count_as_defined(draft, linked)
+    measure_as_defined(draft, linked)
     said = _fragment(draft, groups).but(words=tuple(linked))
     if not context.partial:
         _check_whole(draft, said)

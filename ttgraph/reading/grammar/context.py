@@ -141,6 +141,12 @@ class Context:
             Aggregate("sum", columns[0]) if len(columns) == 1 else None
         )
 
+    def best_selling(self) -> Measure:
+        """Units, unless the business has defined its takings and not its units."""
+        return (
+            self.metric_in("units") or self.metric_in("takings") or self.units() or self.takings()
+        )
+
     def staff(self) -> list[str]:
         """The tables of the people who work for the business."""
         names = (table.name for table in self.schema.catalog.tables)

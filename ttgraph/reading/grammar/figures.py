@@ -4,12 +4,13 @@ A request is cut into segments, one for each column of figures: "sales | last ye
 """
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 from ttgraph.plans import Measure, Span
 from ttgraph.reading.building import TO_DATE, days_of
 from ttgraph.reading.fragment import Figure, Show, Sort, Test
-from ttgraph.reading.grammar.clauses import of_kind, step_named
+from ttgraph.reading.grammar.clauses import last_phrase, of_kind, step_named
 from ttgraph.reading.grammar.draft import Draft
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.measures import is_rate, targets
@@ -153,7 +154,8 @@ class _Segment:
             if item.kind == "moving" and not item.values:
                 raise Refusal(f'It does not say over how long the "{item.text}" is. Add "3-month".')
         for item in self.find("attainment"):
-            return view.but(show="attainment", base="target", budget=item.measure)
+            base: Any = item.spans[0] if item.spans else "target"
+            return view.but(show="attainment", base=base, budget=item.measure)
         shares = self.find("share", "makes_up", "rate")
         true_shares = [item for item in shares if item.arg() != "percent" and item.kind != "rate"]
         is_share = true_shares or (shares and not self.compares)
@@ -335,18 +337,34 @@ def _with_period(draft: Draft, figures: list[Figure]) -> list[Figure]:
 
 def _sorted_by(draft: Draft, sort: Sort) -> Sort:
     """Ranked "by revenue growth" is ranked by the growth."""
-    if sort.by is None:
-        words = draft.find("rank", "order")
-        after = of_kind(
-            [i for i in draft.items if words and i.start >= words[-1].start][:4], *VIEWS
-        )
-        derived = [figure for figure in draft.figures if not figure.is_plain]
-        return (
-            Sort(derived[-1], sort.descending)
-            if after and len(draft.figures) > 1 and derived
-            else sort
-        )
     if isinstance(sort.by, Figure) and sort.by not in draft.figures:
         alike = [f for f in draft.figures if sort.by.measure in (f.measure, f.budget)]
         sort = Sort(alike[0], sort.descending) if alike else sort
-    return Sort(None, sort.descending) if sort.by in draft.figures[:1] else sort
+    if not isinstance(sort.by, Figure | None):
+        return sort
+    own = [f for f in draft.figures if sort.by is None or f.measure == sort.by.measure]
+    named = [
+        figure for word in _beside_the_order(draft) for figure in own if _is_named(figure, word)
+    ]
+    by = named[-1] if named else sort.by
+    return Sort(None if by in draft.figures[:1] else by, sort.descending)
+
+
+def _beside_the_order(draft: Draft) -> list[Item]:
+    """The words in the phrase of a ranking or an order."""
+    words = draft.find("rank", "order")
+    at = draft.items.index(words[-1]) if words else len(draft.items)
+    before = last_phrase(draft.items[:at])
+    after = takewhile(lambda item: not _is_a_joint(item), draft.items[at:])
+    leads = draft.context.chinese or of_kind(before[:1], "by")
+    return of_kind([*(before if words and leads else ()), *after], *VIEWS)
+
+
+def _is_named(figure: Figure, word: Item) -> bool:
+    if word.kind in ("share", "makes_up", "rate"):
+        return figure.share or (
+            figure.show in ("percent", "attainment") and word.arg() == "percent"
+        )
+    if word.kind in ("change", "shift"):
+        return figure.show not in ("", "attainment")
+    return figure.show == "attainment" if word.kind == "attainment" else False

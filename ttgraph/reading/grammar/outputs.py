@@ -6,9 +6,11 @@ from typing import Any
 
 from ttgraph.plans import (
     Aggregate,
+    Condition,
     Group,
     Measure,
     Metric,
+    Seen,
     home_of,
     rewrite,
     unit_of,
@@ -27,8 +29,12 @@ from ttgraph.reading.measures import (
     is_a,
     left_out,
     rows_counted,
+    sole_sum_of,
 )
 from ttgraph.semantics import Ambiguity, Ref, Refusal, word_class
+
+EXACT = 0.25
+"""Up to this cost, a column was asked for by its own name."""
 
 
 def choose_outputs(draft: Draft) -> None:
@@ -362,12 +368,23 @@ def in_unit(draft: Draft, groups: list[Group]) -> list[Group]:
     return groups
 
 
-def count_as_defined(draft: Draft, linked: Sequence[Item]) -> None:
-    """Orders are counted as the metric of that name has it, if there is one."""
+def measure_as_defined(draft: Draft, linked: Sequence[Item]) -> None:
+    """Orders are counted, and "their value" is added up, as the definitions have it."""
     schema, counts = draft.schema, dict[object, Measure]()
+    tests = [*draft.filters, *(test for figure in draft.figures for test in figure.part)]
+    picked = any(
+        isinstance(part, Seen) and part.each.table for part in walk((*tests, *draft.measures))
+    )
+    named = [item.ref for item in of_kind(linked, "column") if item.cost <= EXACT]
+    parts = list(walk(tuple(draft.measures)))
+    tests += [part for part in parts if isinstance(part, Condition)]
+    for part in () if picked else parts:
+        if isinstance(part, Aggregate) and part == Aggregate("sum", part.of):
+            summed = None if part.of in named else sole_sum_of(schema, part.of)
+            if summed and not left_out(schema, summed, tests):
+                counts[part] = summed
     for item in of_kind(linked, "table"):
         rows, metric = Aggregate("count", item.ref), item.namesake
-        tests = [*draft.filters, *(test for figure in draft.figures for test in figure.part)]
         if metric and counted_by(schema, metric) and not left_out(schema, metric, tests):
             counts[rows] = metric
         else:

@@ -129,6 +129,15 @@ def _two_events(context: Context, m: Match) -> list[Item] | None:
     return [first, m["word"].but(kind="and"), second]
 
 
+@rule(RULES, "(period|now) (poss|is)? share of whole=period")
+def _share_of_the_year(context: Context, m: Match) -> list[Item] | None:
+    """June's share of the year to date."""
+    whole = m["whole"].spans[0]
+    if not whole.phrase.endswith("to date") or not m.precedes("end", "stop", "measure"):
+        return None
+    return [m.items[0], m["whole"].but(kind="attainment")]
+
+
 @rule(
     RULES,
     "is? (share|makes_up) (of|prep)? budget=(target|measure) (poss share)?",

@@ -248,8 +248,7 @@ def _superlative(context: Context, m: Match) -> list[Item] | None:
             table = noun.owner or noun.tables[0]
             rank = rank.but(measure=Aggregate("count", Ref(table=table))).flagged("common")
     elif name in ("sales", "takings") and not explained:
-        units = context.units() if name == "sales" else None
-        rank = rank.but(measure=units or context.takings())
+        rank = rank.but(measure=context.best_selling() if name == "sales" else context.takings())
     elif (
         not explained
         and not name
@@ -283,6 +282,9 @@ def _superlative_alone(context: Context, m: Match) -> list[Item] | None:
         if m.follows("table") and "trade" in m.before[-1].flags:
             return [_rank(m, word, measure=None if m.precedes("by") else context.units())]
         return [_rank(m, word)] if context.partial or "of_change" in word.flags else None
+    if word.arg() in ("sales", "takings") and any(item.kind == "which" for item in m.before):
+        measure = context.best_selling() if word.arg() == "sales" else context.takings()
+        return [_rank(m, word, measure=measure)]
     if (
         len(tables) != 1
         or word.arg() in ("common", "sales", "takings")

@@ -101,7 +101,12 @@ def _pronoun(context: Context, m: Match) -> list[Item] | None:
         which == "that" or word.text.lower() in ("those", "these", "这些", "那些", "这几个")
     ):
         return pointed_noun(context, m.made("pointer").text, noun)
-    return [*point(context, word.text, None, {"there": "one"}.get(which, which)), *m.all("noun")]
+    apart = [Item("is")] * bool(noun and m.follows(*NOUNS))
+    return [
+        *point(context, word.text, None, {"there": "one"}.get(which, which)),
+        *apart,
+        *m.all("noun"),
+    ]
 
 
 @rule(

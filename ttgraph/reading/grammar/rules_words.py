@@ -1,12 +1,13 @@
 """Rules for small words, which may mean nothing or a great deal."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from ttgraph.plans import Aggregate, home_of, unit_of, unit_size
+from ttgraph.plans import Aggregate, Metric, Rollup, home_of, unit_of, unit_size
 from ttgraph.reading.grammar.context import NOUNS, Context
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
 from ttgraph.reading.linking.lexicon import root
-from ttgraph.reading.measures import are_events, counted_by
+from ttgraph.reading.measures import are_events, counted_by, limited, only_those_of
 from ttgraph.semantics import Ref, Refusal, word_class
 
 RULES: list[Rule] = []
@@ -189,17 +190,42 @@ def _opposite(context: Context, m: Match) -> list[Item] | None:
     return [Item("not"), column] if fits else None
 
 
-@rule(RULES, "sum? word=worth of conds=((value|cond)*) rows=(table|measure)")
+@rule(RULES, "sum? word=(worth|column) of conds=((value|cond)*) rows=(table|measure)")
 def _worth_of_events(context: Context, m: Match) -> list[Item] | None:
     """The value of cancelled orders is not their number."""
-    things = context.things(m["rows"])
-    if m["word"].text.lower() not in (*_VALUE, "worth") or not things:
+    word, schema, things = m["word"], context.schema, context.things(m["rows"])
+    if word.text.lower() not in (*_VALUE, "worth") or not things:
         return None
-    if not are_events(context.schema, things) or m.follows("avg", "median", "max", "min"):
+    if word.kind == "column" and not (m["rows"].measure and context.is_quantity(word.ref)):
         return None
-    measure = context.worth(things.table)
-    made = m.made("measure", measure=measure, tables=(home_of(context.schema, measure),))
+    if not are_events(schema, things) or m.follows("avg", "median", "max", "min"):
+        return None
+    worth = Aggregate("sum", word.ref) if word.kind == "column" else context.worth(things.table)
+    those = only_those_of(schema, m["rows"].measure)
+    if those and isinstance(worth, Metric) and schema.definitions.metrics[worth.name].where:
+        raise Refusal(f'{worth.name} has rules of its own. Define the value of "{m["rows"].text}".')
+    made = m.made("measure", measure=limited(worth, those), tables=(home_of(schema, worth),))
     return [made.flagged("said"), Item("prep"), *m.all("conds")] if m.all("conds") else [made]
+
+
+@rule(RULES, "word=(max|min) rows=measure")
+def _the_largest_one(context: Context, m: Match) -> list[Item] | None:
+    """With trades counted by a metric, the largest trade is the most that one was worth."""
+    rows, things = m["rows"], context.things(m["rows"])
+    is_one = (
+        "plural" not in rows.flags
+        and not m["word"].arg()
+        and m.precedes("end", "stop", "prep", "period")
+    )
+    if context.chinese or not is_one or not things or not are_events(context.schema, things):
+        return None
+    if rows.text.lower().endswith(("count", "volume", "number")) or not m.follows(
+        "start", "is", "ask"
+    ):
+        return None
+    worth = limited(context.worth(things.table), only_those_of(context.schema, rows.measure))
+    function: Any = m["word"].kind
+    return [m.made("measure", measure=Rollup(function, worth, (things,)), tables=rows.tables)]
 
 
 @rule(RULES, "thing=(column|measure) worth", "worth of thing=(column|measure)")

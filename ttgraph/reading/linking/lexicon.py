@@ -9,7 +9,7 @@ from ttgraph.language import has_chinese, load, stem
 from ttgraph.plans import Metric, Named, home_of, unit_of, unit_size
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.linking.tokens import Phrases, Token, key_of
-from ttgraph.reading.measures import rows_counted, targets
+from ttgraph.reading.measures import rows_counted, sole_sum_of, targets
 from ttgraph.semantics import (
     Entry,
     Ref,
@@ -204,18 +204,12 @@ class Lexicon:
     def _short_name(self, metric: Definition) -> Words:
         """ "Nights" for the one metric that sums a column of nights, so that its rules apply."""
         schema, last = self._schema, self._schema.split(metric.name)[-1:]
-        alike = [
-            m for m in schema.definitions.metrics.values() if m.sql and m.columns == metric.columns
-        ]
-        alike = [m for m in alike if m.sql.startswith("SUM(") and len(m.columns) == 1]
-        if len(alike) != 1 or not metric.sql.startswith("SUM(") or metric.target_of:
-            return ()
-        rules = set(schema.split(metric.where.sql if metric.where else ""))
-        rest = set(schema.split(metric.name)[:-1]) - set(schema.words(*metric.columns[0]))
-        is_its_column = schema.words(*metric.columns[0])[-1:] == last and "CASE" not in metric.sql
-        is_plain = last not in self._tables and word_class("generic").isdisjoint(last)
-        is_all = rest.isdisjoint(rules) and rest.isdisjoint(word_class("targets"))
-        return last if is_its_column and is_plain and is_all else ()
+        for table, column in metric.columns[:1]:
+            is_plain = last not in self._tables and word_class("generic").isdisjoint(last)
+            is_sole = sole_sum_of(schema, Ref(table=table, column=column)) == Metric(metric.name)
+            if is_plain and is_sole and schema.words(table, column)[-1:] == last:
+                return last
+        return ()
 
     def _define(self, entry: Entry, item: Item, *, own_name: bool = True) -> None:
         item = item.but(cost=DEFINED if item.kind != "table" else -0.1).flagged("defined")

@@ -48,11 +48,23 @@ def check_surroundings(said: Fragment, own: Fragment, plan: Plan, place: Place) 
         if word := word or _qualifier(own, plan, opening, place):
             raise Unclear("not_in_the_figure", word.text, final=True)
         _check_backlog(said, own, plan.measures[0], sentence, place)
+    _check_repeats(own, plan, sentence, place)
+
+
+def _check_repeats(own: Fragment, plan: Plan, sentence: Sentence, place: Place) -> None:
+    """Nobody gives one figure twice in a sentence, so some word between the two was missed."""
     compares = of_kind(sentence.lead, "versus") and place.in_sentence()
-    if compares or not (own.figures or own.groups or place.is_a_cell):
-        outcomes = (other.outcome for other in place.in_paragraph())
-        if any(isinstance(each, Query) and each.plan == plan.to_json() for each in outcomes):
-            raise Unclear("repeats", place.request.text, final=True)
+    is_bare = not (own.figures or own.groups or place.is_a_cell)
+    others = place.in_paragraph() if compares or is_bare else place.in_sentence().values()
+    outcomes = [other.outcome for other in others if plan.measures and not plan.groups]
+    repeats = any(isinstance(each, Query) and each.plan == plan.to_json() for each in outcomes)
+    # Of "from {{ revenue }} to {{ revenue }}", the first is for a time that nothing names.
+    is_a_start = [item.text.lower() for item in sentence.lead[-1:]] in (["from"], ["由"], ["从"])
+    is_a_start = is_a_start and place.around.following[:1] == (place.request.text,)
+    if repeats or (
+        is_a_start and not plan.period and not plan.where and plan.measures == own.measures
+    ):
+        raise Unclear("repeats", place.request.text, final=True)
 
 
 def _stage(said: Fragment, plan: Plan, sentence: Sentence, place: Place) -> Item | None:

@@ -8,6 +8,7 @@ from ttgraph.plans import Condition, Declined, In, Not, Span
 from ttgraph.reading.building import all_conditions, with_budgeted
 from ttgraph.reading.conditions import Conditions, negated, not_on, rivals, subject, values_of
 from ttgraph.reading.fragment import Figure, Fragment, merge
+from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.measures import is_a, is_rate
 from ttgraph.reading.placeholders.clauses import conditions_in, sole_measure, time_in
 from ttgraph.reading.placeholders.place import PLACEHOLDER, Neighbour, Place
@@ -20,12 +21,15 @@ _BRACKETS = re.compile(r"[(（]([^)）]*)[)）]")
 def with_labels(own: Fragment, place: Place) -> tuple[Fragment, Fragment]:
     """`own` with the figure that the labels give, and apart from that, the rows that they pick."""
     texts = (place.around.column_label, place.around.row_label)
-    alone = [own, *(read_label(text, place, None) for text in texts)]
+    whole_row = _of_which(place)
+    alone = [own, *(read_label(text, place, None) for text in texts), whole_row]
     alone += [with_budgeted(each, place.schema) for each in alone]
     alone += [n.said for n in place.in_row()[:1] if n.said]
     near = next((each for each in alone if each.measures), None)
     labels = [read_label(text, place, near) for text in texts]
-    said, rows = Fragment(), Fragment()
+    is_a_part = whole_row.measures and not (labels[1].measures or own.measures)
+    said = Fragment(whole_row.figures if is_a_part else ())
+    rows = Fragment(conditions=whole_row.conditions)
     sides = zip(texts, (place.in_row(), place.in_column()), labels, labels[::-1], strict=True)
     for text, siblings, label, other in sides:
         if label.declined:
@@ -57,6 +61,25 @@ def with_labels(own: Fragment, place: Place) -> tuple[Fragment, Fragment]:
     return whole, rows
 
 
+def _of_which(place: Place) -> Fragment:
+    """For a row "of which motor", the measure and the rows of the one that it is a part of."""
+    if not _without_of_which(place.around.row_label, place)[1]:
+        return Fragment()
+    above = [n for n in place.in_column() if not _without_of_which(n.around.row_label, place)[1]]
+    if not above or not above[-1].said:
+        raise Unclear("unclear_label", place.around.row_label, final=True)
+    place.lean_on(above[-1])
+    whole = above[-1].said
+    return Fragment((Figure(whole.figure.measure),), conditions=whole.conditions)
+
+
+def _without_of_which(label: str, place: Place) -> tuple[str, bool]:
+    plain = label.lstrip(" -–—*_")
+    for word in of_kind(place.prose(plain)[:1], "within") if plain else ():
+        return plain[word.end :], True
+    return label, False
+
+
 def _viewed(label: Fragment, other: Fragment, siblings: Sequence[Neighbour]) -> tuple[Figure, ...]:
     """A lone "%" is the change before it in percent, or the unit of a rate."""
     words = [item for item in label.words if item.kind == "share"]
@@ -73,6 +96,7 @@ def _viewed(label: Fragment, other: Fragment, siblings: Sequence[Neighbour]) -> 
 def read_label(text: str, place: Place, near: Fragment | None) -> Fragment:
     """One label. A table's name there, as in the column "Orders", asks for its count."""
     text = _BRACKETS.sub(lambda found: _unless_a_unit(found, text, place), text)
+    text = _without_of_which(text, place)[0]
     if not (text := text.replace(PLACEHOLDER, " ").strip(" *:：")):
         return Fragment()
     label = place.read(text, near)

@@ -3,7 +3,7 @@
 from itertools import chain, takewhile
 
 from ttgraph.language import read_typed
-from ttgraph.plans import Aggregate, AmongTop, Declined, Measure, Rollup
+from ttgraph.plans import Aggregate, AmongTop, Declined, Measure, Rollup, traits_of
 from ttgraph.reading.building import with_budgeted
 from ttgraph.reading.fragment import Figure, Fragment, merge
 from ttgraph.reading.grammar.clauses import of_kind
@@ -127,6 +127,11 @@ def _as_introduced(said: Fragment, sentence: Sentence, place: Place) -> Fragment
         if i.kind not in ("the", "filler", "comma", "money", "plain", "is", "of", "by")
     ]
     last, context = words[-1] if words else Item("start"), place.context()
+    opens = of_kind([*sentence.lead, *sentence.tail], "opening", "start_of")
+    is_a_level = said.measures and traits_of(place.schema, said.measures[0]).balance
+    if opens and is_a_level and not (said.figure.edge or said.period):
+        place.take("sentence", "opening")
+        return said.with_figure(edge="opening", grain=opens[0].arg())
     aimed = [item for item in words[-2:] if context.is_target(item)]
     is_named = aimed and (last in aimed or last.measure) and not of_kind(words, "change")
     is_a_base = of_kind(words[-3:], "cmp", "aside") and not of_kind(
