@@ -112,6 +112,10 @@ def revenue(where, by=""):
         ),
         ([JAPAN, "不对，是法国"], revenue("country = 'France' AND year = '2024'")),
         ([JAPAN, "exclude Web orders"], revenue(f"{IN_JAPAN} AND channel <> 'Web'")),
+        (
+            [PRODUCTS, "add their units", "now the bottom two", "remove units"],
+            revenue("year = '2024'", "product") + " ORDER BY 2 LIMIT 2",
+        ),
         ([JAPAN, "Tents only"], revenue(f"{IN_JAPAN} AND category = 'Tents'")),
         ([JAPAN, "Tents instead of Japan"], revenue("year = '2024' AND category = 'Tents'")),
         ([JAPAN, "without Tents"], revenue(f"{IN_JAPAN} AND category <> 'Tents'")),

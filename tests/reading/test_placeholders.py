@@ -310,6 +310,16 @@ BIGGEST = f"SELECT SUM(amount) a FROM sales WHERE {JUNE} GROUP BY country ORDER 
             "It made up {{ June's share of year to date revenue }}%.",
             f"100 * {revenue()} / {total('amount', THIS_YEAR)}",
         ),
+        (
+            "Japan and France took {{ revenue }} and {{ revenue }} respectively.",
+            revenue("country = 'France'"),
+        ),
+        (
+            "日本实现{{销售额}}元，占全公司的{{占比}}，其中帐篷{{销售额}}元。",
+            revenue("country = 'Japan'", "category = 'Tents'"),
+        ),
+        ("It is more than in May, when we sold {{ units }}.", total("units", MAY)),
+        ("## Japan\n\nThe company average was {{ gross margin }}, on {{ revenue }}.", revenue()),
         ("Since January we took {{ revenue }}.", total("amount", THIS_YEAR)),
         (
             table("KPI | June 2024 | May 2024 | June 2023 | vs May", "Units"),

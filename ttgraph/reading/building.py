@@ -80,7 +80,7 @@ def plan_of(fragment: Fragment, schema: Schema, occasion: Occasion) -> Plan:
 class _Builder:
     def __init__(self, fragment: Fragment, schema: Schema, occasion: Occasion) -> None:
         self.schema, self.occasion = schema, occasion
-        self.said = _with_parts(with_budgeted(fragment, schema))
+        self.said = _like_with_like(_with_parts(with_budgeted(fragment, schema)), occasion)
         self.bucket = next((g for g in fragment.groups if isinstance(g, Ref) and g.grain), None)
 
     def plan(self) -> Plan:
@@ -286,6 +286,24 @@ def with_budgeted(said: Fragment, schema: Schema) -> Fragment:
     named = {f.budget for f in aimed if f.budget}
     found = {of for target, of in targets(schema).items() if target in named or not named}
     return said.with_figure(measure=found.pop()) if len(found) == 1 else said
+
+
+def _like_with_like(said: Fragment, occasion: Occasion) -> Fragment:
+    """A year that is not over is set against the same part of the last."""
+    this, _, unit = said.period.phrase.partition(" ") if said.period else ("", "", "")
+    bases = {
+        f.base or "previous" for f in said.figures if f.show not in ("", "attainment", "variance")
+    }
+    is_open = this == "this" and unit.endswith("year") and said.period == Span(f"this {unit}")
+    if (
+        not is_open
+        or occasion.period
+        or not bases
+        or not bases <= {"year", "previous", Span(f"last {unit}")}
+    ):
+        return said
+    figures = (f.but(base="year") if f.show else f for f in said.figures)
+    return said.but(period=Span(f"{unit} to date"), figures=tuple(figures))
 
 
 def _with_parts(said: Fragment) -> Fragment:

@@ -268,12 +268,14 @@ def _check_turns(schema: Schema, path: Path, items: Sequence[Item]) -> None:
 
 
 def _empties(linking: Linking, best: Linking) -> bool:
-    """Whether it cuts a phrase that means something into words that mean nothing."""
+    """Whether it loses a phrase that the best linking has, for a far poorer sense of its words."""
     for word in best.items:
         parts = [i for i in linking.items if i.start < word.end and word.start < i.end]
         idle = len(parts) > 1 and all(part.kind in _IDLE for part in parts)
         if idle and word.kind not in (*_IDLE, *_TYING):
             return True
+        if word.kind == "period" and "bare" not in word.flags and of_kind(parts, "value"):
+            return True  # "In August" is no guest of that name, even if the dates cannot be read.
         is_a_name = word.kind in ("value", "measure") and has_chinese(word.text)
         if is_a_name and len(parts) > 1 and not any(part.tables for part in parts):
             return True

@@ -435,6 +435,9 @@ prose:
   change:up: up
   change:down: down
   opening: began, started, opened, entered, brought forward
+  overall:firm: >-
+    company average, group average, network average, chain average, national average,
+    for the company, for the group
 
 # Also in a message that follows an answer.
 reply:
@@ -526,8 +529,10 @@ reply:
 # Also in a question about a cause.
 why:
   why: explain, reason, cause, driver, so much, so sharply, sharply, suddenly, happened to, happen to
-  change:up: up, high, so high, higher, better, jump, jumped, spike, spiked, surge, surged, soar, soared
+  change:up: >-
+    up, high, so high, higher, better, jump, jumped, spike, spiked, surge, surged, soar, soared,
+    more
   change:down: >-
     down, low, so low, lower, worse, weak, so weak, dip, dipped, slump, slumped, plunge, plunged,
-    slip, slipped, shortfall
+    slip, slipped, shortfall, fewer, less
   pointer:that: it, that, this, they

@@ -79,7 +79,7 @@ request:
   much: 多少钱
   piece: >-
     个, 位, 名, 张, 笔, 条, 家, 种, 款, 首, 件, 次, 类, 份, 项, 人, 台, 本, 单, 门, 场, 大, 间,
-    册, 辆, 部, 座, 分
+    册, 辆, 部, 座, 分, 票
   distinct: 不同, 不同的, 去重, 不重复
   ratio: 之比, 比值, 比率
   divided: 除以
@@ -131,7 +131,7 @@ request:
   max:weight: 最重
   max:speed: 最快
   max:date: 最近, 最新, 最晚, 最后
-  max:growth: 增长最快, 增速最快
+  max:growth: 增长最快, 增速最快, 涨得最快, 涨得最多, 增长得最快
   min: 垫底, 最低, 最小, 最差, 最小值, 最低值
   min:many: 最少
   min:common: 最少见
@@ -142,13 +142,14 @@ request:
   min:weight: 最轻
   min:speed: 最慢
   min:date: 最早
-  min:growth: 增长最慢, 下降最快
+  min:growth: 增长最慢, 下降最快, 跌得最快, 跌得最多, 降得最多, 降得最快
   top: 前, 排名前, 排前, 头
   bottom: 后, 倒数, 排名后
   # Conditions.
   "cmp:>": 超过, 大于, 高于, 多于, 超出, 超
   "cmp:<": >-
-    小于, 低于, 少于, 不足, 不到, 不满, 未达, 未达到, 没达到, 未完成, 没完成, 没有完成
+    小于, 低于, 少于, 不足, 不到, 不满, 未达, 未达到, 没达到, 未完成, 没完成, 没有完成, 没有达到,
+    没达成, 未达成, 没有达成
   "cmp:>=": 至少, 不少于, 不低于, 不小于, 大于等于, 满
   "cmp:<=": 至多, 不超过, 不高于, 不多于, 不大于, 小于等于
   "cmp:>:length": 长于
@@ -163,7 +164,7 @@ request:
   ends: 结尾
   letters: 字样
   loss: 亏损, 亏钱
-  stage:new: 新增, 新
+  stage:new: 新增, 新, 新签, 新签约, 新注册, 新开
   stage:returning: 老, 回头
   stage:lapsed: 流失
   stage:active: 活跃
@@ -262,6 +263,7 @@ prose:
     概况, 概览, 概述, 总结, 摘要, 分析, 表现, 情况, 专题, 重点, 报告, 月报, 季报, 周报,
     年报, 经营, 业务, 运营, 简报, 通报
   serving: 服务, 服务了, 接待, 接诊, 下单, 购买, 成交, 活跃, 消费
+  overall:firm: 公司平均, 公司平均水平, 公司整体, 公司总体, 集团平均, 集团整体, 而公司, 而集团
 
 # Also in a message that follows an answer.
 reply:

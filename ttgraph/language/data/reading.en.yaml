@@ -48,6 +48,8 @@ does_not_carry: >-
   The last question was about "{}", which this measure is not recorded by. Ask the whole question.
 not_in_the_figure: >-
   The text says "{}", and the placeholder does not. Say in the placeholder what it covers.
+new_or_all: >-
+  "{}" may be those who joined in the period, or all of them. Write "new", or "total".
 
 # The audit.
 left_over: The query does not take account of "{}". Reword it, or write the query in SQL.

@@ -46,7 +46,7 @@ def edited(edit: Edit) -> Fragment:
     elif edit.new.pointer and edit.new.pointer.which not in ("one", "many", "that"):
         raise Unclear("no_such_row")
     if edit.new.dropped:
-        must = not edit.cues & {"instead", "all"}
+        must = not (edit.cues & {"instead", "all"} or edit.new.measures)
         edit.old = without(
             edit.old, edit.new.dropped, edit.schema, lifts="all" in edit.cues, must=must
         )
@@ -195,6 +195,15 @@ def _rows_kept(edit: Edit) -> None:
         or (reranks and not edit.of_them)
         or new.limit
     ):
+        return
+    if edit.adds and new.measures and not (new.groups or new.period or new.conditions):
+        return
+    together = of_kind(new.words, "sum", "total") or "one_total" in edit.cues
+    if edit.of_them and new.figure.share and together:
+        pinned = ranked_rows(old, edit.topic)
+        part = tuple(c for c in pinned.conditions if c not in old.conditions)
+        edit.old = regrouped(old, ())
+        edit.new = new.with_figure(part=part)
         return
     if edit.of_them and (reranks or new.order) and not new.groups:
         edit.old = old if reranks else ranked_rows(old, edit.topic)

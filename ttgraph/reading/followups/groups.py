@@ -155,6 +155,9 @@ def edit_ranking(edit: Edit) -> None:
         return
     if not old.groups:
         raise Unclear("no_rows")
+    pinned = [c for c in old.conditions if isinstance(c, In) and c.of in old.groups]
+    if new.limit and any(1 < len(c.values) <= new.limit for c in pinned):
+        raise Unclear("rows_not_kept")
     named = next((group for group in old.groups if not is_bucket(group)), old.groups[0])
     order = tuple(Sort(named, s.descending) if s.by == Ref() else s for s in new.order)
     order = tuple(

@@ -10,6 +10,7 @@ from ttgraph.plans import (
     Share,
     home_of,
     rewrite,
+    traits_of,
 )
 from ttgraph.reading.conditions import (
     not_on,
@@ -80,6 +81,9 @@ def edit_measures(edit: Edit) -> None:
         same_rows = home_of(edit.schema, new.measures[0]) == home_of(edit.schema, old.measures[0])
         figures = tuple(dict.fromkeys(f.but(measure=None, budget=None) for f in old.figures))
         time = old.time if same_rows else None
+        is_timeless = not edit.schema.times.has(home_of(edit.schema, new.measures[0]))
+        if is_timeless and not traits_of(edit.schema, new.measures[0]).balance and edit.new.pointer:
+            old = old.but(period=None)
         edit.old = old.but(figures=figures, order=order, conditions=conditions, time=time, tests=())
 
 

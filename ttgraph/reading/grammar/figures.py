@@ -356,7 +356,7 @@ def _beside_the_order(draft: Draft) -> list[Item]:
     at = draft.items.index(words[-1]) if words else len(draft.items)
     before = last_phrase(draft.items[:at])
     after = takewhile(lambda item: not _is_a_joint(item), draft.items[at:])
-    leads = draft.context.chinese or of_kind(before[:1], "by")
+    leads = draft.context.chinese or len(of_kind(before, *VIEWS, "by")) == len(before)
     return of_kind([*(before if words and leads else ()), *after], *VIEWS)
 
 

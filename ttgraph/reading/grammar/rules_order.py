@@ -131,6 +131,8 @@ def _number_first(context: Context, m: Match) -> list[Item] | None:
 def _highest_after(context: Context, m: Match) -> list[Item] | None:
     by, word = m["by"], m["word"]
     last = m.has("is") and m.precedes("end", "stop")
+    if context.partial and m.follows("which") and context.things(by) and not by.measure:
+        return None
     if not (
         context.chinese
         or last

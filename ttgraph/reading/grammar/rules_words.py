@@ -125,6 +125,14 @@ def _of_the_periods_total(context: Context, m: Match) -> list[Item]:
     return [m["word"]]
 
 
+@rule(RULES, "(and|comma|with|have) word=(sum|total)")
+def _and_totals(context: Context, m: Match) -> list[Item] | None:
+    is_last = m.precedes("end", "stop", "comma") and "plural" in m["word"].flags
+    return (
+        [m.made("totals")] if is_last and any(i.kind in ("by", "each") for i in m.before) else None
+    )
+
+
 @rule(RULES, "first=(table|column) by second=(table|column)")
 def _one_by_one(context: Context, m: Match) -> list[Item] | None:
     same = m["first"].text.lower() == m["second"].text.lower()
@@ -253,11 +261,16 @@ def _worth_of_a_row(context: Context, m: Match) -> list[Item] | None:
 def _worth_of_rows(context: Context, m: Match) -> list[Item] | None:
     """The average order value, where only the order's lines have amounts."""
     table = m["table"].ref.table
-    if m["word"].text.lower() not in (
-        "value",
-        "amount",
-        "金额",
-    ) or not context.schema.times.is_event(table):
+    if (
+        m.follows("median", "percentile")
+        or m["word"].text.lower()
+        not in (
+            "value",
+            "amount",
+            "金额",
+        )
+        or not context.schema.times.is_event(table)
+    ):
         return None
     measure = context.worth(table)
     made = m.made(

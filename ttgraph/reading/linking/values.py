@@ -92,22 +92,23 @@ class Values:
         self.phrases.add(key, stored)
         others = [] if text.isascii() else [_unaccented(text)]
         if stored.category or country:
-            others += self._other_names(text, country=country)
+            others += self._other_names(text, stored.ref.table, country=country)
             if len(key) == 1 and len(text) > 2:
                 self.stems.setdefault(root(text.lower()), []).append(stored)
         for other in dict.fromkeys(key_of(name) for name in others if name):
             if other != key:
                 self.phrases.add(other, Stored(stored.ref, stored.value, stored.category, 0.2))
 
-    def _other_names(self, text: str, *, country: bool) -> Iterable[str]:
+    def _other_names(self, text: str, kind: str, *, country: bool) -> Iterable[str]:
+        """`kind` is the name of its table, which a Chinese name may end in and be said without."""
         names = [text.lower(), text.replace("&", "and")]
         if country:
             names += _countries(self._chinese).get(text.lower(), ())
         names += [other for name in names for other in groups_of("values").get(name.lower(), ())]
         if text.startswith("已") and len(text) > 2:
             names.append(text[1:])
-        for ending in entries(load("planner_names")["place_endings"]):
-            if text.endswith(ending) and len(text) > len(ending) + 1:
+        for ending in (*entries(load("planner_names")["place_endings"]), kind):
+            if has_chinese(ending) and text.endswith(ending) and len(text) > len(ending) + 1:
                 names.append(text.removesuffix(ending))
         return (name for name in names if self._chinese or not has_chinese(name))
 

@@ -91,7 +91,8 @@ def with_base(
     if base is None:
         raise Unclear("against_what", final=True)
     place.take("sentence", base)
-    return said.with_figure(base=base.base, grain=base.grain, budget=base.budget)
+    edge = base.edge or figure.edge
+    return said.with_figure(base=base.base, grain=base.grain, budget=base.budget, edge=edge)
 
 
 def _in_its_clause(sentence: Sentence, place: Place) -> Figure | None:

@@ -173,7 +173,8 @@ def _is_meant(items: Items, at: int, place: Place, near: Fragment) -> bool:
         )
     # "Store" is meant in "store orders" and "in store", but not in "the store did well".
     following = items[at + 1].kind if at + 1 < len(items) else "end"
-    linked = bool(of_kind(items[max(at - 1, 0) : at], "prep", "is", "of", "not", "and", "by"))
+    before = [item for item in items[:at] if item.kind != "filler"][-1:]
+    linked = bool(of_kind(before, "prep", "is", "of", "not", "and", "by", "have"))
     is_verb = written.endswith("ed") and following in ("end", "plain")
     acts = (
         following in _VERBS and not is_ordinary and not of_kind(items[max(at - 1, 0) : at], "the")
@@ -238,6 +239,9 @@ def bases_in(items: Items, place: Place) -> list[Figure]:
         if step:
             unit = item.arg(1) or (item.spans[0].phrase.split()[-1] if item.spans else "")
             found.append(Figure(base=step, grain="" if step == "year" else unit))
+        elif item.kind == "opening" and against:
+            base: Any = Span("last year") if item.arg() == "year" else "previous"
+            found.append(Figure(base=base, edge="closing", grain=item.arg() * (base == "previous")))
         elif context.is_target(item):
             found.append(Figure(base="target", budget=item.measure))
         elif item.kind == "period" and against:

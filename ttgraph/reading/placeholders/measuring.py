@@ -3,13 +3,13 @@
 from itertools import chain, takewhile
 
 from ttgraph.language import read_typed
-from ttgraph.plans import Aggregate, AmongTop, Declined, Measure, Rollup, traits_of
+from ttgraph.plans import Aggregate, AmongTop, Declined, Measure, Rollup, ToDate, traits_of
 from ttgraph.reading.building import with_budgeted
 from ttgraph.reading.fragment import Figure, Fragment, merge
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.grammar.history import History
 from ttgraph.reading.linking.items import Item
-from ttgraph.reading.measures import average_per, counted_by
+from ttgraph.reading.measures import average_per, counted_by, target_for
 from ttgraph.reading.placeholders.clauses import NAMES, measure_in, only
 from ttgraph.reading.placeholders.labels import read_label
 from ttgraph.reading.placeholders.own import aggregated
@@ -34,7 +34,10 @@ def with_measure(
         relates or said.groups or said.period or said.function or _may_borrow(sentence)
     ):
         measure = _measure_of(source, place) or _named_afar(sentence, place)
-    measure = measure or next(iter(with_budgeted(said, place.schema).measures), None)
+    budgeted = next(iter(with_budgeted(said, place.schema).measures), None)
+    if budgeted and said.tests and not (measure and target_for(place.schema, measure)):
+        measure, source = budgeted, None  # "Those on target" are so by the measure that has one.
+    measure = measure or budgeted
     if not (measure or relates) and (own := _of_a_column(place)):
         return said.with_figure(measure=own).but(function=None), None
     if not measure:
@@ -100,8 +103,14 @@ def among_the_served(said: Fragment, sentence: Sentence, place: Place) -> Fragme
     count, verbs = said.figure.measure, of_kind([*sentence.lead, *sentence.rest], "serving")
     if not isinstance(count, Aggregate) or count.function != "count" or said.time:
         return said
-    if place.schema.times.has(count.of.table) or not (said.period or place.occasion.period):
+    if not (said.period or place.occasion.period):
         return said
+    if place.schema.times.has(count.of.table):
+        is_lasting = place.schema.words(count.of.table)[-1] in word_class("things")
+        if not is_lasting or said.period or said.groups or of_kind(said.words, "stage"):
+            return said
+        if not verbs:
+            return _on_the_books(said, count, sentence, place)
     if not verbs:
         # "We won {{ number of customers }}" is about some of them, and nothing says which.
         beside = [*sentence.lead[-1:], *sentence.rest[1:2]]
@@ -115,6 +124,22 @@ def among_the_served(said: Fragment, sentence: Sentence, place: Place) -> Fragme
     place.take("sentence", verbs[0].text)
     noun = Item("table", text=place.request.text, ref=count.of, tables=(count.of.table,))
     return said.with_figure(measure=History(place.context(), noun, ()).count)
+
+
+def _on_the_books(said: Fragment, count: Aggregate, sentence: Sentence, place: Place) -> Fragment:
+    """Clients who have a date of joining are the period's new ones, or all up to its end."""
+    around, context = [*sentence.lead, *sentence.rest], place.context()
+    label = place.prose(f"{place.around.row_label} {place.around.column_label}")
+    if any(
+        item.kind == "stage" or context.is_date(item.ref) for item in (*around, *label, *said.words)
+    ):
+        return said
+    if of_kind(said.words, "sum", "total", "all") or any(
+        i.kind == "have" and i.text.isascii() for i in around
+    ):
+        place.take("sentence", "all up to the end of the period")
+        return said.with_figure(measure=ToDate(count, "ever"))
+    raise Unclear("new_or_all", place.request.text, final=True)
 
 
 def _as_introduced(said: Fragment, sentence: Sentence, place: Place) -> Fragment:
@@ -265,7 +290,7 @@ def _source(
         # Nor does a placeholder that names it, unless the sentence opens with "That" or "It".
         goes_on = of_kind(sentence.earlier_clauses()[:1], "this", "that", "its")
         found = list(place.in_sentence().values()) or (found[-1:] if goes_on else [])
-    if said.measures and said.figure.part and not place.in_sentence():
+    if said.measures and (said.figure.part or of_kind(sentence.lead, "turn")):
         return None
     for neighbour in reversed(found):
         other = neighbour.said

@@ -7,10 +7,17 @@ from functools import reduce
 from ttgraph.language import has_chinese
 from ttgraph.plans import Binding, Condition, Group, In, Plan, Query, Span
 from ttgraph.reading.building import TO_DATE, all_conditions, days_of
-from ttgraph.reading.conditions import Conditions, not_on, same_thing, subject, values_of
+from ttgraph.reading.conditions import (
+    Conditions,
+    not_on,
+    same_column,
+    same_thing,
+    subject,
+    values_of,
+)
 from ttgraph.reading.fragment import Fragment, Pointer, merge
 from ttgraph.reading.grammar.clauses import of_kind
-from ttgraph.reading.measures import definitions_of, is_rate
+from ttgraph.reading.measures import counted_by, definitions_of, is_rate, limits_of, only_those_of
 from ttgraph.reading.placeholders.clauses import NAMES
 from ttgraph.reading.placeholders.place import Neighbour, Place
 from ttgraph.reading.placeholders.sentence import Sentence, Subject, heading_items, of_headings
@@ -88,6 +95,8 @@ def narrowed(
         winner = _implied_winner(
             said, labels, [_the_former(sentence, place), near.winner], source, sentence, place
         )
+    if said.pointer and not (winner or said.pointer.noun):
+        layers.append(_those_counted(sentence, place))
     if winner and winner.names:
         chosen = In(_dated(winner.names, winner.outcome), (place.answer_of(winner),))
         theirs = winner.said or Fragment()
@@ -95,6 +104,7 @@ def narrowed(
             Fragment(conditions=theirs.conditions, period=theirs.period),
             Fragment(conditions=(chosen,)),
         ]
+    layers = [_beside_the_count(layer, said, place) for layer in layers]
     whole = reduce(merge, [*layers, labels, said])
     _check_so_far(said, near.said.period, place)
     return whole.but(period=None) if whole.period == Span() and place.occasion.period else whole
@@ -161,6 +171,37 @@ def _less(layer: Fragment, things: Sequence[Group], said: Fragment) -> Fragment:
     return Fragment(
         figures, conditions=conditions, nearest=not_on(layer.nearest, things), period=layer.period
     )
+
+
+def _those_counted(sentence: Sentence, place: Place) -> Fragment:
+    """After a count of some rows, "their value" is that of those rows."""
+    counts = [
+        n
+        for n in place.in_sentence().values()
+        if not n.said or counted_by(place.schema, n.said.figure.measure)
+    ]
+    if not counts:
+        return Fragment()
+    is_former = any(item.args == ("former",) for item in sentence.lead)
+    theirs = counts[0 if is_former else -1]
+    if theirs.said is None:
+        return Fragment()
+    place.lean_on(theirs)
+    measure = theirs.said.measures[0]
+    those = (*theirs.said.conditions, *limits_of(measure), *only_those_of(place.schema, measure))
+    return Fragment(conditions=those, period=theirs.said.period)
+
+
+def _beside_the_count(layer: Fragment, said: Fragment, place: Place) -> Fragment:
+    """Under one room's name, "of our {{ number of rooms }} rooms" counts them all."""
+    schema, things = place.schema, counted_by(place.schema, said.figure.measure)
+    if things is None or not said.figure.is_plain:
+        return layer
+    names = [things.column] if things.column else schema.label(things.table) if things.table else ()
+    own = [things, *(things.but(column=name) for name in names)]
+    single = [c for c in layer.conditions if isinstance(c, In) and len(c.values) == 1]
+    pinned = [c for c in single if any(same_column(schema, subject(c), ref) for ref in own)]
+    return layer.but(conditions=tuple(c for c in layer.conditions if c not in pinned))
 
 
 def _beside_the_metric(layer: Fragment, said: Fragment, place: Place) -> Fragment:

@@ -11,6 +11,7 @@ from ttgraph.reading.conditions import Conditions, not_on, overlaid, rivals, sub
 from ttgraph.reading.fragment import Fragment, merge
 from ttgraph.reading.grammar.clauses import of_kind, step_named
 from ttgraph.reading.linking.items import Item
+from ttgraph.reading.linking.tokens import tags_in
 from ttgraph.reading.placeholders.clauses import (
     NAMES,
     Items,
@@ -135,13 +136,31 @@ class Sentence:
         return found
 
     def subject(self) -> Subject:
-        walk = _Walk(self._place, self._near)
+        walk, named_at = _Walk(self._place, self._near), 0
         for position in range(len(self._before)):
             trail, found = self._clauses(position)
             walk.after_a_figure(self._neighbours.get(position - 1), trail, goes_on=len(found) == 1)
-            for clause in found:
+            is_past = position < len(self._before) - 1
+            # The 占全公司的 of an earlier share says nothing of the figures after it.
+            for clause in (c for c in found if not (is_past and _names_a_whole(c))):
+                named = walk.topic
                 walk.through(clause, leads=clause is found[-1], first=not position)
+                named_at = named_at if walk.topic == named else position
+        if "apart" in tags_in(self._place.around.before + self._place.around.after):
+            walk.respectively(len(self._before) - 1 - named_at)
+        if when := self._its_when():
+            walk.own_time = when
         return walk.ending_with(self.tail)
+
+    def _its_when(self) -> Fragment | None:
+        """The July of "more than in July, when the rate stood at"."""
+        words = [item for item in self._before[-1] if item.kind != "comma"]
+        at = next((at for at, item in enumerate(words) if item.text.lower() == "when"), None)
+        return (
+            time_in([i.but(flags=frozenset()) for i in words[at - 1 : at]], self._place)
+            if at
+            else None
+        )
 
 
 class _Walk:
@@ -189,7 +208,8 @@ class _Walk:
                 () if of_kind(clause, "out_of") or named or _starts_anew(clause) else self.scene
             )
         # In 占全公司的{{占比}} the firm is the whole that the share is of.
-        if _lifts(clause) and not named and not (self.near.figure.share and leads and not first):
+        is_the_whole = _names_a_whole(clause) or (self.near.figure.share and leads and not first)
+        if _lifts(clause) and not named and not is_the_whole:
             self.scene, self.topic, found.winner, found.lifted = (), (), None, True
         if (
             of_kind(clause, "rest", "others")
@@ -227,6 +247,15 @@ class _Walk:
                 raise Unclear("whose_figure", of_kind(clause, *NAMES)[0].text, final=True)
             kept = ()
         self.topic = (*kept, *named)
+
+    def respectively(self, place: int) -> None:
+        """Of "Peru and Chile took {{ }} and {{ }} respectively", each figure is one country's."""
+        for at, each in enumerate(self.topic):
+            if isinstance(each, In) and len(each.values) > 1 and not self.near.groups:
+                if place >= len(each.values):
+                    raise Unclear("whose_figure", described(each), final=True)
+                one = each.but(values=each.values[place : place + 1])
+                self.topic = (*self.topic[:at], one, *self.topic[at + 1 :])
 
     def _the_rest(self, word: Item) -> Conditions:
         alike = [c for c in self.named if isinstance(c, In) and rivals(c, self.named[-1])]
@@ -272,6 +301,10 @@ class _Walk:
             layers = [layers[2], *layers[:2]]
         found.said = reduce(merge, [*layers, when or self.own_time or self.when or Fragment()])
         return found
+
+
+def _names_a_whole(clause: Items) -> bool:
+    return any(item.kind == "out_of" and not item.text.isascii() for item in clause[:2])
 
 
 def _lifts(items: Items) -> bool:
