@@ -152,14 +152,20 @@ const SOURCE = "#source-";
 
 root.addEventListener("load", ({ target: frame }) => {
   if (!frame.matches("iframe")) return;
+  const select = (address) => {
+    if (address?.startsWith(SOURCE)) send({ act: frame.dataset.act, on: address.slice(SOURCE.length) });
+  };
   frame.contentDocument.addEventListener("click", (event) => {
-    const within = event.target.closest("a") ?? event.target.closest("figure")?.querySelector("a.more");
-    const address = within?.getAttribute("href") ?? "";
     event.preventDefault();
-    if (!address.startsWith(SOURCE)) return;
-    opener = within;
-    send({ act: frame.dataset.act, on: address.slice(SOURCE.length) });
+    opener = event.target.closest("a") ?? event.target.closest("figure")?.querySelector("a.more");
+    select(opener?.getAttribute("href"));
   });
+  // A figure that was clicked while the preview was still loading has opened its own panel.
+  const { location: place } = frame.contentWindow;
+  if (place.hash) {
+    select(place.hash);
+    place.hash = "#-";
+  }
   const first = markSelected(frame);
   if (first) frame.contentWindow.scrollBy(0, first.getBoundingClientRect().top - frame.clientHeight / 3);
 }, true);
