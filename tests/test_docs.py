@@ -31,7 +31,7 @@ def test_python_examples_run(page, example, monkeypatch):
 
 
 def test_the_queries_over_metrics_run(example):
-    queries = blocks(REPOSITORY / "docs" / "metrics.md", "sql")[0].splitlines()
+    queries = blocks(REPOSITORY / "docs" / "definitions.md", "sql")[0].splitlines()
     Path("all.md").write_text("\n\n".join(f"{{{{ {query} }}}}" for query in queries))
     with Agent("shop.sqlite", "semantics.yaml", model=None, memory={"embedder": "none"}) as agent:
         found = agent.report("all.md", "out.md", period="2025-06").placeholders
