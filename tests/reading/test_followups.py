@@ -116,6 +116,12 @@ def revenue(where, by=""):
             [PRODUCTS, "add their units", "now the bottom two", "remove units"],
             revenue("year = '2024'", "product") + " ORDER BY 2 LIMIT 2",
         ),
+        ([JAPAN, "without Tents", "put it back"], revenue(IN_JAPAN)),
+        (
+            ["Revenue in 2023", "was 2024 better?", "by how much?"],
+            "SELECT SUM(amount * ((year = '2024') - (year = '2023'))) FROM sales",
+        ),
+        ([JAPAN, "blah", "OK. Revenue in 2023?"], revenue("year = '2023'")),
         ([JAPAN, "Tents only"], revenue(f"{IN_JAPAN} AND category = 'Tents'")),
         ([JAPAN, "Tents instead of Japan"], revenue("year = '2024' AND category = 'Tents'")),
         ([JAPAN, "without Tents"], revenue(f"{IN_JAPAN} AND category <> 'Tents'")),

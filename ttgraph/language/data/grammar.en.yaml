@@ -383,7 +383,8 @@ request:
   leavers: >-
     leaver, departure, termination, exit, employee who left, staff who left, people who left
   lasting: length, duration, tenure, length of service
-  reached: hit, reached, achieved, made
+  reached: >-
+    hit, reached, achieved, made, is on, are on, was on, were on, are we on, were we on
 
 # Also in a placeholder, a table's labels and the text around them.
 template:
@@ -445,8 +446,9 @@ reply:
     ok, okay, great, good, now, actually, sorry, i meant, i mean, let's, let's see, try, use,
     look at, look like, figure, number, result, view, version, directly, express, expressed,
     convert, turn, if, down, out, roll, roll up, cut, trim, reduce, shorten, expand, extend, zoom,
-    zoom in, narrow, narrow down, limit, restrict, filter, focus, way, thing, break, split,
-    broken, roll it up to, roll up to, roll that up to, roll them up to
+    zoom in, narrow, narrow down, limit, restrict, filter, focus, way, thing, break, broken,
+    roll it up to, roll up to, roll that up to, roll them up to, anything, hmm, hm, well, right,
+    alright, cool, fine, so
   cue:loose: what about, how about, and what about, just, only, what if
   cue:tie: >-
     same, the same, same thing, the same for, same for, same question, the same way, likewise,
@@ -486,6 +488,9 @@ reply:
     that year, that month, that quarter, that week, that period, the same year, the same month,
     the same quarter, the same period, same month, same quarter, same period
   cue:standing: do we have, are there, on file
+  cue:out_of: out of how many, out of what total
+  cue:pair: compare the two, compare them, compare both
+  cue:undo: undo, undo that, put it back, go back, revert, as before
   asc:text: by name
   max: higher, bigger, larger, better, more
   min: lower, smaller, worse, fewer
@@ -494,7 +499,7 @@ reply:
   swap: swap, replace, change, switch
   drop: >-
     drop, remove, ignore, forget, forget about, lose, clear, take out, take off, get rid of,
-    regardless of, not by, don't split by
+    regardless of, not by, don't split by, never mind, nevermind, skip
   part:conditions: filter, condition, restriction, constraint
   part:groups: breakdown, grouping, split
   part:period: date, period, time

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ttgraph.reading.planner import Planner
 
 _TIES = {"tie", "instead", "again", "drill", "same_period", "both", "all_rows", "reverse", "beside"}
-_TIES |= {"same_base"}
+_TIES |= {"same_base", "out_of", "pair"}
 """Cues with which a message builds on the last question, even if it could stand alone."""
 _ASKING = ("ask", "list", "which", "who", "when", "many", "much")
 
@@ -60,6 +60,8 @@ class _Message:
             return self.taken_up_again(said)
         if drift.restarts:
             return None
+        if "undo" in said.cues and said == Fragment(cues=said.cues, pointer=said.pointer):
+            return self.undone()
         whole = self.planner.whole(self.request, self.occasion)
         alone = None if isinstance(whole, Declined) or whole[0].pointer else whole
         topic = self.open_topic(said)
@@ -67,6 +69,8 @@ class _Message:
             return self.edit(topic, self.text)
         if alone and self.is_a_request(alone[0], said):
             return self.if_in_doubt(topic, *alone, drift)
+        if anew := self.after_its_opening(said):
+            return anew
         ranks = said.order or said.tests
         asks = of_kind(said.words, *_ASKING) and (said.measures or (said.nouns and not ranks))
         # "Who" and "when" ask for names and dates, which no narrowing of a figure gives.
@@ -78,6 +82,33 @@ class _Message:
             tied.unplaced or (topic.answered and not drift.goes_on)
         )
         return None if is_new else tied
+
+    def undone(self) -> Query | Declined:
+        """The answer before the last."""
+        answered = [topic for topic in self.topics if topic.answered]
+        old = self.fragment(answered[-2]) if len(answered) > 1 else None
+        if old is None:
+            return Declined(say(self.language, "no_change"), final=True)
+        try:
+            return self.planner.finish(old, self.request, self.occasion, self.language)
+        except Refusal as refusal:
+            return declined(refusal, self.language)
+
+    def after_its_opening(self, said: Fragment) -> Query | None:
+        """A whole request that follows words such as "OK" and "sorry"."""
+        opening = list(
+            takewhile(lambda i: i.kind in ("cue", "stop", "comma") and not i.args, said.words)
+        )
+        if (
+            not opening
+            or not of_kind(opening[-1:], "stop", "comma")
+            or not any(item.tables for item in said.words)
+        ):
+            return None
+        found = self.planner.whole(Request("reply", self.text[opening[-1].end :]), self.occasion)
+        if isinstance(found, Declined) or found[0].pointer or not found[0].period:
+            return None
+        return found[1]
 
     def read(self, text: str, topic: Topic) -> list[Fragment]:
         return self.planner.readings(text, self.occasion, self.fragment(topic), "reply")

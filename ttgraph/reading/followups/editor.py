@@ -12,6 +12,7 @@ from ttgraph.plans import (
     Not,
     Span,
     home_of,
+    walk,
 )
 from ttgraph.reading.building import TO_DATE, all_conditions, days_of, is_bucket
 from ttgraph.reading.conditions import (
@@ -53,6 +54,7 @@ def edited(edit: Edit) -> Fragment:
     asks_what = of_kind(edit.new.words, "trade") and of_kind(edit.new.words[:1], "ask")
     if asks_what and not (edit.new.groups or edit.new.figures or edit.new.function):
         raise Unclear("nothing_to_list")
+    _spell_out(edit)
     _set_phrases(edit)
     _periods(edit)
     _rows_kept(edit)
@@ -66,6 +68,7 @@ def edited(edit: Edit) -> Fragment:
     if grew and whole.figure.show == "amount" and len(whole.figures) == 1:
         # "How much did it grow?" is answered both ways.
         whole = whole.but(figures=(whole.figure, whole.figure.but(show="percent")))
+    _check_events(whole, edit)
     # What is taken away is rightly missing from the plan.
     removes = edit.new.dropped or (
         edit.first.conditions and of_kind(edit.new.words, "not", "no", "drop")
@@ -78,6 +81,42 @@ def edited(edit: Edit) -> Fragment:
         *("value", "cond", "measure") * bool(removes),
     )
     return whole.but(words=tuple(i for i in whole.words if i.kind not in kinds), pointer=None)
+
+
+def _check_events(whole: Fragment, edit: Edit) -> None:
+    """After a question on bookings, "invoiced in May" is not one more about bookings."""
+    schema, parts = edit.schema, list(walk((*whole.measures, *whole.groups, *whole.conditions)))
+    tables = {t for part in parts if isinstance(part, Ref) for t in schema.tables_of(part)}
+    tables |= {part.table for part in parts if isinstance(part, Exists)}
+    tables |= {home_of(schema, measure) for measure in whole.measures}
+    for item in () if edit.new.dropped else of_kind(edit.new.words, "table"):
+        if not any(schema.joins.is_above(item.ref.table, table) for table in tables):
+            raise Unclear("left_over", item.text)
+
+
+def _spell_out(edit: Edit) -> None:
+    """Short questions that ask for a comparison, a share or a count without naming it."""
+    old, new = edit.old, edit.new
+    is_bare = new == Fragment(cues=new.cues, pointer=new.pointer, function=new.function)
+    if new.period and old.period and new.order and old.figures and not (old.groups or new.groups):
+        # Was April better?
+        edit.old = old.with_figure(show="beside", base=old.period)
+        edit.new = new.but(order=(), limit=None)
+    elif is_bare and "much" in new.cues and of_kind(new.words[:1], "by"):
+        edit.new = new.but(figures=(Figure(show="amount"),))
+    elif is_bare and of_kind(new.words, "spread") and old.groups:
+        edit.new = new.but(figures=(Figure(share=True),))
+    elif "out_of" in new.cues and len(old.conditions) == 1:
+        edit.old = as_levels(old).but(conditions=())
+    elif "pair" in new.cues:
+        both = _with_the_one_before(edit, old)
+        differing = (subject(c) for c in both.conditions if c not in old.conditions)
+        edit.old, edit.new = (
+            both.but(groups=(*old.groups, *differing)),
+            new.but(groups=(), nouns=()),
+        )
+    elif new.function == "count" and new.tests and old.groups:
+        edit.new = new.but(function=None, cues=new.cues | {"counting"})
 
 
 def _set_phrases(edit: Edit) -> None:
@@ -177,6 +216,8 @@ def _to_another_period(edit: Edit, span: Span) -> None:
         # After 2024 against 2023, "and 2022?" is against 2021.
         steps = [s for s in ("year", "previous") if days.shifted(s) == days_of(base, edit.occasion)]
         old = old.with_figure(base=steps[0]) if steps else old
+        new = days_of(span, edit.occasion)
+        old = as_levels(old) if new and new.grain != days.grain else old
     edit.old = old
 
 

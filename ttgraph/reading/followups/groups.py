@@ -25,7 +25,7 @@ from ttgraph.reading.conditions import (
     widened,
 )
 from ttgraph.reading.followups.edit import Edit
-from ttgraph.reading.followups.removals import leaving_out, regrouped
+from ttgraph.reading.followups.removals import as_levels, leaving_out, regrouped
 from ttgraph.reading.fragment import Figure, Fragment, Sort, Test
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.measures import (
@@ -98,12 +98,18 @@ def edit_conditions(edit: Edit) -> None:
     old, new = edit.old, edit.new
     if not new.conditions or new.figure.share:
         return
+    drops = of_kind(new.words, "drop")
+    if drops and any(positive(c) in old.figure.part for c in new.conditions):
+        old = as_levels(old)
     # "Drop Peru" takes it off the list of countries, if there is one.
     unwanted = [
         c.of
         for c in new.conditions
         if isinstance(c, Not)
-        and any(isinstance(o, In) and len(o.values) > 1 and rivals(o, c) for o in old.conditions)
+        and any(
+            isinstance(o, In) and (len(o.values) > 1 or drops) and rivals(o, c)
+            for o in old.conditions
+        )
     ]
     old = old.but(conditions=leaving_out(old.conditions, unwanted))
     conditions = [c for c in new.conditions if positive(c) not in unwanted]

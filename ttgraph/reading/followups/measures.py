@@ -4,6 +4,7 @@ from typing import Any
 
 from ttgraph.plans import (
     Aggregate,
+    Arithmetic,
     Condition,
     Group,
     Measure,
@@ -119,8 +120,10 @@ def _implied(edit: Edit) -> Measure | None:
     """The measure of "how many of them?", "and the average?" and "what about orders?"."""
     old, new = edit.old, edit.new
     first = old.figure.measure
-    if new.measures or new.figure.show or new.figure.share:
+    if new.measures or new.figure.show or new.figure.share or edit.cues & {"others", "counting"}:
         return None
+    if first and (ratio := _per_unit(edit, first)):
+        return ratio
     if new.function == "count":
         return _counted(edit)
     own = aggregate_in(first)
@@ -170,6 +173,18 @@ def _implied(edit: Edit) -> Measure | None:
         )
     )
     return sole_measure(new, edit.context) if is_a_figure and not carries else None
+
+
+def _per_unit(edit: Edit, first: Measure) -> Measure | None:
+    """After the spend, "per click?" divides it."""
+    new = edit.new
+    unit = new.groups[0] if len(new.groups) == 1 and of_kind(new.words, "per") else None
+    if not isinstance(unit, Ref) or not edit.context.is_quantity(unit):
+        return None
+    if not edit.schema.is_additive(unit):
+        raise Unclear("no_measure")
+    edit.new = new.but(groups=())
+    return Arithmetic(first, "/", Aggregate("sum", unit))
 
 
 def _describes(edit: Edit, noun: Group) -> bool:

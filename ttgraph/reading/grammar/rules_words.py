@@ -26,6 +26,8 @@ def without_fillers(context: Context, items: Sequence[Item]) -> list[Item]:
             kept[-1] = kept[-1].flagged("did")
         if item.kind == "overall":
             context.cue("overall")
+        if word == "there" and item.kind == "filler" and kept and kept[-1].kind == "prep":
+            item = item.but(kind="pointer", args=("there",))
         if item.kind in ("filler", "the", "all", "overall", "drawn"):
             flag = _REMEMBERED.get(word) or _REMEMBERED.get(item.kind)
             flags = (flags & {"all"}) | ({flag} if flag else set())
