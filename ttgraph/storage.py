@@ -25,10 +25,18 @@ _ENCODINGS = (
 )
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x1f]")
 _FOREIGN_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][0-9\x40-\xff]*")
+_SIGNED_FIGURE = re.compile(rb"[A-Z]{0,3}\xa0?[\x80\xa0\xa3\xa5][0-9\xa0\x80]*(?:[kmM]|bn)?")
 
 
 def encoding_of(sample: bytes) -> str | None:
     """The encoding of text that ends with a whole character, or None if it is not text."""
+    encoding = _likeliest_encoding(sample)
+    text = sample.decode(encoding, "ignore").rstrip("\0") if encoding else ""
+    # Any bytes can be read in some encoding, but text has next to no control characters.
+    return None if len(_CONTROL.findall(text)) * 50 > len(text) + 100 else encoding
+
+
+def _likeliest_encoding(sample: bytes) -> str | None:
     # A stray zero is padding. UTF-16 has one in every Latin letter.
     is_wide = sample.rstrip(b"\0").count(0) * 50 > len(sample)
     with suppress(UnicodeDecodeError):
@@ -37,8 +45,11 @@ def encoding_of(sample: bytes) -> str | None:
             return "utf-8-sig"
     import chardet  # slow to load, so UTF-8 does without
 
-    # In a table, digits and repeats would drown the few words that tell.
-    words = sample if is_wide else b"".join(dict.fromkeys(_FOREIGN_WORD.findall(sample)))
+    # In a table, digits and repeats would drown the few words that tell. £5 is no word at all.
+    found = dict.fromkeys(_FOREIGN_WORD.findall(sample))
+    words = sample if is_wide else b"".join(w for w in found if not _SIGNED_FIGURE.fullmatch(w))
+    if not words:
+        return "cp1252"
     return chardet.detect(
         words, include_encodings=_ENCODINGS, compat_names=False, no_match_encoding=None
     )["encoding"]
@@ -62,8 +73,7 @@ def read_text(path: Path, what: str, *, max_bytes: int) -> str:
         text = data.decode(encoding or "utf-8")
     except UnicodeDecodeError:
         encoding = None
-    # Any bytes can be read in some encoding, but text has next to no control characters.
-    if encoding is None or len(_CONTROL.findall(text)) * 50 > len(text.rstrip("\0")) + 100:
+    if encoding is None:
         raise InputError(f"The {what} {path} is not readable text.", "Save it as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

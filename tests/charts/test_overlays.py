@@ -32,6 +32,18 @@ def plots(spec):
     return [(etree.QName(n).localname, n.findall("{*}axId")[1].get("val")) for n in found]
 
 
+@pytest.mark.parametrize(
+    ("words", "title"),
+    [
+        ("sales as bars, margin as a line", "Sales and margin"),
+        ("margin as a line, sales as bars", "Margin and sales"),
+        ("sales as bars and margin as a line, by month", "Sales and margin, by month"),
+    ],
+)
+def test_only_a_comma_between_measures_becomes_and_in_the_title(words, title):
+    assert chart(words, (MONTH, SALES, MARGIN), MONTHS).title == f"{title}, Jan to Jun 2025"
+
+
 def test_the_measure_that_is_named_is_the_line_and_both_axes_share_their_zero():
     spec = chart("margin as a line and sales as bars", (MONTH, SALES, MARGIN), MONTHS)
     assert [(one.name, one.mark) for one in spec.series] == [

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.documents.deck_helpers import deck
 from tests.helpers import write
 from ttgraph import Agent
 
@@ -68,3 +69,14 @@ def test_two_groups_make_a_pivot_or_a_list_with_subtotals(table):
     listed = table("SELECT region, product, revenue, cost FROM metrics | totals")
     names = [line.split(" | ")[1] for line in listed[1:]]
     assert names == ["Tea", "Coffee", "Subtotal", "Coffee", "Subtotal", ""]
+
+
+@pytest.mark.parametrize("place", ["title", "notes"])
+def test_words_on_a_repeated_slide_are_about_its_row(store, place):
+    store["semantics"].write_text(DEFINITIONS)
+    slide = {"title": "{{ .region }}: {{ revenue }}", "notes": ""}
+    slide[place] = "{{ each: revenue by region }}" + slide[place]
+    with Agent(**store) as agent:
+        report = agent.report(deck(slide, "{{ cost }}"), out="o.md", period="2025-Q1")
+    regions, revenue, _ = report.placeholders
+    assert report.status == "answered" and sorted(revenue.rows) == sorted(regions.rows)

@@ -269,3 +269,24 @@ def test_a_batch_checks_once_and_each_report_says_when_it_was_read(database, que
         assert [run_job(agent, job).status for job in sent] == ["made", "made"]
     assert [sql for sql in queries_run if "orders" in sql and "SUM(" not in sql] == []
     assert re.search(r"as of [-\d]+ [:\d]+ Asia/Shanghai", Path("out/Peru.md").read_text())
+
+
+BY_COUNTRY = "SELECT customers.country, revenue FROM metrics"
+
+
+@on_every_engine
+def test_a_table_that_was_loaded_twice_keeps_its_key_and_is_a_gap(database):
+    database.open_shop()
+    database.execute("INSERT INTO customers SELECT * FROM customers")
+    report = database.report("revenue in Chile", BY_COUNTRY)
+    assert figures(report) == [None, None]
+    assert all("customers.customer_id is not unique" in each.error for each in report.placeholders)
+    assert "such as 1." in report.placeholders[1].error
+
+
+def test_a_join_that_loses_many_of_its_matches_is_kept_and_warned_of(database):
+    database.open_shop()
+    report = after(database, "DELETE FROM customers WHERE customer_id = 1", BY_COUNTRY)
+    assert sorted(figures(report)[0], key=str) == [["Chile", 60], [None, 10]]
+    [warning] = report.warnings
+    assert "orders.customer_id has no match in customers in 1 row, such as 1." in warning

@@ -91,6 +91,13 @@ def test_usual_encodings_are_recognised(encoding, text):
     assert read(CLEAN.replace("Café", text), encoding).rows[0][1] == text
 
 
+@pytest.mark.parametrize("form", ["£{}", "{} €", "€{}", "{}\u00a0€", "¥{}"])
+@pytest.mark.parametrize("shop", ["Rent", "Café"])
+def test_a_currency_sign_is_not_taken_for_a_letter_of_another_script(form, shop):
+    rows = "".join(f"{shop},{form.format(n * 37)}\n" for n in range(1, 30))
+    assert read(f"shop,paid\n{rows}", "cp1252").rows[0] == [shop, 37]
+
+
 def test_an_accent_far_down_the_file_decides_the_encoding():
     content = "shop,n\n" + f"{'a' * 999},1\n" * 300 + "Müller,2\n"
     assert read(content, "cp1252").rows[-1] == ["Müller", 2]

@@ -34,8 +34,10 @@ def title_of(
         return asked.title
     title = asked.subject or otherwise
     if asked.lines and len(parts := re.split(r"[,，]\s*", title)) == 2 and all(parts):
-        # What is left of "sales as bars, margin as a line".
-        title = formatter.phrases("charts")["and"].join(parts)
+        # What is left of "sales as bars, margin as a line". In "…, by month" no measure follows.
+        named = [field.label for field in columns.fields if field.role == "measure"]
+        if any(name.lower() in parts[1].lower() for name in (*named, *asked.lines)):
+            title = formatter.phrases("charts")["and"].join(parts)
     if period is None:
         return title
     when = formatter.period(period, short=True)

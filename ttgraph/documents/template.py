@@ -201,7 +201,8 @@ def _marks(
     reads_as = wordings | names | dict.fromkeys(silent, "")
     asked = {n: tag.text for n, tag in enumerate(tags.tags) if tag.text and n not in reads_as}
     found = survey(outlines, reads_as, asked)
-    for number in range(len(tags.tags)):
+    order = _in_order(list(found), len(tags.tags))
+    for number in order:
         found.setdefault(number, (Surroundings(paragraph=-1 - number), ""))
     marks = []
     enclosing = {at for n, at in tags.inside.items() if tags.tags[n].text and n not in names}
@@ -218,7 +219,18 @@ def _marks(
         marks.append(
             Placeholder(key, written, place, tag, around, paragraph, inside, number in enclosing)
         )
-    return marks, list(found)
+    return marks, order
+
+
+def _in_order(seen: list[int], count: int) -> list[int]:
+    """A tag that is in no text, as that of a whole slide, comes before the next one that is."""
+    known, order = set(seen), []
+    for number in (*seen, count):
+        first = number
+        while first and first - 1 not in known:
+            first -= 1
+        order += range(first, min(number + 1, count))
+    return order
 
 
 def _warnings(prose: str, tags: Tags) -> tuple[str, ...]:

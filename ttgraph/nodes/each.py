@@ -47,7 +47,9 @@ def _ready(items: Mapping[str, Item], here: str | None) -> dict[str, list[Item]]
 def each_node(descend: Descend, state: State, services: Services) -> State:
     items, known = items_of(state), {frame["id"]: frame for frame in state["frames"]}
     update: State = {"frames": [], "prompts": [], "placeholders": {}}
-    for key, held in _ready(items, descent_of(state).section).items():
+    ready = _ready(items, descent_of(state).section)
+    assert ready, "Nothing can be filled, and the run would come back here for ever."
+    for key, held in ready.items():
         section, now = items[key], so_far(state, update)
         assert section.filled
         label, above = section.request.text, known.get(section.frame or "")

@@ -39,12 +39,15 @@ def find_edges(schema: Tables) -> list[Edge]:
 
 
 def _is_key(schema: Tables, table: str, column: str) -> bool:
-    """A table's own key stays one when a row is loaded twice, so that a run names that row."""
+    """A table's own key stays one when rows are loaded twice, so that a run names them."""
     if schema.is_unique(table, column):
         return True
     sample = schema.sample(table, column)
     is_own = not schema.key(table) and own_key(schema.table(table)) == column
-    return is_own and sample.repeats <= max(1, REPEATED * len(sample.values))
+    return is_own and (
+        sample.repeats <= max(1, REPEATED * len(sample.values))
+        or schema.samples.different_rows(schema.table(table)) == len(sample.values)
+    )
 
 
 def _spelt(table: Table, names: tuple[str, ...]) -> tuple[str, ...]:
@@ -130,7 +133,10 @@ def _holds(schema: Tables, parent: tuple[str, str], child: tuple[str, str]) -> b
     if not keys.whole:
         return schema.is_identifier(*child)
     stored = set(keys.values)
-    return bool(values) and sum(value in stored for value in values) >= CONTAINED * len(values)
+    matched = sum(value in stored for value in values)
+    # The name alone says that it points at this table, so a run reports those with no match.
+    is_namesake = child[1] == parent[1] == own_key(schema.table(parent[0]))
+    return matched > 0 and (is_namesake or matched >= CONTAINED * len(values))
 
 
 def lead_to_same_rows(schema: Tables, one: Path, other: Path) -> bool:

@@ -79,6 +79,15 @@ class Samples:
         rows = self.rows(query.limit(SAMPLE_ROWS).sql(self._source.dialect))
         return tuple({row[0] for row in rows} - {None})
 
+    def different_rows(self, table: Table) -> int:
+        """How many of the sampled rows are left without their exact copies."""
+        names = [exp.column(c.name, quoted=True) for c in table.columns if c.kind != "other"]
+        first = exp.select(*names).from_(table_node(table)).limit(SAMPLE_ROWS)
+        different = exp.select("*").distinct().from_(first.subquery("sampled"))
+        query = exp.select("COUNT(*)").from_(different.subquery("different"))
+        rows = self.remembered(query.sql(self._source.dialect))
+        return int(rows[0][0]) if rows else 0
+
     def full_names(self, table: Table, parts: Sequence[str]) -> list[str]:
         """Each sampled row's first and last name together."""
         names = [exp.column(part, quoted=True) for part in parts]
