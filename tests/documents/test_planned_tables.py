@@ -80,3 +80,12 @@ def test_words_on_a_repeated_slide_are_about_its_row(store, place):
         report = agent.report(deck(slide, "{{ cost }}"), out="o.md", period="2025-Q1")
     regions, revenue, _ = report.placeholders
     assert report.status == "answered" and sorted(revenue.rows) == sorted(regions.rows)
+
+
+@pytest.mark.parametrize("function", ["MEDIAN", "MAX", "AVG"])
+def test_a_column_whose_sum_is_money_is_money_under_any_aggregate(store, function):
+    store["semantics"].write_text("metrics: {revenue: {sql: SUM(sales.amount), format: currency}}")
+    template = write("t.md", f"{{{{ SELECT {function}(sales.amount) FROM metrics }}}}")
+    with Agent(**store, currency="EUR") as agent:
+        agent.report(template, out="o.md", period="2025-Q1")
+    assert Path("o.md").read_text(encoding="utf-8").startswith("€")

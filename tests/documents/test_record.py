@@ -66,7 +66,7 @@ def test_a_month_that_last_months_report_also_showed_is_compared():
     warnings_of(series(5, 7, [["2024-05", 5], ["2024-06", 6]]))
     july = series(6, 8, [["2024-06", 8], ["2024-07", 7]])
     [warning] = warnings_of(july, "july.md", period=JULY, as_of=date(2024, 8, 2))
-    assert "was 6 and is now 8" in warning
+    assert "“revenue (2024-06)” was 6 and is now 8" in warning
 
 
 @pytest.mark.parametrize("content", ["{", "[]", '{"version": 1, "placeholders": [3]}'])

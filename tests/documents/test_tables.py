@@ -219,6 +219,20 @@ def test_only_a_table_that_nothing_introduces_gets_a_caption():
     assert [p.text for p in opened("o.docx").paragraphs if p.text] == ["A", "B", "See:", "Three"]
 
 
+@pytest.mark.parametrize(
+    ("words", "caption"),
+    [
+        ("各店销售额，含合计", "各店销售额"),
+        ("sales by shop, with a total row", "Sales by shop"),
+        ("shops with their share of total", "Shops with their share of total"),
+    ],
+)
+def test_a_caption_drops_the_whole_request_for_totals_and_nothing_else(words, caption):
+    shops = answer((SHOP, SALES), [["a", 2], ["b", 1]])
+    fill(f"{{{{ table: {words} }}}}\n\n" * 2, {words: shops}, "o.docx")
+    assert [p.text for p in opened("o.docx").paragraphs if p.text] == [caption] * 2
+
+
 def test_no_line_breaks_between_a_minus_and_its_amount_in_word():
     fill("It was {{ text: t }}", {"t": {"result": 1, "text": "-$5 or -US$6 in 1-2."}}, "o.docx")
     [paragraph] = opened("o.docx").paragraphs

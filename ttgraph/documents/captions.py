@@ -8,7 +8,7 @@ from ttgraph.documents.layout import sole_piece
 from ttgraph.documents.outline import Block, Paragraph, Span
 from ttgraph.documents.pieces import Figure, Grid
 from ttgraph.documents.words import vocabulary
-from ttgraph.language import any_word, find_periods
+from ttgraph.language import find_periods
 from ttgraph.reading import read_presentation
 
 
@@ -18,7 +18,7 @@ def caption_of(grid: Grid, filling: Filling) -> str:
     if asked.tag.title or asked.tag.is_sql:
         return asked.tag.title
     words = read_presentation(asked.question).subject
-    words = re.sub(rf"[,，]?\s*{any_word(vocabulary('totals'))}$", "", words)
+    words = re.sub(vocabulary("with_totals"), "", words)
     if not period or find_periods(words, period.end):
         return words
     dated: str = filling.formatter.phrases("charts")["dated"]

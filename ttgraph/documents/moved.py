@@ -16,8 +16,8 @@ from ttgraph.language import parse_period
 _PARAMETER = re.compile(r"(?<![:\w]):(\w+)")
 _DAY = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
 
-Change = tuple[int, Any, Any]
-"""A column, and the values that it had and has."""
+Change = tuple[int, list[Any], list[Any]]
+"""A column, and its row as it was and as it is."""
 
 
 def moved_figures(filling: Filling, record: Record, earlier: Record) -> list[str]:
@@ -76,7 +76,7 @@ def _changes(old: Record, new: Record) -> list[Change] | None:
 
     for before, after in zip(ordered(old["rows"]), ordered(new["rows"]), strict=True):
         pairs = enumerate(zip(before, after, strict=True))
-        if changes := [(n, was, now) for n, (was, now) in pairs if _differ(was, now)]:
+        if changes := [(n, before, after) for n, (was, now) in pairs if _differ(was, now)]:
             return changes
     return None
 
@@ -98,7 +98,7 @@ def _changed_buckets(
         span = _span(str(row[0]), fields[0].grain, filling) if str(row[0]) in before else None
         if span and start <= str(span[0]) and str(span[1]) <= end:
             was = before[str(row[0])]
-            if changes := [(n, was[n], row[n]) for n in sums if _differ(was[n], row[n])]:
+            if changes := [(n, was, row) for n in sums if _differ(was[n], row[n])]:
                 return changes
     return None
 
@@ -118,12 +118,17 @@ def _warning(
 ) -> str:
     formatter, language = filling.formatter, filling.language
     when = formatter.value(date.fromisoformat(earlier["written_at"][:10]))
-    if not changes:
-        return say(language, "moved_rows", when=when, question=entry["question"])
-    column, *values = changes[0]
+    question = entry["question"]
+    column, before, after = changes[0] if changes else (0, [], [])
+    named = [at for at, field in enumerate(filled.fields) if field.role in ("dimension", "time")]
+    if not changes or (column in named and entry["row_count"] != 1):
+        return say(language, "moved_rows", when=when, question=question)
+    if names := [str(after[at]) for at in named if at < column and after[at] is not None]:
+        question = say(language, "aside", name=question, detail=say(language, "comma").join(names))
+    values = before[column], after[column]
     format = filled.fields[column].format if column < len(filled.fields) else None
     format = format if format in ("currency", "percent") else None
     was, now = (formatter.value(value, format) for value in values)
     if was == now:
         was, now = (f"{value:.10g}" if is_number(value) else value for value in values)
-    return say(language, "moved", when=when, question=entry["question"], was=was, now=now)
+    return say(language, "moved", when=when, question=question, was=was, now=now)

@@ -224,7 +224,7 @@ def _marks(
 
 def _in_order(seen: list[int], count: int) -> list[int]:
     """A tag that is in no text, as that of a whole slide, comes before the next one that is."""
-    known, order = set(seen), []
+    known, order = set(seen), list[int]()
     for number in (*seen, count):
         first = number
         while first and first - 1 not in known:

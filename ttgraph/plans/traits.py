@@ -9,6 +9,7 @@ from ttgraph.plans import algebra as a
 from ttgraph.plans.days import TimeStep
 from ttgraph.plans.leaves import Defined, SqlAggregate, SqlAround
 from ttgraph.plans.resolve import definition, resolve
+from ttgraph.plans.terms import parsed
 from ttgraph.semantics import Ref, Schema
 
 
@@ -98,9 +99,21 @@ def column_format(schema: Schema, ref: Ref) -> str | None:
     entry = schema.definitions.columns.get(".".join(column))
     if entry and entry.format:
         return entry.format
+    if _is_money(schema, column):
+        return "currency"
     if schema.times.form(*column) == "year":
         return "year"
     return "id" if schema.is_number(ref) and not schema.is_quantity(ref) else None
+
+
+def _is_money(schema: Schema, column: tuple[str, str]) -> bool:
+    """If a metric in currency is a column's sum, its median and its largest value are money too."""
+    trees = (
+        parsed(metric.sql, schema.dialect)
+        for metric in schema.definitions.metrics.values()
+        if metric.format == "currency" and metric.columns == (column,)
+    )
+    return any(isinstance(tree, exp.Sum) and isinstance(tree.this, exp.Column) for tree in trees)
 
 
 def _aggregated(function: str, form: str | None) -> Traits:

@@ -14,6 +14,8 @@ else: [else, 否则, 否則]
 end: [end, end each, end if, endeach, endif, 结束, 結束]
 limit: [limit, rows, top, 数量, 數量, 行数, 行數]
 totals: [totals, total, with totals, 合计, 合計]
+# A regular expression: the end of a request that asks for totals, which a caption leaves out.
+with_totals: '(?:,?\s*\b(?:with|and|including|plus) |,\s*)(?:an? |the )?(?:grand |sub)?totals?(?: row)?$|(?:[,，]?[含带帶附加及并並]|[,，])[合总總小][计計]行?$'
 across: [across, pivot, 横排, 橫排]
 title: [title, 标题, 標題]
 better: [better, 越好]
