@@ -8,7 +8,7 @@ from itertools import groupby
 from ttgraph.analysis.finished.cubes import Cubes
 from ttgraph.analysis.finished.dates import settle_dates
 from ttgraph.analysis.finished.directions import direct
-from ttgraph.analysis.finished.lessons import lines_of, pool_evidence, teach
+from ttgraph.analysis.finished.lessons import agree_on_names, lines_of, pool_evidence, teach
 from ttgraph.analysis.finished.listings import rank_listings
 from ttgraph.analysis.finished.report import Report
 from ttgraph.analysis.finished.search import Search
@@ -64,6 +64,8 @@ def examine(
                 steps.progress(done := done + 1, total)
     with steps.frame("settle", ""):
         # Each figure was found in the light of those before it. Now those after it count too.
+        for sheet in edition.finished.sheets:
+            agree_on_names(sheet, search)
         teach(lines, search)
         search.widen()
         for figure in report.figures:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ttgraph.analysis.finished import weights as w
 from ttgraph.analysis.finished.claims import Claim, Pick
+from ttgraph.analysis.finished.listings import rows_of
 from ttgraph.analysis.finished.proposals import Lesson
 from ttgraph.analysis.finished.report import passages_of
 from ttgraph.analysis.finished.search import Search
@@ -36,6 +37,23 @@ def pool_evidence(lines: list[list[Amount]], search: Search) -> None:
         for figure in line:
             lesson = search.lessons.setdefault(figure, Lesson())
             lesson.evidence = max(lesson.evidence, min(evidence, w.BLIND + w.POSSIBLE + w.SAFETY))
+
+
+def agree_on_names(sheet: Sheet, search: Search) -> None:
+    """Names that two columns hold, as a country may be billed or shipped to, are all of one."""
+    rows, votes = rows_of(sheet, search.report), Counter[object]()
+    for row in rows:
+        own = {pick for name in row.names for _, pick in name.picks}
+        for figure in row.figures:
+            votes.update({p.group for _, c in search.fits[figure] for p in c.picks if p in own})
+    for row in rows:
+        for name in (name for name in row.names if len(name.picks) > 1):
+            most = max(votes[pick.group] for _, pick in name.picks)
+            kept = [pick for _, pick in name.picks if votes[pick.group] == most]
+            if len(kept) == 1:
+                name.picks = [(w.SAID, kept[0])]
+                for figure in row.figures:
+                    search.settle(figure)
 
 
 def teach(lines: list[list[Amount]], search: Search) -> None:

@@ -75,11 +75,24 @@ def _rank(rows: list[Row], about: list[Passage], search: Search) -> int:
         for ranking in _rankings(rows, at, is_announced, about, search):
             if all(holds(name, ranking, n, search.cubes) for n, name in enumerate(names)):
                 _follow(rows, names, ranking, every, search)
+                if any(map(_is_torn, (figure for row in rows for figure in row.figures))):
+                    _give_up(names, every)
                 return len(rows)
     if any(item.kind in ("top", "bottom") for item in superlatives(words)):
         for row in rows:
             row.names[0].status = "unplaced"
     return 0
+
+
+def _is_torn(figure: Amount) -> bool:
+    """Whether its readings disagree on which column its row's name is of."""
+    return len({frozenset(pick.key for pick in claim.picks) for claim in figure.claims}) > 1
+
+
+def _give_up(names: list[Name], figures: list[Amount]) -> None:
+    for spot in (*names, *figures):
+        if spot.claim and spot.claim.picks:
+            spot.status = "unplaced"
 
 
 def _may_move(names: list[str], rows: list[Row]) -> bool:

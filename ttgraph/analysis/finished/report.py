@@ -16,7 +16,7 @@ MOST_FIGURES = 5_000
 _EXCEL_DAYS = range(20_000, 80_000)
 _EXCEL_START = date(1899, 12, 30)
 _NUMBER = re.compile(r"\d[\d,.]*")
-_NO_DATA = re.compile(r"[\W_]*|n/?a", re.IGNORECASE)
+_NO_DATA = re.compile(r"[\s–—/.-]*|n/?a", re.IGNORECASE)
 _MOST_UNIT_LETTERS = 8
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 
+from sqlglot import exp
+
 from ttgraph.analysis.finished.claims import Pick
 from ttgraph.analysis.finished.cubes import Cubes
 from ttgraph.plans import Aggregate, Dated, IsNull, Measure, Metric, Not
@@ -107,12 +109,29 @@ class Stock:
         yield Aggregate("count", Ref(table=table))
         for ref in [ref for ref in columns if schema.is_quantity(ref)][:MOST_COLUMNS]:
             yield from (self.sum_of(ref), Aggregate("avg", ref))
+        yield from self._values_of_lines(table)
         keys = [ref for ref in columns if not schema.is_unique(table, ref.column)]
         for ref in [r for r in keys if schema.is_identifier(table, r.column)][:MOST_COLUMNS]:
             yield Aggregate("distinct", ref)
         for name in schema.times.dates(table)[:MOST_COLUMNS]:
             if (table, name) != self._own_date(table):
                 yield from self.of_date(Ref(table=table, column=name))
+
+    def _values_of_lines(self, table: str) -> Iterator[Measure]:
+        """A number of units times an amount for each, which may be held by a parent."""
+        schema = self._schema
+        parents = [step.target for step in schema.joins.steps(table) if step.up]
+        amounts = [r for t in (table, *parents) for r in self._columns(t) if schema.is_quantity(r)]
+        for count in schema.columns_in(table, "units")[:1]:
+            for each in [ref for ref in amounts if ref != count][: MOST_COLUMNS // 2]:
+                sql = " * ".join(self._named(ref) for ref in (count, each))
+                yield Aggregate(
+                    "sum", Ref(sql=sql, reads=tuple(dict.fromkeys((table, each.table))))
+                )
+
+    def _named(self, column: Ref) -> str:
+        table = self._schema.table(column.table).bare_name
+        return str(exp.column(column.column, table, quoted=True).sql("duckdb"))
 
     def _slices(self, home: str) -> list[Pick]:
         """Each category of a table's rows, and whether they have reached each of their dates."""

@@ -129,10 +129,13 @@ class Winners:
     def _place(self, name: Name, cue: _Cue, figures: list[Amount]) -> list[Pick]:
         setting = Setting(name, self._report)
         offers = Offers[Ranking]()
+        # Any name leads by some measure. Beside a figure that was not found, no guess will do.
+        is_lost = any(f.status in ("unplaced", "ambiguous") for f in setting.sentence.figures)
+        most = w.SAID if is_lost else w.POSSIBLE + w.NEAR
         for more, group in enumerate(groups_of(name, figures)[:2]):
             own = pick_in(name, group)
             assert own
-            for cost, claim in orders_of(own, cue.word, setting, self._search).within(w.UNSAID):
+            for cost, claim in orders_of(own, cue.word, setting, self._search).within(most):
                 offers.add(Ranking(group, claim, cue.descending), cost + more)
         fits: list[tuple[float, Ranking]] = []
         for cost, ranking in offers.within():
