@@ -74,8 +74,13 @@ class Measures:
 
     def around(self, setting: Setting) -> Offers[Measure]:
         offers = Offers[Measure]()
+        spot = setting.spot
+        is_relative = not isinstance(spot, Amount) or spot.turn or spot.unit == "percent"
         for cost, measure in self.named(setting):
-            offers.add(measure, cost)
+            # In "4% above the budget", what is measured is what the budget is for.
+            actual = self._actual(measure) if is_relative else measure
+            offers.add(actual, cost)
+            offers.add(measure, cost + w.LIKELY)
         # What a figure's own words name, nothing further off can overrule.
         far = w.AGAINST * any(cost < w.NEAR for cost in offers.costs.values())
         if carried := setting.carried:

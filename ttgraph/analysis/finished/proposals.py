@@ -104,7 +104,7 @@ class Proposals:
             return bool(lesson.picks) or not tagged(
                 setting.report.words(setting.cell.left), *UNKNOWN
             )
-        return not setting.unknown and not setting.has(*_QUALIFIERS)
+        return not (setting.unknown or setting.has(*_QUALIFIERS) or setting.is_adjusted)
 
     def _claims(self, most: float) -> Iterator[Found]:
         for first, measure in self._measures.within(most):

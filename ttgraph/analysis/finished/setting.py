@@ -8,7 +8,7 @@ from ttgraph.analysis.finished.claims import Claim
 from ttgraph.analysis.finished.report import Report
 from ttgraph.analysis.finished.sentences import NOUNS, Sentence, Word, is_a, only, tagged
 from ttgraph.analysis.finished.spots import Amount, Name, Spot
-from ttgraph.analysis.finished.words import found_in
+from ttgraph.analysis.finished.words import found_in, is_only
 from ttgraph.documents import Passage
 from ttgraph.reading import Item
 
@@ -112,7 +112,12 @@ class Setting:
                 narrows or is_a(self.neighbour(item, 1), *NOUNS)
             ):
                 return True
-        return bool(tagged(self[Zone.LABEL], *UNKNOWN))
+        return self.is_adjusted or bool(tagged(self[Zone.LABEL], *UNKNOWN))
+
+    @property
+    def is_adjusted(self) -> bool:
+        """Whether a word such as "net" stands there that is no part of a defined name."""
+        return any(is_only(word.text, "adjustments") for word in self.own if not is_a(word, *NOUNS))
 
     @property
     def mates(self) -> list[tuple[Spot, Claim]]:

@@ -36,7 +36,7 @@ class Views:
         self._figure, self._setting, self._cubes, self._stock = figure, setting, cubes, stock
         self._measures, self._bases = measures, windows.bases().within()
         self._names_a_target = setting.has("target") or any(
-            measures.costs.get(target, w.DEAREST) <= w.SAID for target in stock.targets
+            item.measure in stock.targets for item in tagged(setting.own, "measure")
         )
         is_part = is_a(setting.neighbour(figure, 1), "of", "out_of") or (
             setting.has("makes_up", "out_of", "attainment", "rate")

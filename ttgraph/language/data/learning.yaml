@@ -35,6 +35,8 @@ history: founded, established, opened, launched, joined, incorporated, 成立, �
 future: >-
   will, expect, expects, expected, forecast, forecasts, projected, projection, plan to, aim to,
   outlook, estimate, estimated, next month, next quarter, next year, 预计, 预测, 预期, 将, 力争, 下月
+# Before a measure, these may make it another one than the definitions have.
+adjustments: net, gross, adjusted, underlying, organic, recurring, reported, consolidated, 净, 调整后
 hedges: about, around, roughly, approximately, approx., some, circa, c., ~, ≈, 约, 大约
 bounds: nearly, almost, over, more than, under, less than, at least, 近, 将近, 超过, 超, 逾, 不足, 不到
 bounds_after: 余, 多, 左右
