@@ -3,11 +3,12 @@ from itertools import pairwise
 
 import pytest
 
-from ttgraph.batch.subjects import GRAINS, periods_in
+from ttgraph.batch.subjects import periods_in
+from ttgraph.language import PERIOD_GRAINS
 from ttgraph.language.periods import parse_period
 
 
-@pytest.mark.parametrize("grain", GRAINS)
+@pytest.mark.parametrize("grain", PERIOD_GRAINS)
 @pytest.mark.parametrize(("span", "fiscal"), [("2024", 1), ("FY2025", 4), ("2024", 4)])
 def test_the_parts_of_a_span_cover_it_once(span, fiscal, grain):
     today = date(2026, 1, 1)

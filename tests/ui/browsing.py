@@ -80,6 +80,3 @@ class Browser:
         with self.page.expect_download() as started:
             (within or self.page).get_by_role("link", name=link).click()
         return started.value.suggested_filename, started.value.path().read_bytes()
-
-    def status_of(self, address):
-        return self.page.request.get(address).status

@@ -9,13 +9,11 @@ from sqlglot import exp
 
 from ttgraph.errors import InputError
 from ttgraph.graph import Parts
-from ttgraph.language import Period
+from ttgraph.language import PERIOD_GRAINS, Period
 from ttgraph.places import PARQUET, is_data_file
 from ttgraph.plans import Declined, Occasion, Plan
 from ttgraph.queries import Ladder
 from ttgraph.sources import Result, open_source, text_tables
-
-GRAINS = ("day", "week", "month", "quarter", "half", "year")
 
 
 def values_of(name: str, ladder: Ladder, occasion: Occasion, most: int) -> list[Any]:
@@ -67,8 +65,10 @@ def _tables_of(file: Path, parts: Parts, most: int) -> list[list[dict[str, Any]]
 
 def periods_in(whole: Period, grain: str, fiscal_year_start: int) -> list[str]:
     """Each day, week, month, quarter, half or year of `whole`, as a report's `period`."""
-    if grain not in GRAINS:
-        raise InputError(f"Reports cannot be made every {grain!r}.", f"Use {', '.join(GRAINS)}.")
+    if grain not in PERIOD_GRAINS:
+        raise InputError(
+            f"Reports cannot be made every {grain!r}.", f"Use {', '.join(PERIOD_GRAINS)}."
+        )
     part = Period.around(whole.start, grain, fiscal_year_start)
     if part.start != whole.start and whole.fiscal_year_start == 1:
         part = Period.around(whole.start, grain)

@@ -15,6 +15,7 @@ from ttgraph.language import (
     any_word,
     as_decimal,
     bucket_start,
+    is_number,
     keywords,
     load,
     may_hold,
@@ -53,7 +54,7 @@ def infer_fields(result: Result, wording: str = "", sql: str = "") -> tuple[Fiel
         [row[index] for row in result.rows[:_SAMPLE] if row[index] is not None]
         for index in range(len(result.columns))
     ]
-    numeric = [bool(values) and all(map(_is_number, values)) for values in columns]
+    numeric = [bool(values) and all(map(is_number, values)) for values in columns]
     fields = []
     for index, (name, values) in enumerate(zip(result.columns, columns, strict=True)):
         label = _label(name)
@@ -136,10 +137,6 @@ def _numbers_from_text(values: list[Any]) -> list[Any]:
     if all(number.fullmatch(value) for value in values if isinstance(value, str)):
         return [Decimal(value) if isinstance(value, str) else value for value in values]
     return values
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
 
 def _label(name: str) -> str:

@@ -10,6 +10,7 @@ from .intents import IntentTracker as IntentTracker
 from .meaning import Meaning as Meaning
 from .messages import checked as checked
 from .messages import last_texts as last_texts
+from .router import DATA_INTENTS as DATA_INTENTS
 from .router import Router as Router
 from .state import Detection as Detection
 from .state import StateDetector as StateDetector

@@ -20,7 +20,7 @@ SURE, LIKELY, GUESS = 1.0, 0.8, 0.5
 OVERRULES_DATA = 0.97
 """How closely a message that the planner links must match a host's wording to be the host's."""
 SHORT_WORDS = 2
-_ON_DATA = ("question", "chart")
+DATA_INTENTS = ("question", "chart")
 _TOOL = "tool: "
 
 Tools = tuple[tuple[str, str], ...]
@@ -224,6 +224,6 @@ def _guess(message: Message, last: str | None) -> str | None:
     """The route that the form of the message points to, when no word of it is linked."""
     points = pattern("pointers").search(pattern("empty_pronouns").sub(" ", message.text))
     leans = _is_edit(message) or refers_back(message) or points or len(message.words) <= SHORT_WORDS
-    if last in _ON_DATA and leans and not _is_elsewhere(message):
+    if last in DATA_INTENTS and leans and not _is_elsewhere(message):
         return _on_data(message, last)
     return _on_data(message, None) if "task.figures" in message.subjects else None

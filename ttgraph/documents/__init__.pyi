@@ -46,10 +46,8 @@ from .results import without_level as without_level
 from .rows_file import ROWS_FORMATS as ROWS_FORMATS
 from .rows_file import file_of_rows as file_of_rows
 from .surroundings import sentence_ends as sentence_ends
-from .template import MARKDOWN_SUFFIXES as MARKDOWN_SUFFIXES
 from .template import TEMPLATE_SUFFIXES as TEMPLATE_SUFFIXES
 from .template import UPLOADS as UPLOADS
-from .template import WORD_SUFFIXES as WORD_SUFFIXES
 from .template import Placeholder as Placeholder
 from .template import Template as Template
 from .template import load_template as load_template

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
-from decimal import Decimal
 from typing import Any, Literal
 
 from ttgraph.charts import ChartSpec, infer_fields
@@ -120,10 +119,6 @@ class Filled:
 
 def advice_of(filled: Filled) -> tuple[str, ...]:
     return (*filled.advice, *(filled.chart.advice if filled.chart else ()))
-
-
-def is_number(value: object) -> bool:
-    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
 
 def is_empty(result: Result) -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 import xlsxwriter
 
 from ttgraph.charts import ChartSpec, chart_rows, format_code, sheet_chart
-from ttgraph.documents.answers import is_empty, is_number, within_limit
+from ttgraph.documents.answers import is_empty, within_limit
 from ttgraph.documents.filling import Filling
 from ttgraph.documents.grammar import Tag
 from ttgraph.documents.layout import plain, sole_piece
@@ -31,7 +31,7 @@ from ttgraph.documents.tables import (
     text_width,
 )
 from ttgraph.documents.words import say
-from ttgraph.language import EMPTY_CELL, parse_format
+from ttgraph.language import EMPTY_CELL, is_number, parse_format
 
 MAX_ROWS = 1_048_570
 # Excel keeps 15 digits, and would round a longer id.

@@ -6,14 +6,7 @@ from dataclasses import replace
 from typing import Any, TypeGuard
 
 from ttgraph.charts import cells
-from ttgraph.documents.answers import (
-    Filled,
-    fields_of,
-    is_empty,
-    is_number,
-    kind_of,
-    within_limit,
-)
+from ttgraph.documents.answers import Filled, fields_of, is_empty, kind_of, within_limit
 from ttgraph.documents.empties import no_value
 from ttgraph.documents.marks import MARK, mark, printable
 from ttgraph.documents.parameters import held_text, parameter_value
@@ -34,7 +27,7 @@ from ttgraph.documents.template import Placeholder, Template
 from ttgraph.documents.values import Gap, as_list, sole_column
 from ttgraph.documents.words import folded, say, separator
 from ttgraph.errors import RunError
-from ttgraph.language import Formatter, parse_format
+from ttgraph.language import Formatter, is_number, parse_format
 from ttgraph.plans import Occasion
 from ttgraph.settings import DocumentSettings
 from ttgraph.sources import Field, Result

@@ -4,8 +4,8 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.optimizer.scope import Scope, build_scope
 
-from ttgraph.documents.answers import is_number
 from ttgraph.errors import QueryError
+from ttgraph.language import is_number
 from ttgraph.sources import Source
 
 # These give a value that lies among those of their column.

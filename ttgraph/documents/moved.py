@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import Any
 
-from ttgraph.documents.answers import Filled, is_number
+from ttgraph.documents.answers import Filled
 from ttgraph.documents.filling import Filling
 from ttgraph.documents.record import Record
 from ttgraph.documents.words import say
 from ttgraph.errors import InputError
-from ttgraph.language import parse_period
+from ttgraph.language import is_number, parse_period
 
 _PARAMETER = re.compile(r"(?<![:\w]):(\w+)")
 _DAY = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")

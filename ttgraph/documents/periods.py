@@ -6,7 +6,7 @@ from typing import Any
 
 from ttgraph.charts import inline
 from ttgraph.documents.answers import Filled
-from ttgraph.language import Formatter, Period
+from ttgraph.language import PERIOD_GRAINS, Formatter, Period
 from ttgraph.plans import (
     Arithmetic,
     Change,
@@ -69,7 +69,7 @@ def _bound_period(query: Query, params: Mapping[str, Any], occasion: Occasion) -
     start, end = days["start"], days["end"]
     whole = (
         Period.around(start, grain, first_month)
-        for grain in ("day", "week", "month", "quarter", "half", "year")
+        for grain in PERIOD_GRAINS
         for first_month in (1, occasion.fiscal_year_start)
     )
     return next(

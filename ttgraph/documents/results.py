@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ttgraph.charts import infer_fields, with_targets
-from ttgraph.documents.answers import is_number, within_limit
+from ttgraph.documents.answers import within_limit
 from ttgraph.documents.tables.columns import GROUPS
-from ttgraph.language import Formatter, read_typed
+from ttgraph.language import Formatter, is_number, read_typed
 from ttgraph.plans import Query
 from ttgraph.reading import Request
 from ttgraph.sources import Field, Result, Source

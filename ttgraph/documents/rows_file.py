@@ -8,11 +8,10 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
-from ttgraph.documents.answers import is_number
 from ttgraph.documents.marks import printable
 from ttgraph.documents.pieces import named_totals
 from ttgraph.errors import InputError
-from ttgraph.language import Formatter
+from ttgraph.language import Formatter, is_number
 from ttgraph.sources import Field, Result
 from ttgraph.storage import as_csv_text
 

@@ -1,11 +1,11 @@
 """A result as words within a sentence: one value, or a short list."""
 
-from ttgraph.documents.answers import MAX_LISTED, is_number
+from ttgraph.documents.answers import MAX_LISTED
 from ttgraph.documents.pieces import Gap as Gap
 from ttgraph.documents.pieces import cell_text, named_totals
 from ttgraph.documents.tables import column_format
 from ttgraph.documents.words import listed, say
-from ttgraph.language import Formatter
+from ttgraph.language import Formatter, is_number
 from ttgraph.sources import Field, Result
 
 

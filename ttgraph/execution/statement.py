@@ -13,23 +13,10 @@ from ttgraph.execution.conditions import Tests
 from ttgraph.execution.probing import Probe
 from ttgraph.plans import Query
 from ttgraph.semantics import Definitions, Use, assumptions_of, names_a_day, rows_read
-from ttgraph.sources import Catalog, guard
+from ttgraph.sources import CatalogKey, guard
 
 Reader = Callable[[str], str]
 """From SQL for a column to the SQL that is to stand in its place."""
-
-
-class _Same:
-    """A catalog as the key of a cache. To compare its tables would cost more than is saved."""
-
-    def __init__(self, catalog: Catalog) -> None:
-        self.catalog = catalog
-
-    def __hash__(self) -> int:
-        return id(self.catalog)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.catalog is self.catalog
 
 
 class _Shape:
@@ -39,7 +26,7 @@ class _Shape:
         self,
         sql: str,
         dialect: str,
-        of: _Same,
+        catalog_key: CatalogKey,
         days: frozenset[str],
         given: Definitions,
         planned: bool,
@@ -47,7 +34,7 @@ class _Shape:
         self._days, self._dialect = days, dialect
         self._written: dict[int, tuple[str, list[str]]] = {}
         self._windows: dict[tuple[int, str], list[exp.Expr]] = {}
-        self.rows = rows_read(sql, dialect, of.catalog)
+        self.rows = rows_read(sql, dialect, catalog_key.catalog)
         self.assumptions = assumptions_of(self.rows, dialect, days, given, planned=planned)
 
     def window(self, use: Use) -> list[exp.Expr]:
@@ -92,7 +79,9 @@ class Statement:
         planned = self._author != "model" and not self.is_the_authors
         days = frozenset(name for name, value in params.items() if type(value) is date)
         catalog = probe.source.catalog
-        self._shape = _shape(query.sql, probe.dialect, _Same(catalog), days, definitions, planned)
+        self._shape = _shape(
+            query.sql, probe.dialect, CatalogKey(catalog), days, definitions, planned
+        )
         self.rows, self.assumptions = self._shape.rows, self._shape.assumptions
 
     @property

@@ -1,7 +1,5 @@
 from .adapter import StageAdapter as StageAdapter
 from .agent import Agent as Agent
-from .desk.cards import Card as Card
-from .desk.conversations import Exchange as Exchange
 from .desk.desk import Desk as Desk
 from .desk.finished import Examined as Examined
 from .desk.open_report import OpenReport as OpenReport

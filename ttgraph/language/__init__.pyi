@@ -1,9 +1,11 @@
 from . import replies as replies
 from .as_of import read_date as read_date
+from .cells import as_decimal as as_decimal
+from .cells import bucket_start as bucket_start
+from .cells import is_number as is_number
 from .formats import EMPTY_CELL as EMPTY_CELL
+from .formats import PERCENTAGES as PERCENTAGES
 from .formats import Formatter as Formatter
-from .formats import as_decimal as as_decimal
-from .formats import bucket_start as bucket_start
 from .formats import is_format as is_format
 from .formats import parse_format as parse_format
 from .formats_typed import Typed as Typed
@@ -17,7 +19,9 @@ from .periods import Period as Period
 from .periods import PeriodMention as PeriodMention
 from .periods import find_periods as find_periods
 from .periods import parse_period as parse_period
+from .periods.period import DAY as DAY
 from .periods.period import MONTH_NAMES as MONTH_NAMES
+from .periods.period import PERIOD_GRAINS as PERIOD_GRAINS
 from .periods.period import add_months as add_months
 from .periods.period import step as step
 from .phrases import any_of as any_of

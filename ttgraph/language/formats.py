@@ -1,21 +1,19 @@
 """Values as a reader of one locale expects them."""
 
-import copy
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
-from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, lru_cache
+from typing import Any
 
 from ttgraph.errors import InputError
+from ttgraph.language.cells import as_decimal, bucket_start
 from ttgraph.language.formats_typed import Typed, divided_power, named_power, read_typed
-from ttgraph.language.periods.period import Period, add_months
+from ttgraph.language.locales import in_traditional, locale_named, number_pattern, phrases_in
+from ttgraph.language.periods.period import Period
 from ttgraph.language.wordlists import load
-
-if TYPE_CHECKING:
-    from babel import Locale
 
 EMPTY_CELL = "–"
 
@@ -24,13 +22,10 @@ _MOST_DIGITS = 9
 _HUGE = Decimal("1e24")
 # What is left of equal sums of floats when one is taken from the other.
 _NOISE = Decimal("1e-9")
-# Larger sums leave more, which shows by having hardly any significant bits.
-_RESIDUE, _RESIDUE_BITS = 1e-6, 16
 _NAME = re.compile(r"(.+?)\s*(?:[:：]\s*(\d)|[(（]\s*(\d)\s*[)）])?")
 _NUMERIC_TEXT = re.compile(r"-?(?:0|[1-9]\d{0,20})(?:\.\d+)?")
-_BUCKET = re.compile(r"(\d{4})(?:-?Q([1-4])|[-/](\d{1,2})(?:[-/](\d{1,2})(?:[ T][\d:.]+)?)?)?")
 _NOT_AMOUNTS = (None, "year", "id", "date", "month")
-_PERCENTAGES = ("percent", "fraction", "points")
+PERCENTAGES = ("percent", "fraction", "points")
 
 
 @dataclass(frozen=True)
@@ -60,53 +55,21 @@ def parse_format(name: str | None) -> tuple[str | None, int | None]:
     return None, None
 
 
-def as_decimal(value: Any) -> Decimal | None:
-    """A finite number as a Decimal, free of a float's last-digit noise; otherwise None."""
-    if isinstance(value, bool) or not isinstance(value, int | float | Decimal):
-        return None
-    if isinstance(value, float) and abs(value) < _RESIDUE:
-        significant = value.as_integer_ratio()[0].bit_length()
-        value = 0.0 if significant <= _RESIDUE_BITS else value
-    number = Decimal(f"{value:.15g}") if isinstance(value, float) else Decimal(value)
-    return number if number.is_finite() else None
-
-
-def bucket_start(value: Any, fiscal_year_start: int = 1) -> date | None:
-    """The first day of a date, or of 2024, 2024-Q2, 2024-06 or 2024-06-30; None if it is none.
-
-    A fiscal year is named for the year in which it ends.
-    """
-    if isinstance(value, date):
-        return date(value.year, value.month, value.day)
-    number = as_decimal(value)
-    found = _BUCKET.fullmatch(str(value if number is None else f"{number:.0f}").strip())
-    if not found:
-        return None
-    month = int(found[2]) * 3 - 2 if found[2] else int(found[3] or 1)
-    try:
-        day = date(int(found[1]), month, int(found[4] or 1))
-        return (
-            day if found[3] or fiscal_year_start == 1 else add_months(day, fiscal_year_start - 13)
-        )
-    except ValueError:
-        return None
-
-
 class Formatter:
     """Writes numbers and dates for one locale. `currency` is an ISO code, or None for no sign."""
 
     def __init__(self, locale: str = "en", currency: str | None = None) -> None:
-        self.locale = _locale(locale)
+        self.locale = locale_named(locale)
         self.currency = currency.strip().upper() if currency else None
         self.language = "zh" if self.locale.language == "zh" else "en"
-        if self.currency and self.currency not in _locale("en").currencies:
+        if self.currency and self.currency not in locale_named("en").currencies:
             raise InputError(
                 f"There is no currency {currency!r}.", "Give its ISO code, such as USD or CNY."
             )
 
     def phrases(self, name: str) -> Mapping[str, Any]:
         """This language's part of a word list, in the locale's script."""
-        words: Mapping[str, Any] = _phrases(name, self.language, self.locale.script == "Hant")
+        words: Mapping[str, Any] = phrases_in(name, self.language, self.locale.script == "Hant")
         return words
 
     @property
@@ -182,7 +145,7 @@ class Formatter:
                 warnings.append(self.phrases("formats")["corrected"].format(**said))
             directed = True
         number = abs(number) if directed else number
-        if typed.power and name not in (*_PERCENTAGES, "unscaled"):
+        if typed.power and name not in (*PERCENTAGES, "unscaled"):
             done = named_power(label) or (typed.power * (divided_power(sql) == typed.power))
             if not done and name not in load("formats")["scaled_formats"]:
                 said = {"value": self.value(value), "factor": self.value(10**typed.power)}
@@ -235,7 +198,7 @@ class Formatter:
         whole_years = months and first.month == period.end.month == 1
         if period.grain in ("quarter", "half", "year") or whole_years:
             label = period.label(self.language)
-            return str(_traditional(label)) if self.locale.script == "Hant" else label
+            return str(in_traditional(label)) if self.locale.script == "Hant" else label
         ends = [
             self.bucket(day, "month" if months else "day", short=short) for day in (first, last)
         ]
@@ -256,7 +219,7 @@ class Formatter:
             return value
         english, own = (
             (locale.days if format == "weekday" else locale.months)["stand-alone"]["wide"]
-            for locale in (_locale("en"), self.locale)
+            for locale in (locale_named("en"), self.locale)
         )
         return next((own[number] for number in english if english[number] == value), value)
 
@@ -297,7 +260,7 @@ class Formatter:
         suffix = ""
         if scaled := load("formats")["scaled_formats"].get(name):
             numbers, suffix = [n.scaleb(-scaled[0], _EXACT) for n in numbers], scaled[1]
-            suffix = _traditional(suffix) if self.locale.script == "Hant" else suffix
+            suffix = in_traditional(suffix) if self.locale.script == "Hant" else suffix
         elif name == "points":
             words = self.phrases("formats")
             suffix = "" if typed.percent or typed.points else words["pp" if short else "points"]
@@ -313,7 +276,7 @@ class Formatter:
         return [self._write(number, places, unit) + suffix for number in numbers]
 
     def _digits(self, numbers: Sequence[Decimal], name: str | None) -> int:
-        name = "percent" if name in _PERCENTAGES else name
+        name = "percent" if name in PERCENTAGES else name
         most = {"currency": self._money_digits, "percent": 1, "integer": 0}.get(name or "", 2)
         largest = max(map(abs, numbers), default=Decimal(0))
         if largest >= _HUGE:
@@ -339,7 +302,7 @@ class Formatter:
             near, mark = Decimal(1).scaleb(-digits).copy_sign(number), "<" if number > 0 else ">"
         unit = unit if unit == "percent" or (unit == "currency" and self.currency) else None
         with localcontext(_EXACT):
-            text = _pattern(str(self.locale), unit, digits).apply(
+            text = number_pattern(str(self.locale), unit, digits).apply(
                 (near / 100 if unit == "percent" else near) or Decimal(0),
                 self.locale,
                 currency=self.currency if unit == "currency" else None,
@@ -393,56 +356,10 @@ def _number(value: Any, name: str | None) -> Decimal | None:
     if isinstance(value, str) and name not in _NOT_AMOUNTS and _NUMERIC_TEXT.fullmatch(value):
         value = Decimal(value)
     number = as_decimal(value)
-    if number and isinstance(value, float) and name in ("currency", *_PERCENTAGES):
+    if number and isinstance(value, float) and name in ("currency", *PERCENTAGES):
         number = Decimal(0) if abs(number) < _NOISE else number
     return number.scaleb(2, _EXACT) if number and name == "fraction" else number
 
 
 def _rounded(number: Decimal, digits: int) -> Decimal:
     return number.quantize(Decimal(1).scaleb(-digits), context=_EXACT)
-
-
-@cache
-def _locale(name: str) -> "Locale":
-    from babel import Locale, UnknownLocaleError
-
-    try:
-        locale = Locale.parse(name.strip().replace("-", "_"))
-    except (UnknownLocaleError, ValueError, TypeError):
-        raise InputError(
-            f"There is no locale {name!r}.", "Give one such as en_US, de_DE or zh_CN."
-        ) from None
-    return locale
-
-
-@cache
-def _pattern(locale: str, unit: str | None, digits: int) -> Any:
-    known = _locale(locale)
-    patterns = {
-        "currency": known.currency_formats["standard"],
-        "percent": known.percent_formats[None],
-    }
-    pattern = copy.copy(patterns.get(unit or "", known.decimal_formats[None]))
-    pattern.frac_prec = (digits, digits)
-    return pattern
-
-
-@cache
-def _phrases(name: str, language: str, traditional: bool) -> Any:
-    words = load(name)[language]
-    return _traditional(words) if traditional else words
-
-
-def _traditional(words: Any) -> Any:
-    if isinstance(words, dict):
-        return {key: _traditional(value) for key, value in words.items()}
-    if isinstance(words, list):
-        return [_traditional(value) for value in words]
-    return _converter().convert(words) if isinstance(words, str) else words
-
-
-@cache
-def _converter() -> Any:
-    from opencc import OpenCC
-
-    return OpenCC("s2tw")

@@ -17,7 +17,6 @@ from .options import option as option
 from .options import user_option as user_option
 from .options import within_option as within_option
 from .plain_data import plain as plain
-from .plan import item_for as item_for
 from .progress import EVENT_KEY as EVENT_KEY
 from .progress import report_progress as report_progress
 from .remember import log_prompts as log_prompts
@@ -30,7 +29,6 @@ from .review import meanings_of as meanings_of
 from .review import outcomes_of as outcomes_of
 from .review import read_again as read_again
 from .review import withdraw as withdraw
-from .scopes import descent_of as descent_of
 from .scopes import folded as folded
 from .scopes import next_frame as next_frame
 from .scopes import opened as opened

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from ttgraph.conversation import Intent, read_instruction
+from ttgraph.conversation import DATA_INTENTS, Intent, read_instruction
 from ttgraph.language import keywords
 from ttgraph.logs import redact
 from ttgraph.nodes.inject_memory import occasion_of
@@ -28,8 +28,6 @@ from ttgraph.tools import (
 
 Route = Callable[[dict[str, str]], Intent]
 """The router's verdict on the message, given the tools' descriptions by name."""
-
-_ON_DATA = ("question", "chart")
 
 
 def resumed(run: Run, pending: Pending, services: Services) -> Run | None:
@@ -73,8 +71,8 @@ def routed_with_tools(
 ) -> Run:
     """`run` with its intent. Servers are started only for a message that may need them."""
     without, links = route({}), links or Links()
-    on_data, last = without.intent in _ON_DATA, recent[-1] if recent else None
-    seems_data = on_data and (bool(links.tables) or last in _ON_DATA)
+    on_data, last = without.intent in DATA_INTENTS, recent[-1] if recent else None
+    seems_data = on_data and (bool(links.tables) or last in DATA_INTENTS)
     # "Order two teas" and "where is order A-17" have words that the data hold too.
     is_plain = seems_data and not is_order(run.text) and not _has_strange_code(run.text, links)
     rest = " ".join(links.unplaced) if is_plain else run.text
@@ -83,7 +81,7 @@ def routed_with_tools(
     model = services.model
     tools = services.toolbox.inventory(connect=model is not None).tools
     found = route({name: tool.description or name for name, tool in tools.items()})
-    if found.intent not in ("tool", "chat", *_ON_DATA):
+    if found.intent not in ("tool", "chat", *DATA_INTENTS):
         return _with(run, found)
     # A model that calls tools by itself is the best judge of whether it needs one.
     judges = model is not None and (model.supports_tools or not model.constrains)
@@ -94,7 +92,7 @@ def routed_with_tools(
     )
     if found.intent != "tool" and not (is_open or names_a_tool(rest, tools.values())):
         return _with(run, found)
-    may_be_data = on_data and (seems_data or found.intent in _ON_DATA)
+    may_be_data = on_data and (seems_data or found.intent in DATA_INTENTS)
     if may_be_data and not (model and tools) and found.intent != "tool":
         return _with(run, without)
     run = _with(run, Intent("tool", found.confidence))
@@ -111,7 +109,7 @@ def _has_strange_code(text: str, links: Links) -> bool:
 def _needs_no_tool(text: str, found: Intent) -> bool:
     if found.intent == "chat":
         return is_small_talk(text) or only_states(text)
-    return found.intent not in _ON_DATA
+    return found.intent not in DATA_INTENTS
 
 
 def _with(run: Run, found: Intent) -> Run:

@@ -48,7 +48,6 @@ from .algebra import Truth as Truth
 from .algebra import Value as Value
 from .algebra import Where as Where
 from .algebra import Window as Window
-from .algebra import tests_cells as tests_cells
 from .binding import bind as bind
 from .binding import bindings_for as bindings_for
 from .binding import inline as inline
@@ -61,6 +60,7 @@ from .days import period_of as period_of
 from .fields import other_names as other_names
 from .labels import Labels as Labels
 from .leaves import home_of as home_of
+from .metrics_sql.expressions import OPERATORS as OPERATORS
 from .metrics_sql.queries import read_metrics_sql as read_metrics_sql
 from .metrics_sql.recognising import is_metrics_sql as is_metrics_sql
 from .metrics_sql.writing import metrics_sql_of as metrics_sql_of
@@ -81,6 +81,5 @@ from .terms import Terms as Terms
 from .terms import holds_numbers as holds_numbers
 from .terms import unit_of as unit_of
 from .terms import unit_size as unit_size
-from .traits import Traits as Traits
 from .traits import traits_of as traits_of
 from .version1 import upgrade as upgrade

@@ -10,7 +10,7 @@ from ttgraph.errors import InputError, QueryError
 from ttgraph.language import parse_period
 from ttgraph.plans.moves import moved, starts_a
 from ttgraph.plans.query import Binding, Occasion, Query
-from ttgraph.sources import Result, guard
+from ttgraph.sources import Result, guard, literal
 
 PERIOD_PARAMETERS = {
     "period_start": Binding("period", edge="start"),
@@ -130,7 +130,7 @@ def _literal(value: Any, dialect: str) -> str:
         kind = "TIMESTAMP" if isinstance(value, datetime) else type(value).__name__.upper()
         return f"{kind} '{value}'"
     text = str(value).replace("\\", "\\\\") if dialect == "mysql" else str(value)
-    return "'" + text.replace("'", "''") + "'"
+    return literal(text)
 
 
 def read_back(query: Query, params: Mapping[str, Any]) -> str:

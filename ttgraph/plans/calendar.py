@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from ttgraph.plans.days import TODAY, Days
-from ttgraph.plans.dialects import GRAINS
 from ttgraph.plans.moves import open_edges
 from ttgraph.plans.statement import Statement, column, named, select_from
 from ttgraph.semantics import Ref, Refusal, table_node
+from ttgraph.sources import GRAINS
 
 _STEPS = {
     "day": (1, "days_on"),

@@ -22,7 +22,7 @@ _COMPARISONS: dict[str, tuple[type[exp.Expr], Callable[[Any, Any], bool]]] = {
     ">": (exp.GT, operator.gt),
     ">=": (exp.GTE, operator.ge),
 }
-_PATTERNS = {"contains": "%{}%", "starts": "{}%", "ends": "%{}"}
+LIKE_PATTERNS = {"contains": "%{}%", "starts": "{}%", "ends": "%{}"}
 
 
 def conjuncts(test: a.Condition) -> Iterable[a.Condition]:
@@ -52,7 +52,7 @@ def simple(each: Simple, sql: Callable[[Any], exp.Expr], dialect: Dialect) -> ex
         case a.Matches(_, how, text):
             pattern = text.lower().replace("!", "!!")
             if how != "ilike":
-                pattern = _PATTERNS[how].format(pattern.replace("%", "!%").replace("_", "!_"))
+                pattern = LIKE_PATTERNS[how].format(pattern.replace("%", "!%").replace("_", "!_"))
             test = exp.Like(this=exp.Lower(this=node), expression=exp.Literal.string(pattern))
             escapes = "!" in pattern or "\\" in pattern
             return exp.Escape(this=test, expression=exp.Literal.string("!")) if escapes else test

@@ -6,8 +6,8 @@ from typing import Any
 
 from ttgraph.plans import algebra as a
 from ttgraph.plans.days import Days, TimeStep, move_of, stepped
-from ttgraph.plans.dialects import GRAINS
 from ttgraph.semantics import Metric, Ref, Refusal
+from ttgraph.sources import GRAINS
 
 
 def is_axis(group: object) -> bool:

@@ -4,9 +4,6 @@ from sqlglot import exp
 
 from ttgraph.semantics import Refusal
 
-GRAINS = ("day", "week", "month", "quarter", "year")
-"""From the finest to the coarsest."""
-
 _STANDARD = {
     "text": "CAST({x} AS TEXT)",
     "date": "CAST({x} AS DATE)",

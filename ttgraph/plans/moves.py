@@ -9,11 +9,9 @@
 | `before`, `onward` | all time before it; all time from its start |
 """
 
-from datetime import date, timedelta
+from datetime import date
 
-from ttgraph.language import Period, step
-
-DAY = timedelta(days=1)
+from ttgraph.language import DAY, Period, step
 
 
 def moved(period: Period, move: str, fiscal_year_start: int) -> Period:

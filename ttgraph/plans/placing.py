@@ -17,7 +17,6 @@ from ttgraph.plans.conditions import (
 from ttgraph.plans.context import Context, has_own_dates, is_axis
 from ttgraph.plans.dating import Dating, as_ref
 from ttgraph.plans.days import Days
-from ttgraph.plans.dialects import GRAINS
 from ttgraph.plans.leaves import SqlTest, home_of, leaves
 from ttgraph.plans.parts import walk
 from ttgraph.plans.rows import Grouping, Test
@@ -25,6 +24,7 @@ from ttgraph.plans.statement import Statement
 from ttgraph.plans.subsets import Subsets
 from ttgraph.plans.terms import CYCLES, holds_numbers
 from ttgraph.semantics import Ambiguity, Ref, Refusal
+from ttgraph.sources import GRAINS
 
 _OF_MEASURES = a.Having | a.AmongTop
 

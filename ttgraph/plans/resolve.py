@@ -6,14 +6,13 @@ from sqlglot import exp
 
 from ttgraph.plans import algebra as a
 from ttgraph.plans.leaves import Defined, SqlAggregate, SqlAround, SqlTest, portable
-from ttgraph.plans.metrics_sql.expressions import Expressions
+from ttgraph.plans.metrics_sql.expressions import OPERATORS, Expressions
 from ttgraph.plans.parts import rewrite
 from ttgraph.plans.terms import parsed
 from ttgraph.semantics import Formula, Ref, Refusal, Schema, parse_over_metrics
 from ttgraph.semantics import Metric as Definition
 
 _T = TypeVar("_T")
-_OPERATORS: dict[type, Any] = {exp.Add: "+", exp.Sub: "-", exp.Mul: "*", exp.Div: "/"}
 _AGGREGATES = (exp.AggFunc, exp.Filter, exp.WithinGroup)
 
 
@@ -86,13 +85,13 @@ def _of_sql(schema: Schema, metric: Definition, node: exp.Expr) -> a.Measure:
         own = (each for each in node.find_all(exp.Column) if not each.find_ancestor(exp.Select))
         tables = tuple(dict.fromkeys(names[column.table] for column in own))
         return SqlAggregate(portable(node), tables or metric.tables)
-    if type(node) in _OPERATORS:
+    if type(node) in OPERATORS:
         left, right = (_of_sql(schema, metric, side) for side in (node.this, node.expression))
-        return a.Arithmetic(left, _OPERATORS[type(node)], right)
+        return a.Arithmetic(left, OPERATORS[type(node)], right)
     if isinstance(node, exp.Literal) and node.is_number:
         return a.Number(int(node.name) if node.is_int else float(node.name))
     root, parts = exp.Paren(this=node.copy()), []
-    kinds: tuple[type[exp.Expr], ...] = (*_AGGREGATES, *_OPERATORS)
+    kinds: tuple[type[exp.Expr], ...] = (*_AGGREGATES, *OPERATORS)
     inside = [each for each in root.find_all(*kinds) if not each.find_ancestor(exp.Select, *kinds)]
     for number, each in enumerate(inside):
         parts.append(_of_sql(schema, metric, each.copy()))

@@ -11,10 +11,11 @@ from sqlglot import exp
 from ttgraph.language import MONTH_NAMES, Period
 from ttgraph.plans.algebra import Span
 from ttgraph.plans.days import Days, period_of_span
-from ttgraph.plans.dialects import GRAINS, Dialect, concatenated, times, wrapped
+from ttgraph.plans.dialects import Dialect, concatenated, times, wrapped
 from ttgraph.plans.moves import starts_a
 from ttgraph.plans.query import Binding, Occasion
 from ttgraph.semantics import FINEST, Ambiguity, Ref, Refusal, Schema, as_date, date_limit, table_of
+from ttgraph.sources import GRAINS
 
 CYCLES = {
     "weekday": ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"),

@@ -9,7 +9,7 @@ from ttgraph.language import has_chinese, normalise, stem
 from ttgraph.plans import Occasion, Query
 from ttgraph.queries.lock_entry import Entry, digest
 from ttgraph.semantics import Definitions, Formula, name_key
-from ttgraph.sources import Catalog, Table
+from ttgraph.sources import Catalog, Table, tokens
 
 _RULES = ("formula", "where", "time", "snapshot", "active", "target_of", "dbt", "also", "via")
 _DATE = re.compile(r"'\d{4}-\d\d")
@@ -184,8 +184,6 @@ def _columns_read(sql: str, dialect: str, catalog: Catalog) -> tuple[str, ...]:
 
     It goes by tokens, so that SQL which only the engine can parse has a fingerprint too.
     """
-    from ttgraph.sources import tokens
-
     found = tokens(sql, dialect)
     words = ["" if t.token_type.name == "STRING" else t.text.casefold() for t in found]
     tables = [table for table in catalog.tables if table.bare_name.casefold() in set(words)]

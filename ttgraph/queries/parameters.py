@@ -16,7 +16,7 @@ from ttgraph.plans import Declined, Occasion, Query, bind
 from ttgraph.queries.planning import Planning
 from ttgraph.reading import Request
 from ttgraph.semantics import spoken
-from ttgraph.sources import Catalog
+from ttgraph.sources import Catalog, CatalogKey
 
 if TYPE_CHECKING:
     from sqlglot import exp
@@ -166,24 +166,13 @@ def _other_names(text: str, occasion: Occasion, planning: Planning) -> Iterator[
 
 
 def _holders(sql: str, parameter: str, planning: Planning) -> tuple[_Holder, ...]:
-    return _compared(sql, parameter, planning.source.dialect, _Same(planning.source.catalog))
-
-
-@dataclass(frozen=True, eq=False)
-class _Same:
-    """A catalog as a cache key, which would otherwise be hashed column by column."""
-
-    catalog: Catalog
-
-    def __hash__(self) -> int:
-        return id(self.catalog)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.catalog is self.catalog
+    return _compared(sql, parameter, planning.source.dialect, CatalogKey(planning.source.catalog))
 
 
 @lru_cache(maxsize=1024)
-def _compared(sql: str, parameter: str, dialect: str, same: _Same) -> tuple[_Holder, ...]:
+def _compared(
+    sql: str, parameter: str, dialect: str, catalog_key: CatalogKey
+) -> tuple[_Holder, ...]:
     import sqlglot
     from sqlglot import exp
 
@@ -199,7 +188,7 @@ def _compared(sql: str, parameter: str, dialect: str, same: _Same) -> tuple[_Hol
             # In LOWER(country) = LOWER(:country), it is the column that holds the value.
             other = other if other is None or mark.parent is test else other.find(exp.Column)
             if other is not None and not other.find(exp.Placeholder, exp.AggFunc, exp.Select):
-                found += _on_its_table(other, dialect, same.catalog)
+                found += _on_its_table(other, dialect, catalog_key.catalog)
     return tuple(found)
 
 

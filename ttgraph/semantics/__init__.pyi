@@ -24,7 +24,6 @@ from .date_forms import is_in_form as is_in_form
 from .date_forms import iso_text as iso_text
 from .date_forms import matches as matches
 from .definitions import ColumnName as ColumnName
-from .definitions import DbtRules as DbtRules
 from .definitions import Definitions as Definitions
 from .definitions import Dimension as Dimension
 from .definitions import Entry as Entry
@@ -35,7 +34,6 @@ from .definitions_file import load_definitions as load_definitions
 from .definitions_sql import Mistake as Mistake
 from .definitions_sql import find_column as find_column
 from .definitions_sql import find_table as find_table
-from .definitions_sql import suggestion as suggestion
 from .drafting.draft import Draft as Draft
 from .drafting.draft import plain_name as plain_name
 from .drafting.structure import draft_definitions as draft_definitions

@@ -34,7 +34,7 @@ from ttgraph.semantics.definitions_sql import (
     suggestion,
 )
 from ttgraph.semantics.metric_links import MetricLinks, columns_in_formula
-from ttgraph.sources import Catalog
+from ttgraph.sources import GRAINS, Catalog
 from ttgraph.storage import read_text, read_yaml
 
 VERSION = 1
@@ -42,7 +42,7 @@ MAX_BYTES = 2_000_000
 MAX_MANIFEST_BYTES = 50_000_000
 FORMATS = ("currency", "percent", "integer", "number")
 SNAPSHOTS = ("last", "first", "average")
-TIME_COLUMNS = ("day", "week", "month", "quarter", "year", "weekday", "month_of_year", "hour")
+TIME_COLUMNS = (*GRAINS, "weekday", "month_of_year", "hour")
 _KEYS = {
     "metrics": (
         *("sql", "ratio", "formula", "format", "where", "time", "snapshot", "active"),

@@ -13,7 +13,7 @@ from typing import Any
 from sqlglot import exp
 
 from ttgraph.errors import InputError
-from ttgraph.semantics.definitions import Dimension
+from ttgraph.semantics.definitions import Dimension, name_key
 from ttgraph.semantics.joins import Edge
 from ttgraph.semantics.refusal import Refusal
 from ttgraph.semantics.samples import table_node
@@ -134,7 +134,7 @@ class Limits:
 
     def _dimension(self, name: str) -> Dimension | None:
         for dimension in self.schema.definitions.dimensions.values():
-            if _key(name) in map(_key, (dimension.name, *dimension.aliases)):
+            if name_key(name) in map(name_key, (dimension.name, *dimension.aliases)):
                 return dimension
         return None
 
@@ -147,18 +147,16 @@ class Limits:
             (each, column.name)
             for each in ([table] if table else schema.catalog.tables)
             for column in each.columns
-            if _key(column.name) == _key(wanted)
+            if name_key(column.name) == name_key(wanted)
         ]
         found = [(t.name, c) for t, c in [pair for pair in held if not pair[0].is_view] or held]
         # A tenant's key means the same in every table. A customer's country is not a supplier's.
-        if len(found) > 1 and not (schema.is_identifier(*found[0]) and len(_key(name)) > len("id")):
+        if len(found) > 1 and not (
+            schema.is_identifier(*found[0]) and len(name_key(name)) > len("id")
+        ):
             places = ", ".join(".".join(pair) for pair in found)
             raise InputError(
                 f"`within` names {name}, which several tables hold: {places}.",
                 "Name one of them, or define a dimension that lists them all.",
             )
         return found
-
-
-def _key(name: str) -> str:
-    return name.casefold().replace(" ", "_")

@@ -1,6 +1,9 @@
 from . import guard as guard
 from .base import Source as Source
+from .base import literal as literal
+from .base import quoted as quoted
 from .catalog import Catalog as Catalog
+from .catalog import CatalogKey as CatalogKey
 from .catalog import Column as Column
 from .catalog import ForeignKey as ForeignKey
 from .catalog import Table as Table
@@ -8,6 +11,7 @@ from .files.loading import text_tables as text_tables
 from .guard import is_sql as is_sql
 from .guard import tokens as tokens
 from .opening import open_source as open_source
+from .result import GRAINS as GRAINS
 from .result import Field as Field
 from .result import Grain as Grain
 from .result import Result as Result

@@ -63,3 +63,16 @@ class Catalog:
     def table(self, name: str) -> Table | None:
         """The table of that name, in any case."""
         return self._by_name.get(name.casefold())
+
+
+class CatalogKey:
+    """A catalog as the key of a cache. To compare its tables would cost more than is saved."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+
+    def __hash__(self) -> int:
+        return id(self.catalog)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, CatalogKey) and other.catalog is self.catalog

@@ -1,7 +1,7 @@
 """The rows that a query gave, and what each column means."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 Role = Literal[
     "dimension",
@@ -16,6 +16,8 @@ Role = Literal[
     "level",
 ]
 Grain = Literal["day", "week", "month", "quarter", "year"]
+GRAINS: tuple[str, ...] = get_args(Grain)
+"""From the finest to the coarsest."""
 
 
 @dataclass(frozen=True)

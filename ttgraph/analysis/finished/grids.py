@@ -15,6 +15,7 @@ from ttgraph.documents import Sheet
 from ttgraph.language import Period
 from ttgraph.plans import Group, Heading, In, Measure, Order, Plan, Span
 from ttgraph.semantics import Ref
+from ttgraph.sources import GRAINS
 
 
 @dataclass
@@ -119,9 +120,7 @@ def _over_time(sheet: Sheet, rows: list[Row], days: list[Day], search: Search) -
     occasion, periods = search.cubes.occasion, [day.mention.period for day in days]
     period, grain = occasion.period, periods[0].grain
     assert period
-    if grain not in ("day", "week", "month", "quarter", "year") or any(
-        b != a.moved(1) for a, b in pairwise(periods)
-    ):
+    if grain not in GRAINS or any(b != a.moved(1) for a, b in pairwise(periods)):
         return None
     span = _span(Period(periods[0].start, periods[-1].end), grain, len(days), period, sheet, search)
 

@@ -21,11 +21,11 @@ from ttgraph.analysis.finished.words import ends_with
 from ttgraph.language import Period
 from ttgraph.plans import Before, During, Occasion, Shift, Span, ToDate, Trailing
 from ttgraph.reading import Item
+from ttgraph.sources import GRAINS
 
 MOST_STEPS = 40
 """A period further off than this many of its own length is a fixed one."""
 EVER = When((During(ITSELF, Span(bound="ever")),))
-_GRAINS = ("day", "week", "month", "quarter", "year")
 _SMALL = ("the", "filler", "poss", "of", "plain", "now")
 _ZONES = {
     Zone.OWN: w.SAID,
@@ -42,7 +42,7 @@ _ZONES = {
 
 def steps_to(period: Period, target: Period) -> int | None:
     """How many of its own lengths `target` lies before the one in which `period` ends."""
-    if target.grain not in _GRAINS:
+    if target.grain not in GRAINS:
         return None
     last = Period.around(period.last_day, target.grain, target.fiscal_year_start)
     return next((n for n in range(-MOST_STEPS, MOST_STEPS) if last.moved(-n) == target), None)

@@ -10,6 +10,7 @@ from sqlglot import exp
 from ttgraph.analysis.why.comparison import Comparison
 from ttgraph.analysis.why.cubes import PER_NOW, WIDTH
 from ttgraph.plans import (
+    OPERATORS,
     Aggregate,
     Arithmetic,
     Measure,
@@ -237,10 +238,9 @@ def _from_sql(schema: Schema, metric: Definition, node: Any) -> Measure | None:
     node = _bare(node)
     if isinstance(node, exp.Literal) and node.is_number:
         return Number(float(node.name))
-    signs: dict[type, Any] = {exp.Add: "+", exp.Sub: "-", exp.Mul: "*", exp.Div: "/"}
-    if type(node) in signs:
+    if type(node) in OPERATORS:
         left, right = (_from_sql(schema, metric, side) for side in (node.this, node.expression))
-        return left and right and Arithmetic(left, signs[type(node)], right)
+        return left and right and Arithmetic(left, OPERATORS[type(node)], right)
     functions: dict[type, Any] = {exp.Sum: "sum", exp.Count: "count", exp.Avg: "avg"}
     function, inner = functions.get(type(node)), node.this
     if function == "count" and isinstance(inner, exp.Distinct) and len(inner.expressions) == 1:

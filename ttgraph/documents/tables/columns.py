@@ -7,7 +7,7 @@ from typing import Any, Literal
 from ttgraph.charts import cells
 from ttgraph.documents.marks import printable
 from ttgraph.documents.tables.model import COVERED, Cell, Column, Tone
-from ttgraph.language import Formatter, as_decimal, parse_format
+from ttgraph.language import PERCENTAGES, Formatter, as_decimal, parse_format
 from ttgraph.sources import Field
 
 Better = Literal["higher", "lower", "defined", ""]
@@ -19,7 +19,6 @@ MARKS: dict[Tone, str] = {"good": "\u00a0✓", "bad": "\u00a0✗", "": ""}
 
 # Decimals are dropped where the largest figure and the middle one reach either pair of sizes.
 _WHOLE_FROM = ((1_000, 1_000), (10_000, 100))
-_PERCENTAGES = ("percent", "fraction", "points")
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Options:
 
 def column_format(field: Field, asked: str | None) -> str | None:
     """A placeholder's format is for its amounts, and leaves years, ids and shares alone."""
-    amount = field.role in AMOUNTS and field.format not in _PERCENTAGES
+    amount = field.role in AMOUNTS and field.format not in PERCENTAGES
     return asked if asked and amount else field.format
 
 

@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+from ttgraph.documents.office.package import PACKAGE
 from ttgraph.documents.word.package import OFFICE, Draft, Package
 from ttgraph.documents.word.xml import DECLARATION, RELATIONS, XMLNS
 
@@ -11,9 +12,8 @@ BODY = "word/document.xml"
 MARGIN = 1_360
 PAPERS = {"a4": (11_906, 16_838), "letter": (12_240, 15_840)}
 
-_PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _TYPES = (
-    f'<Types xmlns="{_PACKAGE}/content-types"><Default Extension="rels" '
+    f'<Types xmlns="{PACKAGE}/content-types"><Default Extension="rels" '
     'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
     '<Default Extension="xml" ContentType="application/xml"/>'
     f'<Override PartName="/{BODY}" ContentType="{OFFICE}.wordprocessingml.document.main+xml"/>'
@@ -21,9 +21,9 @@ _TYPES = (
     'ContentType="application/vnd.openxmlformats-package.core-properties+xml"/></Types>'
 )
 _ROOT = (
-    f'<Relationships xmlns="{_PACKAGE}/relationships">'
+    f'<Relationships xmlns="{PACKAGE}/relationships">'
     f'<Relationship Id="rId1" Type="{RELATIONS}/officeDocument" Target="{BODY}"/>'
-    f'<Relationship Id="rId2" Type="{_PACKAGE}/relationships/metadata/core-properties" '
+    f'<Relationship Id="rId2" Type="{PACKAGE}/relationships/metadata/core-properties" '
     'Target="docProps/core.xml"/></Relationships>'
 )
 _SETTINGS = (
@@ -44,7 +44,7 @@ def _styles() -> str:
 def blank_document(title: str, paper: str) -> tuple[Draft, str]:
     """A draft with no body yet, and the `sectPr` that its body must end with."""
     properties = (
-        f'<cp:coreProperties xmlns:cp="{_PACKAGE}/metadata/core-properties" '
+        f'<cp:coreProperties xmlns:cp="{PACKAGE}/metadata/core-properties" '
         f'xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>{escape(title[:250])}</dc:title>'
         "</cp:coreProperties>"
     )

@@ -159,21 +159,7 @@ en:
   always: counting only {} where {}
   totals: with totals
   offset: after the first {}
-  quoted: '"{}"'
-  tied: The last place is tied at {1} with {0} more. Show them all, or cut the list by name?
-  did_you_mean: ' Did you mean "{}"?'
-  unplaced: >-
-    Nothing in the data or the definitions matches {}.{} Reword it, or add it to the definitions
-    as a metric, a dimension, a filter or an alias.
-  several_readings: >-
-    It can be read in several ways. Name the table or the column, or add a dimension to the
-    definitions.
 zh:
-  quoted: “{}”
-  tied: 还有{}项与最后一名并列（{}）。全部列出，还是按名称截取？
-  did_you_mean: 是否指“{}”？
-  unplaced: 数据和定义中都没有{}。{}请换一种说法，或在定义文件中把它加为指标、维度、筛选条件或别名。
-  several_readings: 这句话有几种理解。请指明表或列，或在定义文件中添加维度。
   list: 、
   comma: ，
   and: 且

@@ -7,6 +7,8 @@ from typing import Literal
 DAY = timedelta(days=1)
 MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 DAYS_IN = {"day": 1, "week": 7}
+PERIOD_GRAINS = (*DAYS_IN, *MONTHS_IN)
+"""The whole periods, from the shortest. A query cannot group by a half."""
 # Not `calendar.month_name`, which follows the process's locale.
 MONTH_NAMES = (
     *("January", "February", "March", "April", "May", "June", "July", "August"),

@@ -11,12 +11,12 @@ from ttgraph.plans import algebra as a
 from ttgraph.plans.binding import PERIOD_PARAMETERS
 from ttgraph.plans.conditions import conjuncts
 from ttgraph.plans.context import has_own_dates, is_axis
-from ttgraph.plans.dialects import GRAINS
 from ttgraph.plans.leaves import PERCENTILES, portable
 from ttgraph.plans.metrics_sql.names import Names, refuse
 from ttgraph.plans.metrics_sql.periods import SHIFTS, Periods, common, joined
 from ttgraph.plans.terms import parsed
 from ttgraph.semantics import Ref, Refusal, Schema
+from ttgraph.sources import GRAINS
 
 
 class Reader(Protocol):

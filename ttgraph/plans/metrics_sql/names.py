@@ -6,7 +6,6 @@ from typing import Final
 from sqlglot import exp
 
 from ttgraph.plans import algebra as a
-from ttgraph.plans.dialects import GRAINS
 from ttgraph.semantics import (
     Definitions,
     Mistake,
@@ -17,6 +16,7 @@ from ttgraph.semantics import (
     find_table,
     name_key,
 )
+from ttgraph.sources import GRAINS
 
 CYCLE_NAMES: Final = ("weekday", "month_of_year", "hour")
 KINDS = ("metrics", "dimensions", "filters")

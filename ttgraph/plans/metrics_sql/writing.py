@@ -10,20 +10,20 @@ from sqlglot.dialects.duckdb import DuckDB
 
 from ttgraph.language import Period
 from ttgraph.plans import algebra as a
+from ttgraph.plans.conditions import LIKE_PATTERNS
 from ttgraph.plans.context import has_own_dates
 from ttgraph.plans.metrics_sql.names import meanings, time_column
 from ttgraph.plans.metrics_sql.periods import ALL_TIME, THE_REPORTS
 from ttgraph.plans.query import Binding
 from ttgraph.plans.windows import has_window
 from ttgraph.semantics import Definitions, Ref, name_key
-from ttgraph.sources import Catalog
+from ttgraph.sources import Catalog, literal, quoted
 
 _TO_DATE = {
     "year": "ytd", "fiscal_year": "fytd", "quarter": "qtd", "month": "mtd", "week": "wtd",
     "ever": "cumulative", "day": "closing",
 }  # fmt: skip
 _BOUNDS = {"in": "=", "ever": "=", "since": ">=", "after": ">", "before": "<", "until": "<="}
-_PATTERNS = {"contains": "%{}%", "starts": "{}%", "ends": "%{}"}
 _WORDS_OF_SQL = "user current_user current_date current_time at by on to is in or as if no do"
 
 
@@ -44,11 +44,7 @@ def _reserved() -> frozenset[str]:
 
 def _name(name: str) -> str:
     is_plain = re.fullmatch(r"[^\W\d]\w*", name) and name.lower() not in _reserved()
-    return name if is_plain else '"' + name.replace('"', '""') + '"'
-
-
-def _text(value: object) -> str:
-    return "'" + str(value).replace("'", "''") + "'"
+    return name if is_plain else quoted(name)
 
 
 def _call(function: str, *arguments: object) -> str:
@@ -60,7 +56,7 @@ def _period(span: a.Span) -> str:
     if span.start and span.end:
         text = _days(span.start, span.end, span.grain)
     shift = {"year": "last_year", "previous": "previous"}.get(span.shift)
-    return _call(shift, _text(text)) if shift else _text(text)
+    return _call(shift, literal(text)) if shift else literal(text)
 
 
 def period_text(period: Period) -> str:
@@ -103,7 +99,7 @@ class _Writer:
         if plan.period and plan.period != a.Span():
             where.insert(0, self._in_span(Ref(), plan.period))
         where += [_call("dated_by", self.of(plan.time))] if plan.time else []
-        where += [_call("via", *map(_text, plan.via))] if plan.via else []
+        where += [_call("via", *map(literal, plan.via))] if plan.via else []
         groups = self._all(plan.groups) if set(plan.groups) - set(plan.columns) else ""
         if plan.totals:
             sets = (f"({self._all(each)})" for each in (plan.groups, *plan.totals))
@@ -138,7 +134,7 @@ class _Writer:
             return self.of(self._values[part]) if part in self._values else f":{part.name}"
         if part is None or isinstance(part, bool):
             return "NULL" if part is None else str(part).upper()
-        return _text(part) if isinstance(part, str | date) else str(part)
+        return literal(part) if isinstance(part, str | date) else str(part)
 
     def _all(self, parts: Iterable[Any]) -> str:
         return ", ".join(map(self.of, parts))
@@ -299,10 +295,12 @@ class _Writer:
             case a.Between(of, low, high):
                 return f"{self._part(of)} BETWEEN {self._part(low)} AND {self._part(high)}"
             case a.Matches(of, "like" | "ilike" as how, text):
-                return f"{self._part(of)} {how.upper()} {_text(text)}"
+                return f"{self._part(of)} {how.upper()} {literal(text)}"
             case a.Matches(of, how, text):
-                pattern = _PATTERNS[how].format(re.sub("[%_!]", r"!\g<0>", text))
-                return f"{self._part(of)} ILIKE {_text(pattern)}" + " ESCAPE '!'" * ("!" in pattern)
+                pattern = LIKE_PATTERNS[how].format(re.sub("[%_!]", r"!\g<0>", text))
+                return f"{self._part(of)} ILIKE {literal(pattern)}" + " ESCAPE '!'" * (
+                    "!" in pattern
+                )
             case a.IsNull(of):
                 return f"{self._part(of)} IS NULL"
             case a.InPeriod(of, spans):

@@ -32,8 +32,9 @@ from ttgraph.queries.model.words import name_words, says
 from ttgraph.queries.planning import Earlier
 from ttgraph.queries.scoping import restricted
 from ttgraph.semantics import Ref, Refusal
+from ttgraph.sources import GRAINS, quoted
 
-TIME_COLUMNS = ("day", "week", "month", "quarter", "year", "weekday")
+TIME_COLUMNS = (*GRAINS, "weekday")
 
 
 def prompt_over_metrics(task: Task) -> list[Component]:
@@ -61,7 +62,7 @@ def prompt_over_metrics(task: Task) -> list[Component]:
 
 
 def _quoted(name: str) -> str:
-    return name if name.isidentifier() else '"' + name.replace('"', '""') + '"'
+    return name if name.isidentifier() else quoted(name)
 
 
 def query_over_metrics(sql: str, task: Task, earlier: Earlier) -> Query:

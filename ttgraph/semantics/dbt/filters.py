@@ -4,15 +4,12 @@ import ast
 import re
 from typing import Any
 
-from ttgraph.semantics.dbt.models import GRAINS, Data, part
+from ttgraph.semantics.dbt.models import Data, part
 from ttgraph.semantics.definitions_sql import Mistake
+from ttgraph.sources import GRAINS, quoted
 
 _TAG = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
 _TEST_OF_METRIC = re.compile(r"\s*\{\{\s*Metric\b([^{}]*)\}\}\s*([<>=!]{1,2}\s*-?[\d.]+)\s*")
-
-
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
 
 
 def condition_of(*filtered: Data) -> str:

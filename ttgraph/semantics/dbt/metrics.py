@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from ttgraph.semantics.dbt.filters import condition_of, quoted
-from ttgraph.semantics.dbt.models import GRAINS, Data, Model, grain_of, part
+from ttgraph.semantics.dbt.filters import condition_of
+from ttgraph.semantics.dbt.models import Data, Model, grain_of, part
 from ttgraph.semantics.definitions import DbtRules, Formula, Metric
 from ttgraph.semantics.definitions_sql import Mistake
 from ttgraph.semantics.metrics_syntax import parse_over_metrics
+from ttgraph.sources import GRAINS, quoted
 
 _AGGREGATES = {
     "sum": "SUM({})",

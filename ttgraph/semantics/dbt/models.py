@@ -10,10 +10,9 @@ from sqlglot import exp
 
 from ttgraph.semantics.definitions import ColumnName, Dimension, Formula, Relationship
 from ttgraph.semantics.definitions_sql import Mistake, find_table, parse_formula, qualify
-from ttgraph.sources import Catalog
+from ttgraph.sources import GRAINS, Catalog
 
 Data = dict[str, Any]
-GRAINS = ("day", "week", "month", "quarter", "year")
 _ONE_ROW = ("primary", "unique")
 
 
