@@ -64,6 +64,7 @@ metrics:
   e: {sql: SUM(Orders.Freight), active: [Orders.OrderDate]}
   f: {sql: SUM(Orders.Freight), target_of: f}
   g: {sql: SUM(Orders.Freight), better: less}
+  twice: {sql: freight * 2}
   h: {formula: freight, where: Orders.Frieght > 1}
 dimensions:
   i: {sql: [Orders.Freight, Orders.OrderDate]}
@@ -76,6 +77,7 @@ dimensions:
         "metrics.e: active takes a start and an end",
         "metrics.f: it cannot be its own target",
         "metrics.g: there is no better less",
+        "metrics.twice: its sql names other metrics. Write that under formula:",
         "metrics.h: Orders has no column Frieght",
         "dimensions.i: a list under sql takes one column for each table",
     ):

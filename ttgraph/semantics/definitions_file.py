@@ -124,6 +124,7 @@ class _Reader:
         self.mistakes: list[str] = []
         self.row_names: set[str] = set()
         """The names of the dimensions and filters."""
+        self.metric_names: set[str] = set()
 
     @contextmanager
     def at(self, place: str) -> Iterator[None]:
@@ -139,6 +140,8 @@ class _Reader:
         for title in ("dimensions", "filters"):
             section = data.get(title)
             self.row_names |= set(map(name_key, section)) if isinstance(section, dict) else set()
+        if isinstance(data.get("metrics"), dict):
+            self.metric_names = set(map(name_key, data["metrics"]))
         definitions = Definitions(
             metrics=self.linked(self.section(data, "metrics", self.metric), data),
             dimensions=self.section(data, "dimensions", self.dimension),
@@ -212,6 +215,7 @@ class _Reader:
                 raise Mistake("it takes sql or a formula, not both.")
             metric = Metric(name=name, formula=str(body["formula"]))
         else:
+            self.check_not_a_formula(name, str(body.get("sql")))
             metric = Metric(name=name, **self.formula(body, aggregated=True))
         return replace(
             metric,
@@ -221,6 +225,11 @@ class _Reader:
             better=_choice(body, "better", ("higher", "lower")) or "higher",
             **self.dating(body, metric.tables),
         )
+
+    def check_not_a_formula(self, name: str, sql: str) -> None:
+        words = {name_key(word) for word in re.findall(r"[\w.]+", sql)}
+        if not re.search(r"\w\s*\(", sql) and words & (self.metric_names - {name_key(name)}):
+            raise Mistake("its sql names other metrics. Write that under formula: in its place.")
 
     def dating(self, body: dict[str, Any], tables: tuple[str, ...]) -> dict[str, Any]:
         """The keys that say how a metric's rows fall into periods."""
