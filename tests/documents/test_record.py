@@ -33,6 +33,7 @@ def test_the_record_is_written_in_its_stored_format():
     written = fill("{{ revenue }}", revenue(Decimal("1200.50")), "june.md")
     record, sample = (json.loads(path.read_text()) for path in (written.record, SAMPLE))
     assert written.record == Path("june.sources.json")
+    assert record["placeholders"][0].pop("query") is None  # older records lack this key
     assert record | {"written_at": ""} == sample | {"written_at": ""}
 
 
