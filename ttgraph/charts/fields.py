@@ -23,6 +23,7 @@ from ttgraph.language import (
     split_name,
 )
 from ttgraph.sources import Field, Grain, Result, Role, is_sql
+from ttgraph.language import capital
 
 _SAMPLE = 1000
 _CALL = re.compile(r"(\w+)\s*\(\s*(?:distinct\s+)?(?:\w+\.)?[\"`]?([\w*]+)[\"`]?\s*\)", re.I)
@@ -148,7 +149,7 @@ def _label(name: str) -> str:
         return name
     words = split_name(name, shown=True).split()
     text = " ".join(word.lower() if word.istitle() and " " not in name else word for word in words)
-    return text[:1].upper() + text[1:] or name
+    return capital(text) or name
 
 
 def _text_field(label: str, values: list[Any]) -> Field:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ttgraph.charts.grid import Columns
 from ttgraph.language import Formatter, Period, find_periods, load
 from ttgraph.reading import Presentation
+from ttgraph.language import capital
 
 
 def inline(label: str) -> str:
@@ -45,7 +46,7 @@ def title_of(
         return title
     title = _undated(title, columns, period) if asked.subject else title
     dated: str = formatter.phrases("charts")["dated"]
-    return dated.format(title=title[:1].upper() + title[1:], period=when)
+    return dated.format(title=capital(title), period=when)
 
 
 def _undated(subject: str, columns: Columns, period: Period) -> str:

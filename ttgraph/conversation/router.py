@@ -45,13 +45,12 @@ class Router:
         about_data: bool,
         tools: Mapping[str, str],
         templates: Sequence[str],
-        knows: Callable[[str], bool] | None = None,
     ) -> Intent:
         """The route for `text`. `about_data` says that the planner links its words; `tools` are
-        descriptions by name; `knows` is as for `read_instruction`."""
+        descriptions by name."""
         if has_data and is_sql(text):
             return Intent("question", SURE)
-        if read_instruction(text, knows):
+        if read_instruction(text):
             return Intent("remember", SURE)
         if self.template_in(text, templates):
             return Intent("report", SURE)

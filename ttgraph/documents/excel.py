@@ -32,6 +32,7 @@ from ttgraph.documents.tables import (
 )
 from ttgraph.documents.words import say
 from ttgraph.language import EMPTY_CELL, is_number, parse_format
+from ttgraph.language import capital
 
 MAX_ROWS = 1_048_570
 # Excel keeps 15 digits, and would round a longer id.
@@ -211,7 +212,7 @@ def _sheet_names(sheets: list[_Sheet], unnamed: str) -> Iterator[str]:
     taken = {"history"}
     for number, sheet in enumerate(sheets, 1):
         stem = " ".join(re.sub(r"[\[\]:*?/\\'\U00010000-\U0010ffff]", " ", sheet.name).split())
-        stem = stem[:1].upper() + stem[1:] or f"{unnamed} {number}"
+        stem = capital(stem) or f"{unnamed} {number}"
         name, copy = stem[:31].strip(), 1
         while name.casefold() in taken:
             copy += 1

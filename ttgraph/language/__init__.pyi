@@ -25,7 +25,6 @@ from .periods.period import PERIOD_GRAINS as PERIOD_GRAINS
 from .periods.period import add_months as add_months
 from .periods.period import step as step
 from .phrases import any_of as any_of
-from .phrases import blank as blank
 from .phrases import expression as expression
 from .phrases import listed as listed
 from .phrases import pattern as pattern
@@ -43,3 +42,5 @@ from .text import stem as stem
 from .text import stop_words as stop_words
 from .text import words as words
 from .wordlists import load as load
+from .text import capital as capital
+from .periods.period import WEEKDAY_NAMES as WEEKDAY_NAMES

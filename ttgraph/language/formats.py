@@ -116,14 +116,13 @@ class Formatter:
         after: str = "",
         heading: str = "",
         change: bool = False,
-        directed: bool = False,
         label: str = "",
         sql: str = "",
     ) -> Placed:
         """One value between `before` and `after`, under a table's `heading`.
 
-        `change` says that the value is a signed change, and `directed` that its direction is
-        shown elsewhere. Its column's `label` and its `sql` tell if it is already in thousands.
+        `change` says that the value is a signed change. Its column's `label` and its `sql` tell if
+        it is already in thousands.
         """
         name, digits = parse_format(format)
         value = self.named(value, format)
@@ -143,8 +142,7 @@ class Formatter:
                 before, after = (side, after) if word.leads else (before, side)
                 said = {"old": word.word, "new": word.opposite, "value": self.value(value, format)}
                 warnings.append(self.phrases("formats")["corrected"].format(**said))
-            directed = True
-        number = abs(number) if directed else number
+            number = abs(number)
         if typed.power and name not in (*PERCENTAGES, "unscaled"):
             done = named_power(label) or (typed.power * (divided_power(sql) == typed.power))
             if not done and name not in load("formats")["scaled_formats"]:

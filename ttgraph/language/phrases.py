@@ -28,10 +28,6 @@ def pattern(name: str, file: str = "conversation") -> re.Pattern[str]:
     return re.compile(any_of(listed(name, file)), re.IGNORECASE)
 
 
-def blank(found: re.Match[str]) -> str:
-    """What replaces a filler word. In capitals it is a code, as "US" and "IN" are, and stays."""
-    is_code = len(found[0]) == 2 and found[0].isupper() and found[0] != "OK"
-    return found[0] if is_code else " "
 
 
 @cache

@@ -17,6 +17,11 @@ _TYPOGRAPHY = str.maketrans("\u2018\u2019\u02bc", "'''", _INVISIBLE)
 _LONGEST_STEMMED = 40
 
 
+def capital(text: str) -> str:
+    """With a capital first letter. Unlike `str.capitalize`, it lowers none of the others."""
+    return text[:1].upper() + text[1:]
+
+
 def has_chinese(text: str) -> bool:
     """Whether `text` holds a Chinese character."""
     return _HAN_RUN.search(text) is not None

@@ -6,12 +6,13 @@ from ttgraph.plans import algebra as a
 from ttgraph.plans.conditions import Simple, subject, tables_tested
 from ttgraph.plans.context import is_axis
 from ttgraph.plans.days import TODAY, Days, TimeStep, move_of, stepped
-from ttgraph.plans.labels import Labels, capital
+from ttgraph.plans.labels import Labels
 from ttgraph.plans.leaves import home_of
 from ttgraph.plans.query import Binding
 from ttgraph.plans.statement import Statement
 from ttgraph.plans.traits import traits_of
 from ttgraph.semantics import Ref, Refusal
+from ttgraph.language import capital
 
 _CHANGES = {
     "amount": "change_amount",

@@ -16,8 +16,6 @@ def _chinese() -> dict[str, str]:
     return {words[0]: word for word, words in reversed(table_of("glossary").items())}
 
 
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 class Labels:

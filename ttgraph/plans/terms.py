@@ -16,9 +16,10 @@ from ttgraph.plans.moves import starts_a
 from ttgraph.plans.query import Binding, Occasion
 from ttgraph.semantics import FINEST, Ambiguity, Ref, Refusal, Schema, as_date, date_limit, table_of
 from ttgraph.sources import GRAINS
+from ttgraph.language import WEEKDAY_NAMES
 
 CYCLES = {
-    "weekday": ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"),
+    "weekday": WEEKDAY_NAMES,
     "month_of_year": MONTH_NAMES,
 }
 _LENGTHS = {"day": 1, "week": 7, "month": 1, "quarter": 3, "year": 12}

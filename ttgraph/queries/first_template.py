@@ -13,6 +13,7 @@ from ttgraph.plans import Kind, Labels, Occasion, Query, bind
 from ttgraph.queries.planning import Planning
 from ttgraph.reading import Request, Surroundings
 from ttgraph.semantics import Draft, draft_definitions, load_definitions, plain_name
+from ttgraph.language import capital
 
 if TYPE_CHECKING:
     from ttgraph.sources import Source
@@ -46,7 +47,7 @@ def _section(table: str, draft: Draft, planning: Planning) -> list[str]:
         return draft.say("template", key, **values)
 
     def label(measure: str) -> str:
-        return say("line", name=measure[:1].upper() + measure[1:])
+        return say("line", name=capital(measure))
 
     def first(kind: Kind, texts: Iterable[str]) -> list[str]:
         for text in texts:

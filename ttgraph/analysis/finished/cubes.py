@@ -89,11 +89,6 @@ class Cubes:
             value *= (100 if view.divided == "share" else 1) / whole
         return float(value * 10**view.factor * (-1 if claim.is_negated else 1))
 
-    def values_of(self, group: Group, measure: Measure) -> list[Any]:
-        """Those that have rows in the report's period."""
-        cells = None if self._is_wide(group) else self._cube(((group,), (), NOW), measure)
-        return [key[0] for key in cells or () if key[0] is not None]
-
     def _term(self, term: Term) -> float | None:
         narrow = [p for p in term.picks if p.group and not self._is_wide(p.group)]
         narrow.sort(key=lambda pick: repr(pick.group))

@@ -20,6 +20,7 @@ from ttgraph.language import Formatter, find_periods, has_chinese
 from ttgraph.plans import Cycle, In, Occasion
 from ttgraph.reading import LONGEST_REQUEST, Item, Planner, tags_in
 from ttgraph.semantics import Ref
+from ttgraph.language import WEEKDAY_NAMES
 
 Word = Item | Spot
 _W = TypeVar("_W", bound=Word)
@@ -91,8 +92,7 @@ class Reader:
         assert occasion.period
         self.planner, self.occasion, self.period = planner, occasion, occasion.period
         self.formatter = formatter
-        days = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-        self._weekdays = {str(formatter.named(day, "weekday")): day for day in days}
+        self._weekdays = {str(formatter.named(day, "weekday")): day for day in WEEKDAY_NAMES}
 
     def sentences(self, passage: Passage, *, holds_data: bool = False) -> list[Sentence]:
         """`holds_data` is for a cell that is no label, in which 2024 is a number."""

@@ -15,7 +15,7 @@ def _pattern(name: str, shape: str) -> re.Pattern[str]:
 
 
 def ends_with(text: str, name: str) -> bool:
-    """Whether `text` ends with a word of that list. So for the next two."""
+    """Whether `text` ends with a word of the list `name` in learning.yaml."""
     return bool(_pattern(name, r"{}[\s:：]*\Z").search(folded(text[-_REACH:])))
 
 

@@ -8,6 +8,7 @@ from ttgraph.charts import inline
 from ttgraph.documents import WHOLE, Driver, Facts, Narrator, Sourced, sign_of
 from ttgraph.language import Formatter, expression
 from ttgraph.sources import Field, Result
+from ttgraph.language import capital
 
 
 def told(
@@ -16,7 +17,7 @@ def told(
     teller = _Teller(account, field, names, formatter)
     teller.tell(presumed)
     pieces = account.drivers or account.largest
-    steps: list[list[object]] = [[_capital(names.base), account.base]]
+    steps: list[list[object]] = [[capital(names.base), account.base]]
     if account.now is not None and account.base is not None:
         steps += [[piece.name, piece.change] for piece in pieces]
         if teller.has_remainder or not pieces:
@@ -108,7 +109,7 @@ class _Teller:
             opening = self.words["stands_out_too" if place else "stands_out"].format(name=name)
             is_plain = is_plain and key == "moved" and not piece.apart
             sentence = opening + self.phrase(key, **values)
-            (self.facts.sentences if is_plain else self.facts.caveats).append(_capital(sentence))
+            (self.facts.sentences if is_plain else self.facts.caveats).append(capital(sentence))
         if self.has_remainder:
             self._add("remainder", amount=self._part(self.words["rest"], account.remainder))
         else:
@@ -217,5 +218,3 @@ class _Teller:
         self.facts.caveats.append(self.phrase(key, **values))
 
 
-def _capital(sentence: str) -> str:
-    return sentence[:1].upper() + sentence[1:]

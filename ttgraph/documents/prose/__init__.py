@@ -15,6 +15,7 @@ from ttgraph.language import Formatter, Period, any_word, load, simplified
 from ttgraph.reading import read_presentation
 from ttgraph.settings import ProseSettings
 from ttgraph.sources import Field, Result
+from ttgraph.language import capital
 
 _LONGEST_HEADING = 70
 _DEEPEST = 4
@@ -122,7 +123,7 @@ def _rows_facts(name: str, rows: Any, formatter: Formatter, summable: bool) -> F
     facts = find_facts(wording, result, fields, formatter, sql=sql)
     if name and not facts.subjects:
         heading = formatter.phrases("prose")["heading"]
-        subject = wording[:1].upper() + wording[1:]
+        subject = capital(wording)
         facts.sentences[:1] = [heading.format(subject=subject, text=t) for t in facts.sentences[:1]]
     return facts
 
@@ -161,4 +162,4 @@ def _headed(text: str, wording: str, facts: Facts, formatter: Formatter) -> str:
     if text.lower().startswith(facts.labels[0].lower()):
         text = inline(facts.labels[0]) + text[len(facts.labels[0]) :]
     heading: str = formatter.phrases("prose")["heading"]
-    return heading.format(subject=subject[:1].upper() + subject[1:], text=text)
+    return heading.format(subject=capital(subject), text=text)

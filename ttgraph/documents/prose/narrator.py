@@ -11,6 +11,7 @@ from ttgraph.charts import inline
 from ttgraph.documents.prose.facts import WHOLE, Facts, Part, Quantity
 from ttgraph.language import Formatter, Period
 from ttgraph.sources import Field
+from ttgraph.language import capital
 
 _ENOUGH_FOR_OUTLIERS = 8
 # Iglewicz and Hoaglin's limit for the modified z-score, in median absolute deviations.
@@ -29,7 +30,7 @@ class Narrator:
     def __init__(self, facts: Facts, field: Field, formatter: Formatter, values: Sequence[Any]):
         self.facts, self.field, self.formatter = facts, field, formatter
         self.words = formatter.phrases("prose")
-        self.measure = field.label[:1].upper() + field.label[1:]
+        self.measure = capital(field.label)
         self.measure = self.words["the_total"] if self.measure == "Total" else self.measure
         self.on_days = False
         self.period: Period | None = None
@@ -144,7 +145,7 @@ def tell_outlier(narrator: Narrator, named: dict[str, float]) -> None:
         shown = narrator.amount(WHOLE, median, "median")
         narrator.say(
             "outlier",
-            name=name[:1].upper() + name[1:] if narrator.facts.about(name).is_time else name,
+            name=capital(name) if narrator.facts.about(name).is_time else name,
             times=text,
             median=shown,
         )

@@ -7,6 +7,7 @@ from functools import cache
 
 from ttgraph.documents.prose.facts import Facts
 from ttgraph.language import Formatter, any_word, load, simplified, stem
+from ttgraph.language import capital
 
 _MARKS = {
     **dict.fromkeys(".。!！", "stop"),
@@ -60,7 +61,7 @@ class Reader:
 
         self._names = {simplified(name): Token("stranger", name) for name in facts.other_names}
         for name, subject in facts.subjects.items():
-            for form in (name, name[:1].upper() + name[1:], *subject.aliases):
+            for form in (name, capital(name), *subject.aliases):
                 self._names[simplified(form)] = Token("name", name)
         self._earlier = simplified(facts.earlier)
         self._previous = simplified(formatter.phrases("prose")["previous"])

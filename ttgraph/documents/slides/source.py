@@ -96,7 +96,7 @@ def read_deck_template(
         runs = _mask_slides(deck, roots[deck.main], tags)
         outlines = read_slides(deck, roots[deck.main])
         for name in deck.designs:
-            if _mask_design(deck, name, root := parse(deck.files[name]), tags, runs):
+            if _mask_design(root := parse(deck.files[name]), tags, runs):
                 roots[name] = root
                 outlines.append(read_design(deck, name, root))
     except etree.XMLSyntaxError:
@@ -131,7 +131,7 @@ def _mask_slides(deck: Deck, story: Element, tags: Tags) -> dict[int, Element]:
 
 
 def _mask_design(
-    deck: Deck, name: str, root: Element, tags: Tags, runs: dict[int, Element]
+    root: Element, tags: Tags, runs: dict[int, Element]
 ) -> bool:
     """A layout's own words and its footer show on slides. Its prompts do not."""
     kind = "master" if root.tag == PML + "sldMaster" else "layout"

@@ -18,6 +18,7 @@ from ttgraph.graph.results import Answer, OnProgress, Trace, answer_of, trace_of
 from ttgraph.graph.threads import ThreadInfo
 from ttgraph.language import keywords, say
 from ttgraph.nodes import Item, State, Status, items_of, plain, table_file, typed
+from ttgraph.language import capital
 
 MAX_CONVERSATIONS = 1000
 
@@ -186,6 +187,6 @@ def _on_its_own(item: Item, answer: Answer) -> tuple[str, str]:
     words = item.said or item.request.text
     is_whole = bool(keywords(words)) if item.stage else not item.follows
     if is_whole and answer.source not in ("model", "explicit"):
-        return words, words[:1].upper() + words[1:]
+        return words, capital(words)
     labels = [field.label for field in (item.filled.fields if item.filled else ())]
     return answer.query or answer.sql or "", ", ".join(labels or answer.columns)

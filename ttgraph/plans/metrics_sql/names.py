@@ -17,6 +17,7 @@ from ttgraph.semantics import (
     name_key,
 )
 from ttgraph.sources import GRAINS
+from ttgraph.language import capital
 
 CYCLE_NAMES: Final = ("weekday", "month_of_year", "hour")
 KINDS = ("metrics", "dimensions", "filters")
@@ -145,4 +146,4 @@ class Names:
 
 def _sentence(mistake: Mistake) -> str:
     text = str(mistake)
-    return text[:1].upper() + text[1:] if text.startswith(("there", "several")) else text
+    return capital(text) if text.startswith(("there", "several")) else text

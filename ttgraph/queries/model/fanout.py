@@ -20,14 +20,14 @@ def check_fan_out(tree: Tree, probes: Probes) -> None:
                 raise Fault(
                     "SUM(DISTINCT …) drops equal amounts. Filter with IN or EXISTS instead."
                 )
-            if other := repeater(tree, probes, select, amounts(tree, fold.this)):
+            if other := repeater(tree, probes, select, amounts(fold.this)):
                 raise Fault(
                     f"The join with {other} repeats rows, so {fold.sql(tree.dialect)} counts them "
                     f"more than once. Test {other} with IN or EXISTS instead, or leave it out."
                 )
 
 
-def amounts(tree: Tree, node: exp.Expr) -> list[exp.Column]:
+def amounts(node: exp.Expr) -> list[exp.Column]:
     """The columns whose values are folded, as against those that only choose rows."""
 
     def chooses(part: exp.Expr) -> bool:
@@ -73,7 +73,7 @@ def _repeater_inside(
     behind = projection(origin, column.name)
     if behind is None or behind.find(exp.Window):
         return None
-    return repeater(tree, probes, inner, amounts(tree, behind), depth + 1)
+    return repeater(tree, probes, inner, amounts(behind), depth + 1)
 
 
 def _folds(select: exp.Select) -> bool:

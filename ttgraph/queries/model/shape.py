@@ -62,7 +62,7 @@ def _check_loose_columns(tree: Tree, select: exp.Select) -> None:
 
 def _check_no_key_is_summed(tree: Tree, task: Task, select: exp.Select) -> None:
     for fold in aggregates(select):
-        columns = amounts(tree, fold.this) if isinstance(fold, exp.Sum | exp.Avg) else []
+        columns = amounts(fold.this) if isinstance(fold, exp.Sum | exp.Avg) else []
         for table, column in filter(None, map(tree.stored, columns)):
             name = (table.name, column.name)
             if task.keys.is_key(name) and name not in task.columns:
