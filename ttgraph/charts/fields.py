@@ -15,6 +15,7 @@ from ttgraph.language import (
     any_word,
     as_decimal,
     bucket_start,
+    capital,
     is_number,
     keywords,
     load,
@@ -23,7 +24,6 @@ from ttgraph.language import (
     split_name,
 )
 from ttgraph.sources import Field, Grain, Result, Role, is_sql
-from ttgraph.language import capital
 
 _SAMPLE = 1000
 _CALL = re.compile(r"(\w+)\s*\(\s*(?:distinct\s+)?(?:\w+\.)?[\"`]?([\w*]+)[\"`]?\s*\)", re.I)

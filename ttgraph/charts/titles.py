@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 
 from ttgraph.charts.grid import Columns
-from ttgraph.language import Formatter, Period, find_periods, load
+from ttgraph.language import Formatter, Period, capital, find_periods, load
 from ttgraph.reading import Presentation
-from ttgraph.language import capital
 
 
 def inline(label: str) -> str:

@@ -1,7 +1,7 @@
 """Which part of the graph a message is for. Rules decide the plain cases, examples the rest."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import PurePath
 from typing import Any

@@ -31,8 +31,7 @@ from ttgraph.documents.tables import (
     text_width,
 )
 from ttgraph.documents.words import say
-from ttgraph.language import EMPTY_CELL, is_number, parse_format
-from ttgraph.language import capital
+from ttgraph.language import EMPTY_CELL, capital, is_number, parse_format
 
 MAX_ROWS = 1_048_570
 # Excel keeps 15 digits, and would round a longer id.

@@ -22,6 +22,7 @@ from .periods import parse_period as parse_period
 from .periods.period import DAY as DAY
 from .periods.period import MONTH_NAMES as MONTH_NAMES
 from .periods.period import PERIOD_GRAINS as PERIOD_GRAINS
+from .periods.period import WEEKDAY_NAMES as WEEKDAY_NAMES
 from .periods.period import add_months as add_months
 from .periods.period import step as step
 from .phrases import any_of as any_of
@@ -33,6 +34,7 @@ from .ranking import presence as presence
 from .ranking import rarity as rarity
 from .replies import month_name as month_name
 from .replies import say as say
+from .text import capital as capital
 from .text import has_chinese as has_chinese
 from .text import keywords as keywords
 from .text import language_of as language_of
@@ -42,5 +44,3 @@ from .text import stem as stem
 from .text import stop_words as stop_words
 from .text import words as words
 from .wordlists import load as load
-from .text import capital as capital
-from .periods.period import WEEKDAY_NAMES as WEEKDAY_NAMES

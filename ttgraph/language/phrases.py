@@ -28,8 +28,6 @@ def pattern(name: str, file: str = "conversation") -> re.Pattern[str]:
     return re.compile(any_of(listed(name, file)), re.IGNORECASE)
 
 
-
-
 @cache
 def expression(name: str, file: str) -> re.Pattern[str]:
     """A regular expression from a data file. `{list}` in it stands for that list's phrases, and

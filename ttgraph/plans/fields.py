@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ttgraph.language import has_chinese
+from ttgraph.language import capital, has_chinese
 from ttgraph.plans import algebra as a
 from ttgraph.plans.labels import Labels, is_part_of
 from ttgraph.plans.query import Occasion
@@ -10,7 +10,6 @@ from ttgraph.plans.traits import column_format, traits_of
 from ttgraph.plans.windows import is_time
 from ttgraph.semantics import Ref, Refusal
 from ttgraph.sources import Field, Role
-from ttgraph.language import capital
 
 _CYCLE_FORMATS = {"weekday": "weekday", "month_of_year": "month_name", "hour": "id"}
 

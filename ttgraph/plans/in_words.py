@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+from ttgraph.language import capital
 from ttgraph.plans import algebra as a
 from ttgraph.plans.conditions import Simple, subject, tables_tested
 from ttgraph.plans.context import is_axis
@@ -12,7 +13,6 @@ from ttgraph.plans.query import Binding
 from ttgraph.plans.statement import Statement
 from ttgraph.plans.traits import traits_of
 from ttgraph.semantics import Ref, Refusal
-from ttgraph.language import capital
 
 _CHANGES = {
     "amount": "change_amount",

@@ -16,8 +16,6 @@ def _chinese() -> dict[str, str]:
     return {words[0]: word for word, words in reversed(table_of("glossary").items())}
 
 
-
-
 class Labels:
     def __init__(self, schema: Schema, language: str) -> None:
         self.schema = schema

@@ -8,7 +8,7 @@ from functools import lru_cache
 import sqlglot
 from sqlglot import exp
 
-from ttgraph.language import MONTH_NAMES, Period
+from ttgraph.language import MONTH_NAMES, WEEKDAY_NAMES, Period
 from ttgraph.plans.algebra import Span
 from ttgraph.plans.days import Days, period_of_span
 from ttgraph.plans.dialects import Dialect, concatenated, times, wrapped
@@ -16,7 +16,6 @@ from ttgraph.plans.moves import starts_a
 from ttgraph.plans.query import Binding, Occasion
 from ttgraph.semantics import FINEST, Ambiguity, Ref, Refusal, Schema, as_date, date_limit, table_of
 from ttgraph.sources import GRAINS
-from ttgraph.language import WEEKDAY_NAMES
 
 CYCLES = {
     "weekday": WEEKDAY_NAMES,

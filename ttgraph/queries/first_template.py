@@ -8,12 +8,11 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from ttgraph.errors import QueryError
-from ttgraph.language import Period
+from ttgraph.language import Period, capital
 from ttgraph.plans import Kind, Labels, Occasion, Query, bind
 from ttgraph.queries.planning import Planning
 from ttgraph.reading import Request, Surroundings
 from ttgraph.semantics import Draft, draft_definitions, load_definitions, plain_name
-from ttgraph.language import capital
 
 if TYPE_CHECKING:
     from ttgraph.sources import Source

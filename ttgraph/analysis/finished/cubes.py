@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
-from ttgraph.analysis.finished.claims import NOW, Claim, Ranking, Term, When, shared_picks, tests_of
+from ttgraph.analysis.finished.claims import Claim, Ranking, Term, When, shared_picks, tests_of
 from ttgraph.errors import InputError, QueryError, QueryTimeout
 from ttgraph.execution import Execution
 from ttgraph.language import Period, bucket_start

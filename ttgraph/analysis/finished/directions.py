@@ -8,8 +8,8 @@ from ttgraph.analysis.finished.measures import Offers
 from ttgraph.analysis.finished.picks import picks_around
 from ttgraph.analysis.finished.search import Search
 from ttgraph.analysis.finished.sentences import only, tagged
-from ttgraph.analysis.finished.setting import Setting, Zone
 from ttgraph.analysis.finished.spots import Amount, Name, Status, Turn
+from ttgraph.analysis.finished.vicinity import Vicinity, Zone
 from ttgraph.analysis.finished.windows import Windows
 from ttgraph.analysis.finished.words import found_in
 
@@ -24,29 +24,31 @@ def sign_of(turn: Turn, claim: Claim, search: Search) -> int:
 
 
 def direct(turn: Turn, search: Search) -> None:
-    setting = Setting(turn, search.report)
-    figure = next((a for a in setting.sentence.figures if a.turn is turn), None)
+    vicinity = Vicinity(turn, search.report)
+    figure = next((a for a in vicinity.sentence.figures if a.turn is turn), None)
     if figure:
         _of_figure(turn, figure, search)
         return
-    windows = Windows(setting, search.cubes.occasion)
-    changes = [a for a in only(Amount, setting[Zone.OWN]) if a.claim and a.claim.view.change]
-    is_compared = windows.names_a_base or setting.has("target")
+    windows = Windows(vicinity, search.cubes.occasion)
+    changes = [a for a in only(Amount, vicinity[Zone.OWN]) if a.claim and a.claim.view.change]
+    is_compared = windows.names_a_base or vicinity.has("target")
     is_noun = turn.is_neutral and (not is_compared or changes or turn.text.lower() == "growth")
     is_place = turn.text.lower() in ("above", "below") and not is_compared
-    is_ranked = any(n.claim and n.claim.view.change for n in only(Name, setting.sentence.words))
-    if is_noun or is_place or is_ranked or found_in(setting.sentence.text, "future"):
+    is_ranked = any(n.claim and n.claim.view.change for n in only(Name, vicinity.sentence.words))
+    if is_noun or is_place or is_ranked or found_in(vicinity.sentence.text, "future"):
         turn.status = "fixed"
         return
-    offers = _offers(setting, windows, search).within(_MOST)
+    offers = _offers(vicinity, windows, search).within(_MOST)
     valued = [(cost, claim) for cost, claim in offers if search.cubes.value(claim) is not None]
     rivals = [claim for cost, claim in valued if cost < valued[0][0] + _RIVAL]
     if agreeing := [claim for claim in rivals if _agrees(turn, claim, search)]:
         turn.claims = search.distinct(agreeing)
         turn.status = "confirmed" if len(turn.claims) == 1 else "ambiguous"
-    elif rivals and valued[0][0] <= w.NEAR and not setting.is_qualified:
+    elif rivals and valued[0][0] <= w.NEAR and not vicinity.is_qualified:
         turn.status, turn.claims = "contradicted", rivals[:1]
-    elif not (setting.sentence.figures or tagged(setting.sentence.words, "measure") or is_compared):
+    elif not (
+        vicinity.sentence.figures or tagged(vicinity.sentence.words, "measure") or is_compared
+    ):
         turn.status = "fixed"
 
 
@@ -71,16 +73,16 @@ def _agrees(turn: Turn, claim: Claim, search: Search) -> bool:
     return (search.cubes.value(claim) or 0) * sign_of(turn, claim, search) > 0
 
 
-def _offers(setting: Setting, windows: Windows, search: Search) -> Offers[Claim]:
-    offers, turn = Offers[Claim](), setting.spot
-    bases, names_a_target = windows.bases(), setting.has("target")
+def _offers(vicinity: Vicinity, windows: Windows, search: Search) -> Offers[Claim]:
+    offers, turn = Offers[Claim](), vicinity.spot
+    bases, names_a_target = windows.bases(), vicinity.has("target")
     for other in search.report.spots([turn.passage]):
         if other.claim and other.claim.view.back:
             bases.add(other.claim.view.back, w.NEAR + w.POSSIBLE * windows.names_a_base)
     levels = Offers[Claim]()
-    named = [measure for cost, measure in search.measures.named(setting) if cost < w.LIKELY]
-    for at, (figure, claim) in enumerate(setting.mates):
-        is_own = figure in setting[Zone.OWN]
+    named = [measure for cost, measure in search.measures.named(vicinity) if cost < w.LIKELY]
+    for at, (figure, claim) in enumerate(vicinity.mates):
+        is_own = figure in vicinity[Zone.OWN]
         is_other = bool(named) and claim.measure not in named and not names_a_target
         cost = _RIVAL * (not is_own) + _RIVAL * bool(at) + w.AGAINST * is_other
         if claim.view.change and not (isinstance(figure, Amount) and figure.turn and not is_own):
@@ -96,9 +98,9 @@ def _offers(setting: Setting, windows: Windows, search: Search) -> Offers[Claim]
         for n in only(Name, search.report.words([turn.passage]))
         if n.claim and n.claim.ranked
     }
-    for first, measure in search.measures.around(setting).within(w.LIKELY):
-        is_guess = not named and not setting.points_back
-        for second, picks in picks_around(setting).within(w.LIKELY):
+    for first, measure in search.measures.around(vicinity).within(w.LIKELY):
+        is_guess = not named and not vicinity.points_back
+        for second, picks in picks_around(vicinity).within(w.LIKELY):
             for third, when in windows.whens(of_a_change=True).within(w.LIKELY):
                 claim = Claim(measure, tuple(ranked.get(pick, pick) for pick in picks), when)
                 levels.add(claim, first + second + third + w.POSSIBLE * is_guess)

@@ -14,8 +14,8 @@ from ttgraph.analysis.finished.proving import Fill, Proof
 from ttgraph.analysis.finished.report import passages_of
 from ttgraph.analysis.finished.search import Search
 from ttgraph.analysis.finished.sentences import is_a, tagged
-from ttgraph.analysis.finished.setting import UNKNOWN, Setting
 from ttgraph.analysis.finished.spots import Amount, Day, Spot
+from ttgraph.analysis.finished.vicinity import UNKNOWN, Vicinity
 from ttgraph.analysis.finished.words import say
 from ttgraph.documents import Edit, Finished, definitions_beside
 from ttgraph.language import Formatter, language_of
@@ -88,13 +88,13 @@ class Examination:
     def names(self) -> dict[str, str]:
         """Words of the report that the definitions lack, each with the measure that it names."""
         found: dict[str, str] = {}
-        for figure, setting in self.search.settings.items():
+        for figure, vicinity in self.search.vicinities.items():
             claim = figure.claim if figure.status == "confirmed" else None
             if claim and isinstance(claim.measure, Metric) and claim.view == View():
-                named = [measure for _, measure in self.search.measures.named(setting)]
-                said = {pick for _, word in setting for _, pick in getattr(word, "picks", ())}
+                named = [measure for _, measure in self.search.measures.named(vicinity)]
+                said = {pick for _, word in vicinity for _, pick in getattr(word, "picks", ())}
                 is_plain = said.issuperset(pick.unranked for pick in claim.picks)
-                if is_plain and not named and (words := _subject(setting)):
+                if is_plain and not named and (words := _subject(vicinity)):
                     found.setdefault(
                         words if words.isupper() else words.lower(), claim.measure.name
                     )
@@ -162,16 +162,18 @@ class Examination:
             )
 
 
-def _subject(setting: Setting) -> str:
+def _subject(vicinity: Vicinity) -> str:
     """A label, or the start of a sentence, that is nothing but words which are not understood."""
-    spot, cell = setting.spot, setting.cell
-    labels = [setting.report.words([p]) for p in (*cell.left, *cell.above)] if cell else []
-    start = list(takewhile(lambda word: is_a(word, *UNKNOWN, "the", "sum"), setting.sentence.words))
-    is_first = setting.sentence.figures[0] is spot and is_a(
-        setting.neighbour(start[-1], 1) if start else None, "is", "verb", "plain", "comma"
+    spot, cell = vicinity.spot, vicinity.cell
+    labels = [vicinity.report.words([p]) for p in (*cell.left, *cell.above)] if cell else []
+    start = list(
+        takewhile(lambda word: is_a(word, *UNKNOWN, "the", "sum"), vicinity.sentence.words)
+    )
+    is_first = vicinity.sentence.figures[0] is spot and is_a(
+        vicinity.neighbour(start[-1], 1) if start else None, "is", "verb", "plain", "comma"
     )
     for words in (*labels, start * is_first):
-        runs = setting.runs(unknown := tagged(words, *UNKNOWN))
+        runs = vicinity.runs(unknown := tagged(words, *UNKNOWN))
         is_all = words is start or len(unknown) == len(words)
         if is_all and len(runs) == 1 and len(runs[0]) <= _LONGEST_NAME:
             return runs[0]

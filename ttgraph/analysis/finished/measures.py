@@ -9,9 +9,9 @@ from typing import Generic, TypeVar
 from ttgraph.analysis.finished import weights as w
 from ttgraph.analysis.finished.cubes import Cubes
 from ttgraph.analysis.finished.sentences import NOUNS, Word, is_a, only, superlatives, tagged
-from ttgraph.analysis.finished.setting import UNKNOWN, Setting, Zone
 from ttgraph.analysis.finished.spots import Amount, Name
 from ttgraph.analysis.finished.stock import Stock
+from ttgraph.analysis.finished.vicinity import UNKNOWN, Vicinity, Zone
 from ttgraph.language import has_chinese
 from ttgraph.plans import Aggregate, Function, Measure, Rollup, Where
 from ttgraph.reading import Item, Planner, counted_by
@@ -72,38 +72,38 @@ class Measures:
         self._read = cache(self._read_phrase)
         self.named = cache(self._named)
 
-    def around(self, setting: Setting) -> Offers[Measure]:
+    def around(self, vicinity: Vicinity) -> Offers[Measure]:
         offers = Offers[Measure]()
-        spot = setting.spot
+        spot = vicinity.spot
         is_relative = not isinstance(spot, Amount) or spot.turn or spot.unit == "percent"
-        for cost, measure in self.named(setting):
+        for cost, measure in self.named(vicinity):
             # In "4% above the budget", what is measured is what the budget is for.
             actual = self._actual(measure) if is_relative else measure
             offers.add(actual, cost)
             offers.add(measure, cost + w.LIKELY)
         # What a figure's own words name, nothing further off can overrule.
         far = w.AGAINST * any(cost < w.NEAR for cost in offers.costs.values())
-        if carried := setting.carried:
+        if carried := vicinity.carried:
             offers.add(self._actual(carried.measure), w.SAID + far)
             offers.add(carried.measure, w.LIKELY + far)
-            if setting.whole:
+            if vicinity.whole:
                 offers.add(carried.measure, w.NEAR)
-        for _, claim in setting.mates:
+        for _, claim in vicinity.mates:
             offers.add(claim.measure, w.NEAR + far)
-        for at, claim in enumerate(setting.beside):
+        for at, claim in enumerate(vicinity.beside):
             offers.add(self._actual(claim.measure), w.NEAR + _STEP * bool(at) + far)
-        for at, claim in enumerate(setting.recalled):
+        for at, claim in enumerate(vicinity.recalled):
             offers.add(claim.measure, w.NEAR + _STEP * bool(at) + far)
-        for zone, word in setting:
-            for cost, measure in self.of_word(word, setting) if zone is not Zone.OWN else ():
-                if self._suits(measure, setting):
+        for zone, word in vicinity:
+            for cost, measure in self.of_word(word, vicinity) if zone is not Zone.OWN else ():
+                if self._suits(measure, vicinity):
                     offers.add(measure, _ZONES[zone] + cost + far + w.NEAR * bool(carried))
-        if main := self.main(setting):
+        if main := self.main(vicinity):
             offers.add(main, w.LIKELY + w.POSSIBLE * bool(offers.within(w.LIKELY)) + far / 2)
-        if setting.has("trade") or is_a(setting.attached, "table"):
+        if vicinity.has("trade") or is_a(vicinity.attached, "table"):
             for measure in self._stock.units:
                 offers.add(measure, w.MARGIN)
-        if setting.has("target"):
+        if vicinity.has("target"):
             for target, actual in self._stock.targets.items():
                 offers.add(target, offers.costs.get(actual, w.POSSIBLE))
         for measure in self._stock.metrics:
@@ -112,36 +112,36 @@ class Measures:
             offers.add(measure, w.AGAINST + w.POSSIBLE + far / 2)
         return offers
 
-    def main(self, setting: Setting | None = None) -> Measure | None:
-        return next((m for m in self.proven if not setting or self._suits(m, setting)), None)
+    def main(self, vicinity: Vicinity | None = None) -> Measure | None:
+        return next((m for m in self.proven if not vicinity or self._suits(m, vicinity)), None)
 
     def _actual(self, measure: Measure) -> Measure:
         return next((of for t, of in self._stock.targets.items() if t == measure), measure)
 
-    def _named(self, setting: Setting) -> list[tuple[float, Measure]]:
+    def _named(self, vicinity: Vicinity) -> list[tuple[float, Measure]]:
         """Those of the spot's own words and labels."""
-        spot, found = setting.spot, list[tuple[float, Measure]]()
+        spot, found = vicinity.spot, list[tuple[float, Measure]]()
         usable = {
             word: own
-            for word in setting.own
-            if (own := [p for p in self.of_word(word, setting) if self._suits(p[1], setting)])
+            for word in vicinity.own
+            if (own := [p for p in self.of_word(word, vicinity) if self._suits(p[1], vicinity)])
         }
         plain = [word for word, own in usable.items() if own[0][0] < w.LIKELY]
-        before = [word for word in plain if word in setting[Zone.OWN] and word.start < spot.start]
-        attached = setting.attached if setting.attached in plain else None
+        before = [word for word in plain if word in vicinity[Zone.OWN] and word.start < spot.start]
+        attached = vicinity.attached if vicinity.attached in plain else None
         nearest = attached or (before[-1] if before else None)
         for word, own in usable.items():
-            is_first = word is nearest or nearest is None or word in setting[Zone.LABEL]
+            is_first = word is nearest or nearest is None or word in vicinity[Zone.LABEL]
             place = w.SAID if is_first else w.MARGIN + _STEP if attached else w.LIKELY
             found += [(place + cost, measure) for cost, measure in own]
-        made = (*self._phrases(setting), *self._over(setting, found))
-        made = tuple(measure for measure in made if self._suits(measure, setting))
+        made = (*self._phrases(vicinity), *self._over(vicinity, found))
+        made = tuple(measure for measure in made if self._suits(measure, vicinity))
         if new := [measure for measure in made if all(measure != other for _, other in found)]:
             found = [(w.SAID, m) for m in new] + [(cost + w.LIKELY, m) for cost, m in found]
         return found
 
-    def _suits(self, measure: Measure, setting: Setting) -> bool:
-        spot = setting.spot
+    def _suits(self, measure: Measure, vicinity: Vicinity) -> bool:
+        spot = vicinity.spot
         if not self._cubes.home(measure):
             return False
         traits = self._cubes.traits(measure)
@@ -151,22 +151,24 @@ class Measures:
             return not traits.counts and traits.format != "percent"
         return bool(spot.unit) or not (traits.counts and spot.decimals > 0 and not spot.power)
 
-    def of_word(self, word: Word, setting: Setting) -> list[tuple[float, Measure]]:
+    def of_word(self, word: Word, vicinity: Vicinity) -> list[tuple[float, Measure]]:
         if not isinstance(word, Item):
             return []
         alike = [
             (cost + _STEP, other)
-            for cost, other in setting.sentences[word].others
+            for cost, other in vicinity.sentences[word].others
             if other.start < word.end and word.start < other.end
         ]
         found = [
             (cost + more, measure)
             for cost, item in [(w.SAID, word), *alike]
-            for more, measure in self._of_item(item, word, setting)
+            for more, measure in self._of_item(item, word, vicinity)
         ]
         return sorted(found, key=lambda pair: pair[0])
 
-    def _of_item(self, item: Item, word: Item, setting: Setting) -> Iterator[tuple[float, Measure]]:
+    def _of_item(
+        self, item: Item, word: Item, vicinity: Vicinity
+    ) -> Iterator[tuple[float, Measure]]:
         schema, ref = self._schema, item.ref
         if item.kind == "measure" and item.measure:
             yield w.SAID, item.measure
@@ -176,31 +178,31 @@ class Measures:
         elif item.kind == "column" and ref.column and schema.times.form(ref.table, ref.column):
             yield from ((w.LIKELY, measure) for measure in self._stock.of_date(ref))
         elif item.kind in ("table", "column"):
-            before = setting.neighbour(word, -1, ("the", "all"))
-            is_many = "plural" in item.flags or word is setting.attached or has_chinese(item.text)
+            before = vicinity.neighbour(word, -1, ("the", "all"))
+            is_many = "plural" in item.flags or word is vicinity.attached or has_chinese(item.text)
             is_group = is_a(before, "by", "per", "each") or bool(superlatives([before or word]))
-            is_label = item.kind == "column" and word is not setting.attached
+            is_label = item.kind == "column" and word is not vicinity.attached
             cost = w.SAID if is_a(before, "count") else w.POSSIBLE * (not is_many or is_group)
             cost += w.POSSIBLE * (is_label and not is_a(before, "count"))
             ways = list(self._stock.counting(ref))
             if item.kind == "table" and not schema.times.is_event(ref.table):
                 # So many tracks or products may be so many that were sold.
                 ways.insert(
-                    0 if setting.has("trade") else len(ways), *self._stock.units[:1] or ways[:1]
+                    0 if vicinity.has("trade") else len(ways), *self._stock.units[:1] or ways[:1]
                 )
             is_event = item.kind == "table" and schema.times.is_event(ref.table)
             step = w.MARGIN if is_event and ways[0] in self._stock.metrics else _STEP
             yield from ((cost + step * at, measure) for at, measure in enumerate(ways))
 
-    def _phrases(self, setting: Setting) -> Iterator[Measure]:
+    def _phrases(self, vicinity: Vicinity) -> Iterator[Measure]:
         """What the reader makes of each run of words about a measure, as "new customers"."""
 
         def part_of(word: Word) -> object:
             is_limit = isinstance(word, Amount) and (word.may_be_fixed or word.status == "fixed")
-            side = word.start < setting.spot.start
-            return (is_a(word, *_PHRASE) or is_limit) and (setting.sentences[word], side)
+            side = word.start < vicinity.spot.start
+            return (is_a(word, *_PHRASE) or is_limit) and (vicinity.sentences[word], side)
 
-        for key, group in groupby(setting.own, part_of):
+        for key, group in groupby(vicinity.own, part_of):
             run = list(group) if key else []
             while run and is_a(run[0], *_LOOSE_ENDS):
                 run.pop(0)
@@ -208,7 +210,7 @@ class Measures:
                 run.pop()
             if len(run) > 1 or tagged(run, "churn", "retention", "stage"):
                 end = run[-1].whole[1] if isinstance(run[-1], Amount) else run[-1].end
-                yield from self._read(setting.sentences[run[0]].passage.text[run[0].start : end])
+                yield from self._read(vicinity.sentences[run[0]].passage.text[run[0].start : end])
 
     def _read_phrase(self, text: str) -> list[Measure]:
         found = []
@@ -218,17 +220,17 @@ class Measures:
                 found += [Where(each, tests) if tests else each for each in said.measures]
         return found
 
-    def _over(self, setting: Setting, named: list[tuple[float, Measure]]) -> Iterator[Measure]:
+    def _over(self, vicinity: Vicinity, named: list[tuple[float, Measure]]) -> Iterator[Measure]:
         """An average, a median or an extreme over things: "the largest order was $950"."""
-        own, words = setting.own, setting.sentence.words
+        own, words = vicinity.own, vicinity.sentence.words
         is_named = bool(only(Name, words) or tagged(words, "text")) or (
-            has_chinese(setting.text) and len(tagged(own, *UNKNOWN)) > 2
+            has_chinese(vicinity.text) and len(tagged(own, *UNKNOWN)) > 2
         )
         sums = [m for cost, m in named if cost < w.POSSIBLE] + self._stock.metrics
-        sums = [m for m in sums if self._cubes.traits(m).additive and self._suits(m, setting)]
+        sums = [m for m in sums if self._cubes.traits(m).additive and self._suits(m, vicinity)]
         for cue in tagged(own, *_FUNCTIONS):
             function = _FUNCTIONS[cue.kind]
-            noun = setting.neighbour(cue, 1, ("soft", "of", "filler"))
+            noun = vicinity.neighbour(cue, 1, ("soft", "of", "filler"))
             # A winner that is named may not have been recognised, and its name must follow too.
             if not isinstance(noun, Item) or (function in ("max", "min") and is_named):
                 continue

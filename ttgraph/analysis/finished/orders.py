@@ -7,31 +7,31 @@ from ttgraph.analysis.finished.picks import Picks, picks_around
 from ttgraph.analysis.finished.rankings import ranked_by
 from ttgraph.analysis.finished.search import Search
 from ttgraph.analysis.finished.sentences import NOUNS, is_a, only, tagged
-from ttgraph.analysis.finished.setting import Setting, Zone
 from ttgraph.analysis.finished.spots import Name, Turn
+from ttgraph.analysis.finished.vicinity import Vicinity, Zone
 from ttgraph.analysis.finished.windows import Windows
 from ttgraph.plans import AmongTop, Measure
 from ttgraph.reading import Item
 
 
-def orders_of(own: Pick, cue: Item | None, setting: Setting, search: Search) -> Offers[Claim]:
-    """`own` is the pick of the setting's name, and `cue` the superlative that ranks it."""
+def orders_of(own: Pick, cue: Item | None, vicinity: Vicinity, search: Search) -> Offers[Claim]:
+    """`own` is the pick of the vicinity's name, and `cue` the superlative that ranks it."""
     offers, kind = Offers[Claim](), cue.arg() if cue else ""
-    measures, said = search.measures.around(setting), _said(cue, setting, search)
+    measures, said = search.measures.around(vicinity), _said(cue, vicinity, search)
     for measure in said:
         measures.add(measure, -w.LIKELY)
     for metric in search.stock.units if kind == "sales" else ():
         measures.add(metric, w.LIKELY)
-    windows, after = Windows(setting, search.cubes.occasion), cue and setting.neighbour(cue, 1)
+    windows, after = Windows(vicinity, search.cubes.occasion), cue and vicinity.neighbour(cue, 1)
     is_growth = kind == "growth" or isinstance(after, Turn) or is_a(after, "change")
     views = [(w.AGAINST * is_growth, View())]
-    if is_growth or only(Turn, setting[Zone.OWN]):
+    if is_growth or only(Turn, vicinity[Zone.OWN]):
         for cost, back in windows.bases().within(w.LIKELY):
             cost += w.LIKELY * (not is_growth)
             views += [(cost, View(change="percent", back=back))]
             views += [(cost, View(change="amount", back=back))]
-    asides, whens = _asides(setting), windows.whens(of_a_change=False).within(w.LIKELY)
-    within = _within(own, asides, setting).within(w.POSSIBLE)
+    asides, whens = _asides(vicinity), windows.whens(of_a_change=False).within(w.LIKELY)
+    within = _within(own, asides, vicinity).within(w.POSSIBLE)
     for first, measure in measures.within(w.AGAINST):
         for second, picks in within:
             for third, when in whens:
@@ -39,7 +39,7 @@ def orders_of(own: Pick, cue: Item | None, setting: Setting, search: Search) -> 
                     cost = first + w.NEAR + second + third + fourth
                     offers.add(Claim(measure, picks, when, view), cost)
     # The figure that is given for a winner is most often that by which it won.
-    claims = [f.claim for f in setting.sentence.figures if f.claim and own in f.claim.picks]
+    claims = [f.claim for f in vicinity.sentence.figures if f.claim and own in f.claim.picks]
     for at, claim in enumerate(claims):
         by = ranked_by(claim, [own, *asides])
         is_odd = bool(by.view.change) != is_growth or (by.when != NOW and at > 0)
@@ -47,37 +47,37 @@ def orders_of(own: Pick, cue: Item | None, setting: Setting, search: Search) -> 
     return offers
 
 
-def _said(cue: Item | None, setting: Setting, search: Search) -> list[Measure]:
+def _said(cue: Item | None, vicinity: Vicinity, search: Search) -> list[Measure]:
     """The measure that is named with the cue, as in "largest by units" and "most orders"."""
     found = []
-    for item in tagged(setting.own, *NOUNS) if cue else ():
-        before = setting.neighbour(item, -1, ("the", "sum", "count"))
-        is_beside = cue is not None and cue in (before, setting.neighbour(item, 1))
+    for item in tagged(vicinity.own, *NOUNS) if cue else ():
+        before = vicinity.neighbour(item, -1, ("the", "sum", "count"))
+        is_beside = cue is not None and cue in (before, vicinity.neighbour(item, 1))
         is_counted = item.kind == "measure" or (cue is not None and cue.arg() == "many")
         if is_a(before, "by") or (is_beside and is_counted):
-            found += [measure for _, measure in search.measures.of_word(item, setting)[:1]]
+            found += [measure for _, measure in search.measures.of_word(item, vicinity)[:1]]
     return found
 
 
-def _asides(setting: Setting) -> list[Pick]:
+def _asides(vicinity: Vicinity) -> list[Pick]:
     """Later names that say more of the winner, as in "Ada (Peru)", and do not limit the ranking."""
-    name = setting.spot
-    later = [other for other in only(Name, setting.sentence.words) if other.start > name.start]
+    name = vicinity.spot
+    later = [other for other in only(Name, vicinity.sentence.words) if other.start > name.start]
     return [
         pick
         for other in later
-        if other not in setting[Zone.OWN]
-        or setting.neighbour(other, -1, ("the", "prep", "of", "by")) is name
+        if other not in vicinity[Zone.OWN]
+        or vicinity.neighbour(other, -1, ("the", "prep", "of", "by")) is name
         for _, pick in other.picks
     ]
 
 
-def _within(own: Pick, asides: list[Pick], setting: Setting) -> Offers[Picks]:
+def _within(own: Pick, asides: list[Pick], vicinity: Vicinity) -> Offers[Picks]:
     """The rows among which it is ranked. A winner that is named there stands for its place."""
-    names = only(Name, [word for _, word in setting])
+    names = only(Name, [word for _, word in vicinity])
     winners = (name.claim.ranked for name in names if name.claim and name.status == "confirmed")
     ranked, offers = {pick.unranked: pick for pick in winners if pick}, Offers[Picks]()
-    for cost, picks in picks_around(setting).within(w.AGAINST):
+    for cost, picks in picks_around(vicinity).within(w.AGAINST):
         others = (p for p in picks if p.key != own.key and not isinstance(p.condition, AmongTop))
         rest = tuple(ranked.get(pick, pick) for pick in others)
         offers.add(rest, cost + w.LIKELY * any(pick in asides for pick in rest))

@@ -7,8 +7,8 @@ from ttgraph.analysis.finished import weights as w
 from ttgraph.analysis.finished.claims import ITSELF, Pick
 from ttgraph.analysis.finished.measures import Offers
 from ttgraph.analysis.finished.sentences import NOUNS, Word, is_a, only, superlatives, tagged
-from ttgraph.analysis.finished.setting import Setting, Zone
 from ttgraph.analysis.finished.spots import Amount, Name
+from ttgraph.analysis.finished.vicinity import Vicinity, Zone
 from ttgraph.language import find_numbers, folded, has_chinese
 from ttgraph.plans import AmongTop, In, IsNull, Not
 from ttgraph.reading import Item, counted_by
@@ -38,28 +38,28 @@ class _Kind(Offers[Pick | None]):
     is_said = False
 
 
-def picks_around(setting: Setting, taught: Picks = ()) -> Offers[Picks]:
+def picks_around(vicinity: Vicinity, taught: Picks = ()) -> Offers[Picks]:
     kinds: dict[object, _Kind] = {}
-    is_overall = setting.has("overall", "out_of", "all", "total")
-    for zone, word in setting:
-        if word is setting.spot or not (found := list(_of_word(word, setting))):
+    is_overall = vicinity.has("overall", "out_of", "all", "total")
+    for zone, word in vicinity:
+        if word is vicinity.spot or not (found := list(_of_word(word, vicinity))):
             continue
         kind = kinds.setdefault(_key(word, found[0][1]), _Kind())
         taking, leaving = _ZONES[zone]
-        if zone is Zone.EARLIER and setting.points_back:
+        if zone is Zone.EARLIER and vicinity.points_back:
             taking, leaving = w.NEAR, w.NEAR
         is_own = zone in (Zone.OWN, Zone.LABEL)
-        taking += w.MARGIN * (kind.is_said and not is_own) + w.NEAR * _is_passed(word, setting)
+        taking += w.MARGIN * (kind.is_said and not is_own) + w.NEAR * _is_passed(word, vicinity)
         for cost, pick in found:
             kind.add(pick, taking + cost)
         kind.leaving = max(kind.leaving, leaving * (is_own or not is_overall))
         kind.is_said |= is_own
-    for pick in setting.carried.picks if setting.carried else ():
+    for pick in vicinity.carried.picks if vicinity.carried else ():
         kind = kinds.setdefault(
             next((k for k, v in kinds.items() if pick in v.costs), pick.key), _Kind()
         )
         kind.add(pick, w.AGAINST * kind.is_said)
-    for cost, group, pick in _together(setting):
+    for cost, group, pick in _together(vicinity):
         kind = kinds.setdefault(group, _Kind())
         kind.add(pick, cost)
         kind.leaving = max(kind.leaving, w.AGAINST * (cost == w.SAID))
@@ -75,7 +75,7 @@ def picks_around(setting: Setting, taught: Picks = ()) -> Offers[Picks]:
         found_ = kind.within()[: 2 * MOST_KINDS]
         choices.append([(cost - found_[0][0], pick) for cost, pick in found_])
     offers = Offers[Picks]()
-    near = only(Name, setting.own + setting.sentence.words)
+    near = only(Name, vicinity.own + vicinity.sentence.words)
     named = {pick for name in near for _, pick in name.picks}
     for choice in product(*choices):
         picks = tuple(pick for _, pick in choice if pick)
@@ -91,51 +91,51 @@ def _key(word: Word, pick: Pick) -> object:
     return word.picks[0][1].key if isinstance(word, Name) else pick.key
 
 
-def _is_passed(word: Word, setting: Setting) -> bool:
+def _is_passed(word: Word, vicinity: Vicinity) -> bool:
     """Whether another name of its kind stands between it and the spot."""
-    if not isinstance(word, Name) or word.passage is not setting.spot.passage:
+    if not isinstance(word, Name) or word.passage is not vicinity.spot.passage:
         return False
-    low, high = sorted((word.start, setting.spot.start))
-    between = (name for name in only(Name, setting.sentence.words) if low < name.start < high)
+    low, high = sorted((word.start, vicinity.spot.start))
+    between = (name for name in only(Name, vicinity.sentence.words) if low < name.start < high)
     return any(name.picks[0][1].key == word.picks[0][1].key for name in between)
 
 
-def _of_word(word: Word, setting: Setting) -> Iterator[tuple[float, Pick]]:
+def _of_word(word: Word, vicinity: Vicinity) -> Iterator[tuple[float, Pick]]:
     if isinstance(word, Name):
         for cost, pick in word.picks:
             yield cost, Pick(condition=Not(pick.test(ITSELF))) if word.is_denied else pick
     elif isinstance(word, Item) and word.kind == "cond" and word.filter:
         yield w.SAID, Pick(condition=word.filter)
     elif isinstance(word, Item) and superlatives([word]):
-        yield from _first_few(word, setting)
+        yield from _first_few(word, vicinity)
 
 
-def _first_few(cue: Item, setting: Setting) -> Iterator[tuple[float, Pick]]:
+def _first_few(cue: Item, vicinity: Vicinity) -> Iterator[tuple[float, Pick]]:
     """Of "the top 10 customers" and "our three largest markets"."""
-    sentence = setting.sentences[cue]
-    sides = [setting.neighbour(cue, step) for step in (1, -1)]
+    sentence = vicinity.sentences[cue]
+    sides = [vicinity.neighbour(cue, step) for step in (1, -1)]
     counts = [each for each in sides if each and (isinstance(each, Amount) or is_a(each, "number"))]
     nouns = tagged([word for word in sentence.words if word.start > cue.start][:4], *NOUNS)
-    if setting.cell and sentence.passage not in (*setting.cell.left, *setting.cell.above):
+    if vicinity.cell and sentence.passage not in (*vicinity.cell.left, *vicinity.cell.above):
         return
-    schema = setting.report.reader.planner.schema
+    schema = vicinity.report.reader.planner.schema
     named = (counted_by(schema, noun.measure) if noun.measure else noun.ref for noun in nouns)
     if (things := next(filter(None, named), None)) is None:
         return
-    for count in (each for each in counts[:1] if each is not setting.spot):
+    for count in (each for each in counts[:1] if each is not vicinity.spot):
         for number in find_numbers(count.text)[:1]:
             if isinstance(number.value, int) and number.value > 1 and not number.ordinal:
                 first = AmongTop(things, number.value, ITSELF, cue.kind in ("max", "top"))
                 yield w.SAID, Pick(condition=first)
 
 
-def _together(setting: Setting) -> Iterator[tuple[float, object, Pick]]:
+def _together(vicinity: Vicinity) -> Iterator[tuple[float, object, Pick]]:
     """The names that are listed, as one, and all the others."""
-    cell, words = setting.cell, setting[Zone.EARLIER] + setting.sentence.words
+    cell, words = vicinity.cell, vicinity[Zone.EARLIER] + vicinity.sentence.words
     if cell:
         rows = cell.sheet.rows
         above = [passage for row in rows[: cell.row] for each in row for passage in each]
-        words = setting.report.words(above) if setting.has("total", "rest", "sum") else []
+        words = vicinity.report.words(above) if vicinity.has("total", "rest", "sum") else []
     listed: dict[object, list[Pick]] = {}
     for name in only(Name, words):
         if (pick := name.picks[0][1]).group and pick not in listed.setdefault(pick.group, []):
@@ -143,10 +143,10 @@ def _together(setting: Setting) -> Iterator[tuple[float, object, Pick]]:
     for group, picks in listed.items():
         assert picks[0].group
         test = In(picks[0].group, tuple(pick.value for pick in picks))
-        if setting.has("rest"):
+        if vicinity.has("rest"):
             yield w.SAID, group, Pick(condition=Not(test))
         elif len(picks) > 1:
-            is_said = setting.has("total", "sum", "both") and not cell
+            is_said = vicinity.has("total", "sum", "both") and not cell
             yield w.NEAR if is_said else w.MARGIN + w.NEAR, group, Pick(condition=test)
 
 

@@ -20,9 +20,9 @@ from ttgraph.analysis.finished.cubes import Cubes
 from ttgraph.analysis.finished.measures import Measures, Offers
 from ttgraph.analysis.finished.picks import Picks, picks_around, resembles
 from ttgraph.analysis.finished.sentences import superlatives, tagged
-from ttgraph.analysis.finished.setting import UNKNOWN, Setting
 from ttgraph.analysis.finished.spots import Amount
 from ttgraph.analysis.finished.stock import Stock
+from ttgraph.analysis.finished.vicinity import UNKNOWN, Vicinity
 from ttgraph.analysis.finished.views import Views
 from ttgraph.analysis.finished.windows import Windows
 from ttgraph.analysis.finished.words import found_in
@@ -55,17 +55,17 @@ class Lesson:
 
 class Proposals:
     def __init__(
-        self, setting: Setting, lesson: Lesson, measures: Measures, cubes: Cubes, stock: Stock
+        self, vicinity: Vicinity, lesson: Lesson, measures: Measures, cubes: Cubes, stock: Stock
     ) -> None:
-        assert isinstance(setting.spot, Amount)
-        self.figure, self.setting, self.lesson = setting.spot, setting, lesson
+        assert isinstance(vicinity.spot, Amount)
+        self.figure, self.vicinity, self.lesson = vicinity.spot, vicinity, lesson
         self._cubes, self._stock = cubes, stock
-        windows, self._measures = Windows(setting, cubes.occasion), measures.around(setting)
-        self._looks = Views(setting, windows, self._measures, cubes, stock)
+        windows, self._measures = Windows(vicinity, cubes.occasion), measures.around(vicinity)
+        self._looks = Views(vicinity, windows, self._measures, cubes, stock)
         self._levels, self._changes = (windows.whens(of_a_change=each) for each in (False, True))
         # An earlier value that no word announces stands beside the present one.
-        present = (c for _, c in setting.mates if c.when == NOW and not c.view.change)
-        if setting.cell or any(self._measures.costs[claim.measure] < w.NEAR for claim in present):
+        present = (c for _, c in vicinity.mates if c.when == NOW and not c.view.change)
+        if vicinity.cell or any(self._measures.costs[claim.measure] < w.NEAR for claim in present):
             for when in (PREVIOUS, LAST_YEAR):
                 self._levels.add(when, w.UNSAID)
         if lesson.measure:
@@ -74,7 +74,7 @@ class Proposals:
             self._measures.costs |= said | {lesson.measure: w.SAID}
         for whens in (self._levels, self._changes):
             _teach(whens, lesson.when)
-        self._picks = picks_around(setting, lesson.picks).within()
+        self._picks = picks_around(vicinity, lesson.picks).within()
         self._views, self._whens = cache(self._views_of), cache(self._whens_of)
         self._slices = cache(self._slices_of)
         self._found: tuple[float, list[Found]] = (-1.0, [])
@@ -99,12 +99,12 @@ class Proposals:
     @property
     def is_understood(self) -> bool:
         """Whether each word around the figure is accounted for."""
-        lesson, setting = self.lesson, self.setting
-        if setting.cell and (lesson.measure or lesson.view):
+        lesson, vicinity = self.lesson, self.vicinity
+        if vicinity.cell and (lesson.measure or lesson.view):
             return bool(lesson.picks) or not tagged(
-                setting.report.words(setting.cell.left), *UNKNOWN
+                vicinity.report.words(vicinity.cell.left), *UNKNOWN
             )
-        return not (setting.unknown or setting.has(*_QUALIFIERS) or setting.is_adjusted)
+        return not (vicinity.unknown or vicinity.has(*_QUALIFIERS) or vicinity.is_adjusted)
 
     def _claims(self, most: float) -> Iterator[Found]:
         for first, measure in self._measures.within(most):
@@ -145,14 +145,14 @@ class Proposals:
 
     def _slices_of(self, home: str) -> list[tuple[float, Pick]]:
         """The categories that words which are not understood may stand for."""
-        setting, sentence = self.setting, self.setting.sentence
+        vicinity, sentence = self.vicinity, self.vicinity.sentence
         # A category that leads a ranking may be there for its place, and not for its name.
         is_ranked = superlatives(sentence.words) or found_in(sentence.text, "first")
-        loose = setting.unknown + [item.text for item in tagged(setting.own, "column", "verb")]
+        loose = vicinity.unknown + [item.text for item in tagged(vicinity.own, "column", "verb")]
         return [
             (w.NEAR if alike else w.BLIND, pick)
             for pick in (self._stock.slices(home) if loose else ())
-            if (alike := resembles(pick, loose)) or (setting.unknown and not is_ranked)
+            if (alike := resembles(pick, loose)) or (vicinity.unknown and not is_ranked)
         ]
 
 

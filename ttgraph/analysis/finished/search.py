@@ -10,10 +10,10 @@ from ttgraph.analysis.finished.measures import Measures
 from ttgraph.analysis.finished.proposals import Found, Lesson, Proposals
 from ttgraph.analysis.finished.report import Report
 from ttgraph.analysis.finished.sentences import only
-from ttgraph.analysis.finished.setting import Setting, Zone
 from ttgraph.analysis.finished.slips import meant
 from ttgraph.analysis.finished.spots import Amount, Day, Name
 from ttgraph.analysis.finished.stock import Stock
+from ttgraph.analysis.finished.vicinity import Vicinity, Zone
 from ttgraph.plans import Shift
 
 MOST_CHOICES = 3
@@ -25,12 +25,12 @@ class Search:
         self.report, self.cubes, self._earlier = report, cubes, earlier
         self.stock = Stock(cubes)
         self.measures = Measures(report.reader.planner, cubes, self.stock)
-        self.settings = {figure: Setting(figure, report) for figure in report.figures}
+        self.vicinities = {figure: Vicinity(figure, report) for figure in report.figures}
         self.lessons: dict[Amount, Lesson] = {}
         self.fits: dict[Amount, list[Found]] = {}
         """The claims that give each figure, the cheapest first."""
         self._wide: tuple[Pick, ...] = ()
-        named = (m for s in self.settings.values() for c, m in self.measures.named(s) if not c)
+        named = (m for v in self.vicinities.values() for c, m in self.measures.named(v) if not c)
         usual = [*self.stock.metrics, *self.stock.aggregates]
         riders = [measure for measure in dict.fromkeys(named) if measure in usual]
         for each in filter(None, (cubes, earlier)):
@@ -39,12 +39,12 @@ class Search:
 
     def settle(self, figure: Amount) -> None:
         """Give a figure its status and its claims, from all that is known by now."""
-        setting, lesson = self.settings[figure], self.lessons.get(figure, Lesson())
+        vicinity, lesson = self.vicinities[figure], self.lessons.get(figure, Lesson())
         lesson = replace(lesson, picks=(*self._wide, *lesson.picks))
-        proposals = Proposals(setting, lesson, self.measures, self.cubes, self.stock)
+        proposals = Proposals(vicinity, lesson, self.measures, self.cubes, self.stock)
         allowed = self._allowance(proposals)
         reach = min(max(allowed, lesson.evidence - w.SAFETY), w.DEAREST)
-        self.fits[figure] = fits = _without_needless(self._fitting(proposals, reach), setting)
+        self.fits[figure] = fits = _without_needless(self._fitting(proposals, reach), vicinity)
         known = {*self.measures.proven, *self.stock.metrics, *self.stock.counts}
         if fits and fits[0][0] <= allowed:
             figure.claims = self.distinct([c for cost, c in fits if cost < fits[0][0] + w.MARGIN])
@@ -144,11 +144,11 @@ class Search:
         return any(values) or 0 not in values
 
 
-def _without_needless(fits: list[Found], setting: Setting) -> list[Found]:
+def _without_needless(fits: list[Found], vicinity: Vicinity) -> list[Found]:
     """Without the claims whose conditions from further off make no difference."""
-    near = [word for zone, word in setting if zone in _NEAR]
+    near = [word for zone, word in vicinity if zone in _NEAR]
     said = {pick for name in only(Name, near) for _, pick in name.picks}
-    said.update(setting.carried.picks if setting.carried else ())
+    said.update(vicinity.carried.picks if vicinity.carried else ())
     claims = {claim for _, claim in fits}
     return [
         (cost, claim)

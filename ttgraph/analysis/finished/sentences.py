@@ -16,11 +16,10 @@ from ttgraph.analysis.finished.turns import find_turns
 from ttgraph.analysis.finished.weights import MARGIN
 from ttgraph.analysis.finished.words import found_in, starts_with
 from ttgraph.documents import OBJECT, Passage, sentence_ends
-from ttgraph.language import Formatter, find_periods, has_chinese
+from ttgraph.language import WEEKDAY_NAMES, Formatter, find_periods, has_chinese
 from ttgraph.plans import Cycle, In, Occasion
 from ttgraph.reading import LONGEST_REQUEST, Item, Planner, tags_in
 from ttgraph.semantics import Ref
-from ttgraph.language import WEEKDAY_NAMES
 
 Word = Item | Spot
 _W = TypeVar("_W", bound=Word)

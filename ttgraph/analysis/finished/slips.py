@@ -29,10 +29,10 @@ def meant(proposals: Proposals, cubes: Cubes, known: Container[object]) -> Claim
     gaps = {claim: _gap(figure, cubes.value(claim) or 0) for _, claim in stated}
     claim = min(gaps, key=gaps.__getitem__)
     if gaps[claim] < w.CLOSE:
-        return claim if proposals.is_understood or not proposals.setting.is_qualified else None
+        return claim if proposals.is_understood or not proposals.vicinity.is_qualified else None
     # A change has no usual size, and a figure that is said in so many words may be far off too.
     is_near = gaps[claim] < w.FAR_OFF or (claim.view.change and stated[0][0] <= w.NEAR)
-    is_named = bool(tagged(proposals.setting.own, *NOUNS))
+    is_named = bool(tagged(proposals.vicinity.own, *NOUNS))
     is_said = is_named and stated[0][0] == w.SAID and figure.unit != "percent"
     is_sure = proposals.is_understood and claim.measure in known
     return claim if is_sure and (is_near or is_said) else None

@@ -10,9 +10,9 @@ from ttgraph.analysis.finished.cubes import Cubes
 from ttgraph.analysis.finished.measures import Offers
 from ttgraph.analysis.finished.picks import Picks
 from ttgraph.analysis.finished.sentences import is_a, tagged
-from ttgraph.analysis.finished.setting import Setting, Zone
 from ttgraph.analysis.finished.spots import Amount
 from ttgraph.analysis.finished.stock import Stock
+from ttgraph.analysis.finished.vicinity import Vicinity, Zone
 from ttgraph.analysis.finished.windows import Windows
 from ttgraph.analysis.finished.words import found_in
 from ttgraph.plans import Measure
@@ -25,33 +25,33 @@ _FACTORS = (-2, -3, -4, -6)
 class Views:
     def __init__(
         self,
-        setting: Setting,
+        vicinity: Vicinity,
         windows: Windows,
         measures: Offers[Measure],
         cubes: Cubes,
         stock: Stock,
     ) -> None:
-        figure = setting.spot
+        figure = vicinity.spot
         assert isinstance(figure, Amount)
-        self._figure, self._setting, self._cubes, self._stock = figure, setting, cubes, stock
+        self._figure, self._vicinity, self._cubes, self._stock = figure, vicinity, cubes, stock
         self._measures, self._bases = measures, windows.bases().within()
-        self._names_a_target = setting.has("target") or any(
-            item.measure in stock.targets for item in tagged(setting.own, "measure")
+        self._names_a_target = vicinity.has("target") or any(
+            item.measure in stock.targets for item in tagged(vicinity.own, "measure")
         )
-        is_part = is_a(setting.neighbour(figure, 1), "of", "out_of") or (
-            setting.has("makes_up", "out_of", "attainment", "rate")
-            or any(item.text not in "%％" for item in tagged(setting.own, "share"))
-            or bool(found_in(setting.text, "share_words"))
+        is_part = is_a(vicinity.neighbour(figure, 1), "of", "out_of") or (
+            vicinity.has("makes_up", "out_of", "attainment", "rate")
+            or any(item.text not in "%％" for item in tagged(vicinity.own, "share"))
+            or bool(found_in(vicinity.text, "share_words"))
         )
-        is_change = bool(figure.turn or figure.sign > 0) or setting.has("change", "shift")
-        hints = windows.names_a_base or figure.sign or (setting.has("versus") and setting.cell)
+        is_change = bool(figure.turn or figure.sign > 0) or vicinity.has("change", "shift")
+        hints = windows.names_a_base or figure.sign or (vicinity.has("versus") and vicinity.cell)
         # "Against 20% last year" is whatever the figure before it is.
-        like = setting.carried.view if setting.carried and windows.compares else None
+        like = vicinity.carried.view if vicinity.carried and windows.compares else None
         is_change |= bool(like and like.change and figure.unit == "percent" and not is_part)
         self._change = w.SAID if is_change else w.NEAR if hints else w.POSSIBLE + is_part
         self._level = w.AGAINST * is_change * (1 if figure.turn or figure.sign > 0 else w.NEAR)
         self._part = w.SAID if is_part or (like and like.divided) else w.NEAR
-        self._per = w.NEAR if setting.has("avg", "per", "each", "ratio") else w.AGAINST
+        self._per = w.NEAR if vicinity.has("avg", "per", "each", "ratio") else w.AGAINST
 
     def of(self, measure: Measure, picks: Picks) -> _Views:
         unit, is_charted = self._figure.unit, self._is_charted
@@ -63,7 +63,7 @@ class Views:
             cost = w.POSSIBLE * (unit == "percent")
             for more, rate in self._rates(measure, picks):
                 yield from ((cost + more + c, v) for c, v in self._changes(measure, rate, "amount"))
-        if not unit and self._setting.cell:
+        if not unit and self._vicinity.cell:
             for cost, view in self._percentages(measure, picks):
                 yield cost + w.POSSIBLE * (not is_charted), view
                 if is_charted:
@@ -71,7 +71,7 @@ class Views:
 
     @property
     def _is_charted(self) -> bool:
-        return self._setting.cell is not None and self._setting.cell.sheet.chart is not None
+        return self._vicinity.cell is not None and self._vicinity.cell.sheet.chart is not None
 
     def _amounts(self, measure: Measure) -> _Views:
         traits = self._cubes.traits(measure)
@@ -79,7 +79,7 @@ class Views:
             return
         yield self._level, View()
         if not self._figure.power and not traits.counts:
-            factors = _FACTORS if self._setting.cell else _FACTORS[:1]
+            factors = _FACTORS if self._vicinity.cell else _FACTORS[:1]
             yield from ((self._level + w.AGAINST, View(factor=factor)) for factor in factors)
         for cost, view in self._changes(measure, View(), "amount"):
             yield cost + w.LIKELY * (self._change > w.NEAR), view
@@ -106,7 +106,7 @@ class Views:
         if not traits.sums:
             return
         wide = {
-            pick for name in self._setting[Zone.HEADING] for _, pick in getattr(name, "picks", ())
+            pick for name in self._vicinity[Zone.HEADING] for _, pick in getattr(name, "picks", ())
         }
         for at, pick in enumerate(picks):
             cost = w.MARGIN * (pick in wide and len(picks) > 1) + w.NEAR * bool(at)
@@ -116,7 +116,7 @@ class Views:
         for cost, other in self._measures.within(w.UNSAID):
             if other != measure and self._cubes.traits(other).sums:
                 is_target = other in self._targets(measure) and self._names_a_target
-                is_said = is_target or (self._setting.whole and cost == w.SAID)
+                is_said = is_target or (self._vicinity.whole and cost == w.SAID)
                 yield self._part + (w.SAID if is_said else w.LIKELY + cost), View("share", other)
 
     def _targets(self, measure: Measure) -> list[Measure]:
@@ -126,7 +126,7 @@ class Views:
         self, measure: Measure, level: View, shown: Literal["amount", "percent"]
     ) -> _Views:
         view = replace(level, change=shown)
-        changes = tagged(self._setting.own, "change")
+        changes = tagged(self._vicinity.own, "change")
         names_it = self._names_a_target or any(item.arg() == "variance" for item in changes)
         targets = self._targets(measure) * (not level.divided)
         for cost, back in self._bases:

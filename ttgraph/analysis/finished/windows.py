@@ -15,8 +15,8 @@ from ttgraph.analysis.finished.claims import (
 )
 from ttgraph.analysis.finished.measures import Offers
 from ttgraph.analysis.finished.sentences import Word, is_a, only
-from ttgraph.analysis.finished.setting import Setting, Zone
 from ttgraph.analysis.finished.spots import Amount, Day, Turn
+from ttgraph.analysis.finished.vicinity import Vicinity, Zone
 from ttgraph.analysis.finished.words import ends_with
 from ttgraph.language import Period
 from ttgraph.plans import Before, During, Occasion, Shift, Span, ToDate, Trailing
@@ -119,17 +119,17 @@ def _bucket(period: Period, own: Period, steps: int) -> When:
 class Windows:
     """For one spot."""
 
-    def __init__(self, setting: Setting, occasion: Occasion) -> None:
-        self._setting, self._occasion = setting, occasion
+    def __init__(self, vicinity: Vicinity, occasion: Occasion) -> None:
+        self._vicinity, self._occasion = vicinity, occasion
         self._cues = [
             (Zone.OWN if self._introduces(word) else zone, word, found)
-            for zone, word in setting
+            for zone, word in vicinity
             if (found := self._of_word(word))
         ]
         # In "$500 from 7 orders" nothing is compared.
-        counts = setting.attached and not only(Turn, setting.sentence.words)
-        self.compares = self._follows_a_comparison(setting.spot) and (
-            not counts or setting.has("versus")
+        counts = vicinity.attached and not only(Turn, vicinity.sentence.words)
+        self.compares = self._follows_a_comparison(vicinity.spot) and (
+            not counts or vicinity.has("versus")
         )
         """Whether its figure is itself the base of a comparison, as in "against $5"."""
         self.names_a_base = any(
@@ -156,32 +156,32 @@ class Windows:
 
     def _introduces(self, word: Word) -> bool:
         """Whether the figure follows it in brackets, as in "up on May ($5)"."""
-        spot = self._setting.spot
-        if not isinstance(spot, Amount) or word not in self._setting.sentence.words:
+        spot = self._vicinity.spot
+        if not isinstance(spot, Amount) or word not in self._vicinity.sentence.words:
             return False
         return spot.passage.text[word.end : spot.whole[0]].strip() in ("(", "（") and not spot.sign
 
     def _follows_a_comparison(self, word: Word) -> bool:
-        setting = self._setting
-        before = setting.neighbour(word, -1, (*_SMALL, "prep", "comma"))
-        first = setting.neighbour(word, -1, _SMALL)
-        passage = setting.sentences.get(word, setting.sentence).passage
+        vicinity = self._vicinity
+        before = vicinity.neighbour(word, -1, (*_SMALL, "prep", "comma"))
+        first = vicinity.neighbour(word, -1, _SMALL)
+        passage = vicinity.sentences.get(word, vicinity.sentence).passage
         is_led = first is not None and ends_with(passage.text[: first.end], "bases")
         return (
             is_led
             or is_a(before, "versus", "cmp")
-            or (isinstance(before, Turn) and word is not setting.spot)
+            or (isinstance(before, Turn) and word is not vicinity.spot)
         )
 
     def _is_base(self, word: Word) -> bool:
         """Whether it names what something is compared with, as in "up on May"."""
         if is_a(word, "shift"):
             return True
-        is_its_own = self._setting.neighbour(word, 1, (*_SMALL, "is")) is self._setting.spot
+        is_its_own = self._vicinity.neighbour(word, 1, (*_SMALL, "is")) is self._vicinity.spot
         return self._follows_a_comparison(word) and not (is_its_own or self._introduces(word))
 
     def whens(self, *, of_a_change: bool) -> Offers[When]:
-        offers, setting = Offers[When](), self._setting
+        offers, vicinity = Offers[When](), self._vicinity
         said: list[list[tuple[float, When]]] = []
         narrows = False
         for zone, word, found in self._cues:
@@ -199,7 +199,7 @@ class Windows:
                 for cost, back in (pair for pair in other if pair[1] in (PREVIOUS, LAST_YEAR)):
                     for more, when in (pair for pair in one if pair[1] != back):
                         offers.add(back.after(when), cost + more)
-        carried = setting.carried
+        carried = vicinity.carried
         if carried and carried.when not in (NOW, PREVIOUS, LAST_YEAR):
             for cost, back in (p for found in said for p in found if p[1] in (PREVIOUS, LAST_YEAR)):
                 offers.add(back.after(carried.when), cost)
@@ -221,18 +221,18 @@ class Windows:
 
     def _is_anothers(self, zone: Zone, word: Word) -> bool:
         """Whether it stands in the clause of another figure, and so says when that one is."""
-        sentence = self._setting.sentences[word]
+        sentence = self._vicinity.sentences[word]
         has_one = any(sentence.clause(each) == sentence.clause(word) for each in sentence.figures)
         return zone in (Zone.BEFORE, Zone.AFTER, Zone.EARLIER) and has_one
 
     def _is_column(self, word: Word) -> bool:
         """Whether it heads the figure's column, and names an earlier period than the report's."""
-        cell = self._setting.cell
-        heads = self._setting.report.words(cell.above) if cell else []
+        cell = self._vicinity.cell
+        heads = self._vicinity.report.words(cell.above) if cell else []
         return word in heads and self._of_word(word)[0][1] in (PREVIOUS, LAST_YEAR)
 
     def bases(self) -> Offers[When]:
-        offers, setting = Offers[When](), self._setting
+        offers, vicinity = Offers[When](), self._vicinity
         for zone, word, found in self._cues:
             for cost, when in found:
                 if when in (PREVIOUS, LAST_YEAR) or (self._is_base(word) and when != NOW):
@@ -240,7 +240,7 @@ class Windows:
         far = w.AGAINST * bool(offers.within(w.SAID))
         for when in offers.costs if far else ():
             offers.costs[when] += far * (offers.costs[when] > w.SAID)
-        claims = [claim for _, claim in setting.mates] + setting.beside
+        claims = [claim for _, claim in vicinity.mates] + vicinity.beside
         for claim in claims:
             back = claim.view.back or When(claim.when.steps[-1:])
             if back in (PREVIOUS, LAST_YEAR):

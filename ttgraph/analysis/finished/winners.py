@@ -18,8 +18,8 @@ from ttgraph.analysis.finished.rankings import (
 )
 from ttgraph.analysis.finished.search import Search
 from ttgraph.analysis.finished.sentences import Sentence, Word, is_a, only, superlatives, tagged
-from ttgraph.analysis.finished.setting import Setting
 from ttgraph.analysis.finished.spots import Amount, Name
+from ttgraph.analysis.finished.vicinity import Vicinity
 from ttgraph.analysis.finished.words import found_in
 from ttgraph.documents import Passage
 from ttgraph.reading import Item
@@ -127,15 +127,15 @@ class Winners:
         return False
 
     def _place(self, name: Name, cue: _Cue, figures: list[Amount]) -> list[Pick]:
-        setting = Setting(name, self._report)
+        vicinity = Vicinity(name, self._report)
         offers = Offers[Ranking]()
         # Any name leads by some measure. Beside a figure that was not found, no guess will do.
-        is_lost = any(f.status in ("unplaced", "ambiguous") for f in setting.sentence.figures)
+        is_lost = any(f.status in ("unplaced", "ambiguous") for f in vicinity.sentence.figures)
         most = w.SAID if is_lost else w.POSSIBLE + w.NEAR
         for more, group in enumerate(groups_of(name, figures)[:2]):
             own = pick_in(name, group)
             assert own
-            for cost, claim in orders_of(own, cue.word, setting, self._search).within(most):
+            for cost, claim in orders_of(own, cue.word, vicinity, self._search).within(most):
                 offers.add(Ranking(group, claim, cue.descending), cost + more)
         fits: list[tuple[float, Ranking]] = []
         for cost, ranking in offers.within():

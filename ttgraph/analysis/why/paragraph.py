@@ -6,9 +6,8 @@ from ttgraph.analysis.why.comparison import Names
 from ttgraph.analysis.why.explanation import Account, Explanation, Piece, Split
 from ttgraph.charts import inline
 from ttgraph.documents import WHOLE, Driver, Facts, Narrator, Sourced, sign_of
-from ttgraph.language import Formatter, expression
+from ttgraph.language import Formatter, capital, expression
 from ttgraph.sources import Field, Result
-from ttgraph.language import capital
 
 
 def told(
@@ -216,5 +215,3 @@ class _Teller:
 
     def _add(self, key: str, **values: str) -> None:
         self.facts.caveats.append(self.phrase(key, **values))
-
-

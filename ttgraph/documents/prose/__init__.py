@@ -11,11 +11,10 @@ from ttgraph.context import Scope
 from ttgraph.documents.prose.facts import Facts
 from ttgraph.documents.prose.findings import find_facts
 from ttgraph.errors import InputError
-from ttgraph.language import Formatter, Period, any_word, load, simplified
+from ttgraph.language import Formatter, Period, any_word, capital, load, simplified
 from ttgraph.reading import read_presentation
 from ttgraph.settings import ProseSettings
 from ttgraph.sources import Field, Result
-from ttgraph.language import capital
 
 _LONGEST_HEADING = 70
 _DEEPEST = 4

@@ -9,9 +9,8 @@ from typing import Any
 
 from ttgraph.charts import inline
 from ttgraph.documents.prose.facts import WHOLE, Facts, Part, Quantity
-from ttgraph.language import Formatter, Period
+from ttgraph.language import Formatter, Period, capital
 from ttgraph.sources import Field
-from ttgraph.language import capital
 
 _ENOUGH_FOR_OUTLIERS = 8
 # Iglewicz and Hoaglin's limit for the modified z-score, in median absolute deviations.

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from ttgraph.documents.prose.facts import Facts
-from ttgraph.language import Formatter, any_word, load, simplified, stem
-from ttgraph.language import capital
+from ttgraph.language import Formatter, any_word, capital, load, simplified, stem
 
 _MARKS = {
     **dict.fromkeys(".。!！", "stop"),

@@ -130,9 +130,7 @@ def _mask_slides(deck: Deck, story: Element, tags: Tags) -> dict[int, Element]:
     return runs
 
 
-def _mask_design(
-    root: Element, tags: Tags, runs: dict[int, Element]
-) -> bool:
+def _mask_design(root: Element, tags: Tags, runs: dict[int, Element]) -> bool:
     """A layout's own words and its footer show on slides. Its prompts do not."""
     kind = "master" if root.tag == PML + "sldMaster" else "layout"
     title = root.find(f"{PML}cSld[@name]")

@@ -16,9 +16,8 @@ from ttgraph.graph.desk.cards import Standing, standing_of
 from ttgraph.graph.desk.seat import Seat, safe_name
 from ttgraph.graph.results import Answer, OnProgress, Trace, answer_of, trace_of
 from ttgraph.graph.threads import ThreadInfo
-from ttgraph.language import keywords, say
+from ttgraph.language import capital, keywords, say
 from ttgraph.nodes import Item, State, Status, items_of, plain, table_file, typed
-from ttgraph.language import capital
 
 MAX_CONVERSATIONS = 1000
 

@@ -5,6 +5,7 @@ from typing import Final
 
 from sqlglot import exp
 
+from ttgraph.language import capital
 from ttgraph.plans import algebra as a
 from ttgraph.semantics import (
     Definitions,
@@ -17,7 +18,6 @@ from ttgraph.semantics import (
     name_key,
 )
 from ttgraph.sources import GRAINS
-from ttgraph.language import capital
 
 CYCLE_NAMES: Final = ("weekday", "month_of_year", "hour")
 KINDS = ("metrics", "dimensions", "filters")

@@ -39,7 +39,7 @@ class Zone(Enum):
     """The sentence before."""
 
 
-class Setting:
+class Vicinity:
     def __init__(self, spot: Spot, report: Report) -> None:
         self.spot, self.report = spot, report
         self.sentence = sentence = report.sentence_of(spot)
