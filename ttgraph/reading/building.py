@@ -1,4 +1,4 @@
-"""Makes a plan of a complete fragment, and a fragment of any plan."""
+"""Makes a plan of a complete fragment."""
 
 from contextlib import suppress
 from typing import Any, Literal
@@ -10,11 +10,9 @@ from ttgraph.plans import (
     Before,
     Between,
     Change,
-    Compare,
     Condition,
     During,
     Group,
-    In,
     Measure,
     Number,
     Occasion,
@@ -29,15 +27,14 @@ from ttgraph.plans import (
     Total,
     Trailing,
     Truth,
-    Where,
     Window,
     traits_of,
 )
 from ttgraph.reading.conditions import compared, overlaid, rivals
-from ttgraph.reading.fragment import Base, Figure, Fragment, Sort, Test
+from ttgraph.reading.fragment import Figure, Fragment
 from ttgraph.reading.measures import counted_by, is_rate, limited, target_for, targets
 from ttgraph.reading.reasons import Unclear
-from ttgraph.semantics import Ref, Refusal, Schema
+from ttgraph.semantics import Ref, Schema
 
 TO_DATE: dict[str, Literal["year", "fiscal_year", "quarter", "month"]] = {
     "year to date": "year",
@@ -74,10 +71,10 @@ def is_bucket(group: object) -> bool:
 
 def plan_of(fragment: Fragment, schema: Schema, occasion: Occasion) -> Plan:
     """Raises `Refusal` if the fragment leaves something open."""
-    return _Builder(fragment, schema, occasion).plan()
+    return Builder(fragment, schema, occasion).plan()
 
 
-class _Builder:
+class Builder:
     def __init__(self, fragment: Fragment, schema: Schema, occasion: Occasion) -> None:
         self.schema, self.occasion = schema, occasion
         self.said = _like_with_like(_with_parts(with_budgeted(fragment, schema)), occasion)
@@ -322,115 +319,6 @@ def _with_parts(said: Fragment) -> Fragment:
     )
     whole = tuple(c for c in said.conditions if not any(rivals(c, own) for own in part))
     return said.but(figures=tuple(figures), conditions=whole) if part else said
-
-
-def fragment_of(plan: Plan, schema: Schema, occasion: Occasion) -> Fragment:
-    """What would be said to get `plan`. A measure that no words give stays whole."""
-    said = Fragment(
-        groups=tuple(g.each if isinstance(g, Top) else g for g in plan.groups),
-        conditions=tuple(map(_as_said, plan.where)),
-        period=plan.period,
-        time=plan.time,
-        limit=plan.limit,
-        offset=plan.offset,
-        distinct=plan.distinct,
-        totals=bool(plan.totals),
-        via=plan.via,
-    )
-    order, keep, tests = plan.order, [], []
-    for top in (group for group in plan.groups if isinstance(group, Top)):
-        said, order = said.but(limit=top.count, others=True), (Order(top.by, top.descending),)
-    for test in plan.keep:
-        match test:
-            case Between(Window("row_number") as place, int(first), int(last)) if place.within:
-                said = said.but(within=place.within, offset=first - 1, limit=last - first + 1)
-                order = place.order
-            case Compare(Measure() as tested, op, int() | float() as bound):
-                tests.append((tested, op, (bound,)))
-            case _:
-                keep.append(test)
-    builder = _Builder(said, schema, occasion)
-
-    def figure(measure: Measure) -> Figure:
-        with suppress(Refusal):
-            found = _figure_of(measure, schema)
-            if builder.value(found) == measure:
-                return found
-        return Figure(measure)
-
-    figures = _without_helpers([figure(measure) for measure in plan.measures], builder)
-    sorts = (Sort(figure(o.by) if isinstance(o.by, Measure) else o.by, o.descending) for o in order)
-    return said.but(
-        figures=figures,
-        order=tuple(Sort(None, s.descending) if s.by in figures[:1] else s for s in sorts),
-        tests=tuple(Test(figure(tested), op, values) for tested, op, values in tests),
-        keep=tuple(keep),
-    )
-
-
-def _as_said(condition: Condition) -> Condition:
-    match condition:
-        case Compare(Ref() as column, "=", str() as value):
-            return In(column, (value,))
-    return condition
-
-
-def _without_helpers(figures: list[Figure], builder: _Builder) -> tuple[Figure, ...]:
-    """Less the columns that only came with a change or a share, and will come again."""
-    for figure in figures[::-1]:
-        for whole in (figure.but(show="beside"), figure) if figure.show else (figure,):
-            with suppress(Refusal):
-                helpers = builder.columns(whole)
-                shown = [builder.value(each) for each in figures]
-                if figure in figures and len(helpers) > 1 and set(helpers) <= set(shown):
-                    at = shown.index(helpers[0])
-                    rest = [f for f, m in zip(figures, shown, strict=True) if m not in helpers]
-                    figures = [*rest[:at], whole, *rest[at:]]
-    return tuple(figures)
-
-
-def _figure_of(measure: Measure, schema: Schema) -> Figure:
-    """The likeliest figure to have made `measure`."""
-    match measure:
-        case Change(of, base, shown):
-            now = _figure_of(of, schema)
-            other = _figure_of(base, schema)
-            base_of = "target" if other.annual else _base_of(now, other)
-            return now.but(show=shown, base=base_of, budget=other.budget, annual=other.annual)
-        case Share(of, Total()):
-            return _figure_of(of, schema).but(share=True)
-        case Share(Where(_, conditions) as part, whole) if limited(whole, conditions) == part:
-            own = tuple(c for c in conditions if c not in getattr(whole, "conditions", ()))
-            return _figure_of(whole, schema).but(share=True, part=own)
-        case Share(of, whole) if (other := _figure_of(whole, schema)).target:
-            return _figure_of(of, schema).but(
-                show="attainment", base="target", budget=other.budget, annual=other.annual
-            )
-        case During(of, Span("this year" | "this fiscal year")) if of in targets(schema):
-            return _figure_of(of, schema).but(annual=True)
-        case During(of, span):
-            return _figure_of(of, schema).but(period=span)
-        case ToDate(of, since):
-            phrase = next((name for name, unit in TO_DATE.items() if unit == since), "")
-            return _figure_of(of, schema).but(period=Span(phrase))
-        case Shift(of, "year" | "previous" as step):
-            return _figure_of(of, schema).but(back=step)
-        case Window(function, Measure() as of, cells=cells) if function in ("sum", "avg"):
-            return _figure_of(of, schema).but(window=cells or 0)
-        case Before(of):
-            return _figure_of(of, schema).but(edge="opening")
-    budgets: dict[Any, Any] = targets(schema)
-    return (
-        Figure(budgets[measure], target=True, budget=measure)
-        if measure in budgets
-        else Figure(measure)
-    )
-
-
-def _base_of(now: Figure, base: Figure) -> Base | None:
-    if base.period != now.period:
-        return base.period
-    return base.as_base if base.measure == now.measure else base.measure
 
 
 def all_conditions(said: Fragment) -> tuple[Condition, ...]:

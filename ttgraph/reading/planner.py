@@ -12,7 +12,7 @@ from ttgraph.errors import InputError
 from ttgraph.language import has_chinese, language_of
 from ttgraph.plans import Declined, Occasion, Plan, Query, compile_plan, home_of, upgrade
 from ttgraph.reading.audit import check_dates, check_rows_exist, tick_off
-from ttgraph.reading.building import fragment_of, plan_of, with_time_axis
+from ttgraph.reading.building import plan_of, with_time_axis
 from ttgraph.reading.choice import Chooser
 from ttgraph.reading.conditions import values_of
 from ttgraph.reading.fragment import Fragment
@@ -24,6 +24,7 @@ from ttgraph.reading.parameters import parameter_test
 from ttgraph.reading.presentation import read_presentation
 from ttgraph.reading.reasons import say
 from ttgraph.reading.request import Request
+from ttgraph.reading.taking_apart import fragment_of
 from ttgraph.reading.ties import unless_tied
 from ttgraph.reading.ways import compile_by_plain_way
 from ttgraph.semantics import ColumnName, Definitions, Joins, Meaning, Ref, Refusal, Schema

@@ -46,6 +46,8 @@ def edited(edit: Edit) -> Fragment:
         edit.old = narrowed_to(edit.old, [row])
     elif edit.new.pointer and edit.new.pointer.which not in ("one", "many", "that"):
         raise Unclear("no_such_row")
+    elif edit.new.pointer and edit.new.pointer.said.lower() == "there" and not edit.old.conditions:
+        raise Unclear("nothing_pointed_at", edit.new.pointer.said)
     if edit.new.dropped:
         must = not (edit.cues & {"instead", "all"} or edit.new.measures)
         edit.old = without(

@@ -1,7 +1,7 @@
 """Decides what a ranking, an order or a condition on a measure is about."""
 
 from ttgraph.plans import Aggregate, AmongTop, Having, Measure, home_of, traits_of
-from ttgraph.reading.conditions import compared
+from ttgraph.reading.conditions import compared, same_thing
 from ttgraph.reading.fragment import Figure, Sort, Test
 from ttgraph.reading.grammar.draft import Draft
 from ttgraph.reading.linking.items import Item
@@ -255,7 +255,8 @@ def apply_having(draft: Draft) -> None:
         plain = shown and len(draft.listed) == 1 and not draft.order and not lacking
         if not draft.measures and (plain or subject.kind == "column"):
             draft.measures.append(measure)
-        own = [each.ref for each in (*draft.listed, *draft.groups)] == [subject.ref]
+        rows = [each.ref for each in (*draft.listed, *draft.groups)]
+        own = bool(rows) and all(same_thing(ref, subject.ref) for ref in rows)
         if (
             own
             and draft.measures

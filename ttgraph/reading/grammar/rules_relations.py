@@ -175,6 +175,8 @@ def _happened(context: Context, m: Match) -> list[Item] | None:
     column = m["column"]
     if "verb" not in column.flags or not context.is_date(column.ref):
         return None
+    if m.precedes("prep") and m.after[0].text.lower() == "by" and m.follows("that"):
+        return None
     if any(item.kind == "when" for item in m.before):
         return [column.but(flags=frozenset())] if not m.has("not") else None
     subject = _subject(context, m)

@@ -138,6 +138,8 @@ class Lattice:
                 continue
             if tag in ("whole_year", "reached") and not self._is_near_a_target(at, end):
                 continue
+            if tag == "totals" and self._lexicon_follows(end):
+                continue
             own = (tag, *args) not in grammar().get(tuple(t.key for t in tokens[at:end]))
             cost = _LOOSE.get(":".join((tag, *args)), _LOOSE.get(tag, IN_VOICE * own))
             yield end, Item(tag, args=tuple(args), cost=cost)
@@ -161,6 +163,11 @@ class Lattice:
                     values=(self._text[token.start : tokens[end - 1].end],),
                 ),
             )
+
+    def _lexicon_follows(self, end: int) -> bool:
+        """Whether a name goes on from a singular, as in "with total revenue"."""
+        tokens, is_singular = self._tokens, self._tokens[end - 1].word == "total"
+        return is_singular and end < len(tokens) and any(self._lexicon.at(tokens, end))
 
     def _is_near_a_target(self, start: int, end: int) -> bool:
         tokens = self._tokens
