@@ -341,6 +341,12 @@ def test_a_management_report_is_read_as_its_author_means_it(gives, text, expecte
 @pytest.mark.parametrize(
     ("text", "named"),
     [
+        ("There were {{ number of orders }} orders above $100.", "100"),
+        ("In the first three days we took {{ revenue }}.", "days"),
+        ("Since the firm was founded we have sold {{ units }}.", "Since"),
+        ("In July we took {{ revenue }}.", "Add its year"),
+        ("We have {{ number of customers }} customers who complained.", "who"),
+        ("# R\n\n## Coupons and Web\n\n{{ revenue }}", "Coupons"),
         ("Spa revenue was {{ revenue }}.", "Spa"),
         ("New customers spent {{ revenue }}.", "New"),
         ("The average order was {{ revenue }}.", "average"),

@@ -19,6 +19,7 @@ from ttgraph.plans import (
     walk,
 )
 from ttgraph.reading.conditions import Conditions, subject, values_of
+from ttgraph.semantics import Metric as Definition
 from ttgraph.semantics import Ref, Refusal, Schema, word_class
 
 _COUNT = re.compile(r"COUNT\((DISTINCT )?[^(),]+\)", re.IGNORECASE)
@@ -172,13 +173,11 @@ def only_those_of(schema: Schema, count: Measure | None) -> Conditions:
     return (Seen(things, count),) if is_a_part and things and count else ()
 
 
-def definitions_of(schema: Schema, measure: Measure) -> Iterator[str]:
-    """The SQL of each metric in a measure, and of the metrics that those are made of."""
-    for name in (part.name for part in walk(measure) if isinstance(part, Metric)):
-        metric = schema.definitions.metrics[name]
-        yield from (metric.sql, metric.formula, metric.where.sql if metric.where else "")
-        for part in metric.parts:
-            yield from definitions_of(schema, Metric(part))
+def metrics_in(schema: Schema, measures: object) -> Iterator[Definition]:
+    """Each metric in some measures, and the metrics that those are made of."""
+    for name in (part.name for part in walk(measures) if isinstance(part, Metric)):
+        yield (metric := schema.definitions.metrics[name])
+        yield from metrics_in(schema, tuple(map(Metric, metric.parts)))
 
 
 def left_out(schema: Schema, measure: Measure, conditions: Iterable[Condition]) -> str:

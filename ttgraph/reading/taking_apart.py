@@ -21,6 +21,7 @@ from ttgraph.plans import (
     ToDate,
     Top,
     Total,
+    Truth,
     Where,
     Window,
 )
@@ -46,6 +47,10 @@ def fragment_of(plan: Plan, schema: Schema, occasion: Occasion) -> Fragment:
     order, keep, tests = plan.order, [], []
     for top in (group for group in plan.groups if isinstance(group, Top)):
         said, order = said.but(limit=top.count, others=True), (Order(top.by, top.descending),)
+    asked = [measure.of for measure in plan.measures if isinstance(measure, Truth)]
+    sides = [c.left for c in asked if isinstance(c, Compare) and isinstance(c.left, Measure)]
+    if sides and len(sides) == len(plan.measures):
+        plan = plan.but(measures=tuple(sides), keep=(*plan.keep, *asked))
     for test in plan.keep:
         match test:
             case Between(Window("row_number") as place, int(first), int(last)) if place.within:

@@ -439,6 +439,9 @@ prose:
   overall:firm: >-
     company average, group average, network average, chain average, national average,
     for the company, for the group
+  spell: >-
+    mid month, midmonth, early in, late in, fortnight, overnight, morning, afternoon, evening,
+    first half of the month, second half of the month
 
 # Also in a message that follows an answer.
 reply:

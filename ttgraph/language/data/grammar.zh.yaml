@@ -13,7 +13,7 @@ request:
     数据库中, 期间, 是多少, 为多少, 目前为止, 谢谢, 状况, 表现, 怎么, 的情况
   all: 所有, 全部, 全体, 整个, 全年
   overall: 整体, 总体
-  overall:firm: 全公司, 全集团, 全球
+  overall:firm: 全公司, 全集团, 全球, 全省, 全国, 全市, 全院, 全校, 全行, 全店, 全网, 全厂, 全县
   actual: 实际值, 实际数, 完成值, 实际完成
   soft: 行, 集团, 记录, 公司, 当前, 值
   # Asking.
@@ -250,7 +250,6 @@ template:
   pointer:there: 当地
   pointer:former: 前者
   change:direction: 趋势
-  overall:firm: 全省, 全国, 全市, 全院, 全校, 全行, 全店, 全网
 
 # Also in the sentences and headings around a placeholder.
 prose:
@@ -264,7 +263,10 @@ prose:
     概况, 概览, 概述, 总结, 摘要, 分析, 表现, 情况, 专题, 重点, 报告, 月报, 季报, 周报,
     年报, 经营, 业务, 运营, 简报, 通报
   serving: 服务, 服务了, 接待, 接诊, 下单, 购买, 成交, 活跃, 消费
-  overall:firm: 公司平均, 公司平均水平, 公司整体, 公司总体, 集团平均, 集团整体, 而公司, 而集团
+  overall:firm: >-
+    公司平均, 公司平均水平, 公司整体, 公司总体, 集团平均, 集团整体, 而公司, 而集团, 全厂平均,
+    全省平均, 全国平均, 全公司平均
+  spell: 上旬, 中旬, 下旬, 上半月, 下半月, 首周, 夜间, 白天, 节假日, 假期
 
 # Also in a message that follows an answer.
 reply:

@@ -50,6 +50,8 @@ not_in_the_figure: >-
   The text says "{}", and the placeholder does not. Say in the placeholder what it covers.
 new_or_all: >-
   "{}" may be those who joined in the period, or all of them. Write "new", or "total".
+which_years: >-
+  {} may be the one just after the period, or the one nearly a year before. Add its year.
 
 # The audit.
 left_over: The query does not take account of "{}". Reword it, or write the query in SQL.

@@ -27,7 +27,7 @@ from ttgraph.reading.followups.periods import over_both, with_periods
 from ttgraph.reading.followups.removals import as_levels, regrouped, without
 from ttgraph.reading.followups.rows import chosen_row, narrowed_to, ranked_rows
 from ttgraph.reading.followups.views import edit_views
-from ttgraph.reading.fragment import Figure, Fragment, Sort, merge
+from ttgraph.reading.fragment import Figure, Fragment, Pointer, Sort, merge
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.measures import (
@@ -42,7 +42,9 @@ from ttgraph.semantics import Ref
 
 def edited(edit: Edit) -> Fragment:
     """Raises `Unclear` if the message does not fit the last answer."""
-    if row := chosen_row(edit.old, edit.new.pointer, edit.topic):
+    that_one = "same_period" in edit.cues and edit.old.picks_one and is_bucket(edit.old.groups[0])
+    pointer = Pointer("", which="that") if that_one else edit.new.pointer
+    if row := chosen_row(edit.old, pointer, edit.topic):
         edit.old = narrowed_to(edit.old, [row])
     elif edit.new.pointer and edit.new.pointer.which not in ("one", "many", "that"):
         raise Unclear("no_such_row")
@@ -71,6 +73,12 @@ def edited(edit: Edit) -> Fragment:
         # "How much did it grow?" is answered both ways.
         whole = whole.but(figures=(whole.figure, whole.figure.but(show="percent")))
     _check_events(whole, edit)
+    if (
+        of_kind(edit.new.words[:1], "when")
+        and whole.measures
+        and not any(map(is_bucket, whole.groups))
+    ):
+        raise Unclear("left_over", edit.new.words[0].text)
     # What is taken away is rightly missing from the plan.
     removes = edit.new.dropped or (
         edit.first.conditions and of_kind(edit.new.words, "not", "no", "drop")
@@ -110,6 +118,8 @@ def _spell_out(edit: Edit) -> None:
         edit.new = new.but(figures=(Figure(share=True),))
     elif "out_of" in new.cues and len(old.conditions) == 1:
         edit.old = as_levels(old).but(conditions=())
+    elif old.tests and not old.groups and new.figure.show:
+        edit.old = old.but(tests=())
     elif "pair" in new.cues:
         both = _with_the_one_before(edit, old)
         differing = (subject(c) for c in both.conditions if c not in old.conditions)

@@ -9,6 +9,7 @@ from ttgraph.reading.conditions import same_thing
 from ttgraph.reading.fragment import Fragment, Pointer, Sort, merge
 from ttgraph.reading.reasons import Unclear
 from ttgraph.reading.topic import Topic
+from ttgraph.semantics import Ref
 
 Row = Sequence[Any]
 
@@ -31,8 +32,15 @@ def chosen_row(old: Fragment, pointer: Pointer | None, topic: Topic) -> Row | No
 def narrowed_to(old: Fragment, rows: Sequence[Row]) -> Fragment:
     """For just those rows, which no longer need their ranking to be found."""
     count = len(old.groups) if len(rows) == 1 and old.measures else 1
+    # A listing gives a person's first and last name apart, and both say who it is.
+    pair = [group for group in old.groups[:2] if isinstance(group, Ref) and not old.measures]
+    names = [
+        ref for ref in pair if ref.column.lower().endswith("name") and ref.table == pair[0].table
+    ]
+    if len(names) == 2 and len(rows) > 1:
+        raise Unclear("no_such_row")
     picked = []
-    for column, group in enumerate(old.groups[:count]):
+    for column, group in enumerate(old.groups[: max(count, len(names))]):
         values = tuple(dict.fromkeys(row[column] for row in rows))
         if not values or None in values or (old.within and len(rows) > 1):
             raise Unclear("no_such_row")

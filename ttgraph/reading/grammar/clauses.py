@@ -1,12 +1,14 @@
 """Reads the parts of a request that hold for all of it: its dates, and the part of a share."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ttgraph.language import Period
+from ttgraph.language import MONTH_NAMES, Period
 from ttgraph.plans import Condition, InPeriod, Span
 from ttgraph.reading.fragment import Step
 from ttgraph.reading.linking.items import Item
+from ttgraph.reading.reasons import Unclear
 from ttgraph.semantics import Ambiguity, Ref, Refusal
 
 _WITHIN = {("quarter", "month"), ("quarter", "week"), ("month", "week"), ("month", "day")}
@@ -69,6 +71,8 @@ def step_named(period: Item) -> Step:
 def in_the_report(span: Span, report: Period | None) -> Span:
     """A report knows nothing after its own end, so its "this year" is the year to date."""
     this, _, unit = span.phrase.partition(" ")
+    if report and span.bound == "in" and _is_just_ahead(span.phrase, report):
+        raise Unclear("which_years", span.phrase, final=True)
     if report and span.bound == "since" and report.grain in ("week", "month", "quarter", "year"):
         fiscal = "fiscal " * (report.fiscal_year_start != 1)
         if (span.start or report.start) <= report.start and "next" not in span.phrase:
@@ -79,6 +83,18 @@ def in_the_report(span: Span, report: Period | None) -> Span:
         return Span()
     longer = unit.endswith("year") or (unit, report.grain) in _WITHIN
     return Span(f"{unit} to date") if longer and report.grain != "range" else span
+
+
+def _is_just_ahead(phrase: str, report: Period) -> bool:
+    """Whether a month or a quarter with no year is one of the next three months, as July in June."""
+    quarter = re.fullmatch(r"Q([1-4])", phrase)
+    month = (
+        3 * int(quarter[1]) - 2
+        if quarter
+        else phrase in MONTH_NAMES and MONTH_NAMES.index(phrase) + 1
+    )
+    is_short = (report.end - report.start).days < 270
+    return bool(month) and is_short and 0 < (month - report.last_day.month) % 12 <= 3
 
 
 def share_part(items: Sequence[Item], conds: list[Item], *, grouped: bool) -> list[Item]:

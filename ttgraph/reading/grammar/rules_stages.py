@@ -112,6 +112,8 @@ def _staged(context: Context, m: Match) -> list[Item] | None:
     things = context.things(noun)
     if things is None or not timed:
         return None
+    if stage == "active" and (_has_a_status(context, things) or not _are_people(context, things)):
+        return None
     own = not things.column and not things.defined
     began = (
         schema.times.beginning(things.table)
@@ -126,8 +128,6 @@ def _staged(context: Context, m: Match) -> list[Item] | None:
     else:
         history = History(context, noun, around)
         if stage == "active":
-            if _has_a_status(context, things) or not _are_people(context, things):
-                return None
             test, count = history.still_there(), history.present()
         elif stage == "lapsed":
             test = And(

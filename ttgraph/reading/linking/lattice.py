@@ -146,7 +146,9 @@ class Lattice:
         yield from self._units(at)
         yield from self._lexicon.at(tokens, at)
         yield from self._values(at, self._stored.phrases.at(tokens, at))
-        if not tags or (at + 1 < len(tokens) and tokens[at + 1].word == "rate"):
+        # Prose names a value only as it is stored: its "recruits" are not the Recruiting team.
+        is_a_rate = at + 1 < len(tokens) and tokens[at + 1].word == "rate"
+        if self._voice != "prose" and (not tags or is_a_rate):
             stems = self._stored.stems.get(root(token.word), [])
             loose = [(at + 1, Stored(s.ref, s.value, s.category, 0.6)) for s in stems]
             yield from self._values(

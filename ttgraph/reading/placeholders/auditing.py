@@ -1,15 +1,22 @@
 """The audit of what stands beside a placeholder: its unit, and the words that qualify it."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from ttgraph.language import Typed, read_typed
 from ttgraph.plans import (
+    Before,
+    Condition,
     Cycle,
     Dated,
+    During,
     Measure,
     Plan,
     Query,
     Seen,
+    Shift,
+    ToDate,
+    Trailing,
     traits_of,
     walk,
 )
@@ -18,10 +25,10 @@ from ttgraph.reading.fragment import Fragment
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.linking.tokens import tags_in
-from ttgraph.reading.measures import are_events, counted_by
+from ttgraph.reading.measures import are_events, counted_by, metrics_in
 from ttgraph.reading.placeholders.clauses import Items
 from ttgraph.reading.placeholders.labels import read_label
-from ttgraph.reading.placeholders.place import Place, described
+from ttgraph.reading.placeholders.place import PLACEHOLDER, Place, described
 from ttgraph.reading.placeholders.sentence import Sentence
 from ttgraph.reading.reasons import Unclear
 from ttgraph.semantics import table_of
@@ -48,6 +55,8 @@ def check_surroundings(said: Fragment, own: Fragment, plan: Plan, place: Place) 
         if word := word or _qualifier(own, plan, opening, place):
             raise Unclear("not_in_the_figure", word.text, final=True)
         _check_backlog(said, own, plan.measures[0], sentence, place)
+    if plan.measures and (word := _limit(plan, sentence, place) or _clause(plan, sentence, place)):
+        raise Unclear("not_in_the_figure", word.text, final=True)
     _check_repeats(own, plan, sentence, place)
 
 
@@ -124,6 +133,72 @@ def _qualifier(own: Fragment, plan: Plan, lead: Items, place: Place) -> Item | N
         comes_from = word.text.lower() == "from" and at and words[at - 1].measure
         if following.kind in ("unknown", "text") and (comes_from or word.kind in ("not", "minus")):
             return following
+    return None
+
+
+def _limit(plan: Plan, sentence: Sentence, place: Place) -> Item | None:
+    """A bound or a stretch of time in its clause that the plan lacks: "above $100", "week one"."""
+    parts = list(walk(plan))
+    is_timed = plan.period or any(
+        isinstance(p, During | ToDate | Shift | Trailing | Before) for p in parts
+    )
+    for side in (sentence.lead, sentence.rest):
+        words = [item for item in side if item.kind not in ("the", "filler", "money", "piece")]
+        for before, word, after in zip(
+            [Item("start"), *words], words, [*words[1:], Item("end")], strict=False
+        ):
+            text = word.text.lower()
+            if word.kind == "number" and not {word.values[0], word.values[0] / 100} & {
+                *filter(_is_a_number, parts)
+            }:
+                is_a_bound = before.kind in ("cmp", "between") or after.kind == "after"
+                is_a_bound = is_a_bound or before.text.lower() in ("over", "under", "within")
+                is_its_own = side is sentence.lead or words[0].kind in (
+                    "table",
+                    "measure",
+                    "column",
+                )
+                if is_a_bound and is_its_own and not place.context().is_target(after):
+                    return word
+            is_counted = before.kind == "number" and (
+                side is sentence.lead or "ordinal" in before.flags
+            )
+            is_an_end = before.text.lower().removeprefix("the ") in ("first", "last", "final")
+            is_a_part = word.kind in ("grain", "unit") and (is_counted or is_an_end)
+            is_open = text in ("since", "until", "till") and after.kind not in (
+                "period",
+                "earlier",
+                "opening",
+            )
+            if (
+                (is_a_part or is_open or word.kind == "spell")
+                and not is_timed
+                and not _has(before, parts)
+            ):
+                return word
+    return None
+
+
+def _is_a_number(part: object) -> bool:
+    return isinstance(part, int | float)
+
+
+def _has(word: Item, parts: Sequence[object]) -> bool:
+    return word.kind == "number" and word.values[0] in parts
+
+
+def _clause(plan: Plan, sentence: Sentence, place: Place) -> Item | None:
+    """The "who" of "{{ customers }} customers who complained", if the plan picks no rows."""
+    if plan.groups or any(isinstance(part, Condition) for part in walk(plan)):
+        return None
+    if any(m.where or m.active for m in metrics_in(place.schema, plan.measures)):
+        return None
+    ends = PLACEHOLDER not in place.around.after
+    for side in (sentence.lead, sentence.rest[:2] if ends else ()):
+        for noun, word in pairwise(side):
+            is_relative = word.text.lower() in ("who", "that", "which", "whose", "without")
+            if is_relative and (place.context().things(noun) or noun.text.lower() == "those"):
+                return word
     return None
 
 

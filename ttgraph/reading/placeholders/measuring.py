@@ -34,6 +34,8 @@ def with_measure(
         relates or said.groups or said.period or said.function or _may_borrow(sentence)
     ):
         measure = _measure_of(source, place) or _named_afar(sentence, place)
+    if not relates and counted_by(place.schema, measure) and _asks_for_money(said, sentence, place):
+        measure = None
     budgeted = next(iter(with_budgeted(said, place.schema).measures), None)
     if budgeted and said.tests and not (measure and target_for(place.schema, measure)):
         measure, source = budgeted, None  # "Those on target" are so by the measure that has one.
@@ -103,6 +105,8 @@ def among_the_served(said: Fragment, sentence: Sentence, place: Place) -> Fragme
     count, verbs = said.figure.measure, of_kind([*sentence.lead, *sentence.rest], "serving")
     if not isinstance(count, Aggregate) or count.function != "count" or said.time:
         return said
+    # A word that the placeholder has too, as "active" may be, was read there.
+    verbs = [verb for verb in verbs if verb.text.lower() not in place.request.text.lower()]
     if not (said.period or place.occasion.period):
         return said
     if place.schema.times.has(count.of.table):
@@ -179,6 +183,11 @@ def _as_introduced(said: Fragment, sentence: Sentence, place: Place) -> Fragment
     )
     place.take("sentence", view)
     return merge(said, Fragment((view,)))
+
+
+def _asks_for_money(said: Fragment, sentence: Sentence, place: Place) -> bool:
+    words = {item.text.lower().split()[-1] for item in (*said.words, *sentence.lead) if item.text}
+    return not place.is_a_cell and not words.isdisjoint(("amount", "worth", "金额", "总额", "价值"))
 
 
 def _as_its_source(said: Fragment, source: Neighbour | None, place: Place) -> Fragment:

@@ -17,7 +17,7 @@ from ttgraph.reading.conditions import (
 )
 from ttgraph.reading.fragment import Fragment, Pointer, merge
 from ttgraph.reading.grammar.clauses import of_kind
-from ttgraph.reading.measures import counted_by, definitions_of, is_rate, limits_of, only_those_of
+from ttgraph.reading.measures import counted_by, is_rate, limits_of, metrics_in, only_those_of
 from ttgraph.reading.placeholders.clauses import NAMES
 from ttgraph.reading.placeholders.place import Neighbour, Place
 from ttgraph.reading.placeholders.sentence import Sentence, Subject, heading_items, of_headings
@@ -207,7 +207,8 @@ def _beside_the_count(layer: Fragment, said: Fragment, place: Place) -> Fragment
 def _beside_the_metric(layer: Fragment, said: Fragment, place: Place) -> Fragment:
     """Under "Cancelled orders", a cancellation rate is still a share of all orders."""
     rates = [measure for measure in said.measures if is_rate(place.schema, measure)]
-    written = " ".join(sql for rate in rates for sql in definitions_of(place.schema, rate))
+    metrics = metrics_in(place.schema, tuple(rates))
+    written = " ".join(f"{m.sql} {m.formula} {m.where.sql if m.where else ''}" for m in metrics)
     own = [c for c in layer.conditions if any(f"'{value}'" in written for value in values_of(c))]
     return layer.but(conditions=tuple(c for c in layer.conditions if c not in own))
 

@@ -137,6 +137,7 @@ class Sentence:
 
     def subject(self) -> Subject:
         walk, named_at = _Walk(self._place, self._near), 0
+        walk.named += of_headings(self._place, self._near).said.conditions
         for position in range(len(self._before)):
             trail, found = self._clauses(position)
             walk.after_a_figure(self._neighbours.get(position - 1), trail, goes_on=len(found) == 1)
@@ -352,6 +353,8 @@ def of_headings(place: Place, near: Fragment) -> Subject:
         items = heading_items(heading, place, near)
         named = conditions_in(items, place, near)
         is_plain = only(items, *NAMES, *_HEADING_KINDS)
+        if named and depth and _lists_topics(items):
+            found.unknown, named = heading, ()
         if named and not depth and not is_plain:
             # A title may hold the firm's name, which may be a stored value too.
             named = conditions_in(of_kind(items, "param"), place, near)
@@ -372,6 +375,14 @@ def of_headings(place: Place, near: Fragment) -> Subject:
             )
         found.said = merge(merge(found.said, Fragment(conditions=named)), when or Fragment())
     return found
+
+
+def _lists_topics(items: Items) -> bool:
+    """Under "Coupons and Web", a figure may be about either."""
+    cuts = [at for at, item in enumerate(items) if item.kind == "and"]
+    sides = [items[: cuts[0]], items[cuts[-1] + 1 :]] if cuts else []
+    others = [side for side in sides if not of_kind(side, *NAMES)]
+    return any(not of_kind(side, "measure", "title") for side in others)
 
 
 def _compares(heading: str, items: Items) -> bool:
