@@ -86,7 +86,7 @@ def in_the_report(span: Span, report: Period | None) -> Span:
 
 
 def _is_just_ahead(phrase: str, report: Period) -> bool:
-    """Whether a month or a quarter with no year is one of the next three months, as July in June."""
+    """Whether a month or a quarter with no year begins in the next three months."""
     quarter = re.fullmatch(r"Q([1-4])", phrase)
     month = (
         3 * int(quarter[1]) - 2

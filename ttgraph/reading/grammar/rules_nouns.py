@@ -58,7 +58,7 @@ def _pointer(context: Context, m: Match) -> list[Item] | None:
         return None
     if word.kind == "its":
         is_the_subject = word.text.lower() in ("he", "she", "they") and len(earlier) == 1
-        if is_the_subject and any(item.kind in ("which", "many") for item in m.before[:1]):
+        if is_the_subject and any(item.kind == "which" for item in m.before[:1]):
             # In "which tickers did he trade?", he is no ticker.
             return [*point(context, word.text, None, "one"), Item("is")]
         if any(item.kind in NOUNS for item in earlier):

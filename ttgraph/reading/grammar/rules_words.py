@@ -26,7 +26,8 @@ def without_fillers(context: Context, items: Sequence[Item]) -> list[Item]:
             kept[-1] = kept[-1].flagged("did")
         if item.kind == "overall":
             context.cue("overall")
-        if word == "there" and item.kind == "filler" and kept and kept[-1].kind == "prep":
+        is_a_place = kept and kept[-1].kind == "prep" and not any(i.kind == "column" for i in kept)
+        if word == "there" and item.kind == "filler" and is_a_place:
             item = item.but(kind="pointer", args=("there",))
         if item.kind in ("filler", "the", "all", "overall", "drawn"):
             flag = _REMEMBERED.get(word) or _REMEMBERED.get(item.kind)

@@ -62,6 +62,8 @@ def check_surroundings(said: Fragment, own: Fragment, plan: Plan, place: Place) 
 
 def _check_repeats(own: Fragment, plan: Plan, sentence: Sentence, place: Place) -> None:
     """Nobody gives one figure twice in a sentence, so some word between the two was missed."""
+    if place.request.company_wide:
+        return
     compares = of_kind(sentence.lead, "versus") and place.in_sentence()
     is_bare = not (own.figures or own.groups or place.is_a_cell)
     others = place.in_paragraph() if compares or is_bare else place.in_sentence().values()
