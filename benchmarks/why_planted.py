@@ -39,6 +39,7 @@ KINDS = {
     "a rate of rare events": "conversion",
     "a grid of monthly figures": "revenue",
     "a grid where each value wanders": "revenue",
+    "an average with a few huge rows": "basket",
 }
 SMALLEST_SLICE = 0.03
 
@@ -79,6 +80,8 @@ def rows_of(
             amounts = chance.binomial(visitors, np.minimum(0.02 * amounts, 1))
         else:
             amounts *= chance.lognormal(4, 0.05 if "grid" in kind else 0.6, len(amounts))
+        if "huge" in kind:
+            amounts *= np.where(chance.random(len(amounts)) < 0.002, 30, 1)
         for size, own in zip(sizes, codes, strict=True) if "wanders" in kind else ():
             amounts *= chance.lognormal(0, 0.02, size)[own]
         rows.append(np.column_stack([np.full(len(amounts), month), *codes, amounts, visitors]))

@@ -22,6 +22,8 @@ DETAIL = 0.15
 """A slice that scores under this share of the best one is a detail."""
 _STAYED = 0.5
 """What is left of the score of a slice that stayed as it was, while the rest moved."""
+_TIE = 1e-9
+"""Scores this close are equal, so that even with no noise the simplest name for some rows wins."""
 _BEAM = (16, 6, 3)
 """How many slices of one condition, of two and of three are kept from each look."""
 
@@ -65,7 +67,8 @@ class Search:
         self._look_into((), may_ask=False)
         if not self._seen:
             return None
-        self._price = self._movement.noise([self.outside(self._ranked()[0])]).factor
+        first = self._ranked()[0]
+        self._price = max(self._movement.noise([self.outside(first)]).factor, _TIE * first.score)
         for conditions, followed in enumerate(_BEAM[:-1], 1):
             singles = (c for c in self._ranked() if len(c.slices) == 1)
             for each in [c for c in singles if len(c.where) == conditions][:followed]:

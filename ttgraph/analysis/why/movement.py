@@ -23,6 +23,8 @@ from ttgraph.analysis.why.cubes import (
     summed,
 )
 
+FEW = 8
+"""Fewer cells or slices than this say little about their own noise."""
 _TINY = 1e-18
 _RARE = 0.1
 """A whole number that is below the number of rows in this share of the cells counts events."""

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ttgraph.analysis.why.candidates import DETAIL, FALSE_ALARMS, Candidate, Search, bar_for
-from ttgraph.analysis.why.cubes import Cube, Cubes, Slice, summed
-from ttgraph.analysis.why.movement import Movement, Noise
+from ttgraph.analysis.why.cubes import ROWS_BASE, Cube, Cubes, Slice, summed
+from ttgraph.analysis.why.drift import surprise_over_drift
+from ttgraph.analysis.why.movement import FEW, Movement, Noise
 
 MOST_SLICES = 4
 MOST_TOGETHER = 3
@@ -17,10 +18,10 @@ CLEAR = 1.5
 """The last slice that is named must score this many times the first that is not."""
 SIGNIFICANCE = 0.05
 """Of a test that is made once, and not for each of many slices."""
-_FEW = 8
-"""Fewer cells or slices than this say little about their own noise."""
 _UNEVEN_ROWS = 3.0
 """A cautious noise factor for rows that come at random: 1 would be rows of one size."""
+_AGAINST_A_TARGET = 4.0
+"""Rows shared by two periods vary this many times more than the same rows against a fixed sum."""
 
 
 def best_fitting(cubes: Cubes, rules: list[Movement]) -> Movement:
@@ -30,7 +31,7 @@ def best_fitting(cubes: Cubes, rules: list[Movement]) -> Movement:
     search = Search(replace(cubes, fetch=None), rules[0])
     best = search.best()
     cells = search.outside(best) if best else cubes.finest
-    cells = cells if len(cells) >= _FEW else cubes.finest
+    cells = cells if len(cells) >= FEW else cubes.finest
     # Rows that come at random are the usual case, so another rule must fit clearly better.
     lead = bar_for(SIGNIFICANCE) / 2
     return min(rules, key=lambda rule: rule.misfit(cells) * len(cells) - lead * rule.is_lumps)
@@ -73,7 +74,10 @@ def is_beyond_noise(cubes: Cubes, movement: Movement) -> bool | None:
     whole = movement.moves(movement.features(cubes.finest.sums).sum(axis=0, keepdims=True))
     if noise.freedom < 2:
         return None
-    return noise.surprise(float(whole.move[0] ** 2 / whole.variance[0])) > bar_for(SIGNIFICANCE)
+    if noise.surprise(float(whole.move[0] ** 2 / whole.variance[0])) > bar_for(SIGNIFICANCE):
+        return True
+    # Among a few cells, one that really moved would pass for the noise of all.
+    return None if noise.freedom + 1 < FEW else False
 
 
 def _stands_out(
@@ -83,18 +87,23 @@ def _stands_out(
         return False
     inside = [max(search.cubes.under(where, may_ask=False), key=len) for where in found.slices]
     cells = [rest.finest] if rest.roots else []
-    if sum(map(len, cells)) < 4 * _FEW:
+    if sum(map(len, cells)) < 4 * FEW:
         cells += inside
     noise, bar = _noise(cells, rest, movement), search.bar(found) * (CLEAR if among > 1 else 1)
     if noise.freedom < 2 and abs(found.rest) < 1e-3 * abs(found.move):
         return True
-    if noise.freedom < _FEW:
+    if noise.freedom < FEW:
         # With too few cells to measure noise, the number of rows still bounds it.
         lumps, own = movement.as_lumps(), sum(cube.sums.sum(axis=0) for cube in inside)
         both = lumps.features(np.stack([own, search.cubes.finest.sums.sum(axis=0) - own]))
-        if lumps.scores(both[:1], both.sum(axis=0))[0][0] / _UNEVEN_ROWS > bar:
+        score = lumps.scores(both[:1], both.sum(axis=0))[0][0] / _UNEVEN_ROWS
+        has_base_rows = search.cubes.finest.sums[:, ROWS_BASE].any()
+        if score * (1 if has_base_rows else _AGAINST_A_TARGET) > bar:
             return True
-    return noise.surprise(found.score) > bar
+    if noise.surprise(found.score) <= bar:
+        return False
+    surprise = surprise_over_drift(found, rest, movement)
+    return surprise is None or surprise > bar
 
 
 def _is_clear(found: Candidate, following: Candidate | None) -> bool:
@@ -114,7 +123,7 @@ def _noise(cells: list[Cube], cubes: Cubes, movement: Movement) -> Noise:
     noise = movement.noise(cells)
     for conditions in (2, 1):
         scores = _scores(cubes, movement, conditions)
-        if len(scores) >= _FEW:
+        if len(scores) >= FEW:
             # A few slices may have really moved, so none counts for more than noise could give.
             most = float(np.median(scores)) / bar_for(0.5) * bar_for(2 * FALSE_ALARMS)
             factor = float(np.minimum(scores, most).mean())
