@@ -89,6 +89,7 @@ def test_a_limit_names_a_dimension_a_column_or_a_key(agent, within, revenue):
         "SELECT SUM(amount), (SELECT SUM(planned) FROM budget) FROM orders",
         "SELECT SUM(stock) FROM products",
         "SELECT COUNT(*) FROM sqlite_master",
+        "SELECT MAX(rowid) FROM orders",
         "SELECT 1 FROM orders WHERE ('All', 5000) IN budget",
         "WITH customers AS (SELECT 3 AS customer_id, 'Germany' AS country) SELECT * FROM orders",
         "SELECT * FROM sqlite_master, (WITH sqlite_master AS (SELECT 1) SELECT * FROM orders)",

@@ -20,6 +20,7 @@ from ttgraph.semantics.schema import Schema
 from ttgraph.sources import Catalog, Result, Source, Table, guard
 
 _MAKES_ROWS = ("generate_series", "range", "json_each")
+_ROW_NUMBERS = {"rowid", "oid", "_rowid_"}
 _READS_A_TABLE = re.compile(r"(table|schema|database)_to_xml\w*", re.IGNORECASE)
 _OWN_FUNCTIONS = {
     "duckdb": "SELECT function_name FROM duckdb_functions() WHERE NOT internal",
@@ -102,7 +103,16 @@ class LimitedSource(Source):
                     raise self._refused("It reads the rows of a function")
             elif not _is_its_own(node) and (node.name.upper(), self.dialect) != ("DUAL", "mysql"):
                 found[_Mention(node)] = self._table(node)
+        self._check_for_hidden_columns(tree, list(found.values()))
         return found
+
+    def _check_for_hidden_columns(self, tree: exp.Expr, tables: list[Table]) -> None:
+        """The limited rows lack a table's own row number, which SQLite would read as NULL."""
+        named = {each.alias.casefold() for each in tree.find_all(exp.Alias)}
+        for column in tree.find_all(exp.Column):
+            is_hidden = self.dialect == "sqlite" and column.name.casefold() in _ROW_NUMBERS - named
+            if is_hidden and not any(table.column(column.name) for table in tables):
+                raise self._refused(f"It reads {column.name}", "Use the table's key instead.")
 
     def _table(self, node: exp.Table) -> Table:
         name = f"{node.db}.{node.name}" if node.db else node.name
