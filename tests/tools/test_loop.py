@@ -76,6 +76,15 @@ def test_a_request_for_a_tool_reaches_it(kind, with_data, request_, made, result
     assert model.prompts[1].endswith(result)
 
 
+@pytest.mark.parametrize("kind", [Calling, Unbound])
+@pytest.mark.parametrize(("request_", "in_chinese"), [("请调用 add", True), ("Call add", False)])
+def test_the_reply_is_asked_for_in_the_language_of_the_request(kind, request_, in_chinese):
+    model = kind(replies=[call("add", a=20, b=22), "42"])
+    with agent_with(model, [add]) as agent:
+        agent.ask(request_)
+    assert ("请用中文回答" in model.prompts[1]) == in_chinese
+
+
 def test_questions_about_data_still_go_to_the_data(store):
     model = Calling(replies=[HARD_SQL])
     with Agent(**store | {"model": model}, tools=[add, get_weather]) as agent:

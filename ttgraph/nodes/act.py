@@ -69,8 +69,15 @@ def act(state: State, services: Services) -> State:
 
 def _think(loop: Loop, inventory: Inventory, scope: Scope, run: Run, services: Services) -> State:
     settings, tools = services.settings.tools, inventory.tools
+    offered, request = list(tools.values()), loop.request
     chooser = Chooser(
-        scope, services.relevance, list(tools.values()), settings.in_prompt, loop.request, run.as_of
+        scope,
+        services.relevance,
+        offered,
+        settings.in_prompt,
+        loop.request,
+        run.as_of,
+        loop.language,
     )
     may_hand_over = run.otherwise is not None and not loop.rounds
     choice = chooser.choose(loop.messages(), stream=not may_hand_over)

@@ -27,7 +27,8 @@ def reply(state: State, services: Services) -> State:
     if services.model is None:
         return opened(frame) | _without_a_model(state, run)
     scope = open_scope(frame, state, services, shared_context(state))
-    parts = [Component.instructions(say("en", "chat_prompt")), Component.task(run.text)]
+    rules = f"{say('en', 'chat_prompt')} {say(run.language, 'reply_language')}"
+    parts = [Component.instructions(rules), Component.task(run.text)]
     try:
         said = scope.ask(parts, stream=run.above is None)
     except TTGraphError as error:

@@ -12,6 +12,7 @@ from langchain_core.messages import BaseMessage, ToolMessage
 
 from ttgraph.context import FETCH_SCHEMA, FETCH_TOOL, Component, Place, Priority, Scope
 from ttgraph.errors import ModelError
+from ttgraph.language import say
 from ttgraph.models import Reply
 from ttgraph.tools.relevance import Relevance
 from ttgraph.tools.schemas import choices_of, is_time, types_of
@@ -50,6 +51,7 @@ class Chooser:
     """The most tools in a prompt."""
     request: str
     today: date
+    language: str
 
     def choose(self, rounds: Sequence[BaseMessage], *, stream: bool = False) -> Choice:
         if self.scope.model and self.scope.model.supports_tools:
@@ -64,7 +66,7 @@ class Chooser:
         schemas: list[Any] = [_definition(tool) for tool in offered]
         if self._may_shorten(rounds):
             schemas.append(FETCH_SCHEMA)
-        parts = [Component.instructions(_prompts()["native"]), *self._task(offered)]
+        parts = [Component.instructions(self._answering("native")), *self._task(offered)]
         reply = self.scope.ask(parts, tools=schemas, rounds=rounds, stream=stream)
         calls = tuple(map(dict, reply.tool_calls))
         return Choice(calls, reply.text, message_id=reply.message_id, thought=reply.thought)
@@ -81,18 +83,22 @@ class Chooser:
         if self._may_shorten(rounds):
             offered.append(_fetching_tool())
             callable_now.append(_fetching_tool())
-        is_clear, prompts = best >= RELATED and is_small, _prompts()
+        is_clear = best >= RELATED and is_small
         may_answer = bool(rounds) or not is_clear
         parts = [
-            Component.instructions(prompts["constrained"]),
+            Component.instructions(_prompts()["constrained"]),
             _described(offered),
-            *([Component.instructions(prompts["may_answer"], "answering")] * may_answer),
+            *([Component.instructions(self._answering("may_answer"), "answering")] * may_answer),
             *(self._last_exchange() if is_clear else ()),
             *self._task(offered),
         ]
         # A small model is misled by what the request does not need, and code fills in the rest.
         schema = _reply_schema(callable_now, may_answer)
         return _read(self.scope.ask(parts, schema=schema, rounds=rounds, shared=not is_clear))
+
+    def _answering(self, prompt: str) -> str:
+        """Told only to use the user's language, a small model follows that of a tool's result."""
+        return f"{_prompts()[prompt]} {say(self.language, 'reply_language')}"
 
     def _is_met(self, best: Tool, rounds: Sequence[BaseMessage]) -> bool:
         """Whether the request is for one thing, and a change or the nearest tool has done it."""

@@ -36,8 +36,10 @@ en:
   more_tables: "{count} more tables"
   defined: "Defined: {names}"
   chat_prompt: >-
-    You are a helpful assistant. Reply briefly, in the user's language. In this reply you cannot
-    read their database, so give no figure about their business that the conversation lacks.
+    You are a helpful assistant. Reply briefly. In this reply you cannot read the user's database,
+    so give no figure about their business that the conversation lacks.
+  # English also stands for the languages that are not told apart, so it names none.
+  reply_language: Reply in the user's language.
   empty: There is no message to answer. Send a question, or a `report` input with a template.
   no_data: No data is connected, so I cannot answer that. Give `data` (on the command line, --data).
   no_model_for_tools: That needs a tool, and tools need a chat model. Give `model` (on the command line, --model).
@@ -135,6 +137,7 @@ en:
   unreviewed: A model wrote this query, and no one has reviewed it.
 zh:
   more_tables: 另有 {count} 张表
+  reply_language: 除非用户另有要求，请用中文回答。
   defined: 已定义：{names}
   empty: 没有可回答的消息。请提出问题，或在 `report` 输入中给出模板。
   no_data: 尚未连接数据，无法回答。请给出 `data`（命令行为 --data）。
