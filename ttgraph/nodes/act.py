@@ -69,7 +69,7 @@ def act(state: State, services: Services) -> State:
 
 def _think(loop: Loop, inventory: Inventory, scope: Scope, run: Run, services: Services) -> State:
     settings, tools = services.settings.tools, inventory.tools
-    offered, request = list(tools.values()), loop.request
+    offered = list(tools.values())
     chooser = Chooser(
         scope,
         services.relevance,
