@@ -53,7 +53,7 @@ ANSWERS = {
         ["East", 20, 240],
     ],
     "SELECT 100 * tea_revenue / revenue FROM metrics WHERE year = 2024": [[100]],
-    "SELECT revenue FROM metrics WHERE region = 'orient'": [[240]],
+    "SELECT revenue FROM metrics WHERE 1 = 1 AND region = 'orient'": [[240]],
     "SELECT revenue FILTER (WHERE product = 'Coffee') FROM metrics": [[80]],
     "SELECT month, SUM(revenue) OVER (ORDER BY month) FROM metrics "
     "WHERE month BETWEEN '2025-02' AND '2025-04'": [

@@ -60,6 +60,8 @@ class Reading:
                 return [last.whole], say("share_where", self._all(last.part.conditions))
         base = last.base if isinstance(last, a.Change) else last
         if not isinstance(base, a.Shift | a.During):
+            if isinstance(last, a.Change) and measures == [last.of, base, last]:
+                return [last.of], say("compare_all", self._measure(base, self._days))
             return measures, ""
         period = self._other_period(base)
         if isinstance(base, a.Shift) and measures == [base]:

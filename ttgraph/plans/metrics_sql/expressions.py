@@ -42,6 +42,12 @@ def constant(node: exp.Expr) -> a.Value | None:
     return node.name if node.is_string else None
 
 
+def _always_holds(node: exp.Expr) -> bool:
+    """As `1 = 1` does, with which programs begin a WHERE."""
+    is_same = isinstance(node, exp.EQ) and node.this.is_number and node.this == node.expression
+    return is_same or node == exp.true()
+
+
 class Expressions:
     def __init__(
         self,
@@ -197,7 +203,7 @@ class Expressions:
                 given["time"] = self.ref(arguments[0])
             elif name == "also":
                 beside += map(self.condition, arguments)
-            else:
+            elif not _always_holds(part):
                 tests.append(self.condition(part))
         tests, period = functions.split_time(tests)
         given |= {"where": (*tests, *beside), "period": period}
