@@ -195,6 +195,9 @@ class _Work:
             else:
                 entry.body = body
         self._write_draft()
+        words = " ".join(passage.text for passage in edition.finished.passages)
+        draft.free_rows_named_in(words, self._ladder().planner.joins.is_above)
+        self._write_draft()
 
     def _write_draft(self) -> None:
         assert self.draft

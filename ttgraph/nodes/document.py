@@ -159,7 +159,7 @@ def _report(
         journal.clear()
     for mark in template.marks:
         if mark.tag.held and mark.key in written.gaps:
-            request = Request(mark.key, f"{mark.place}, {mark.tag.held[0]}".strip(", "))
+            request = Request(mark.key, f"{mark.tag.held[0]} ({mark.place})".strip())
             items[mark.key] = failed(Item(request), written.gaps[mark.key])
     for key, why in written.gaps.items():
         if key in filled and not items[key].failed:

@@ -60,6 +60,17 @@ def test_a_figure_in_brackets_is_of_the_period_just_named(agent, months):
     assert {status for _, status in statuses(agent, text)} == {"confirmed"}
 
 
+def test_a_wrong_name_beside_the_winners_figure_is_what_is_contradicted(agent, months):
+    (_, amount), (second, _), (third, _) = months[0].top("product", 3)
+    text = f"Our best product was the {third} (${amount:,.0f}), followed by the {second}."
+    assert [status for _, status in statuses(agent, text)] == ["contradicted", *["confirmed"] * 2]
+
+
+def test_a_table_of_rules_is_no_data(agent):
+    text = "| Role | Cap | Ceiling |\n|-|-|-|\n| Clerk | 5% | $10,000 |\n| Head | 12% | $50,000 |"
+    assert {status for _, status in statuses(agent, text)} == {"fixed"}
+
+
 def test_too_many_figures_are_refused(agent):
     with pytest.raises(InputError, match="over 5,000 figures"):
         statuses(agent, "We sold 12 tents. " * 5_001)

@@ -85,6 +85,15 @@ def test_a_month_of_last_year_moves_and_a_length_of_time_is_marked(next_month, m
     assert april.startswith(text(months[1])) and "not filled" in april
 
 
+def test_an_unknown_direction_word_is_marked(next_month, months):
+    learned, april = next_month(f"Revenue ballooned by {months[0].growth(1):.1f}% on February.")
+    assert [(f.kind, f.status) for f in learned.figures[:2]] == [
+        ("direction", "unplaced"),
+        ("number", "confirmed"),
+    ]
+    assert "ballooned" not in april
+
+
 def test_the_figures_show_which_date_drafted_definitions_go_by(tmp_path):
     rows = ["2025-02-27,2025-03-02,1234.56", "2025-03-30,2025-04-02,789.25"]
     write("orders.csv", "\n".join(["order_date,paid_date,amount", *rows]))

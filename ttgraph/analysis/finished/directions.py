@@ -26,6 +26,10 @@ def sign_of(turn: Turn, claim: Claim, search: Search) -> int:
 def direct(turn: Turn, search: Search) -> None:
     vicinity = Vicinity(turn, search.report)
     figure = next((a for a in vicinity.sentence.figures if a.turn is turn), None)
+    if not turn.sign:
+        is_level = figure and figure.claim and not figure.claim.view.change
+        turn.status = "fixed" if is_level or (figure and figure.status == "fixed") else "unplaced"
+        return
     if figure:
         _of_figure(turn, figure, search)
         return

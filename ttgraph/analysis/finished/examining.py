@@ -8,7 +8,13 @@ from itertools import groupby
 from ttgraph.analysis.finished.cubes import Cubes
 from ttgraph.analysis.finished.dates import settle_dates
 from ttgraph.analysis.finished.directions import direct
-from ttgraph.analysis.finished.lessons import agree_on_names, lines_of, pool_evidence, teach
+from ttgraph.analysis.finished.lessons import (
+    agree_on_names,
+    leave_rules,
+    lines_of,
+    pool_evidence,
+    teach,
+)
 from ttgraph.analysis.finished.listings import rank_listings
 from ttgraph.analysis.finished.report import Report
 from ttgraph.analysis.finished.search import Search
@@ -71,6 +77,8 @@ def examine(
         for figure in report.figures:
             if search.is_doubtful(figure):
                 search.settle(figure)
+        for sheet in edition.finished.sheets:
+            leave_rules(sheet, search)
         rank_listings(search)
         winners = Winners(search)
         for passage in edition.finished.passages:

@@ -109,9 +109,9 @@ def _are_all(values: list[Any], group: Group, claim: Claim, sheet: Sheet, search
     """Whether the rows are all there are, and not as many as the report always shows."""
     heading = sheet.rows[-1][0][0].headings[-1:] if sheet.rows[-1][0] else ()
     words = search.report.words([*sheet.captions, *heading])
-    counts = any(isinstance(word, Amount) or is_a(word, "number") for word in words)
-    if superlatives(words) and counts:
-        return False
+    for pair in pairwise(words):
+        if superlatives(pair) and any(isinstance(w, Amount) or is_a(w, "number") for w in pair):
+            return False
     by = Claim(claim.measure, claim.picks[:-1], claim.when)
     return {value for value, _ in search.cubes.ranked(Ranking(group, by))} <= set(values)
 

@@ -10,9 +10,11 @@ from ttgraph.analysis.finished.listings import rows_of
 from ttgraph.analysis.finished.proposals import Lesson
 from ttgraph.analysis.finished.report import passages_of
 from ttgraph.analysis.finished.search import Search
-from ttgraph.analysis.finished.spots import Amount
+from ttgraph.analysis.finished.sentences import only, tagged
+from ttgraph.analysis.finished.spots import Amount, Day
 from ttgraph.documents import Sheet
 
+_FEWEST_RULES = 4
 _EACH = 1.5
 """What a cell adds to the cost of its line, as it may differ from the others in some way."""
 
@@ -54,6 +56,22 @@ def agree_on_names(sheet: Sheet, search: Search) -> None:
                 name.picks = [(w.SAID, kept[0])]
                 for figure in row.figures:
                     search.settle(figure)
+
+
+def leave_rules(sheet: Sheet, search: Search) -> None:
+    """A table of round numbers, of which none is data and none has a date, states rules."""
+    report, passages = search.report, list(dict.fromkeys(passages_of(sheet)))
+    figures, words = report.figures_in(passages), report.words(passages)
+    chosen = sum(figure.number % 5 == 0 for figure in figures)
+    if (
+        sheet.chart is None
+        and len(figures) >= _FEWEST_RULES
+        and chosen >= w.CONSENSUS * len(figures)
+        and all(f.is_round and not f.claim and not f.earlier for f in figures)
+        and not (only(Day, words) or tagged(words, "earlier", "shift", "now", "change", "actual"))
+    ):
+        for figure in figures:
+            figure.status = "fixed"
 
 
 def teach(lines: list[list[Amount]], search: Search) -> None:

@@ -12,8 +12,9 @@ from ttgraph.analysis.finished.sentences import NOUNS, Word, is_a, only, superla
 from ttgraph.analysis.finished.spots import Amount, Name
 from ttgraph.analysis.finished.stock import Stock
 from ttgraph.analysis.finished.vicinity import UNKNOWN, Vicinity, Zone
+from ttgraph.analysis.finished.words import shares_a_stem
 from ttgraph.language import has_chinese
-from ttgraph.plans import Aggregate, Function, Measure, Rollup, Where
+from ttgraph.plans import Aggregate, Function, Measure, Metric, Rollup, Where
 from ttgraph.reading import Item, Planner, counted_by
 from ttgraph.semantics import Ref
 
@@ -78,28 +79,39 @@ class Measures:
         is_relative = not isinstance(spot, Amount) or spot.turn or spot.unit == "percent"
         for cost, measure in self.named(vicinity):
             # In "4% above the budget", what is measured is what the budget is for.
-            actual = self._actual(measure) if is_relative else measure
+            actual = self.actual(measure) if is_relative else measure
             offers.add(actual, cost)
             offers.add(measure, cost + w.LIKELY)
         # What a figure's own words name, nothing further off can overrule.
         far = w.AGAINST * any(cost < w.NEAR for cost in offers.costs.values())
         if carried := vicinity.carried:
-            offers.add(self._actual(carried.measure), w.SAID + far)
+            offers.add(self.actual(carried.measure), w.SAID + far)
             offers.add(carried.measure, w.LIKELY + far)
             if vicinity.whole:
                 offers.add(carried.measure, w.NEAR)
-        for _, claim in vicinity.mates:
-            offers.add(claim.measure, w.NEAR + far)
+        for other, claim in vicinity.mates:
+            is_its_own = other.start > spot.start and not is_relative
+            offers.add(claim.measure, w.NEAR + far + w.LIKELY * is_its_own)
+        for measure in self._alike(vicinity):
+            offers.add(measure, w.NEAR + far)
         for at, claim in enumerate(vicinity.beside):
-            offers.add(self._actual(claim.measure), w.NEAR + _STEP * bool(at) + far)
+            offers.add(self.actual(claim.measure), w.NEAR + _STEP * bool(at) + far)
         for at, claim in enumerate(vicinity.recalled):
             offers.add(claim.measure, w.NEAR + _STEP * bool(at) + far)
         for zone, word in vicinity:
             for cost, measure in self.of_word(word, vicinity) if zone is not Zone.OWN else ():
                 if self._suits(measure, vicinity):
-                    offers.add(measure, _ZONES[zone] + cost + far + w.NEAR * bool(carried))
+                    # Under the heading "Shops", a figure is seldom the number of shops.
+                    is_topic = zone is not Zone.LABEL and self._stock.counts_things(measure)
+                    cost += w.MARGIN * (is_topic and zone in (Zone.HEADING, Zone.LEAD))
+                    cost += w.NEAR * (bool(carried) + (zone is Zone.AFTER and not is_relative))
+                    offers.add(measure, _ZONES[zone] + cost + far)
         if main := self.main(vicinity):
             offers.add(main, w.LIKELY + w.POSSIBLE * bool(offers.within(w.LIKELY)) + far / 2)
+        elif getattr(spot, "unit", "") == "money":
+            # Definitions begin with what matters most.
+            for measure in [m for m in self._stock.metrics if self._suits(m, vicinity)][:1]:
+                offers.add(measure, w.POSSIBLE + far)
         if vicinity.has("trade") or is_a(vicinity.attached, "table"):
             for measure in self._stock.units:
                 offers.add(measure, w.MARGIN)
@@ -112,10 +124,20 @@ class Measures:
             offers.add(measure, w.AGAINST + w.POSSIBLE + far / 2)
         return offers
 
+    def _alike(self, vicinity: Vicinity) -> Iterator[Measure]:
+        """Those whose names share a stem with words that name nothing."""
+        loose = vicinity.unknown + [item.text for item in tagged(vicinity.own, "trade", "bare")]
+        for measure in (*self._stock.metrics, *self._stock.aggregates) if loose else ():
+            is_sum = isinstance(measure, Aggregate) and measure.function == "sum"
+            name = measure.of.column if isinstance(measure, Aggregate) and is_sum else ""
+            name = measure.name if isinstance(measure, Metric) else name
+            if shares_a_stem(name, loose) and self._suits(measure, vicinity):
+                yield measure
+
     def main(self, vicinity: Vicinity | None = None) -> Measure | None:
         return next((m for m in self.proven if not vicinity or self._suits(m, vicinity)), None)
 
-    def _actual(self, measure: Measure) -> Measure:
+    def actual(self, measure: Measure) -> Measure:
         return next((of for t, of in self._stock.targets.items() if t == measure), measure)
 
     def _named(self, vicinity: Vicinity) -> list[tuple[float, Measure]]:
@@ -136,7 +158,8 @@ class Measures:
             found += [(place + cost, measure) for cost, measure in own]
         made = (*self._phrases(vicinity), *self._over(vicinity, found))
         made = tuple(measure for measure in made if self._suits(measure, vicinity))
-        if new := [measure for measure in made if all(measure != other for _, other in found)]:
+        said = {measure for cost, measure in found if cost < w.NEAR}
+        if new := [measure for measure in made if measure not in said]:
             found = [(w.SAID, m) for m in new] + [(cost + w.LIKELY, m) for cost, m in found]
         return found
 
@@ -191,7 +214,8 @@ class Measures:
                     0 if vicinity.has("trade") else len(ways), *self._stock.units[:1] or ways[:1]
                 )
             is_event = item.kind == "table" and schema.times.is_event(ref.table)
-            step = w.MARGIN if is_event and ways[0] in self._stock.metrics else _STEP
+            defined = schema.definitions.metrics.get(getattr(ways[0], "name", ""))
+            step = w.MARGIN if is_event and defined and not defined.where else _STEP
             yield from ((cost + step * at, measure) for at, measure in enumerate(ways))
 
     def _phrases(self, vicinity: Vicinity) -> Iterator[Measure]:
@@ -231,6 +255,9 @@ class Measures:
         for cue in tagged(own, *_FUNCTIONS):
             function = _FUNCTIONS[cue.kind]
             noun = vicinity.neighbour(cue, 1, ("soft", "of", "filler"))
+            for cost, measure in named if function in ("avg", "median") else ():
+                if cost < w.NEAR and (column := self._stock.summed(measure)):
+                    yield Aggregate(function, column)
             # A winner that is named may not have been recognised, and its name must follow too.
             if not isinstance(noun, Item) or (function in ("max", "min") and is_named):
                 continue

@@ -9,7 +9,8 @@ from ttgraph.analysis.finished.measures import Offers
 from ttgraph.analysis.finished.sentences import NOUNS, Word, is_a, only, superlatives, tagged
 from ttgraph.analysis.finished.spots import Amount, Name
 from ttgraph.analysis.finished.vicinity import Vicinity, Zone
-from ttgraph.language import find_numbers, folded, has_chinese
+from ttgraph.analysis.finished.words import shares_a_stem
+from ttgraph.language import find_numbers
 from ttgraph.plans import AmongTop, In, IsNull, Not
 from ttgraph.reading import Item, counted_by
 
@@ -28,7 +29,6 @@ _ZONES = {
     Zone.TITLE: (w.MARGIN + w.NEAR, w.SAID),
     Zone.EARLIER: (w.MARGIN, w.SAID),
 }
-_STEM = 5
 
 
 class _Kind(Offers[Pick | None]):
@@ -49,7 +49,11 @@ def picks_around(vicinity: Vicinity, taught: Picks = ()) -> Offers[Picks]:
         if zone is Zone.EARLIER and vicinity.points_back:
             taking, leaving = w.NEAR, w.NEAR
         is_own = zone in (Zone.OWN, Zone.LABEL)
-        taking += w.MARGIN * (kind.is_said and not is_own) + w.NEAR * _is_passed(word, vicinity)
+        # A later clause's name is not for a figure that has had one of that kind before it.
+        is_late = zone is Zone.AFTER and bool(kind.costs)
+        taking += w.MARGIN * ((kind.is_said and not is_own) or is_late) + w.NEAR * _is_passed(
+            word, vicinity
+        )
         for cost, pick in found:
             kind.add(pick, taking + cost)
         kind.leaving = max(kind.leaving, leaving * (is_own or not is_overall))
@@ -154,13 +158,4 @@ def resembles(pick: Pick, unknown: list[str]) -> bool:
     """Whether a word that was not understood shares its stem with a value, or with its column."""
     test = pick.condition.of if isinstance(pick.condition, Not) else pick.condition
     column = getattr(test.of if isinstance(test, IsNull) else pick.group, "column", "")
-    name = folded(pick.value if isinstance(pick.value, str) else column.replace("_", " "))
-    for text in map(folded, unknown):
-        if has_chinese(text):
-            if any(text[at : at + 2] in name for at in range(len(text) - 1)):
-                return True
-        elif any(
-            len(a) >= _STEM and a[:_STEM] == b[:_STEM] for a in text.split() for b in name.split()
-        ):
-            return True
-    return False
+    return shares_a_stem(pick.value if isinstance(pick.value, str) else column, unknown)

@@ -92,7 +92,9 @@ class Proposals:
         for cost, claim in self.within(w.POSSIBLE):
             if found and cost > found[0][0] + w.NEAR:
                 break
-            if self._cubes.value(claim) is not None:
+            # No rows at all show a reading that has missed, more often than a figure that has.
+            value = self._cubes.value(claim)
+            if value is not None and (value or claim.view.change or not self.figure.number):
                 found.append((cost, claim))
         return found
 

@@ -95,7 +95,7 @@ class Report:
         numbers = only(Amount, self.words([p for row in sheet.rows if row for p in row[0]]))
         if len(numbers) > 1 and [a.number for a in numbers] == list(range(1, len(numbers) + 1)):
             for amount in numbers:
-                amount.status = "fixed"
+                amount.status, self.sentence_of(amount).figures = "fixed", []
 
     def _is_data(self, cell: list[Passage]) -> bool:
         """Whether it is a figure with little else, and so labels nothing."""

@@ -29,6 +29,8 @@ class Search:
         self.lessons: dict[Amount, Lesson] = {}
         self.fits: dict[Amount, list[Found]] = {}
         """The claims that give each figure, the cheapest first."""
+        self.stated: dict[Amount, list[Found]] = {}
+        """Those that its words come nearest to saying."""
         self._wide: tuple[Pick, ...] = ()
         named = (m for v in self.vicinities.values() for c, m in self.measures.named(v) if not c)
         usual = [*self.stock.metrics, *self.stock.aggregates]
@@ -42,7 +44,7 @@ class Search:
         vicinity, lesson = self.vicinities[figure], self.lessons.get(figure, Lesson())
         lesson = replace(lesson, picks=(*self._wide, *lesson.picks))
         proposals = Proposals(vicinity, lesson, self.measures, self.cubes, self.stock)
-        allowed = self._allowance(proposals)
+        allowed, self.stated[figure] = self._allowance(proposals), proposals.stated
         reach = min(max(allowed, lesson.evidence - w.SAFETY), w.DEAREST)
         self.fits[figure] = fits = _without_needless(self._fitting(proposals, reach), vicinity)
         known = {*self.measures.proven, *self.stock.metrics, *self.stock.counts}
@@ -56,8 +58,12 @@ class Search:
             stays = twin.written == figure.written if twin else figure.may_be_fixed
             figure.status = "fixed" if stays else "unplaced"
             figure.claims = [claim for _, claim in fits[:1]]
-        if figure.status == "confirmed" and figure.evidence > w.UNSAID:
-            self.measures.proven.setdefault(figure.claims[0].measure)
+        if (
+            figure.claim
+            and figure.evidence > w.UNSAID
+            and (figure.status == "confirmed" or figure.claim.measure in known)
+        ):
+            self.measures.proven.setdefault(self.measures.actual(figure.claim.measure))
 
     def widen(self) -> None:
         """Take a name in the title for all figures, if those that are sure were found with it."""
@@ -101,14 +107,14 @@ class Search:
         value = self.cubes.value(claim)
         if value is None or not figure.fits(value):
             return None
-        turn = figure.turn if figure.turn and not figure.turn.judges else None
+        turn = figure.turn if figure.turn and figure.turn.sign and not figure.turn.judges else None
         is_negative = (figure.sign or (turn.sign if turn else 1)) < 0
         if figure.number and (value < 0) != is_negative:
             if figure.sign or (not turn and figure.passage in self.report.cells):
                 return None
             cost += w.LIKELY * bool(claim.view.change)
             # With no sign and no word that we know, it is the size of a fall.
-            claim = replace(claim, is_negated=not figure.turn)
+            claim = replace(claim, is_negated=not (figure.turn and figure.turn.sign))
         if figure.earlier and self._earlier:
             then = self._earlier.value(claim)
             if then is None or not figure.earlier.fits(then):

@@ -5,8 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import TypeVar
 
 from ttgraph.analysis.finished.amounts import find_amounts
@@ -14,7 +13,7 @@ from ttgraph.analysis.finished.claims import Pick
 from ttgraph.analysis.finished.spots import Amount, Day, Name, Spot, Turn
 from ttgraph.analysis.finished.turns import find_turns
 from ttgraph.analysis.finished.weights import MARGIN
-from ttgraph.analysis.finished.words import found_in, starts_with
+from ttgraph.analysis.finished.words import ends_with, found_in, is_only, starts_with
 from ttgraph.documents import OBJECT, Passage, sentence_ends
 from ttgraph.language import WEEKDAY_NAMES, Formatter, find_periods, has_chinese
 from ttgraph.plans import Cycle, In, Occasion
@@ -48,6 +47,8 @@ class Sentence:
     """Other things that its nouns may name, each with its cost."""
     breaks: list[int] = field(default_factory=list)
     """Where its clauses part."""
+    figures: list[Amount] = field(default_factory=list)
+    """The numbers among its words that may be data."""
 
     @property
     def text(self) -> str:
@@ -55,10 +56,6 @@ class Sentence:
 
     def clause(self, word: Word) -> int:
         return bisect_right(self.breaks, word.start)
-
-    @cached_property
-    def figures(self) -> list[Amount]:
-        return [amount for amount in only(Amount, self.words) if amount.status != "fixed"]
 
 
 def only(kind: type[_W], words: Sequence[Word]) -> list[_W]:
@@ -153,6 +150,8 @@ class Reader:
             if isinstance(word, Name) and is_a(before, "not"):
                 word.is_denied = True
         _tell_data_from_rules(sentence)
+        sentence.figures = [a for a in only(Amount, sentence.words) if a.status != "fixed"]
+        _find_unknown_turns(sentence)
         self._date_winners(sentence)
         marks = (sentence.start + found.start() for found in _BREAK.finditer(sentence.text))
         marks = (at for at in marks if not any(s.start <= at < s.end for s in hiding))
@@ -217,6 +216,29 @@ class Reader:
                 sentence.words[at] = Name(day.passage, day.start, day.end, picks=[(0.0, pick)])
 
 
+def _find_unknown_turns(sentence: Sentence) -> None:
+    """An unknown word in the place of "rose" or "higher" may be as wrong next month."""
+    words = sentence.words
+    for amount in (each for each in sentence.figures if not each.turn and not each.sign):
+        at = words.index(amount)
+        before, after = words[:at], words[at + 1 :]
+        link = before[-1].text.lower() if before else ""
+        is_from = any(ends_with(word.text, "bases") for word in after[:3])
+        run: list[Word] = []
+        if is_a(before[-1] if before else None, "by") or (is_only(link, "towards") and is_from):
+            run = [word for word in before[-2:-1] if is_a(word, "unknown") and link.isascii()]
+        elif tagged(after[:1], "unknown") and tagged(after[1:2], "versus"):
+            run = after[:1]
+        elif not link.isascii():
+            run = list(takewhile(lambda word: is_a(word, "unknown"), reversed(before)))[::-1]
+            cue = before[: -len(run)][-2:] if run else []
+            run *= bool(tagged(cue[-1:], "shift") or (tagged(cue[:1], "versus") and len(cue) == 2))
+        if run and any(map(str.isalpha, run[0].text)):
+            turn = Turn(sentence.passage, run[0].start, run[-1].end, sign=0, opposite="")
+            words[words.index(run[0]) : words.index(run[-1]) + 1] = [turn]
+            amount.turn = None if is_only(link, "towards") and link else turn
+
+
 def _tell_data_from_rules(sentence: Sentence) -> None:
     """What looks like a label or a rule by itself may be data among the words of the data."""
     words = sentence.words
@@ -241,7 +263,7 @@ def _tell_a_rule(amount: Amount, sentence: Sentence, rules: list[int], *, is_cou
     floor = max([start - _RULE_REACH, *(other.end for other in others if other.end <= start)])
     if any(floor <= at < start or end <= at <= end + 1 for at in rules):
         amount.may_be_fixed = True
-    elif amount.may_be_fixed and (is_counted or tagged(words, "measure")) and not others:
+    elif amount.may_be_fixed and (is_counted or tagged(words, "measure")) and not (others or rules):
         # In "revenue was over $80,000" the limit is the news.
         amount.may_be_fixed = False
     elif starts_with(text[end:], "durations") and not tagged(words, *NOUNS, "avg", "median"):
@@ -284,4 +306,4 @@ def chart_value(passage: Passage) -> list[Sentence]:
         return []
     end = len(passage.text)
     amount = Amount(passage, 0, end, number=abs(number), whole=(0, end), sign=-(number < 0))
-    return [Sentence(passage, 0, end, [amount])]
+    return [Sentence(passage, 0, end, [amount], figures=[amount])]

@@ -20,10 +20,11 @@ def meant(proposals: Proposals, cubes: Cubes, known: Container[object]) -> Claim
         _is_next(figure, cubes.value(c)) for _, c in proposals.stated
     ):
         return None
+    taken = {claim for _, claim in proposals.vicinity.mates}
     for _, claim in proposals.within(min(figure.evidence - w.SLIP, w.AGAINST)):
-        if (value := cubes.value(claim)) is not None and _is_slip(figure, value):
+        if (value := cubes.value(claim)) and _is_slip(figure, value):
             return claim
-    stated = proposals.stated
+    stated = [pair for pair in proposals.stated if pair[1] not in taken]
     if not stated or stated[0][0] > w.PLAIN:
         return None
     gaps = {claim: _gap(figure, cubes.value(claim) or 0) for _, claim in stated}

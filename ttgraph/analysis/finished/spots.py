@@ -110,6 +110,7 @@ class Turn(Spot):
     """A direction word."""
 
     sign: int
+    """0 for a word that stands where a direction does, and is not known."""
     opposite: str
     judges: bool = False
     """Whether it says better or worse, and not up or down."""

@@ -63,12 +63,16 @@ class Stock:
 
     def sum_of(self, column: Ref) -> Measure:
         """The metric that is no more than the column's sum, or else that sum."""
-        for metric in self._schema.definitions.metrics.values():
-            is_sum = _PLAIN_SUM.fullmatch(metric.sql) and not (metric.where or metric.time)
-            is_balance = metric.snapshot or metric.active
-            if is_sum and not is_balance and metric.columns == ((column.table, column.column),):
-                return Metric(metric.name)
-        return Aggregate("sum", column)
+        found = (metric for metric in self.metrics if self.summed(metric) == column)
+        return next(found, Aggregate("sum", column))
+
+    def summed(self, measure: Measure) -> Ref | None:
+        """The column of which a metric is no more than the sum."""
+        metric = self._schema.definitions.metrics.get(getattr(measure, "name", ""))
+        if metric is None or metric.where or metric.time or metric.snapshot or metric.active:
+            return None
+        is_sum = _PLAIN_SUM.fullmatch(metric.sql)
+        return Ref(table=metric.columns[0][0], column=metric.columns[0][1]) if is_sum else None
 
     def counting(self, things: Ref) -> Iterator[Measure]:
         """The ways to count a table's rows or a column's values, those that are defined first."""

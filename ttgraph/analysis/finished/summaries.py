@@ -44,15 +44,15 @@ def _listed(findings: Sequence[Finding], status: str, title: str, language: str)
         if status == "contradicted":
             parts = {"value": finding.value, "reading": finding.reading.rstrip(".。")}
             text = say(language, "should_be", written=text, **parts)
-        elif finding.sentence and finding.sentence != finding.written:
-            text += f"  ({_around(finding)})"
+        elif before := _before(finding):
+            text += f"  ({before}…)"
         yield f"  {finding.place}: {text}"
         yield from (f"    {number}. {choice}" for number, choice in enumerate(finding.choices, 1))
 
 
-def _around(finding: Finding) -> str:
+def _before(finding: Finding) -> str:
     """The words before it. The rest of its sentence may hold figures that are in no doubt."""
     sentence = finding.sentence
     at = max(sentence.find(finding.written), 0)
     before = "".join("#" if character.isdigit() else character for character in sentence[:at])
-    return f"{before[-_SHOWN:]}…".strip()
+    return before[-_SHOWN:].lstrip()

@@ -44,12 +44,14 @@ class Views:
             or bool(found_in(vicinity.text, "share_words"))
         )
         is_change = bool(figure.turn or figure.sign > 0) or vicinity.has("change", "shift")
+        is_change |= figure.unit == "points"
         hints = windows.names_a_base or figure.sign or (vicinity.has("versus") and vicinity.cell)
         # "Against 20% last year" is whatever the figure before it is.
         like = vicinity.carried.view if vicinity.carried and windows.compares else None
         is_change |= bool(like and like.change and figure.unit == "percent" and not is_part)
         self._change = w.SAID if is_change else w.NEAR if hints else w.POSSIBLE + is_part
-        self._level = w.AGAINST * is_change * (1 if figure.turn or figure.sign > 0 else w.NEAR)
+        is_turned = figure.turn and figure.turn.sign
+        self._level = w.AGAINST * is_change * (1 if is_turned or figure.sign > 0 else w.NEAR)
         self._part = w.SAID if is_part or (like and like.divided) else w.NEAR
         self._per = w.NEAR if vicinity.has("avg", "per", "each", "ratio") else w.AGAINST
 

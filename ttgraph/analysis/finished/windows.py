@@ -151,7 +151,7 @@ class Windows:
             "now": [(w.SAID, NOW)],
             "ever": [(w.SAID, SO_FAR), (w.NEAR, TO_DATE), (w.MARGIN + w.NEAR, EVER)],
             "running": [(w.SAID, TO_DATE), (w.LIKELY, NOW), (w.LIKELY, SO_FAR)],
-            "opening": [(w.SAID, When((Before(ITSELF),)))],
+            "opening": [(w.SAID, NOW), (w.NEAR, When((Before(ITSELF),)))],
         }.get(word.kind, [])
 
     def _introduces(self, word: Word) -> bool:

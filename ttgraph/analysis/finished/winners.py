@@ -15,6 +15,7 @@ from ttgraph.analysis.finished.rankings import (
     groups_of,
     holds,
     pick_in,
+    ranked_by,
 )
 from ttgraph.analysis.finished.search import Search
 from ttgraph.analysis.finished.sentences import Sentence, Word, is_a, only, superlatives, tagged
@@ -128,6 +129,8 @@ class Winners:
 
     def _place(self, name: Name, cue: _Cue, figures: list[Amount]) -> list[Pick]:
         vicinity = Vicinity(name, self._report)
+        if true_one := self._mistaken(name, cue, vicinity):
+            return [true_one]
         offers = Offers[Ranking]()
         # Any name leads by some measure. Beside a figure that was not found, no guess will do.
         is_lost = any(f.status in ("unplaced", "ambiguous") for f in vicinity.sentence.figures)
@@ -165,6 +168,23 @@ class Winners:
         elif (cue.word or is_kind or not cue.noun) and (not cue.position or self._is_next(name)):
             name.status = "unplaced"
         return []
+
+    def _mistaken(self, name: Name, cue: _Cue, vicinity: Vicinity) -> Pick | None:
+        """The winner, if the figure beside the name is the winner's, so that the name is wrong."""
+        own = name.picks[0][1]
+        lost = (f for f in vicinity.sentence.figures if f.status != "confirmed")
+        for figure in (f for f in lost if f.evidence > w.UNSAID and own.group):
+            for claim in (c for _, c in self._search.stated[figure] if own in c.picks):
+                assert own.group
+                ranking = Ranking(own.group, ranked_by(claim, [own]), cue.descending)
+                for value, _ in self._cubes.ranked(ranking)[cue.position : cue.position + 1]:
+                    pick = Pick(own.group, value, ranking=ranking, position=cue.position)
+                    right = claim.repicked(own, pick)
+                    if value != own.value and figure.fits(self._cubes.value(right) or 0):
+                        figure.status, figure.claims = "confirmed", [right]
+                        self._contradict(name, ranking, cue.position)
+                        return pick
+        return None
 
     def _is_next(self, name: Name) -> bool:
         sentence = self._report.sentence_of(name)
@@ -205,7 +225,8 @@ class Winners:
         ):
             return False
         position, sentence = ranked[-1].position + 1, self._report.sentence_of(name)
-        leader = any(n.claim and n.claim.ranked in ranked for n in only(Name, sentence.words))
+        leaders = (n.claim.ranked for n in only(Name, sentence.words) if n.claim)
+        leader = any(pick and pick.ranking == ranking for pick in leaders)
         is_announced = bool(found_in(sentence.text, "next"))
         if (leader or is_announced) and holds(name, ranking, position, self._cubes):
             ranked.append(self._follow(name, ranking, position, figures))

@@ -4,9 +4,10 @@ import re
 from functools import cache
 from typing import Any
 
-from ttgraph.language import any_word, folded, listed, load
+from ttgraph.language import any_word, folded, has_chinese, listed, load
 
 _REACH = 40
+_STEM = 5
 
 
 @cache
@@ -29,6 +30,17 @@ def found_in(text: str, name: str) -> list[tuple[int, int]]:
 
 def is_only(text: str, name: str) -> bool:
     return len(text) < _REACH and bool(_pattern(name, r"(?:\s|{})*").fullmatch(folded(text)))
+
+
+def shares_a_stem(name: str, texts: list[str]) -> bool:
+    name = folded(name).replace("_", " ")
+    stems = {word[:_STEM] for word in name.split() if len(word) >= _STEM}
+    return any(
+        any(text[at : at + 2] in name for at in range(len(text) - 1))
+        if has_chinese(text)
+        else not stems.isdisjoint(word[:_STEM] for word in text.split())
+        for text in map(folded, texts)
+    )
 
 
 def own(language: str, section: str) -> Any:

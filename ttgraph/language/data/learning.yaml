@@ -15,14 +15,15 @@ not_rankings: 目前, 当前, 此前, 之前, 以前, 提前, 之后, 以后, �
 rankings_after: largest, biggest, leading, best, worst, top, highest, lowest, smallest, most, 大, 强
 # Before a round number, these make it a limit that the author chose.
 limits: >-
-  within, every, next, least, most, up to, under, over, above, below, than, beyond, exceeding,
+  within, every, next, least, most, up to, under, over, above, below, than, beyond, exceeding, exceeds,
+  falls below, drops below,
   超过, 不少于, 不低于, 不超过, 低于, 高于, 大于, 小于, 满, 每, 未来
 limits_after: or more, or less, or fewer, or over, or longer, +, 以上, 以下, 以内, 内, 及以上
 # In a clause, these make a round number a rule, or a fact about the firm.
 standing: >-
-  target, goal, aim, aims, threshold, limit, cap, policy, standard, guarantee, warranty, commitment,
+  target, goal, must, require, requires, aim, aims, threshold, limit, cap, policy, standard, guarantee, warranty, commitment,
   promise, agreement, sla, vat, tax, founded, established, anniversary, scale, hours a day,
-  days a week, 目标, 要求, 规定, 标准, 时限, 承诺, 政策, 税率, 成立, 创立, 周年, 满分, 限时
+  days a week, 目标, 须, 要求, 规定, 标准, 时限, 承诺, 政策, 税率, 成立, 创立, 周年, 满分, 限时
 durations: >-
   second, seconds, minute, minutes, hour, hours, day, days, working days, business days, week, weeks,
   month, months, year, years, 秒, 分钟, 小时, 天, 日, 个工作日, 周, 个月, 年
@@ -46,6 +47,7 @@ links: >-
   slightly, sharply, 了, 约, 为, 达, 的, 幅度
 # Before a number, these make it the base of a comparison.
 bases: from, against, on, 由, 从
+towards: to
 # Of which a share is taken.
 share_words: account for, accounts for, accounted for, accounting for, made up, makes up, making up, represented, represents, representing
 
@@ -71,6 +73,16 @@ directions:
   - [rose, eased]
   - [rose, slid]
   - [expanded, contracted]
+  - [widened, narrowed]
+  - [strengthened, weakened]
+  - [lengthened, shortened]
+  - [accelerated, slowed]
+  - [rebounded, fell]
+  - [recovered, fell]
+  - [advanced, retreated]
+  - [rose, sank]
+  - [rose, tumbled]
+  - [rose, softened]
   - [grows, falls]
   - [a rise, a fall]
   - [a rise, a drop]
@@ -91,6 +103,11 @@ directions:
   - [超出, 低于]
   - [净增, 净减]
   - [走高, 走低]
+  - [扩大, 收窄]
+  - [扩大, 缩小]
+  - [延长, 缩短]
+  - [加快, 放缓]
+  - [上浮, 下浮]
   - [攀升, 回落]
 # Pairs of [better, worse], whose sense depends on the measure.
 judgements:

@@ -1,6 +1,7 @@
 """A draft's entries, the words that it is written in, and its text."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -56,6 +57,17 @@ class Draft:
     def is_free(self, name: str) -> bool:
         taken = (entry.name.casefold() for entry in (*self.metrics, *self.dimensions))
         return bool(name) and name.casefold() not in taken
+
+    def free_rows_named_in(self, text: str, is_above: Callable[[str, str], bool]) -> None:
+        """If `text` speaks of cancelled rows, the metrics leave them out, and not the table."""
+        if not any(word in text.casefold() for word in load("drafting")["void_values"]):
+            return
+        for table in (table for table in self.tables if "where" in table.body):
+            condition = table.body.pop("where")
+            for metric in self.metrics:
+                is_plain = "sql" in metric.body and "where" not in metric.body
+                if is_plain and is_above(table.name, metric.table):
+                    metric.body["where"] = condition
 
     def text(self) -> str:
         """As YAML, one entry on a line."""
