@@ -53,7 +53,7 @@ def test_json_goes_to_standard_output_and_logs_to_standard_error(store):
         (["t.md", "--data", "missing.sqlite"], "missing.sqlite"),
         (["t.md", "--period", "soon"], "soon"),
         (["t.md", "--as-of", "10/2"], "10/2"),
-        (["t.md", "-o", "out.pptx"], ".docx"),
+        (["t.md", "-o", "out.key"], ".docx"),
         (["t.md", "--model", "some-model"], "ollama serve"),
     ],
 )

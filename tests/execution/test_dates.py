@@ -102,9 +102,16 @@ def test_months_by_name(database):
 
 
 @on_every_engine
-def test_days_with_the_months_name(database):
-    days = {"31-May-24": 1, "1-Jun-24": 2, "30-JUN-24": 4, "15-Jun-23": 8}
-    fill(database, "VARCHAR(12)", ((repr(day), n) for day, n in days.items()))
+@pytest.mark.parametrize(
+    "days",
+    [
+        ("31-May-24", "1-Jun-24", "30-JUN-24", "15-Jun-23"),
+        ("5/31/2024 9:03", "6/1/2024 17:03", "6/30/2024", "12/6/2024"),
+        ("31.5.2024", "1.6.2024", "30.06.2024", "6.12.2024"),
+    ],
+)
+def test_days_with_a_months_name_or_with_no_zeros(database, days):
+    fill(database, "VARCHAR(20)", ((repr(day), 2**n) for n, day in enumerate(days)))
     assert_june(database, {None: 6})
 
 

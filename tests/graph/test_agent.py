@@ -228,7 +228,7 @@ def test_a_locked_run_calls_no_model_for_its_paragraphs(store):
 
 def test_no_data_loses_the_unit_that_was_typed_for_a_number(agent):
     agent.report(write("none.md", "It was ${{ revenue }}, or {{ SELECT NULL }}%"), "o.md", "1999")
-    assert Path("o.md").read_text().startswith("It was No data, or No data\n")
+    assert Path("o.md").read_text().startswith("It was not available, or n/a\n")
 
 
 @pytest.mark.parametrize("name", ["region", "区域", "地区"])
@@ -236,3 +236,10 @@ def test_the_region_parameter_may_be_named_in_chinese(agent, name):
     template = write("zh.md", "{{区域：地区名称}}的销售额为{{统计：销售额}}")
     agent.report(template, "o.md", params={name: "East"})
     assert Path("o.md").read_text(encoding="utf-8").startswith("East的销售额为265")
+
+
+def test_a_fault_in_reading_one_placeholder_is_a_gap(agent, monkeypatch):
+    monkeypatch.setattr("ttgraph.queries.planning.Planning.plan", lambda *_: [][0])
+    found = agent.report(write("t.md", "{{ revenue }} {{ SELECT 1 }}"), "o.md").placeholders
+    assert [each.rows for each in found] == [[], [[1]]]
+    assert "A fault in ttgraph" in found[0].error

@@ -87,7 +87,7 @@ def test_every_request_forbids_cutting_and_sets_the_window(server):
     for spec in ("m", given):
         open_model(spec).call(HELLO, max_tokens=9)
     assert [(chat["truncate"], chat["options"]) for chat in server.chats] == [
-        (False, {"num_ctx": 2048, "num_predict": 9, "temperature": 0.0}),
+        (False, {"num_ctx": 2048, "num_predict": 9, "repeat_penalty": 1.0, "temperature": 0.0}),
         (False, {"num_ctx": 512, "num_predict": 9, "top_k": 3}),
     ]
     assert given.num_predict is None

@@ -86,7 +86,8 @@ def copied(original, engine, request, folder):
             with reading_only(url, engine) as limited:
                 yield limited
     else:
-        with closing(duckdb.connect(folder / "copy.duckdb")) as connection:
+        database = folder / "copy.duckdb" if engine == "duckdb" else ":memory:"
+        with closing(duckdb.connect(database)) as connection:
             for table, rows in _tables(original, folder):
                 path = folder / f"{table.name}.csv"
                 with path.open("w", encoding="utf-8", newline="") as file:

@@ -14,7 +14,17 @@ from ttgraph.plans.days import Days, period_of_span
 from ttgraph.plans.dialects import Dialect, concatenated, times, wrapped
 from ttgraph.plans.moves import starts_a
 from ttgraph.plans.query import Binding, Occasion
-from ttgraph.semantics import FINEST, Ambiguity, Ref, Refusal, Schema, as_date, date_limit, table_of
+from ttgraph.semantics import (
+    EPOCHS,
+    FINEST,
+    Ambiguity,
+    Ref,
+    Refusal,
+    Schema,
+    as_date,
+    date_limit,
+    table_of,
+)
 from ttgraph.sources import GRAINS
 
 CYCLES = {
@@ -127,6 +137,8 @@ class Terms:
     def number(self, ref: Ref) -> exp.Expr:
         plain = ref.but(since=None, unit="")
         if ref.since:
+            if ref.unit and ref.unit not in GRAINS:
+                self._check_clock(plain, ref.since)
             node = self.dialect.call("days", self.moment(plain), self.moment(ref.since))
         elif holds_numbers(self.schema, ref):
             node = self.dialect.call("real", self.shown(plain))
@@ -188,7 +200,17 @@ class Terms:
         column = self.schema.plain(date)
         if unit == "hour" and column and self.schema.column(*column).kind == "date":
             raise Ambiguity(f"{'.'.join(column)} holds only days, so it has no hours.", final=True)
+        if unit == "hour":
+            self._check_clock(date)
         return self.dialect.call(unit, self.moment(date))
+
+    def _check_clock(self, *dates: Ref) -> None:
+        for ref in (each for each in dates if self.form(each) not in ("native", "iso", *EPOCHS)):
+            raise Ambiguity(
+                f"Only the day of {ref.column or ref.defined} is read, and not its time. Write "
+                "it as 2024-06-30 14:05.",
+                final=True,
+            )
 
     def buckets_between(self, first: exp.Expr, last: exp.Expr, grain: str) -> exp.Expr:
         """How many buckets lie between two first days."""

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from ttgraph.errors import QueryError, StoreError
 from ttgraph.language import language_of, say
+from ttgraph.logs import get_logger
 from ttgraph.plans import Declined, Occasion, Query
 from ttgraph.queries import approving, parameters
 from ttgraph.queries.approved import ApprovedQueries
@@ -101,6 +102,10 @@ class Ladder:
                     outcome = with_warning(outcome, request, walk)
             except QueryError as error:
                 outcome = Declined(str(error), final=True)
+            except (LookupError, AssertionError, AttributeError, TypeError) as error:
+                # A fault of ours in reading one request must not cost the report its others.
+                get_logger(__name__).error("unread", request=request.text, error=repr(error))
+                outcome = Declined(say(_language(request), "reader_fault"), final=True)
             outcomes[request.key] = outcome
             walk.settle(request, outcome)
         return outcomes

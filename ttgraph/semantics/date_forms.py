@@ -18,7 +18,8 @@ FINEST = {
 """The smallest period that each form can tell, where that is not a day."""
 _YEAR_DIGITS = {"named_month": 2, "named_month_in_full": 4, "named_day": 2, "named_day_in_full": 4}
 """Of the forms that name their month. They end with the year."""
-UNSORTED = frozenset({"dmy", "mdy", *_YEAR_DIGITS})
+_UNPADDED = ("dmy_unpadded", "mdy_unpadded")
+UNSORTED = frozenset({"dmy", "mdy", *_UNPADDED, *_YEAR_DIGITS})
 """The forms whose stored values are not in the order of their dates."""
 EPOCHS = {"epoch": 1, "epoch_ms": 1000}
 """The forms that count from 1970, with their ticks in a second."""
@@ -37,6 +38,8 @@ EXAMPLES = {
     "ymd": "2024/06/30",
     "dmy": "30/06/2024",
     "mdy": "06/30/2024",
+    "dmy_unpadded": "30/6/2024",
+    "mdy_unpadded": "6/30/2024",
     "compact": "20240630",
     "month": "2024-06",
     "compact_month": "202406",
@@ -66,6 +69,8 @@ _PLAIN = {
     "month": re.compile(r"(?:19|20)\d\d[-/年][01]\d月?"),
     "dmy": re.compile(rf"[0-3]\d[/.-](?:0\d|1[012])[/.-]\d{{4}}{_CLOCK}"),
     "mdy": re.compile(rf"(?:0\d|1[012])[/.-][0-3]\d[/.-]\d{{4}}{_CLOCK}"),
+    "dmy_unpadded": re.compile(rf"[0-3]?\d[/.-](?:0?\d|1[012])[/.-]\d{{4}}{_CLOCK}"),
+    "mdy_unpadded": re.compile(rf"(?:0?\d|1[012])[/.-][0-3]?\d[/.-]\d{{4}}{_CLOCK}"),
     "named_month": re.compile(rf"{_MONTH}\d\d"),
     "named_month_in_full": re.compile(rf"{_MONTH}(?:19|20)\d\d"),
     "named_day": re.compile(rf"{_DAY_AND_MONTH}\d\d"),
@@ -109,6 +114,7 @@ def form_of(values: Sequence[str], *, named_as_date: bool, numeric: bool) -> str
     """
     forms = {**_PLAIN, **(_NUMERIC if named_as_date else {})}
     fitting = [name for name, form in forms.items() if all(map(form.fullmatch, values))]
+    fitting = [name for name in fitting if name not in _UNPADDED] or fitting
     if not fitting and named_as_date:
         fits = {name: list(filter(form.fullmatch, values)) for name, form in _PLAIN.items()}
         commonest = max(fits, key=lambda name: len(fits[name]))
@@ -178,6 +184,11 @@ def iso_text(stored: str, form: str, dialect: str) -> str:
             f"SUBSTR({text}, {place}, {size})" if place else "'01'"
             for place, size in zip(PLACES[form], (4, 2, 2), strict=True)
         ]
+    elif form in _UNPADDED:
+        first, rest = _leading_number(text, dialect)
+        second, rest = _leading_number(rest, dialect)
+        month, day = (first, second) if form == "mdy_unpadded" else (second, first)
+        parts = [f"SUBSTR({rest}, 1, 4)", month, day]
     else:
         digits = _YEAR_DIGITS[form]
         year = f"SUBSTR({text}, LENGTH({text}) - {digits - 1}, {digits})"
@@ -194,6 +205,16 @@ def iso_text(stored: str, form: str, dialect: str) -> str:
     return _joined([parts[0], "'-'", parts[1], "'-'", parts[2]], dialect)
 
 
+def _leading_number(text: str, dialect: str) -> tuple[str, str]:
+    """SQL for the one or two digits that a text begins with, as two, and for what follows them."""
+    is_short = f"SUBSTR({text}, 2, 1) IN ('/', '.', '-')"
+    padded = _joined(["'0'", f"SUBSTR({text}, 1, 1)"], dialect)
+    return (
+        f"CASE WHEN {is_short} THEN {padded} ELSE SUBSTR({text}, 1, 2) END",
+        f"SUBSTR({text}, CASE WHEN {is_short} THEN 3 ELSE 4 END)",
+    )
+
+
 def is_in_form(stored: str, form: str, dialect: str) -> str:
     """SQL that tests whether `as_date` reads a value rightly."""
     text = as_text(stored, dialect)
@@ -205,6 +226,8 @@ def is_in_form(stored: str, form: str, dialect: str) -> str:
             return inside
         number = f"CAST({stored} AS NUMERIC)"
         return f"({stored} = {number} AND {inside.replace(stored, number, 1)})"
+    if form in _UNPADDED:
+        return is_in_form(iso_text(stored, form, dialect), "iso", dialect)
     if form not in (*PLACES, "iso"):
         ending = "[ /-]" + "[0-9]" * _YEAR_DIGITS[form]
         days = [f"{day}[ /-]{'[a-zA-Z]' * 3}" for day in ("[0-9]", "[0-3][0-9]")]

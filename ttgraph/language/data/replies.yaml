@@ -92,6 +92,7 @@ en:
   own_lapsed: >-
     A column, definition or earlier answer has changed since its SQL was given. Give the SQL again
     with `ttgraph review`, or delete its entry in the lock file.
+  reader_fault: A fault in ttgraph kept it from reading this. Word it otherwise, or write its SQL.
   others_sql: >-
     "{question}" does not use the SQL that was given for it, which was for other data, definitions
     or another fiscal year ({made_for}). Check it with `ttgraph review`.
@@ -183,6 +184,7 @@ zh:
   not_locked: 锁定文件中没有它。请先不加 --locked 运行一次模板。
   lapsed: 它在锁定文件中的条目已失效：所用的字段、定义、理解或前面的结果有了变化。请先不加 --locked 运行一次模板。
   own_lapsed: 给出 SQL 之后，字段、定义或前面的结果有了变化。请用 `ttgraph review` 重新给出 SQL，或删除它在锁定文件中的条目。
+  reader_fault: ttgraph 自身出错，未能理解这句话。请换一种说法，或改用 SQL。
   others_sql: “{question}”没有使用为它给出的 SQL，因为那条 SQL 对应的是其他数据、定义或财年（{made_for}）。请用 `ttgraph review` 检查。
   builds_on_words: “{question}”依据的是“{other}”的字面意思，而不是为它给出的 SQL。请用 `ttgraph review` 也为它给出 SQL。
   now_read_otherwise: “{question}”仍在使用原来的 SQL，但现在的理解是：{reading}。请用 `ttgraph review` 删除它以采用新的理解，或重新批准。

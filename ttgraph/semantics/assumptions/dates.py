@@ -122,6 +122,9 @@ def _cut_form(joined: exp.Expr) -> str:
     if MONTHS[0] in {literal.name for literal in joined.find_all(exp.Literal)}:
         form = "named_month" if ("1", "3") in cuts else "named_day"
         return form if cuts and cuts[0][1] == "2" else f"{form}_in_full"
+    if joined.find(exp.In):
+        # The day comes last, and is cut from the text's very start only if it is written first.
+        return "dmy_unpadded" if cuts[-1:] == [("1", "2")] else "mdy_unpadded"
     if not all(part.isdecimal() for cut in cuts for part in cut):
         return ""
     return _BY_CUTS.get(tuple((int(at), int(size)) for at, size in cuts), "")
