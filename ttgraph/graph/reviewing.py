@@ -70,7 +70,7 @@ class Review:
 
     def define(self, meaning: Meaning) -> None:
         """As `Agent.define`, and run the placeholders that this changes."""
-        self._services.define(meaning, self._state["run"]["source"])
+        self._services.define_in(self._state, meaning)
         read_again(self._items, self._job, self._ladder)
         self._run_the_rest()
         self._standings = self._find_standings()

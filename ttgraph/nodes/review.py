@@ -40,7 +40,7 @@ def review(state: State, services: Services) -> State:
         reply = {"approve": reply is True or reply in ("yes", "all")}
     if chosen := reply.get("define"):
         for meaning in [_chosen(item_under(items, key), place) for key, place in chosen.items()]:
-            services.define(meaning, state["run"]["source"])
+            services.define_in(state, meaning)
         read_again(items, job, services.ladder_of(state))
         return {"placeholders": updates(*items.values())}
     ladder = services.ladder_of(state)

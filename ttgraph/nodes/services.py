@@ -20,6 +20,7 @@ from ttgraph.queries import ApprovedQueries, Ladder, Origin
 from ttgraph.semantics import Definitions, Meaning, load_definitions
 from ttgraph.settings import Settings
 from ttgraph.sources import Source, open_source
+from ttgraph.storage import writing
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -132,9 +133,9 @@ class Services:
         return self._database(name)[0]
 
     def ladder_of(self, state: State) -> Ladder:
-        run, template = state["run"], (state.get("job") or {}).get("template")
+        run = state["run"]
         facts, within = state["memories"]["facts"], run.get("within", {})
-        return self.ladder(run["source"], facts, within, Path(template) if template else None)
+        return self.ladder(run["source"], facts, within, _template_of(state))
 
     def ladder(
         self,
@@ -157,21 +158,32 @@ class Services:
         limits = json.dumps(within) if within else ""
         return self._ladders(source, tuple(sorted(aliases)), limits, own)
 
-    def define(self, meaning: Meaning, source: str | None) -> Path:
-        """Write `meaning` into a source's definitions file, and go by that file from now on."""
+    def define_in(self, state: State, meaning: Meaning) -> Path:
+        return self.define(meaning, state["run"]["source"], _template_of(state))
+
+    def define(self, meaning: Meaning, source: str | None, template: Path | None = None) -> Path:
+        """Write `meaning` into a source's definitions file, and go by that file from now on.
+
+        If the source has none, it goes into the one beside the `template`.
+        """
         from ttgraph.semantics import keep_meaning
 
         origin, data = self._origin(source), self.source(source)
-        if origin.definitions is None:
+        path = origin.definitions
+        if path is None and template:
+            path = definitions_beside(template.absolute())
+            with writing(path):
+                path.touch()
+        if path is None:
             raise InputError(
                 "There is no definitions file to keep it in.",
                 "Draft one with `ttgraph init --data`, or name yours with --semantics.",
             )
         with self._opening:
-            keep_meaning(origin.definitions, meaning, data.catalog, data.dialect)
+            keep_meaning(path, meaning, data.catalog, data.dialect)
             self._parts.pop(("definitions", origin.source), None)
             self._ladders.cache_clear()
-        return origin.definitions
+        return path
 
     def notice_edits(self, source: str | None) -> None:
         """Read a source's definitions again if their file has changed, for a program that stays."""
@@ -268,3 +280,8 @@ class Services:
             ("definitions", name),
             lambda: load_definitions(semantics, source.catalog, source.dialect),
         )
+
+
+def _template_of(state: State) -> Path | None:
+    template = (state.get("job") or {}).get("template")
+    return Path(template) if template else None
