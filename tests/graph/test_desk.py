@@ -62,7 +62,7 @@ def test_a_conversation_outlasts_the_program_and_is_its_users_alone(sit, kept_in
         assert [each.title for each in kept.all()] == ["revenue by region"]
         first, last = kept.read("a", 5)
         assert "FROM metrics" in last.words and first.words == "revenue by region"
-        assert (first.subject, last.subject) == ("", last.words)
+        assert first.subject == "" and "2024" in last.subject
         name, content = kept.table(last.id, ".csv")
         rows = list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
         assert name.endswith(".csv") and rows[1:] == [["West", "10"], ["East", "5"]]
@@ -109,6 +109,29 @@ def test_an_answer_that_is_added_to_a_template_fills_the_same(desk):
     desk.templates.add(FEBRUARY.template, last.heading, last.words)
     added = max(desk.review(FEBRUARY).cards, key=lambda card: card.key)
     assert "Tea" in added.shown and "160" in added.shown and "Coffee" not in added.shown
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["revenue by product in January 2025"],
+        ["2025年1月的销售额"],
+        ["revenue by product", "only in 2024"],
+    ],
+)
+def test_an_added_answer_follows_the_reports_period(desk, messages):
+    for message in messages:
+        desk.conversations.ask("a", message)
+    [last] = desk.conversations.read("a", 1)
+    desk.templates.add(FEBRUARY.template, last.heading, last.words)
+    added = max(desk.review(FEBRUARY).cards, key=lambda card: card.key)
+    assert "2025-02-01" in added.reading and "202" not in last.heading + last.words
+
+
+@pytest.mark.parametrize("asked", ["revenue by month in 2025", "revenue since January 2025"])
+def test_a_trend_or_a_start_keeps_its_date_in_a_template(desk, asked):
+    desk.conversations.ask("a", asked)
+    assert desk.conversations.read("a", 1)[0].words == asked
 
 
 def test_a_report_and_an_uploads_approvals_outlast_the_program(sit, desk):
@@ -190,6 +213,26 @@ def test_a_chosen_meaning_goes_into_the_definitions_and_fills_the_gap(desk, stor
     gap = card(opened, "takings")
     opened.define(gap.edition, [meaning.name for meaning in gap.meanings].index("revenue"))
     assert ">240" in html_of(desk, opened) and "takings" in store["semantics"].read_text()
+
+
+def test_with_no_definitions_a_chosen_meaning_is_kept_beside_the_template(sit):
+    with sit(semantics=None) as desk:
+        desk.templates.upload("sales.md", b"We had {{ number of sales }}, worth {{ takings }}.")
+        opened = desk.write(FEBRUARY)
+        opened.approve(card(opened, "number of sales").edition, "Ana")
+        opened.define(card(opened, "takings").edition, 0)
+        shown = card(opened, "takings").shown
+    with sit(semantics=None) as desk:
+        again = desk.write(FEBRUARY)
+        assert (again.kept.gaps, card(again, "takings").shown) == (0, shown)
+        assert card(again, "number of sales").standing.approved_by == "Ana"
+
+
+def test_nothing_is_added_to_a_finished_report(desk):
+    name = desk.templates.upload("january.md", b"We made 60.5.")
+    with pytest.raises(InputError, match="finished report"):
+        desk.templates.add(name, "Units", "units")
+    assert desk.templates.path(name).read_text() == "We made 60.5."
 
 
 def test_words_are_not_written_over_someone_elses_edit(desk):

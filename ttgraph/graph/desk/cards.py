@@ -116,7 +116,8 @@ def _card(found: PlaceholderResult, item: Item, mark: Placeholder) -> Card:
     around = mark.surroundings
     labels = [label for label in (around.row_label, around.column_label) if "{{}}" not in label]
     question = f"{item.stage}: {mark.question}" if item.stage else mark.question
-    question = mark.tag.held[0] if mark.tag.held else question
+    # Without quotes, "Not filled: 37" reads as a count.
+    question = f"“{mark.tag.held[0]}”" if mark.tag.held else question
     is_own = item.given or bool(item.query and item.query.kept_from == "person")
     warnings = item.filled.warnings if item.filled and not item.failed else found.warnings
     return Card(

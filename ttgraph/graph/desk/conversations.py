@@ -14,10 +14,12 @@ from ttgraph.documents import ROWS_FORMATS
 from ttgraph.errors import InputError
 from ttgraph.graph.desk.cards import Standing, standing_of
 from ttgraph.graph.desk.seat import Seat, safe_name
+from ttgraph.graph.desk.undating import undated_sql, undated_words
 from ttgraph.graph.results import Answer, OnProgress, Trace, answer_of, trace_of
 from ttgraph.graph.threads import ThreadInfo
 from ttgraph.language import capital, keywords, say
-from ttgraph.nodes import Item, State, Status, items_of, plain, table_file, typed
+from ttgraph.nodes import State, Status, items_of, plain, table_file, typed
+from ttgraph.plans import Plan
 
 MAX_CONVERSATIONS = 1000
 
@@ -43,9 +45,11 @@ class Exchange:
     standing: Standing | None = None
     has_table: bool = False
     words: str = ""
-    """A placeholder that asks the same, if there is one."""
+    """A placeholder that asks the same of each report's period, if there is one."""
     heading: str = ""
     """For a section with that placeholder."""
+    title: str = ""
+    """The same with the question's date, for a file's name."""
     subject: str = ""
     """What "why?" would be asked of, if it is a figure that can change."""
 
@@ -87,7 +91,7 @@ class Conversations:
                 message, thread, self._user, seat.as_of, source=seat.source, on_progress=on_progress
             )
             [(question, _, _)] = self._threads.exchanges(self._user, thread, 1)
-            shown = _exchange(question, answer, seat.services.home)
+            shown = _exchange(question, answer, seat)
             state = {name: value for name, value in answer._state.items() if name in _KEPT_STATE}
             self._threads.keep_answer(self._user, thread, shown.id, plain(shown), plain(state))
 
@@ -121,7 +125,7 @@ class Conversations:
             raise InputError("This answer has no table.")
         formatter = services.formatter(state["run"]["language"])
         content = table_file(filled, suffix, services.ladder_of(state).source, formatter)
-        return (safe_name(shown.heading) or "table") + suffix, content
+        return (safe_name(shown.title) or "table") + suffix, content
 
     def approve(self, exchange: str, by: str) -> None:
         self._review(exchange, lambda answer: self._seat.agent.approve(answer, by), by)
@@ -148,8 +152,8 @@ class Conversations:
             raise InputError("That answer is from another release.", "Ask again.") from None
 
 
-def _exchange(question: str, answer: Answer, home: Path) -> Exchange:
-    text = answer.text
+def _exchange(question: str, answer: Answer, seat: Seat) -> Exchange:
+    text, home = answer.text, seat.services.home
     for path in answer.files:
         for language in ("en", "zh"):
             text = text.replace(say(language, "chart_saved", path=f"`{path}`"), "")
@@ -168,24 +172,26 @@ def _exchange(question: str, answer: Answer, home: Path) -> Exchange:
     if not answer.sql or answer.status != "answered":
         return exchange
     [item] = items_of(answer._state).values()
-    words, heading = _on_its_own(item, answer)
     kind = item.stage or ("chart" if item.filled and item.filled.chart else "")
+    plan = Plan.from_json(item.query.plan) if item.query and item.query.plan else None
+    planner = seat.services.ladder_of(answer._state).planner
+    asked = item.said or item.request.text
+    is_whole = bool(keywords(asked)) if item.stage else not item.follows
+    if is_whole and answer.source not in ("model", "explicit"):
+        words = undated_words(asked, planner, seat.occasion) or asked
+        title, heading = capital(asked), capital(words)
+    else:
+        # Words that lean on earlier ones give way to the query.
+        asked = answer.query or answer.sql
+        words = (plan and answer.source != "explicit" and undated_sql(plan, planner)) or asked
+        labels = [field.label for field in (item.filled.fields if item.filled else ())]
+        title = heading = ", ".join(labels or answer.columns)
     # A change is from one period to another.
-    plan = item.query and item.query.plan
-    can_change = answer.query and plan and plan.get("period") and not item.stage
+    can_change = answer.query and plan and plan.period and not item.stage
     return replace(
         exchange,
         words=f"{kind}: {words}" if kind else words,
         heading=heading,
-        subject=words if can_change else "",
+        title=title,
+        subject=asked if can_change else "",
     )
-
-
-def _on_its_own(item: Item, answer: Answer) -> tuple[str, str]:
-    """The request, and a heading for it. Words that lean on earlier ones give way to the query."""
-    words = item.said or item.request.text
-    is_whole = bool(keywords(words)) if item.stage else not item.follows
-    if is_whole and answer.source not in ("model", "explicit"):
-        return words, capital(words)
-    labels = [field.label for field in (item.filled.fields if item.filled else ())]
-    return answer.query or answer.sql or "", ", ".join(labels or answer.columns)

@@ -123,7 +123,14 @@ class Templates:
     def add(self, name: str, heading: str, words: str) -> None:
         """Add a section with one placeholder to the end of a template."""
         with self.editing():
-            append(self.load(name), heading, words)
+            template = self.load(name)
+            if not template.marks:
+                # One placeholder would make it a template whose other figures never change.
+                raise InputError(
+                    f"{template.path.name} has no placeholder, so it is a finished report.",
+                    "Learn a template from it under Reports, and add to that.",
+                )
+            append(template, heading, words)
 
     def editing(self) -> AbstractContextManager[None]:
         """Held while a template's file is changed, so that no one's change is written over."""
