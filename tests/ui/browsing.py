@@ -1,6 +1,7 @@
 """The page, used as a person uses it."""
 
-from urllib.parse import urlsplit
+import re
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
@@ -8,7 +9,11 @@ expect = pytest.importorskip("playwright.sync_api").expect
 
 
 class Browser:
-    """One tab. With no `context`, it is in a browser with cookies of its own."""
+    """One tab. With no `context`, it is in a browser with cookies of its own.
+
+    The server runs clicks side by side, so each step waits for a sign that the last one is done.
+    Where the page may look the same before and after, that sign is the address.
+    """
 
     def __init__(self, chromium, url, context=None, **options):
         self.url, self.fetched, self.errors = url, [], []
@@ -35,6 +40,19 @@ class Browser:
 
     def open(self, tab):
         self.page.get_by_role("tab", name=tab).click()
+        self.wait_for_address("tab", tab.lower())
+
+    def wait_for_address(self, name, value):
+        expect(self.page).to_have_url(re.compile(f"[?&]{name}={re.escape(value)}(&|$)"))
+
+    def choose_period(self, period):
+        """Leaving the field sends it, which would otherwise race with the next click."""
+        self.field("Period").fill(period)
+        self.field("Period").blur()
+        if period:
+            self.wait_for_address("period", period)
+        else:
+            expect(self.page).not_to_have_url(re.compile("[?&]period="))
 
     def press(self, name, within=None):
         (within or self.page).get_by_role("button", name=name, exact=True).click()
@@ -44,18 +62,26 @@ class Browser:
 
     def start_afresh(self):
         self.open("Chat")
+        [before] = parse_qs(urlsplit(self.page.url).query)["chat"]
         self.press("New conversation")
+        expect(self.page).not_to_have_url(re.compile(before))
         expect(self.page.locator("#transcript .welcome")).to_be_visible()
 
     def send(self, message):
-        self.page.locator("#message textarea").fill(message)
-        self.page.keyboard.press("Enter")
+        box = self.page.locator("#message textarea")
+        box.fill(message)
+        box.press("Enter")
+
+    def wait_for_answers(self, count):
+        """An answer can be drawn a moment before its run has ended."""
+        expect(self.answers).to_have_count(count)
+        expect(self.page.locator("#live section")).to_have_count(0)
 
     def ask(self, message):
         expect(self.page.locator("#transcript :is(.welcome, .answer)").first).to_be_visible()
         before = self.answers.count()
         self.send(message)
-        expect(self.answers).to_have_count(before + 1)
+        self.wait_for_answers(before + 1)
         return self.answers.nth(before)
 
     def card(self, title):

@@ -30,6 +30,25 @@ sys.addaudithook(note)
 from ttgraph.cli import main
 main()
 """
+# Holds back the end of the next event stream, until another event has been accepted.
+LATE_CLOSE = """() => {
+  const real = fetch;
+  const transform = async (chunk, stream) => {
+    const at = new TextDecoder("latin1").decode(chunk).search(/data: .{0,10}close_stream/);
+    if (at < 0) return stream.enqueue(chunk);
+    stream.enqueue(chunk.slice(0, at));
+    document.body.classList.add("held");
+    await new Promise((resolve) => { window.release = resolve; });
+    window.fetch = real;
+    stream.enqueue(chunk.slice(at));
+  };
+  window.fetch = async (...request) => {
+    const response = await real(...request);
+    if (window.release) setTimeout(window.release, 300);
+    if (!response.url.includes("queue/data")) return response;
+    return new Response(response.body.pipeThrough(new TransformStream({ transform })), response);
+  };
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +96,7 @@ def test_a_question_and_its_follow_up_are_answered_and_can_be_inspected(ana, ser
     ana.start_afresh()
     expect(ana.page.locator("#transcript")).to_contain_text("from 2024-01-10 to 2025-04-02")
     ana.press("revenue by region", ana.page.locator(".examples"))
+    ana.wait_for_answers(1)
     expect(ana.answers.locator("tbody tr")).to_have_count(2)
     answer = ana.ask("only in 2024")
     expect(answer.locator("tbody tr")).to_have_text(
@@ -134,11 +154,11 @@ def test_each_tab_keeps_its_own_conversation_and_sees_the_others_changes(ana):
 def test_queries_are_reviewed_and_the_report_stays_through_mistakes(ana, served):
     ana.open("Reports")
     ana.field("Template").select_option("sales.md")
-    expect(ana.page).to_have_url(re.compile("template=sales.md"))
-    ana.field("Period").fill("")
+    ana.wait_for_address("template", "sales.md")
+    ana.choose_period("")
     ana.press("Write the report")
     expect(ana.status).to_contain_text("under Period")
-    ana.field("Period").fill("2025-02")
+    ana.choose_period("2025-02")
     ana.press("Review the queries")
     revenue, luck = ana.card(re.compile("^revenue line")), ana.card("our luck")
     ana.type_sql(luck, "DELETE FROM sales")
@@ -162,7 +182,7 @@ def test_queries_are_reviewed_and_the_report_stays_through_mistakes(ana, served)
     ana.page.reload()
     expect(ana.field("Period")).to_have_value("2025-02")
     expect(ana.field("Template")).to_have_value("sales.md")
-    ana.field("Period").fill("2025-13")
+    ana.choose_period("2025-13")
     ana.press("Write the report")
     expect(ana.status).to_contain_text("2025-13")
     ana.upload("broken.docx", "PK")
@@ -178,16 +198,20 @@ def test_a_gap_is_mended_in_the_preview_and_the_template_keeps_it(ana):
     ana.use("mine.docx", template.read_bytes())
     expect(ana.field("PDF")).to_be_disabled()
     ana.field("product").select_option("Tea")
-    ana.field("Period").fill("2025")
-    ana.page.keyboard.press("Enter")
+    ana.wait_for_address("param.product", "Tea")
+    ana.choose_period("2025")
+    ana.field("Period").press("Enter")
+    # Until then, the preview is that of an earlier report.
+    expect(ana.preview).to_contain_text("Sales of Tea")
     ana.preview.locator("mark").click()
     detail = ana.page.locator("#detail")
     detail.get_by_text("Change the words").click()
     ana.field("Words").fill("number of sales")
-    ana.page.keyboard.press("Enter")
+    ana.field("Words").press("Enter")
     expect(ana.preview).to_contain_text(re.compile(r"Sales of Tea: 500(\.00)? from 3 deals"))
     ana.preview.get_by_text("500").click()
     expect(detail.locator(".reading")).to_contain_text(re.compile("revenue.*Tea", re.S | re.I))
+    expect(detail).to_be_focused()
     ana.page.keyboard.press("Escape")
     expect(detail).to_have_count(0)
 
@@ -200,7 +224,7 @@ def test_a_gap_is_mended_in_the_preview_and_the_template_keeps_it(ana):
 
 def test_last_months_report_becomes_this_months(ana):
     ana.use("january.md", "# Sales, January 2025\n\nRevenue was 60.5, from 977 visits.\n")
-    ana.field("Period").fill("2025-01")
+    ana.choose_period("2025-01")
     ana.press("Learn a template from it")
     figures = ana.page.locator("#figures tr")
     expect(figures.nth(1)).to_contain_text(re.compile("977.*Not placed", re.S))
@@ -208,7 +232,7 @@ def test_last_months_report_becomes_this_months(ana):
     expect(ana.field("Period")).to_have_value("2025-02")
     ana.press("Write the report")
     expect(ana.preview).to_contain_text(re.compile("February 2025.*Revenue was 240", re.S))
-    ana.preview.locator("mark").click()
+    ana.press("Not filled: “977”")
     ana.page.locator("#detail").get_by_text("Change the words").click()
     ana.field("Words").fill("about 1,000")
     ana.press("Save as plain text")
@@ -222,10 +246,12 @@ def test_an_answer_is_added_to_a_template_or_explained(ana):
     answer.get_by_text("Add to a template").click()
     ana.press("Add", answer)
     expect(ana.status).to_contain_text("added to the end of growing.md")
+    expect(ana.field("Heading", answer)).to_have_count(0)
     ana.press("Why?", ana.ask("revenue in February 2025"))
+    ana.wait_for_answers(3)
     expect(ana.answers.last).to_contain_text(re.compile(r"from 60\.50? in January 2025"))
     ana.open("Reports")
-    ana.field("Period").fill("2025-02")
+    ana.choose_period("2025-02")
     ana.press("Write the report")
     expect(ana.preview).to_contain_text(re.compile(r"Revenue by product.*Tea\s*160", re.S))
 
@@ -240,7 +266,7 @@ def test_an_upload_brings_no_file_and_runs_no_script(ana, served, elsewhere):
         f"销售额为{{{{ 销售额 }}}}。\n\n![a]({picture}) ![b]({'../' * 20}{picture})\n\n"
         f'![c]({elsewhere}/c.png)\n\n<script>parent.document.title = "ran"</script>\n',
     )
-    ana.field("Period").fill("")
+    ana.choose_period("")
     ana.press("Write the report")
     expect(ana.preview).to_contain_text("635.5")
     expect(ana.page).to_have_title("ttgraph")
@@ -248,6 +274,17 @@ def test_an_upload_brings_no_file_and_runs_no_script(ana, served, elsewhere):
     with zipfile.ZipFile(io.BytesIO(ana.download("Download 我的.docx")[1])) as word:
         assert not [name for name in word.namelist() if "media" in name]
     ana.fetched[:] = [url for url in ana.fetched if not url.startswith(elsewhere)]
+
+
+def test_a_click_is_answered_though_it_crosses_the_end_of_the_last_answer(chromium, served):
+    context = chromium.new_context()
+    context.add_init_script(f"({LATE_CLOSE})()")
+    late = Browser(None, served.url, context)
+    expect(late.page.locator("#transcript .welcome")).to_be_visible()
+    expect(late.page.locator("body.held")).to_be_attached()
+    late.open("Saved")
+    expect(late.page.locator("#saved")).to_contain_text("Uploads")
+    context.close()
 
 
 def test_a_chinese_phone_gets_chinese_labels_that_fit_and_needs_no_mouse(chromium, served):
@@ -269,10 +306,11 @@ def test_a_chinese_phone_gets_chinese_labels_that_fit_and_needs_no_mouse(chromiu
     expect(phone.answers.get_by_role("button", name="检查")).to_be_visible()
     assert_fits()
     tab_to(page.get_by_role("tab", name="报告"))
+    phone.wait_for_address("tab", "reports")
     phone.field("模板").select_option("sales.md")
-    expect(page).to_have_url(re.compile("template=sales.md"))
+    phone.wait_for_address("template", "sales.md")
     phone.field("期间").fill("2025-02")
-    page.keyboard.press("Enter")
+    phone.field("期间").press("Enter")
     tab_to(phone.preview.get_by_text("240").first)
     expect(page.locator("#detail")).to_be_focused()
     expect(page.locator("#detail")).to_contain_text("修改措辞")

@@ -49,19 +49,30 @@ class Page:
         for name, head in self._heads.items():
             head.select(self._opener(name), **how)
 
-    def _load(self, request: gr.Request) -> Updates:
+    def _heard(self, request: gr.Request) -> View:
         view = self._site.view(request)
+        with view.drawing:
+            view.events_heard += 1
+        return view
+
+    def _load(self, request: gr.Request) -> Updates:
+        view = self._heard(request)
         tab = self._tabs.get(view.tab, self._tabs["chat"])
         yield {head: gr.Tab(view.labels(name)) for name, head in self._heads.items()}
+        view.tab = tab.name
         yield {self._strip: gr.Tabs(selected=tab.name)} | self._drawn(view, tab, [])
-        yield from self._perform(view, tab, "open", Sent())
+        # Another tab may be clicked from here on, so this one is filled and not chosen again.
+        yield from self._run(view, tab, "open", Sent())
 
     def _opener(self, name: str) -> Any:
         def opened(request: gr.Request) -> Updates:
-            view, tab = self._site.view(request), self._tabs[name]
+            view, tab = self._heard(request), self._tabs[name]
             # Gradio selects the first tab as it starts, and an action draws the one it brings up.
             is_start, view.has_tabs = name == "chat" and not view.has_tabs, True
-            if is_start or view.tab == name:
+            if is_start:
+                # The page must not look ready before `_load` has chosen its tab.
+                yield {self._header: gr.skip()}
+            elif view.tab == name:
                 yield self._drawn(view, tab, [])
             else:
                 yield from self._perform(view, tab, "open", Sent())
@@ -69,9 +80,13 @@ class Page:
         return opened
 
     def _act(self, event: gr.EventData, request: gr.Request) -> Updates:
-        sent, view = Sent.by(event), self._site.view(request)
+        sent, view = Sent.by(event), self._heard(request)
         tab_name, _, name = sent["act"].partition(".")
         tab = self._tabs.get(tab_name or view.tab, self._tabs["chat"])
+        if not name:
+            # `panel.js` only wants the stream of drawings opened again.
+            yield self._drawn(view, tab, [])
+            return
         if tab.name != view.tab and name not in tab.quiet:
             view.tab = tab.name
             yield {self._strip: gr.Tabs(selected=tab.name)}
@@ -80,6 +95,9 @@ class Page:
     def _perform(self, view: View, tab: Tab, name: str, sent: Sent) -> Updates:
         if name not in tab.quiet:
             view.tab, view.problem, view.news = tab.name, "", ""
+        return self._run(view, tab, name, sent)
+
+    def _run(self, view: View, tab: Tab, name: str, sent: Sent) -> Updates:
         try:
             for names in getattr(tab, f"on_{name}")(view, sent) or ():
                 yield self._drawn(view, tab, names)

@@ -86,6 +86,8 @@ class View:
         self.drawing = threading.Lock()
         self.tab = address.get("tab", "chat")
         self.has_tabs = False
+        self.events_heard = 0
+        """Drawn in the header, so that the browser can tell when an answer is missing."""
         self.conversation = address.get("chat") or self.desk.conversations.new_name()
         self.answers_shown = ANSWERS_AT_ONCE
         self.unsent = ""

@@ -101,6 +101,28 @@ function send(data, form) {
   trigger("submit", { ...(form && Object.fromEntries(new FormData(form))), ...data });
 }
 
+// Gradio closes its stream of answers when nothing is pending. An event that is sent just then is
+// run, but its answer waits for the stream that the next event opens. So an empty one follows.
+const PATIENCE_MS = 1500;
+
+function watchForLostAnswers() {
+  let [sent, nudge, timer] = [0, 0, null];
+  const check = () => {
+    if (sent <= nudge || sent <= Number(root.querySelector("[data-heard]")?.dataset.heard)) return;
+    nudge = sent + 1;
+    send({});
+  };
+  new PerformanceObserver((requests) => {
+    const events = requests.getEntries().filter(({ name }) => name.includes("/queue/join"));
+    if (!events.length) return;
+    sent += events.length;
+    clearTimeout(timer);
+    timer = setTimeout(check, PATIENCE_MS);
+  }).observe({ type: "resource", buffered: true });
+}
+
+if (element.closest("#header")) watchForLostAnswers();
+
 root.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (!button) return;
@@ -119,6 +141,12 @@ root.addEventListener("submit", (event) => {
   const form = event.target;
   send({ ...form.dataset, ...event.submitter?.dataset }, form);
   if ("clears" in form.dataset) form.reset();
+  if ("folds" in form.dataset) {
+    // Left open, the form would be sent again by the next Enter.
+    const fold = form.closest("details");
+    fold.open = false;
+    fold.querySelector("summary").focus();
+  }
 });
 
 root.addEventListener("keydown", (event) => {
