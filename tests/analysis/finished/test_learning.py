@@ -85,6 +85,15 @@ def test_a_month_of_last_year_moves_and_a_length_of_time_is_marked(next_month, m
     assert april.startswith(text(months[1])) and "not filled" in april
 
 
+def test_the_name_that_grew_fastest_follows_its_ranking(next_month, months):
+    def text(m):
+        growth = {c: m.growth(12, f"country = '{c}'") for c, _ in m.top("country", 10)}
+        winner = max(growth, key=growth.get)
+        return f"Revenue was ${m.revenue():,.0f}. {winner} grew fastest year on year."
+
+    assert next_month(text(months[0]))[1] == text(months[1])
+
+
 def test_an_unknown_direction_word_is_marked(next_month, months):
     learned, april = next_month(f"Revenue ballooned by {months[0].growth(1):.1f}% on February.")
     assert [(f.kind, f.status) for f in learned.figures[:2]] == [

@@ -14,7 +14,7 @@ MOST_DIGITS = 18
 _SIGNS = {"+": 1, "-": -1}
 # Digits that are joined to more by these are a time, a phone number, a version or a code.
 _JOINED = re.compile(
-    r"\d+(?:[:_-]\d+)+|\d+(?:/\d+){2,}|24/7|(?<=/)(?:5|10|100)\b|\d+(?:\.\d+){2,}"
+    r"\d+(?:[:_-]\d+)+|\d+(?:/\d+){2,}|24/7|20\d\d/\d\d\b|(?<=/)(?:5|10|100)\b|\d+(?:\.\d+){2,}"
     r"|\+\d{1,3}[\d ()-]{7,}\d|\b0\d+(?: \d+)*"
 )
 _NUMBERING = re.compile(r"\s*(?:\d{1,2}[.)、](?!\d)|[(（]\d{1,2}[)）])(?=\s*\S)")

@@ -58,7 +58,7 @@ def settle_dates(report: Report, occasion: Occasion) -> None:
             day.status = "fixed"
         elif is_usual or day.is_used or holds_it or said == period.moved(1) or NOW in whens:
             day.status = "confirmed"
-        elif not (period.start <= said.start <= period.end + _SOON and said.grain == "day"):
+        elif not (period.start < said.end <= period.end + _SOON and said.grain in ("day", "week")):
             day.status = "fixed"
 
 

@@ -29,7 +29,8 @@ def orders_of(own: Pick, cue: Item | None, vicinity: Vicinity, search: Search) -
         for cost, back in windows.bases().within(w.LIKELY):
             cost += w.LIKELY * (not is_growth)
             views += [(cost, View(change="percent", back=back))]
-            views += [(cost, View(change="amount", back=back))]
+            # "Fastest" is a rate, while "the biggest rise" may be either.
+            views += [(cost + w.LIKELY * (kind == "growth"), View(change="amount", back=back))]
     asides, whens = _asides(vicinity), windows.whens(of_a_change=False).within(w.LIKELY)
     within = _within(own, asides, vicinity).within(w.POSSIBLE)
     for first, measure in measures.within(w.AGAINST):

@@ -133,7 +133,8 @@ class Reader:
             if not any(_overlap(spot, name) for name in names)
             and not (isinstance(spot, Day) and any(_covers(item, spot) for item in timed))
             and not (
-                isinstance(spot, Turn) and any(_covers(n, spot) for n in tagged(items, *NOUNS))
+                isinstance(spot, Turn)
+                and any(_covers(n, spot) for n in tagged(items, *NOUNS, *SUPERLATIVES))
             )
         ]
         hiding = [spot for spot in (*spots, *names) if not isinstance(spot, Turn)]

@@ -7,8 +7,9 @@ from ttgraph.analysis.finished import weights as w
 from ttgraph.analysis.finished.claims import Claim
 from ttgraph.analysis.finished.cubes import Cubes
 from ttgraph.analysis.finished.proposals import Proposals
-from ttgraph.analysis.finished.sentences import NOUNS, tagged
+from ttgraph.analysis.finished.sentences import NOUNS, superlatives, tagged
 from ttgraph.analysis.finished.spots import Amount
+from ttgraph.analysis.finished.words import found_in
 
 
 def meant(proposals: Proposals, cubes: Cubes, known: Container[object]) -> Claim | None:
@@ -29,6 +30,10 @@ def meant(proposals: Proposals, cubes: Cubes, known: Container[object]) -> Claim
         return None
     gaps = {claim: _gap(figure, cubes.value(claim) or 0) for _, claim in stated}
     claim = min(gaps, key=gaps.__getitem__)
+    sentence = proposals.vicinity.sentence
+    if not claim.picks and (superlatives(sentence.words) or found_in(sentence.text, "first")):
+        # It may be the figure of a winner whose name was not recognised.
+        return None
     if gaps[claim] < w.CLOSE:
         return claim if proposals.is_understood or not proposals.vicinity.is_qualified else None
     # A change has no usual size, and a figure that is said in so many words may be far off too.

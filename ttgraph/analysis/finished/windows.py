@@ -42,7 +42,8 @@ _ZONES = {
 
 def steps_to(period: Period, target: Period) -> int | None:
     """How many of its own lengths `target` lies before the one in which `period` ends."""
-    if target.grain not in GRAINS:
+    # A month's weeks fall differently each time, so none can be counted from its end.
+    if target.grain not in GRAINS or (target.grain == "week" and period.grain != "week"):
         return None
     last = Period.around(period.last_day, target.grain, target.fiscal_year_start)
     return next((n for n in range(-MOST_STEPS, MOST_STEPS) if last.moved(-n) == target), None)
@@ -223,7 +224,7 @@ class Windows:
         """Whether it stands in the clause of another figure, and so says when that one is."""
         sentence = self._vicinity.sentences[word]
         has_one = any(sentence.clause(each) == sentence.clause(word) for each in sentence.figures)
-        return zone in (Zone.BEFORE, Zone.AFTER, Zone.EARLIER) and has_one
+        return zone in (Zone.BEFORE, Zone.AFTER, Zone.EARLIER, Zone.LEAD) and has_one
 
     def _is_column(self, word: Word) -> bool:
         """Whether it heads the figure's column, and names an earlier period than the report's."""

@@ -244,7 +244,7 @@ def _superlative(context: Context, m: Match) -> list[Item] | None:
     if name and not explained and (by := _named_elsewhere(context, m, name)):
         return [rank.but(measure=by), *conds, noun]
     if name == "common" and not explained:
-        if noun.kind == "table":
+        if noun.kind == "table" or not (noun.owner or noun.tables):
             rank = rank.flagged("common")
         else:
             table = noun.owner or noun.tables[0]
