@@ -13,10 +13,9 @@ request:
     also, just, as well, too, in total, altogether, in all, corresponding, correspondingly,
     respective, respectively, actually, single, individual, in the database, in the data,
     in the system, in the table, on record, in the record, on file, been, be, being, so, then,
-    ever, already, given, specific, specifically, particular, certain, inclusive, included,
-    result, can, will, would, exactly how, pls, plz, anyone, anybody, taken together, in question,
-    at all, put, in our database, in our system, in our record, everywhere, once, thanks,
-    thank you
+    ever, already, given, specific, specifically, particular, certain, inclusive, included, can,
+    will, would, exactly how, pls, plz, anyone, anybody, taken together, in question, at all, put,
+    in our database, in our system, in our record, everywhere, once, thanks, thank you
   all: all, all of, all of the, whole, entire, whole of, full
   overall: overall
   overall:firm: >-
@@ -26,7 +25,7 @@ request:
     catalogue, catalog, row, money, record, entry, item, figure, value, data, member, people,
     person, one, thing, something, anything, kind, type, level, size, number, amount, volume,
     worth, company, business, store, shop, current, now, today's, info, summary, overview, group,
-    chain, firm, organization, organisation
+    chain, firm, organization, organisation, result
   the: the
   # Asking.
   ask: >-

@@ -85,7 +85,17 @@ def _each_of(draft: Draft, item: Item, groups: list[Group]) -> list[Condition]:
     if draft.find("both"):
         return [test.but(values=(value,)) for value in test.values]
     base = draft.base(groups)
-    if not all(draft.context.above(table, base) for table in item.tables) and test.of not in groups:
+    # A studio has many films, though each row is one film and has one director.
+    shared = [ref for ref in groups if isinstance(ref, Ref) and ref.column]
+    is_one_of_many = (
+        not draft.measures and len(shared) == len(groups) == 1 and not draft.context.partial
+    )
+    is_one_of_many = is_one_of_many and not draft.schema.is_unique(
+        shared[0].table, shared[0].column
+    )
+    is_one_of_many = is_one_of_many and bool(draft.find("that", "who", "have"))
+    is_below = not all(draft.context.above(table, base) for table in item.tables)
+    if (is_below or is_one_of_many) and test.of not in groups:
         raise Ambiguity(f'It is not clear whether "{item.text}" means both or either. Say which.')
     return [test]
 

@@ -31,7 +31,7 @@ from ttgraph.reading.measures import (
     rows_counted,
     sole_sum_of,
 )
-from ttgraph.semantics import Ambiguity, Ref, Refusal, word_class
+from ttgraph.semantics import Ambiguity, Ref, Refusal, Ungrammatical, word_class
 
 EXACT = 0.25
 """Up to this cost, a column was asked for by its own name."""
@@ -198,7 +198,11 @@ def _is_counted(draft: Draft, table: Item) -> bool:
         or any(item.measure for item in of_kind(items, "order"))
     ):
         return False
-    if draft.groups or draft.compares or of_kind(items, "share", "rate", "makes_up", "trend"):
+    # In "the products, and each one's maker", nothing is counted.
+    splits = draft.groups and not any(
+        draft.before(g).kind in ("with", "and") for g in draft.groups[:1]
+    )
+    if splits or draft.compares or of_kind(items, "share", "rate", "makes_up", "trend"):
         return True
     if draft.wanted in ("value", "text"):
         return True
@@ -320,6 +324,8 @@ def _columns(draft: Draft, items: list[Item]) -> list[Ref]:
             names = schema.key(table)
         if item.kind != "column" and (not names or draft.find("everything")):
             names = tuple(column.name for column in schema.table(table).columns)
+            if all(schema.joins.key(table, name) for name in names) and item.cost > 0:
+                raise Ungrammatical(f"{table} only links other tables. Name the one to list.")
         refs += [Ref(table=table, column=name) for name in names]
         refs += _key_shown(draft, table) if item.kind == "table" and not is_distinct(draft) else []
     if draft.find("everything") and not of_kind(items, "table"):

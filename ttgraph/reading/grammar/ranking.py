@@ -112,6 +112,11 @@ def _by(draft: Draft, by: Item, *, descending: bool, subject: Item | None) -> No
     """Order by a measure or a column, which is summed if the subject has many of its rows."""
     schema = draft.schema
     measure = by.measure
+    if subject and is_a(measure, "count") and (things := counted_by(schema, measure)):
+        tally = ("number", *schema.words(things.table))
+        columns = [c.name for t in subject.tables[:1] for c in schema.table(t).columns]
+        if own := [name for name in columns if schema.words(subject.tables[0], name) == tally]:
+            raise Ambiguity(f"It could count the {things.table}, or take {own[0]}. Say which.")
     if not measure and by.ref.column + by.ref.defined and subject:
         table = by.tables[0]
         own_rows = subject.ref == Ref(table=table) or subject.ref == by.ref
