@@ -14,7 +14,7 @@ request:
     respective, respectively, actually, single, individual, in the database, in the data,
     in the system, in the table, on record, in the record, on file, been, be, being, so, then,
     ever, already, given, specific, specifically, particular, certain, inclusive, included, can,
-    will, would, exactly how, pls, plz, anyone, anybody, taken together, in question, at all, put,
+    will, would, exactly how, pls, plz, anyone, anybody, taken together, in question, at all,
     in our database, in our system, in our record, everywhere, once, thanks, thank you
   all: all, all of, all of the, whole, entire, whole of, full
   overall: overall

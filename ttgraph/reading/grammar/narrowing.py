@@ -196,6 +196,7 @@ def require_mentioned(draft: Draft, groups: list[Group]) -> None:
     if not draft.measures and (draft.context.partial or draft.figures):
         return
     base, schema = draft.base(groups), draft.schema
+    _date_by_the_noun(draft, base)
     for group in draft.groups:
         # "For each courier" does not ask about the orders that had none.
         if group.arg() == "each" and draft.measures and _may_lack(draft, base, group.ref):
@@ -252,6 +253,16 @@ def require_mentioned(draft: Draft, groups: list[Group]) -> None:
 
 def _has_none(test: Condition) -> bool:
     return isinstance(test, Not) and isinstance(test.of, Exists) and not test.of.where
+
+
+def _date_by_the_noun(draft: Draft, base: str) -> None:
+    """In a listing for "exhibitions in 2004", it is their own year that counts."""
+    periods = [] if draft.measures or draft.timing.time else draft.timing.periods
+    nouns = [noun for noun in draft.nouns if periods and noun.start < periods[0].start]
+    table = nouns[-1].ref.table if nouns and nouns[-1].kind == "table" else base
+    dates = draft.schema.times.dates(table) if table != base else []
+    if len(dates) == 1 and not draft.schema.in_class(Ref(table=table, column=dates[0]), "life"):
+        draft.timing.time = Ref(table=table, column=dates[0])
 
 
 def _date_by_the_verb(draft: Draft, event: Item, base: str) -> None:
