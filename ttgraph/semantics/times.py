@@ -56,7 +56,9 @@ class Times:
         dates = self.dates(table)
         if words[-1] in word_class("events"):
             return bool(dates)
-        return any(word_class("life").isdisjoint(schema.words(table, date)) for date in dates)
+        # An installation date is in the life of a pump, but it is what dates an installation.
+        life = word_class("life") - {words[-1]}
+        return any(life.isdisjoint(schema.words(table, date)) for date in dates)
 
     def _own(self, table: str) -> ColumnName | None:
         schema = self._schema

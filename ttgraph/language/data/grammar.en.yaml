@@ -19,7 +19,11 @@ request:
   all: all, all of, all of the, whole, entire, whole of, full
   overall: overall
   overall:firm: >-
-    company wide, companywide, group wide, worldwide, globally, whole company, whole business
+    company wide, companywide, group wide, worldwide, globally, whole company, whole business,
+    network wide, system wide, systemwide, chain wide, firm wide, nationwide, nationally,
+    whole network, entire network, whole system, entire system, whole chain, whole group,
+    whole firm, entire company, entire business, whole organisation, whole organization,
+    entire organization
   actual: actual, actuals
   soft: >-
     catalogue, catalog, row, money, record, entry, item, figure, value, data, member, people,
@@ -124,7 +128,7 @@ request:
     report to, reporting to, report directly to, direct report of, managed by, supervised by
   beyond: >-
     we buy, we bought, we purchase, we purchased, not only, at least a, more than any, than any,
-    than all, at a time, in a row
+    than all, at a time, in a row, not just, not merely
   # Measures.
   sum: >-
     total, sum, sum of, summed, combined, together, added together, put together, added up,
@@ -406,7 +410,7 @@ prose:
     despite, although, though, unlike, thanks to, led by, driven by, helped by, hurt by,
     boosted by, held back by, because, because of, due to, owing to, including, such as, like,
     ahead of, behind, after, mostly, mainly, especially, notably, even, overtaking, overtook,
-    beating
+    beating, not just, not only, not merely
   turn: >-
     but, while, whereas, however, meanwhile, and we, and our, and total, and the company,
     followed by

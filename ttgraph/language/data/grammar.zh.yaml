@@ -278,7 +278,7 @@ reply:
   cue:again: 再来一次
   cue:instead: >-
     换成, 改成, 改为, 换为, 改用, 换到, 改到, 改看, 换, 改, 不对, 错了, 搞错了, 说错了, 我是说,
-    我说的是, 应该是
+    我说的是, 应该是, 我要的是, 我问的是, 我指的是, 我想要的是
   cue:add: 加上, 加入, 再加, 再加上, 也, 一起, 还有, 同时, 细分, 加一列, 加个
   cue:drill: 下钻
   cue:back: 回到, 回头看, 说回, 再说回, 刚才, 刚才的, 刚才那个, 之前的, 之前那个, 前面的
@@ -288,7 +288,7 @@ reply:
   cue:reverse: 反过来, 倒过来
   cue:listing: 哪些, 有哪些, 是哪些, 哪几个, 都是谁, 列出来, 名单
   cue:both: 两者, 二者, 两个加起来
-  cue:others: 其他的, 其余的
+  cue:others: 其他的, 其余的, 其他, 其它, 其余
   cue:beside: 作对比, 做对比, 对比一下
   cue:same_period: 当年, 同年, 那年, 那一年, 那个月
   cue:standing: 共有
@@ -321,6 +321,7 @@ reply:
   step:1:day: 第二天, 后一天
   widen:year: 全年, 整年
   widen:quarter: 整个季度, 全季
+  beyond: 不只是, 不仅是, 不光是, 不止是, 不仅仅是, 不限于
 
 # Also in a question about a cause.
 why:

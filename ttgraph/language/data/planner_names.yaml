@@ -53,6 +53,7 @@ classes:
     birth born hire hired signup sign signed join joined registration registered register founded found founding
     established open opened opening launch launched release released created creation create updated update modified
     built since start started end ended expiry expiration termination terminated death closed last
+    installation installed commissioned inception incorporation incorporated
   beginning: >-
     hire hired signup sign signed join joined registration registered register created creation create since start
     started open opened launch launched added acquired enrolled
@@ -66,10 +67,12 @@ classes:
   things: >-
     customer client employee staff user member person product item supplier vendor store branch account patient
     doctor student teacher driver vehicle warehouse department category company plan agent representative
-    merchant author artist asset carrier
+    merchant author artist asset carrier station site facility depot outlet
   money: >-
     amount total price cost revenue sale fee salary wage pay payment value spend spending income profit charge
     budget balance fare freight expense subtotal premium rent
+  # The last character of a Chinese word for money that changes hands.
+  dues: 费 款 金 税 薪 账 资 息 额
   amount: amount total value usd eur yuan cny rmb sale order grand
   additive: >-
     amount total quantity revenue sale cost fee spend spending income profit charge freight expense subtotal unit

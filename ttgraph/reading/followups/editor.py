@@ -145,7 +145,7 @@ def _set_phrases(edit: Edit) -> None:
         cues & {"everyone", "overall"}
         and len(listed) == 1
         and not old.groups
-        and not new.conditions
+        and not (new.conditions or (new.dropped and new.dropped.conditions))
     ):
         old = old.but(conditions=tuple(each for each in old.conditions if each not in listed))
     if "others" in cues and len(listed) == 1 and not old.limit:

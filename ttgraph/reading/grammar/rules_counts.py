@@ -1,12 +1,12 @@
 """Rules that make counts."""
 
-from ttgraph.plans import Aggregate, In, home_of
+from ttgraph.plans import Aggregate, In, Measure, home_of
 from ttgraph.reading.conditions import Conditions, subject
 from ttgraph.reading.grammar.context import NOUNS, Context, tables_named
 from ttgraph.reading.grammar.rules_measures import filters_of, measured
 from ttgraph.reading.grammar.rules_nouns import FITS
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
-from ttgraph.reading.measures import counted_by, limited
+from ttgraph.reading.measures import counted_by, limited, sole_sum_of
 from ttgraph.semantics import Ambiguity, Ref, Refusal, pieces, singular, word_class
 
 RULES: list[Rule] = []
@@ -99,6 +99,8 @@ def _counted(context: Context, m: Match, noun: Item, filters: Conditions) -> Ite
             raise Refusal(f'"{noun.text}" is an amount, and cannot be counted.')
         return measured(m, limited(noun.measure, filters), noun).flagged(*noun.flags & {"staged"})
     if noun.kind == "table":
+        if _asks_how_much(m, noun):
+            return measured(m, limited(_amount(context, noun), filters), noun)
         if noun.via:
             counted = Aggregate("distinct", noun.ref, over=noun.tables[-1])
             return measured(m, limited(counted, filters), noun)
@@ -125,6 +127,20 @@ def _counted(context: Context, m: Match, noun: Item, filters: Conditions) -> Ite
         raise Refusal(f'"{noun.text}" cannot be counted.')
     counted = Aggregate("distinct", context.things(noun) or noun.ref)
     return measured(m, limited(counted, filters), noun, "said")
+
+
+def _asks_how_much(m: Match, noun: Item) -> bool:
+    """欠费多少 asks for money, and 欠费多少笔 for rows."""
+    words = [item for item in m.items if item.kind == "many"]
+    is_bare = any(item.text == "多少" and "pieces" not in item.flags for item in words)
+    return is_bare and noun.text[-1] in word_class("dues")
+
+
+def _amount(context: Context, noun: Item) -> Measure:
+    amount = context.schema.amount(noun.ref.table)
+    if amount is None:
+        raise Ambiguity(f'"{noun.text}" could ask for an amount or a number of rows. Say which.')
+    return sole_sum_of(context.schema, amount) or Aggregate("sum", amount)
 
 
 def _event_below(context: Context, tables: list[str], m: Match) -> list[str]:

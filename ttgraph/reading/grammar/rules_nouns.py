@@ -405,6 +405,24 @@ def _counted(context: Context, m: Match) -> list[Item] | None:
     return [m["word"].flagged("pieces", *["distinct"] * kinds, *["times"] * times)]
 
 
+@rule(RULES, "verb=(measure|table) noun=table")
+def _doing(context: Context, m: Match) -> list[Item] | None:
+    """ "Paying customers" are customers who pay, and not their payments."""
+    verb, noun = m["verb"], m["noun"]
+    is_doing = verb.flags & {"verb", "doing"} and verb.text.endswith("ing")
+    if not is_doing or not m.follows("start", "count", "many", "of", "by", "per"):
+        return None
+    if verb.measure:
+        raise Refusal(f'"{verb.text}" describes the {noun.text}, and is no figure of its own.')
+    return [noun, Item("that"), verb]
+
+
+@rule(RULES, "table (who|that) have? verb=measure")
+def _did(context: Context, m: Match) -> None:
+    if "doing" in m["verb"].flags and m.precedes("end", "stop", "prep", "period"):
+        raise Refusal(f'"{m["verb"].text}" says what they did, and is no figure of its own.')
+
+
 @rule(RULES, "number=number unit=(unit|aged)")
 def _with_unit(context: Context, m: Match) -> list[Item]:
     return [m.made("number", m["number"], args=(m["unit"].arg() or "aged",))]

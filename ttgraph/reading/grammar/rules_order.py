@@ -246,6 +246,8 @@ def _superlative(context: Context, m: Match) -> list[Item] | None:
     if name == "common" and not explained:
         if noun.kind == "table" or not (noun.owner or noun.tables):
             rank = rank.flagged("common")
+        elif not noun.tables:
+            raise Refusal(f'It does not say what makes a {noun.text} the "{word.text}". Name it.')
         else:
             table = noun.owner or noun.tables[0]
             rank = rank.but(measure=Aggregate("count", Ref(table=table))).flagged("common")

@@ -143,6 +143,16 @@ def _instead_of(context: Context, m: Match) -> list[Item] | None:
     return m.all("new")
 
 
+@rule(RULES, "comma? (and|cue)? beyond prep? old=((value|cond)+) (table|column)?")
+def _not_just(context: Context, m: Match) -> list[Item] | None:
+    """ "Not just members" lifts that condition, and does not turn it round."""
+    if context.voice != "reply" or not m.precedes("end", "stop"):
+        return None
+    _drop(context, m.all("old"))
+    context.cue("instead")
+    return []
+
+
 @rule(RULES, "(part|grain) word=cue")
 def _relabelled(context: Context, m: Match) -> list[Item] | None:
     """年份改为2025 changes the year, and asks for no breakdown by year."""

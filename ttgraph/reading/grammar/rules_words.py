@@ -16,18 +16,29 @@ _REMEMBERED = {"a": "indefinite", "an": "indefinite", "we": "we", "the": "defini
 CONTENT = (*NOUNS, "measure", "value", "cond", "period", "number")
 
 
+def _points_back(before: Sequence[Item], after: Sequence[Item]) -> bool:
+    """Whether "there" is a place named earlier, unlike that of "are there" and "there are"."""
+    if not before or any(item.kind == "column" for item in before[:-1]):
+        return False
+    if before[-1].kind == "prep":
+        return True
+    exists = any(item.kind in ("is", "have") for item in (before[-1], *after[:1]))
+    is_placed = any(item.kind in ("value", "each", "by") for item in before)
+    is_asked = before[-1].kind in (*NOUNS, "measure") and "verb" not in before[-1].flags
+    return is_asked and not (exists or is_placed or any(i.kind == "filler" for i in after[:1]))
+
+
 def without_fillers(context: Context, items: Sequence[Item]) -> list[Item]:
     """Drops the words that add nothing. The word after "the", "a", "all" or "we" remembers it."""
     kept: list[Item] = []
     flags: set[str] = set()
-    for item in items:
+    for at, item in enumerate(items):
         word = item.text.lower()
         if word == "did" and kept and kept[-1].kind == "ask":
             kept[-1] = kept[-1].flagged("did")
         if item.kind == "overall":
             context.cue("overall")
-        is_a_place = kept and kept[-1].kind == "prep" and not any(i.kind == "column" for i in kept)
-        if word == "there" and item.kind == "filler" and is_a_place:
+        if word == "there" and item.kind == "filler" and _points_back(kept, items[at + 1 :]):
             item = item.but(kind="pointer", args=("there",))
         if item.kind in ("filler", "the", "all", "overall", "drawn"):
             flag = _REMEMBERED.get(word) or _REMEMBERED.get(item.kind)

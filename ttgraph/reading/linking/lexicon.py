@@ -9,7 +9,7 @@ from ttgraph.language import has_chinese, load, stem
 from ttgraph.plans import Metric, Named, home_of, unit_of, unit_size
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.linking.tokens import Phrases, Token, key_of
-from ttgraph.reading.measures import rows_counted, sole_sum_of, targets
+from ttgraph.reading.measures import counted_by, rows_counted, sole_sum_of, targets
 from ttgraph.semantics import (
     Entry,
     Ref,
@@ -294,6 +294,13 @@ class Lexicon:
             return None
         if item.measure and words[-1].endswith("er") and _is_verb(name, tokens):
             return None
+        is_derived = len(tokens) == 1 and not tokens[0].chinese and tokens[0].key not in words
+        if (
+            is_derived
+            and words[-1] in word_class("money")
+            and counted_by(self._schema, item.measure)
+        ):
+            return None  # What was paid is an amount, whatever counts the payments.
         if _is_counting(name, said) or _ends_early(name, said, tokens):
             return None
         missing = [word for word in words if word not in said and word not in name.context]
@@ -303,9 +310,12 @@ class Lexicon:
         if item.kind == "table":
             if len(missing) > 2 or (words[-1] in missing and not item.via):
                 return None
+            if said[-1:] in self._tables and _has_another_head(name, said, tokens):
+                return None
             item = item.but(cost=item.cost + 0.4 * len(missing) + 0.2 * bool(missing))
             return item.flagged("verb") if _is_verb(name, tokens) else item
         if "defined" in item.flags:
+            item = item.flagged("doing") if item.measure and _is_verb(name, tokens) else item
             return None if missing else item.but(cost=item.cost + 0.1)
         return self._fitted_column(name, said, tokens) if item.kind == "column" else None
 
@@ -387,6 +397,12 @@ def _is_a_deed(name: _Name, tokens: list[Token]) -> bool:
     verb = tokens[-1].word
     is_same = stem(verb) == stem(last) or last in groups_of("synonyms").get(verb, ())
     return "defined" in name.item.flags and is_participle and is_same
+
+
+def _has_another_head(name: _Name, said: Words, tokens: list[Token]) -> bool:
+    """ "Paying customers" are customers, and not customer payments."""
+    is_plain = not any(token.chinese or token.word in _LINKS for token in tokens)
+    return is_plain and said[-1] != name.words[-1] and tokens[0].key.endswith(("ing", "ed"))
 
 
 def _is_counting(name: _Name, said: Words) -> bool:

@@ -14,6 +14,7 @@ from ttgraph.plans import (
     Plan,
     Query,
     Seen,
+    Share,
     Shift,
     ToDate,
     Trailing,
@@ -29,7 +30,7 @@ from ttgraph.reading.measures import are_events, counted_by, metrics_in
 from ttgraph.reading.placeholders.clauses import Items
 from ttgraph.reading.placeholders.labels import read_label
 from ttgraph.reading.placeholders.place import PLACEHOLDER, Place, described
-from ttgraph.reading.placeholders.sentence import Sentence
+from ttgraph.reading.placeholders.sentence import Sentence, of_headings
 from ttgraph.reading.reasons import Unclear
 from ttgraph.semantics import table_of
 
@@ -55,7 +56,8 @@ def check_surroundings(said: Fragment, own: Fragment, plan: Plan, place: Place) 
         if word := word or _qualifier(own, plan, opening, place):
             raise Unclear("not_in_the_figure", word.text, final=True)
         _check_backlog(said, own, plan.measures[0], sentence, place)
-    if plan.measures and (word := _limit(plan, sentence, place) or _clause(plan, sentence, place)):
+    word = _limit(plan, sentence, place) or _clause(plan, sentence, place)
+    if plan.measures and (word := word or _whole(plan, sentence, place)):
         raise Unclear("not_in_the_figure", word.text, final=True)
     _check_repeats(own, plan, sentence, place)
 
@@ -178,6 +180,20 @@ def _limit(plan: Plan, sentence: Sentence, place: Place) -> Item | None:
                 and not _has(before, parts)
             ):
                 return word
+    return None
+
+
+def _whole(plan: Plan, sentence: Sentence, place: Place) -> Item | None:
+    """Under one city's heading, "the whole fleet" may be that city's or everyone's."""
+    under = of_headings(place, Fragment()).said.conditions
+    if not set(under) & set(plan.where) or any(isinstance(part, Share) for part in walk(plan)):
+        return None
+    for side in (sentence.earlier_clauses(), sentence.tail):
+        for first, second in pairwise(side):
+            if first.kind == "all" and second.kind == "unknown" and first.text.isascii():
+                return first.but(text=f"{first.text} {second.text}")
+            if first.kind == "unknown" and second.text == "wide":
+                return first.but(text=f"{first.text}-{second.text}")
     return None
 
 

@@ -154,6 +154,12 @@ def _is_meant(items: Items, at: int, place: Place, near: Fragment) -> bool:
     """Whether prose means a stored value, for titles and labels are ordinary words too."""
     value, written, schema = items[at], items[at].text, place.schema
     if not written.isascii():
+        # 已完成全年目标的 is about the target, though some status is 已完成.
+        rest = [
+            item for item in items[at + 1 :] if item.kind not in ("period", "all", "whole_year")
+        ]
+        if written.startswith("已") and any(map(place.context().is_target, rest[:1])):
+            return False
         return not {tag[0] for tag in grammar("prose").get(key_of(written))} & {"plain", "verb"}
     if only([item for item in items if item is not value], "title"):
         return True
