@@ -58,6 +58,7 @@ classes:
     hire hired signup sign signed join joined registration registered register created creation create since start
     started open opened launch launched added acquired enrolled
   leaving: termination terminated leave left leaving exit resignation resigned end
+  ongoing: paying subscribing subscribed live running ongoing existing
   bookkeeping: updated update modified last deleted loaded
   events: >-
     order sale invoice payment transaction purchase shipment delivery visit appointment booking reservation ticket

@@ -25,14 +25,14 @@ from ttgraph.reading.audit import check_unit
 from ttgraph.reading.fragment import Fragment
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.linking.items import Item
-from ttgraph.reading.linking.tokens import tags_in
+from ttgraph.reading.linking.tokens import key_of, tags_in
 from ttgraph.reading.measures import are_events, counted_by, metrics_in
 from ttgraph.reading.placeholders.clauses import Items
 from ttgraph.reading.placeholders.labels import read_label
 from ttgraph.reading.placeholders.place import PLACEHOLDER, Place, described
 from ttgraph.reading.placeholders.sentence import Sentence, of_headings
 from ttgraph.reading.reasons import Unclear
-from ttgraph.semantics import table_of
+from ttgraph.semantics import table_of, word_class
 
 
 def typed_beside(place: Place) -> Typed:
@@ -128,6 +128,9 @@ def _qualifier(own: Fragment, plan: Plan, lead: Items, place: Place) -> Item | N
             is_named = set(place.schema.split(word.text)) <= set(
                 place.schema.split(described(own.figure))
             )
+            # A count of running contracts already says who is paying.
+            is_running = any(m.active for m in metrics_in(place.schema, own.measures))
+            is_named = is_named or (is_running and key_of(word.text)[0] in word_class("ongoing"))
             if not is_named and word.text not in " ".join(place.around.headings):
                 return word
         # Chinese prose has many verbs that we don't know, so there the word must be a known noun.
