@@ -244,9 +244,9 @@ def _superlative(context: Context, m: Match) -> list[Item] | None:
     if name and not explained and (by := _named_elsewhere(context, m, name)):
         return [rank.but(measure=by), *conds, noun]
     if name == "common" and not explained:
-        if noun.kind == "table" or not (noun.owner or noun.tables):
+        if noun.kind == "table":
             rank = rank.flagged("common")
-        elif not noun.tables:
+        elif not (noun.owner or noun.tables):
             raise Refusal(f'It does not say what makes a {noun.text} the "{word.text}". Name it.')
         else:
             table = noun.owner or noun.tables[0]
