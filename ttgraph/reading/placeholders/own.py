@@ -13,7 +13,9 @@ def read_own(place: Place) -> tuple[Fragment, Query | Declined | None]:
     """Also what the words come to when they stand alone, unless they only ask for "the value"."""
     request, planner = place.request, place.planner
     part = place.read(request.text)
-    if _is_bare(part) and not part.declined:
+    # A change that names no measure is of its sentence's, and 金额 in 增减金额 is no column.
+    is_open = part.figure.show and not (part.measures or part.groups or part.figure.budget)
+    if (_is_bare(part) or is_open) and not part.declined:
         return _with_type(part, place), None
     whole = planner.whole(request, place.occasion)
     if not isinstance(whole, Declined):
