@@ -64,7 +64,7 @@ def main() -> None:
         replies = Replies(arguments.replies, only_kept=arguments.only_kept)
         model = recording(model, replies, arguments.steps, calls)
         shop = {"data": folder / "shop.sqlite", "semantics": folder / "semantics.yaml"}
-        shop |= {"home": folder / "home", "memory": {"embedder": "none"}}
+        shop |= {"home": folder / "home"}
         with Agent(model=None, **shop) as alone, Agent(model=model, **shop) as agent:
             for number, line in enumerate(lines[arguments.skip :]):
                 request, _, gold = (part.strip() for part in line.partition("|"))

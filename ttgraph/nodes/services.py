@@ -252,7 +252,8 @@ class Services:
         )
         if aliases:
             definitions = definitions.with_aliases(dict(aliases))
-        return Ladder(source, definitions, self.settings.sql, approved, origin)
+        embedder = embedder_of(self.settings)
+        return Ladder(source, definitions, self.settings.sql, approved, origin, embedder)
 
     def _origin(self, name: str | None) -> Origin:
         named = self.settings.sources

@@ -33,6 +33,7 @@ from ttgraph.settings import SqlSettings
 
 if TYPE_CHECKING:
     from ttgraph.context import Scope
+    from ttgraph.models import Embedder
     from ttgraph.queries.model.rung import ModelRung
     from ttgraph.queries.sections import Sections
     from ttgraph.reading import Planner
@@ -68,7 +69,9 @@ class Ladder:
         settings: SqlSettings,
         approved: ApprovedQueries | None = None,
         origin: Origin | None = None,
+        embedder: "str | Embedder | None" = None,
     ) -> None:
+        self._embedder = embedder
         self.source = source
         self.definitions = definitions
         self.settings = settings
@@ -369,7 +372,9 @@ class Ladder:
     def _model(self) -> "ModelRung":
         from ttgraph.queries.model.rung import ModelRung
 
-        return ModelRung(self._planning, self.settings, self._approved, self._fingerprints)
+        return ModelRung(
+            self._planning, self.settings, self._approved, self._fingerprints, self._embedder
+        )
 
 
 def _language(request: Request) -> str:

@@ -6,6 +6,7 @@ import pytest
 
 from tests.helpers import Scripted, write
 from tests.queries.bookshop import Bookshop, ask, occasion
+from ttgraph.models import open_embedder
 from ttgraph.plans import Declined, bind
 from ttgraph.reading import Request
 
@@ -127,3 +128,13 @@ def test_inside_a_section_a_models_work_is_for_each_row_or_a_gap(shop, words, re
     write("monthly.md", f"{{{{ each: country }}}}\n\n{{{{ {words} }}}}\n\n{{{{ end }}}}")
     with shop.agent(Scripted(replies=replies)) as agent:
         assert sorted(agent.report("monthly.md", "out.md").placeholders[1].rows) == rows
+
+
+def test_a_confirmed_choice_that_is_unlike_the_word_is_not_used(
+    ladder, embedder_model, monkeypatch
+):
+    embedder = open_embedder(embedder_model)
+    monkeypatch.setattr("ttgraph.queries.model.rung.open_embedder", lambda _: embedder)
+    confirmed = [choice("country"), '{"synonyms": true}', "CANNOT", "CANNOT"]
+    assert run(ladder, "revenue by homeland", *confirmed)[1] == [["Norway", 280], ["USA", 175]]
+    assert run(ladder, "revenue by fragrance", *confirmed)[1] is None

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ttgraph.context import Component, Scope
-from ttgraph.language import language_of
-from ttgraph.models import ReplyCutOff
+from ttgraph.language import has_chinese, language_of
+from ttgraph.models import Embedder, ReplyCutOff
 from ttgraph.queries.model.prompt import texts
 from ttgraph.queries.model.stand_ins import may_stand_for, names_of
 from ttgraph.queries.model.task import Task
@@ -14,19 +14,23 @@ from ttgraph.semantics import Meaning, Ref
 
 REPLY_TOKENS = 64
 VALUES_SHOWN = 2
+LEAST_LIKENESS = 0.45
+"""Of a word and a name, by the embedder: 0.17 for footfall and units, 0.77 for nation, country."""
 
 
 def choose_meanings(
-    offered: Mapping[str, Sequence[Meaning]], task: Task, scope: Scope
+    offered: Mapping[str, Sequence[Meaning]], task: Task, scope: Scope, embedder: Embedder | None
 ) -> tuple[tuple[Meaning, ...], str]:
     """One for each word, as the reader needs them all. Or none, and the reply that chose none."""
     said, chosen = texts(), []
     listed = {word: _by_name(word, meanings, task) for word, meanings in offered.items()}
-    for word, meanings in listed.items() if all(listed.values()) else ():
+    # A small model confirms nearly any choice of its own, so code must find one plausible too.
+    plausible = {word: _alike(word, list(names), embedder) for word, names in listed.items()}
+    for word, meanings in listed.items() if all(plausible.values()) else ():
         options = [*meanings, said["none"]]
         question = said["choice"].format(request=task.text, word=word, listed="; ".join(options))
         name, reply = _ask(question, "item", {"type": "string", "enum": options}, scope)
-        if not isinstance(name, str) or name not in meanings:
+        if not isinstance(name, str) or name not in plausible[word]:
             return (), reply
         # A small model picks the nearest item sooner than none, but can tell two things apart.
         question = said["confirming"].format(word=word, name=name + _values(meanings[name], task))
@@ -34,6 +38,17 @@ def choose_meanings(
             return (), ""
         chosen.append(meanings[name])
     return tuple(chosen), ""
+
+
+def _alike(word: str, names: list[str], embedder: Embedder | None) -> list[str]:
+    """The names that may be a word's synonyms. In Chinese those end in the same character."""
+    if has_chinese(word):
+        return [name for name in names if name[-1] == word[-1]]
+    if embedder is None or not names:
+        return []
+    own, *others = embedder.embed([word, *names])
+    pairs = zip(names, others, strict=True)
+    return [name for name, other in pairs if own @ other >= LEAST_LIKENESS]
 
 
 def _by_name(word: str, meanings: Sequence[Meaning], task: Task) -> dict[str, Meaning]:

@@ -11,7 +11,7 @@ from dataclasses import replace
 from ttgraph.context import Scope
 from ttgraph.errors import ModelError, ModelUnavailable
 from ttgraph.language import language_of, say
-from ttgraph.models import ReplyCutOff
+from ttgraph.models import Embedder, ReplyCutOff, open_embedder
 from ttgraph.plans import Declined, Occasion, Query, is_metrics_sql
 from ttgraph.queries.approved import ApprovedQueries
 from ttgraph.queries.fingerprint import Fingerprints
@@ -46,7 +46,9 @@ class ModelRung:
         settings: SqlSettings,
         approved: ApprovedQueries | None,
         fingerprints: Fingerprints,
+        embedder: str | Embedder | None,
     ) -> None:
+        self._embedder = embedder
         self._planning = planning
         self._planner = planner = planning.planner
         self._settings = settings
@@ -112,7 +114,8 @@ class ModelRung:
     def _first_steps(self, task: Task, earlier: Earlier, scope: Scope) -> Query | str:
         """The reader's query with the meanings that the model chose, or else its last reply."""
         offered = self._planner.meanings(task.request, task.occasion, earlier)
-        chosen, reply = choose_meanings(offered, task, scope)
+        embedder = open_embedder(self._embedder) if offered else None
+        chosen, reply = choose_meanings(offered, task, scope, embedder)
         request = replace(task.request, meanings=(*task.request.meanings, *chosen))
         if chosen and isinstance(query := self._reader(task, earlier)(request), Query):
             language = language_of(request.text)
