@@ -445,6 +445,9 @@ prose:
   spell: >-
     mid month, midmonth, early in, late in, fortnight, overnight, morning, afternoon, evening,
     first half of the month, second half of the month
+  ever: >-
+    ever, on record, on our books, on the books, on file, historically, in our history,
+    since inception
 
 # Also in a message that follows an answer.
 reply:

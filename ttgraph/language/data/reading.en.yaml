@@ -52,6 +52,8 @@ new_or_all: >-
   "{}" may be those who joined in the period, or all of them. Write "new", or "total".
 which_years: >-
   {} may be the one just after the period, or the one nearly a year before. Add its year.
+one_to_rank: >-
+  "{0}" would rank the report's own period alone. Add a longer one, such as "of all time".
 
 # The audit.
 left_over: The query does not take account of "{}". Reword it, or write the query in SQL.

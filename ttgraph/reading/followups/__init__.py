@@ -75,6 +75,10 @@ class _Message:
         asks = of_kind(said.words, *_ASKING) and (said.measures or (said.nouns and not ranks))
         # "Who" and "when" ask for names and dates, which no narrowing of a figure gives.
         asks = asks or (of_kind(said.words[:1], "who", "when") and not ranks)
+        # With a period of its own, "who was the best customer" may not keep the last filters.
+        old = self.fragment(topic)
+        is_dated = ranks and said.groups and said.period and old and old.conditions
+        asks = asks or (of_kind(said.words[:1], *_ASKING) if is_dated else [])
         if said.declined or asks or (said.measures and said.groups and not alone):
             return None
         tied = self.edit(topic, self.text)

@@ -89,7 +89,10 @@ def _pronoun(context: Context, m: Match) -> list[Item] | None:
     word, noun = m["word"], m.get("noun")
     which = "many" if m.has("number") else word.arg()
     named = [item for item in m.before if item.kind in NOUNS and not context.is_quantity(item.ref)]
-    is_its_subject = word.text.lower() == "they" and m.follows("is", "have")
+    is_its_subject = word.text.lower() == "they" and (
+        m.follows("is", "have")
+        or [item.kind for item in m.before] in (["many", "table"], ["many", "column"])
+    )
     if (
         named
         and not is_its_subject

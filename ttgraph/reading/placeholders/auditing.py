@@ -5,19 +5,14 @@ from itertools import pairwise
 
 from ttgraph.language import Typed, read_typed
 from ttgraph.plans import (
-    Before,
     Condition,
     Cycle,
     Dated,
-    During,
     Measure,
     Plan,
     Query,
     Seen,
     Share,
-    Shift,
-    ToDate,
-    Trailing,
     traits_of,
     walk,
 )
@@ -31,6 +26,7 @@ from ttgraph.reading.placeholders.clauses import Items
 from ttgraph.reading.placeholders.labels import read_label
 from ttgraph.reading.placeholders.place import PLACEHOLDER, Place, described
 from ttgraph.reading.placeholders.sentence import Sentence, of_headings
+from ttgraph.reading.placeholders.timing import check_time, is_timed
 from ttgraph.reading.reasons import Unclear
 from ttgraph.semantics import table_of, word_class
 
@@ -59,6 +55,7 @@ def check_surroundings(said: Fragment, own: Fragment, plan: Plan, place: Place) 
     word = _limit(plan, sentence, place) or _clause(plan, sentence, place)
     if plan.measures and (word := word or _whole(plan, sentence, place)):
         raise Unclear("not_in_the_figure", word.text, final=True)
+    check_time(plan, sentence, place)
     _check_repeats(own, plan, sentence, place)
 
 
@@ -146,9 +143,7 @@ def _qualifier(own: Fragment, plan: Plan, lead: Items, place: Place) -> Item | N
 def _limit(plan: Plan, sentence: Sentence, place: Place) -> Item | None:
     """A bound or a stretch of time in its clause that the plan lacks: "above $100", "week one"."""
     parts = list(walk(plan))
-    is_timed = plan.period or any(
-        isinstance(p, During | ToDate | Shift | Trailing | Before) for p in parts
-    )
+
     for side in (sentence.lead, sentence.rest):
         words = [item for item in side if item.kind not in ("the", "filler", "money", "piece")]
         for before, word, after in zip(
@@ -179,7 +174,7 @@ def _limit(plan: Plan, sentence: Sentence, place: Place) -> Item | None:
             )
             if (
                 (is_a_part or is_open or word.kind == "spell")
-                and not is_timed
+                and not is_timed(plan)
                 and not _has(before, parts)
             ):
                 return word

@@ -223,6 +223,8 @@ def time_in(items: Items, place: Place, *, leads: bool = False) -> Fragment | No
 
 def _is_surely_a_time(item: Item, after: Items) -> bool:
     """A lone "May" or "2023" is one in "May sales", and a quantity in "2000 customers"."""
+    if len(item.spans) > 1 and not of_kind(after[:1], "table", "unit", "unknown", "text"):
+        return True
     return bool(of_kind(after[:1], "measure", "poss", "title", "is")) or (
         not after and "yearless" in item.flags
     )

@@ -19,6 +19,10 @@ def read_own(place: Place) -> tuple[Fragment, Query | Declined | None]:
         return _with_type(part, place), None
     whole = planner.whole(request, place.occasion)
     if not isinstance(whole, Declined):
+        words = planner.linked(request.text, place.occasion, voice="template")[0].items
+        if (shares := of_kind(words, "share")) and not whole[0].figures:
+            # "Share of trades" is a part of them, or a column that holds shares.
+            raise Unclear("left_over", shares[0].text, final=True)
         return _with_type(whole[0], place), whole[1]
     if whole.readings or part.declined:
         return part.but(declined=whole), whole
