@@ -66,6 +66,14 @@ def test_a_wrong_name_beside_the_winners_figure_is_what_is_contradicted(agent, m
     assert [status for _, status in statuses(agent, text)] == ["contradicted", *["confirmed"] * 2]
 
 
+def test_a_round_number_beside_unknown_words_may_be_a_rule(agent, months):
+    orders = months[0].orders()
+    text = f"We had {orders} orders. The board's yardstick for orders is {round(orders + 20, -1)}."
+    assert [status for _, status in statuses(agent, text)] == ["confirmed", "unplaced"]
+    text = f"We had {round(orders + 20, -1)} orders."
+    assert [status for _, status in statuses(agent, text)] == ["contradicted"]
+
+
 def test_a_table_of_rules_is_no_data(agent):
     text = "| Role | Cap | Ceiling |\n|-|-|-|\n| Clerk | 5% | $10,000 |\n| Head | 12% | $50,000 |"
     assert {status for _, status in statuses(agent, text)} == {"fixed"}

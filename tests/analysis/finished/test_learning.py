@@ -94,6 +94,27 @@ def test_the_name_that_grew_fastest_follows_its_ranking(next_month, months):
     assert next_month(text(months[0]))[1] == text(months[1])
 
 
+@pytest.mark.parametrize("is_ranked", [True, False])
+def test_rows_under_other_names_are_marked_only_if_they_are_ranked(next_month, months, is_ranked):
+    first, second, third = (country for country, _ in months[0].top("country", 3))
+    countries = [first, second, third] if is_ranked else [second, first, third]
+
+    def text(m):
+        rows = [
+            f"| {label} | {m.revenue(f'country = {country!r}'):,.2f} |"
+            for label, country in zip(("Zorn", "Quill", "Vesk"), countries, strict=True)
+        ]
+        total = f"| Total | {m.revenue():,.2f} |"
+        return "\n".join(["| Country | Revenue |", "|---|---|", *rows, total])
+
+    april, right = next_month(text(months[0]))[1].splitlines(), text(months[1]).splitlines()
+    assert april[-1] == right[-1]
+    if is_ranked:
+        assert [row.count("not filled") for row in april[2:-1]] == [2, 2, 2]
+    else:
+        assert april == right
+
+
 def test_an_unknown_direction_word_is_marked(next_month, months):
     learned, april = next_month(f"Revenue ballooned by {months[0].growth(1):.1f}% on February.")
     assert [(f.kind, f.status) for f in learned.figures[:2]] == [

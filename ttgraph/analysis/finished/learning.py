@@ -9,6 +9,7 @@ from shlex import quote
 from ttgraph.analysis.finished.claims import View
 from ttgraph.analysis.finished.examining import Edition, Steps, examine
 from ttgraph.analysis.finished.findings import Finding, Findings
+from ttgraph.analysis.finished.listings import mark_unread_rankings
 from ttgraph.analysis.finished.placeholders import Placeholders
 from ttgraph.analysis.finished.proving import Fill, Proof
 from ttgraph.analysis.finished.report import passages_of
@@ -130,6 +131,7 @@ class Examination:
         trial: Path,
     ) -> tuple[list[Finding], bytes]:
         """The findings and the template. It is tried out at `trial`, and read with `ladder`."""
+        mark_unread_rankings(self.search.report)
         keyed = list(self._findings.keyed())
         for key, spot in keyed:
             if spot.status == "ambiguous" and key in choices and choices[key] < len(spot.claims):

@@ -1,5 +1,6 @@
 """Tables, lists and charts whose rows are the first of a ranking."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise, takewhile
 
@@ -35,10 +36,7 @@ def rows_of(sheet: Sheet, report: Report) -> list[Row]:
 def rank_listings(search: Search) -> None:
     report = search.report
     for sheet in report.finished.sheets:
-        every = list(passages_of(sheet))
-        heads = [p for row in sheet.rows[: report.depths[sheet]] for cell in row for p in cell]
-        about = [*sheet.captions, *heads, *(every[0].headings[-1:] if every else ())]
-        if ranked := _rank(rows_of(sheet, report), about, search):
+        if ranked := _rank(rows_of(sheet, report), _about(sheet, report), search):
             _mark_remarks(report.body(sheet)[:ranked], report)
     flowing = [p for p in report.finished.passages if p not in report.cells]
     for _, group in groupby(flowing, lambda p: _is_an_item(p, report) and (p.lead, p.headings)):
@@ -46,6 +44,59 @@ def rank_listings(search: Search) -> None:
             rows = [Row(only(Name, report.words([p])), report.figures_in([p])) for p in items]
             first = items[0]
             _rank(rows, [*filter(None, [first.lead or first.before]), *first.headings[-1:]], search)
+
+
+def mark_unread_rankings(report: Report) -> None:
+    """Ranked rows whose labels are no stored names cannot move, and must not keep their order."""
+    for sheet in (sheet for sheet in report.finished.sheets if sheet.chart is None):
+        rows, body = rows_of(sheet, report), report.body(sheet)
+        run = _in_order(rows, _announces_a_ranking(_about(sheet, report), report))
+        stuck = [at for at in run if not any(name.claim for name in rows[at].names)]
+        if all(rows[at].names for at in stuck):
+            continue
+        for at in stuck:
+            for spot in (*rows[at].names, *rows[at].figures):
+                spot.status = "unplaced"
+        _mark_remarks([body[at] for at in run], report)
+
+
+def _in_order(rows: list[Row], is_announced: bool) -> range:
+    """The rows whose figures show them to be values of one dimension, from the highest down."""
+    picks = [{p for f in row.figures if f.claim for p in f.claim.picks} for row in rows]
+    shared = set.intersection(*picks) if picks else set()
+    keys = [{pick.key for pick in own - shared if pick.group} for own in picks]
+    counts = Counter(key for own in keys for key in own).most_common(1)
+    if not counts or counts[0][1] < 2 - is_announced:
+        return range(0)
+    placed = [at for at, own in enumerate(keys) if counts[0][0] in own]
+    # A total, or the rest, is placed as something else. A row that is not placed may be ranked.
+    others = [
+        at
+        for at, row in enumerate(rows)
+        if counts[0][0] not in keys[at] and (not row.figures or any(f.claim for f in row.figures))
+    ]
+    start = max((at + 1 for at in others if at < placed[0]), default=0)
+    end = min((at for at in others if at > placed[-1]), default=len(rows))
+    longest = range(0)
+    for column in zip(*(row.figures for row in rows[start:end]), strict=False):
+        values = [f.number.scaleb(f.power) * (f.sign or 1) for f in column]
+        falling = 1 + len(list(takewhile(lambda pair: pair[0] >= pair[1], pairwise(values))))
+        if start + falling > placed[-1] and values[0] > values[falling - 1]:
+            longest = max(longest, range(start, start + falling), key=len)
+    return longest if len(longest) >= (2 if is_announced else _FEWEST_UNANNOUNCED) else range(0)
+
+
+def _about(sheet: Sheet, report: Report) -> list[Passage]:
+    """Its captions, its header and the heading over it."""
+    every = list(passages_of(sheet))
+    heads = [p for row in sheet.rows[: report.depths[sheet]] for cell in row for p in cell]
+    return [*sheet.captions, *heads, *(every[0].headings[-1:] if every else ())]
+
+
+def _announces_a_ranking(about: list[Passage], report: Report) -> bool:
+    words = report.words(about)
+    is_said = any(found_in(passage.text, "first") for passage in about)
+    return bool(is_said or superlatives(words) or tagged(words, "sort"))
 
 
 def _is_an_item(passage: Passage, report: Report) -> bool:
@@ -62,9 +113,7 @@ def _rank(rows: list[Row], about: list[Passage], search: Search) -> int:
     """How many of the rows now follow a ranking."""
     report, every = search.report, [figure for row in rows for figure in row.figures]
     rows = list(takewhile(lambda row: row.names, rows))
-    words = report.words(about)
-    is_announced = bool(superlatives(words) or tagged(words, "sort"))
-    is_announced |= any(found_in(passage.text, "first") for passage in about)
+    words, is_announced = report.words(about), _announces_a_ranking(about, report)
     if len(rows) < (2 if is_announced else _FEWEST_UNANNOUNCED):
         return 0
     for at in range(min(len(row.names) for row in rows)):

@@ -26,7 +26,7 @@ from ttgraph.analysis.finished.vicinity import UNKNOWN, Vicinity
 from ttgraph.analysis.finished.views import Views
 from ttgraph.analysis.finished.windows import Windows
 from ttgraph.analysis.finished.words import found_in
-from ttgraph.plans import Measure
+from ttgraph.plans import AmongTop, Measure
 
 _T = TypeVar("_T")
 Found = tuple[float, Claim]
@@ -92,6 +92,10 @@ class Proposals:
         for cost, claim in self.within(w.POSSIBLE):
             if found and cost > found[0][0] + w.NEAR:
                 break
+            # In "the top three stores", the noun says what is ranked, and not what is measured.
+            is_top = any(isinstance(pick.condition, AmongTop) for pick in claim.picks)
+            if is_top and self._stock.counts_things(claim.measure):
+                continue
             # No rows at all show a reading that has missed, more often than a figure that has.
             value = self._cubes.value(claim)
             if value is not None and (value or claim.view.change or not self.figure.number):

@@ -21,6 +21,9 @@ def meant(proposals: Proposals, cubes: Cubes, known: Container[object]) -> Claim
         _is_next(figure, cubes.value(c)) for _, c in proposals.stated
     ):
         return None
+    if figure.looks_chosen and not (proposals.is_understood or proposals.vicinity.cell):
+        # The words that are not understood may make it a rule.
+        return None
     taken = {claim for _, claim in proposals.vicinity.mates}
     for _, claim in proposals.within(min(figure.evidence - w.SLIP, w.AGAINST)):
         if (value := cubes.value(claim)) and _is_slip(figure, value):

@@ -92,6 +92,11 @@ class Amount(Spot):
     def is_round(self) -> bool:
         return len(self.number.normalize().as_tuple().digits) <= 2 and self.decimals <= 0
 
+    @property
+    def looks_chosen(self) -> bool:
+        """Whether it is such a number as people set for a limit: 30%, 35 or $2,000."""
+        return self.is_round and self.number % 5 == 0 and not (self.sign or self.turn)
+
     def as_written(self, value: float) -> Decimal:
         """`value` at this figure's scale and precision, with no sign."""
         scaled = Decimal(f"{abs(value):.15g}").scaleb(-self.power)

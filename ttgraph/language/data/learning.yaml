@@ -23,7 +23,8 @@ limits_after: or more, or less, or fewer, or over, or longer, +, 以上, 以下,
 standing: >-
   target, goal, must, require, requires, aim, aims, threshold, limit, cap, policy, standard, guarantee, warranty, commitment,
   promise, agreement, sla, vat, tax, founded, established, anniversary, scale, hours a day,
-  days a week, 目标, 须, 要求, 规定, 标准, 时限, 承诺, 政策, 税率, 成立, 创立, 周年, 满分, 限时
+  days a week, ceiling, 上限, 下限, 红线, 控制线, 警戒线,
+  目标, 须, 要求, 规定, 标准, 时限, 承诺, 政策, 税率, 成立, 创立, 周年, 满分, 限时
 durations: >-
   second, seconds, minute, minutes, hour, hours, day, days, working days, business days, week, weeks,
   month, months, year, years, 秒, 分钟, 小时, 天, 日, 个工作日, 周, 个月, 年
