@@ -55,6 +55,10 @@ def revenue(where, by=""):
         ([JAPAN, "and 2023?"], revenue("country = 'Japan' AND year = '2023'")),
         ([JAPAN, "and for everyone, not just Japan?"], revenue("year = '2024'")),
         ([JAPAN, "What were the units there?"], f"SELECT SUM(units) FROM sales WHERE {IN_JAPAN}"),
+        (
+            ["Revenue by country in 2023", "Which country has the lowest revenue?"],
+            revenue("year = '2023'", "country") + " ORDER BY 2 LIMIT 1",
+        ),
         ([JAPAN, "the year before"], revenue("country = 'Japan' AND year = '2023'")),
         ([JAPAN, "and a year earlier"], revenue("country = 'Japan' AND year = '2023'")),
         ([JAPAN, "no, not Japan, France"], revenue("country = 'France' AND year = '2024'")),

@@ -354,6 +354,7 @@ def test_a_management_report_is_read_as_its_author_means_it(gives, text, expecte
         ("In the quarter just ended we took {{ revenue }}.", "quarter"),
         ("To date we have taken {{ revenue }}.", "To date"),
         ("The record was {{ month with the highest revenue }}.", "own period"),
+        ("We lost {{ customers who left }}.", "left"),
         ("Spa revenue was {{ revenue }}.", "Spa"),
         ("New customers spent {{ revenue }}.", "New"),
         ("The average order was {{ revenue }}.", "average"),

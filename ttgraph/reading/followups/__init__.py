@@ -9,6 +9,7 @@ from ttgraph.language import keywords, language_of
 from ttgraph.plans import Declined, Occasion, Query, bind, home_of, read_back, walk
 from ttgraph.reading.building import all_conditions
 from ttgraph.reading.choice import between
+from ttgraph.reading.conditions import same_thing
 from ttgraph.reading.followups.edit import Edit
 from ttgraph.reading.followups.editor import edited
 from ttgraph.reading.fragment import Fragment
@@ -66,6 +67,8 @@ class _Message:
         alone = None if isinstance(whole, Declined) or whole[0].pointer else whole
         topic = self.open_topic(said)
         if self.is_tied(said, alone[0] if alone else None, drift):
+            return self.edit(topic, self.text)
+        if alone and self.picks_a_row(topic, alone[0]):
             return self.edit(topic, self.text)
         if alone and self.is_a_request(alone[0], said):
             return self.if_in_doubt(topic, *alone, drift)
@@ -157,6 +160,14 @@ class _Message:
         in_a_measure = [item.kind for item in said.words[:2]] == ["prep", "measure"]
         is_loose = said.cues & {"loose", "add"} or in_a_measure
         return bool(is_loose or (opening and (opening[0].kind in ("and", "not") or not is_whole)))
+
+    def picks_a_row(self, topic: Topic, alone: Fragment) -> bool:
+        """After revenue by store, "which store has the lowest revenue?" is about that table."""
+        old = self.fragment(topic)
+        if not old or not alone.picks_one or alone.period or alone.conditions or not old.groups:
+            return False
+        is_same = same_thing(alone.groups[0], old.groups[0]) and alone.measures == old.measures
+        return is_same and not of_kind(alone.words, "overall", "all", "ever")
 
     def if_in_doubt(
         self, topic: Topic, alone: Fragment, own: Query, drift: Drift
@@ -311,6 +322,8 @@ def _corrects(said: Fragment, failed: Fragment) -> bool:
     """Whether it is another try at the same: "by month" is none at "only the north"."""
     if of_kind(failed.words, "by", "each", "per"):
         return True
+    if of_kind(said.words[:1], "which", "who") and not failed.unplaced:
+        return False
     for kinds in (("value", "cond"), ("period",), ("measure",)):
         if of_kind(failed.words, *kinds) and not of_kind(said.words, *kinds):
             return False

@@ -65,13 +65,17 @@ def _is_counted_too(draft: Draft, noun: Item) -> bool:
     is_things = (noun.kind == "table" or "things" in noun.flags) and (
         "plural" in noun.flags or draft.context.chinese
     )
-    if not is_things or draft.find("rank", "having", "list", "which"):
+    is_event = noun.kind == "table" and draft.schema.times.is_event(noun.ref.table)
+    # After the basis of a ranking come its other figures.
+    trails = is_event and any(item.start < noun.start for item in draft.find("basis"))
+    if not is_things or (draft.find("rank", "having", "list", "which") and not trails):
         return False
+    if trails and before.kind == "have" and draft.before(before).kind == "comma":
+        return True
     joints = ("and", "comma")
     beside = [draft.before(before)] * (before.kind in joints) + [draft.after(after)] * (
         after.kind in joints
     )
-    is_event = noun.kind == "table" and draft.schema.times.is_event(noun.ref.table)
     leads = noun.start < min((item.start for item in draft.find("measure")), default=0)
     if leads and not (is_event or any(group.arg() != "each" for group in draft.groups)):
         return False

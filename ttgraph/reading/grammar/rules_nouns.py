@@ -423,6 +423,13 @@ def _did(context: Context, m: Match) -> None:
         raise Refusal(f'"{m["verb"].text}" says what they did, and is no figure of its own.')
 
 
+@rule(RULES, "table who word=verb")
+def _unknown_deed(context: Context, m: Match) -> None:
+    """With nothing after it, the verb alone says which rows are meant."""
+    if all(item.kind in ("stop", "prep", "period") for item in m.after):
+        raise Refusal(f"Nothing in the data says who {m['word'].text}. Name a column or a value.")
+
+
 @rule(RULES, "number=number unit=(unit|aged)")
 def _with_unit(context: Context, m: Match) -> list[Item]:
     return [m.made("number", m["number"], args=(m["unit"].arg() or "aged",))]

@@ -55,6 +55,10 @@ def check_surroundings(said: Fragment, own: Fragment, plan: Plan, place: Place) 
     word = _limit(plan, sentence, place) or _clause(plan, sentence, place)
     if plan.measures and (word := word or _whole(plan, sentence, place)):
         raise Unclear("not_in_the_figure", word.text, final=True)
+    for link, bound in pairwise(own.words) if said.tests and not said.groups else ():
+        # "Gifts of 1,000 or more" bounds each gift, and asks for no yes or no.
+        if link.kind == "of" and bound.kind in ("number", "cmp", "money", "between"):
+            raise Unclear("left_over", bound.text, final=True)
     check_time(plan, sentence, place)
     _check_repeats(own, plan, sentence, place)
 

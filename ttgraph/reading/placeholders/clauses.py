@@ -165,6 +165,8 @@ def _is_meant(items: Items, at: int, place: Place, near: Fragment) -> bool:
         return True
     column = schema.plain(value.ref)
     is_ordinary = bool(grammar("prose").get(key_of(written)))
+    if is_ordinary and not at and written.lower() not in [str(v).lower() for v in value.values]:
+        return False  # "Goods" are not the rating "good".
     is_a_name = written != written.lower() and (at > 0 or (value.cost < 0.5 and not is_ordinary))
     homes = [home_of(schema, measure) for measure in near.measures[:1]]
     # Each sale has one genre, but no playlist.
