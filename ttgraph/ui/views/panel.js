@@ -85,7 +85,10 @@ function follow() {
   });
   if (opener && !root.querySelector("[data-escape]") && seen.wasOpen) opener.focus();
   seen.wasOpen = Boolean(root.querySelector("[data-escape]"));
-  root.querySelectorAll("iframe").forEach(markSelected);
+  for (const frame of root.querySelectorAll("iframe")) {
+    // Later, since the first drawing comes before this file's constants are set.
+    setTimeout(() => { wire(frame); markSelected(frame); });
+  }
 }
 
 function reveal(target) {
@@ -178,25 +181,41 @@ root.addEventListener("change", async ({ target }) => {
 // The preview runs no script of its own. Each of its figures links to `#source-<key>`.
 const SOURCE = "#source-";
 
-root.addEventListener("load", ({ target: frame }) => {
-  if (!frame.matches("iframe")) return;
+const LOOK_AGAIN_MS = 50;
+const wired = new WeakSet();
+
+// A click on a link in a preview that is still loading can cancel its `load` event, so we look.
+function wire(frame) {
+  const page = frame.contentDocument;
+  if (!frame.isConnected || !page) return;
+  if (page.URL === "about:blank" || page.readyState === "loading") {
+    setTimeout(wire, LOOK_AGAIN_MS, frame);
+    return;
+  }
+  if (wired.has(page)) return;
+  wired.add(page);
   const select = (address) => {
     if (address?.startsWith(SOURCE)) send({ act: frame.dataset.act, on: address.slice(SOURCE.length) });
   };
-  frame.contentDocument.addEventListener("click", (event) => {
+  page.addEventListener("click", (event) => {
     event.preventDefault();
     opener = event.target.closest("a") ?? event.target.closest("figure")?.querySelector("a.more");
     select(opener?.getAttribute("href"));
   });
-  // A figure that was clicked while the preview was still loading has opened its own panel.
-  const { location: place } = frame.contentWindow;
-  if (place.hash) {
+  // A figure that was clicked before now has opened its own panel, or is about to.
+  const followHash = () => {
+    const { location: place } = frame.contentWindow;
+    if (!place.hash.startsWith(SOURCE)) return;
     select(place.hash);
     place.hash = "#-";
-  }
+  };
+  frame.contentWindow.addEventListener("hashchange", followHash);
+  followHash();
   const first = markSelected(frame);
   if (first) frame.contentWindow.scrollBy(0, first.getBoundingClientRect().top - frame.clientHeight / 3);
-}, true);
+}
+
+root.addEventListener("load", ({ target }) => target.matches("iframe") && wire(target), true);
 
 function markSelected(frame) {
   const links = [...(frame.contentDocument?.querySelectorAll(`a[href^="${SOURCE}"]`) ?? [])];
