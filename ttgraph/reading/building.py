@@ -35,6 +35,7 @@ from ttgraph.reading.fragment import Figure, Fragment
 from ttgraph.reading.measures import counted_by, is_rate, limited, target_for, targets
 from ttgraph.reading.reasons import Unclear
 from ttgraph.semantics import Ref, Schema
+from ttgraph.sources import GRAINS
 
 TO_DATE: dict[str, Literal["year", "fiscal_year", "quarter", "month"]] = {
     "year to date": "year",
@@ -337,10 +338,6 @@ def with_time_axis(said: Fragment, occasion: Occasion) -> Fragment:
         else ""
     )
     length = (days.end - days.start).days
-    grain = (
-        counted
-        if days.grain == "range" and counted in ("day", "week", "month", "quarter", "year")
-        else ""
-    )
+    grain = counted if days.grain == "range" and counted in GRAINS else ""
     grain = grain or ("month" if length > 62 else "day")
     return said.but(groups=(Ref.model_validate({"grain": grain}),)) if length > 1 else said

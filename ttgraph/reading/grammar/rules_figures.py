@@ -12,6 +12,7 @@ from ttgraph.reading.linking.items import Item, Match, Rule, rule
 from ttgraph.reading.measures import are_events, is_a, metric_named, target_for
 from ttgraph.reading.reasons import Unclear
 from ttgraph.semantics import Ref, Refusal, word_class
+from ttgraph.sources import GRAINS
 
 RULES: list[Rule] = []
 TEST_RULES: list[Rule] = []
@@ -202,11 +203,7 @@ def _since_the_start(context: Context, m: Match) -> list[Item] | None:
 )
 def _moving(context: Context, m: Match) -> list[Item] | None:
     count, grain = m["n"].values[0], m["unit"].but(kind="every")
-    if (
-        not isinstance(count, int)
-        or count < 2
-        or grain.arg() not in ("day", "week", "month", "quarter", "year")
-    ):
+    if not isinstance(count, int) or count < 2 or grain.arg() not in GRAINS:
         return None
     bucketed = any(item.kind in ("every", "grain") for item in (*m.before, *m.after))
     return [m.made("moving", values=(count,), args=grain.args), *[grain] * (not bucketed)]
