@@ -47,7 +47,8 @@ class Scored:
 def scored(request, found, said, golds):
     if found.status != "answered":
         return Scored(request, "gap", said, [], golds)
-    outcome = "right" if is_right(found.rows, golds) else "wrong"
+    rows = [row for row in found.rows if len(row) == 1 or any(v is not None for v in row)]
+    outcome = "right" if is_right(rows, golds) else "wrong"
     return Scored(request, outcome, found.reading, found.rows, golds)
 
 
@@ -68,7 +69,7 @@ def report(agent, folder, case, scratch):
         text = PLACEHOLDER.sub(lambda m: "?" if m.start() in refused else m[0], source)
         template.write_text(QUERY.sub("", text), "utf-8")
         out = template.with_suffix(".out.md")
-        return iter(agent.report(template, out=out, period=str(case["period"])).placeholders)
+        return list(agent.report(template, out=out, period=str(case["period"])).placeholders)
 
     try:
         results = fill(refused := {})
@@ -82,8 +83,10 @@ def report(agent, folder, case, scratch):
         request = f"{before[-110:]}【{mark[1]}】{after[:50]}"
         if mark.start() in refused:
             yield Scored(request, "gap", refused[mark.start()], [], golds)
-        else:
-            yield scored(request, found := next(results), found.error, golds)
+        elif results and results[0].question in " ".join(mark[1].split()):
+            # The others, such as the report's period, ask nothing of the data.
+            yield scored(request, found := results.pop(0), found.error, golds)
+    assert not results, f"No SQL was found for {results[0].question}"
 
 
 def conversations(agent, folder, case, _scratch):

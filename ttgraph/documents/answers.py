@@ -158,7 +158,9 @@ def kind_of(request: Request, query: Query | None, result: Result | None) -> Kin
     if result is None:
         return asked or "value"
     result = within_limit(request, result)
-    if _in_a_sentence(request) and _reads_as_words(result):
+    # Words that go on after it leave no room for a table, so too many rows make a gap.
+    runs_on = query and query.plan and _goes_on(request) and len(result.rows) > 1 and not asked
+    if _in_a_sentence(request) and (runs_on or _reads_as_words(result)):
         return "value"
     if len(result.rows) > 1 or result.truncated:
         return "table"
@@ -172,6 +174,11 @@ def _in_a_sentence(request: Request) -> bool:
     before, after = (_OTHERS.sub("", text).strip() for text in (around.before, around.after))
     introduced = not before or before.endswith((":", "："))
     return bool(around.row_label or around.column_label or after) or not introduced
+
+
+def _goes_on(request: Request) -> bool:
+    around = request.surroundings
+    return bool(around and re.search(r"\w", _OTHERS.sub("", around.after)))
 
 
 def _reads_as_words(result: Result) -> bool:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import count, islice, pairwise
 
 from ttgraph.documents.labels import cell_labels
@@ -33,14 +33,24 @@ def survey(
     for story in stories:
         surveyor.headings = []
         surveyor.visit(story, None)
-    return surveyor.found
+    return {
+        number: (replace(around, beside=tuple(tuple(h.beside) for h in headings)), paragraph)
+        for number, (around, paragraph, headings) in surveyor.found.items()
+    }
+
+
+@dataclass
+class _Heading:
+    level: int
+    title: str
+    beside: list[str] = field(default_factory=list)
 
 
 class _Surveyor:
     def __init__(self, reads_as: Mapping[int, str], asked: Mapping[int, str]) -> None:
         self.reads_as, self.asked = reads_as, asked
-        self.found: dict[int, tuple[Surroundings, str]] = {}
-        self.headings: list[tuple[int, str]] = []
+        self.found: dict[int, tuple[Surroundings, str, tuple[_Heading, ...]]] = {}
+        self.headings: list[_Heading] = []
         self.numbers = count(1)
 
     def visit(self, blocks: list[Block], cell: Surroundings | None) -> None:
@@ -66,11 +76,15 @@ class _Surveyor:
     def _paragraph(self, paragraph: Paragraph, cell: Surroundings | None) -> None:
         level = heading_level(paragraph)
         title = self._plain(paragraph.text).strip() if level else ""
+        new = _Heading(level, title[:REACH])
+        for old in (heading for heading in self.headings if title and heading.level == level):
+            old.beside[1:] = [new.title]
+            new.beside.append(old.title)
         if title:
-            self.headings = [heading for heading in self.headings if heading[0] < level]
+            self.headings = [heading for heading in self.headings if heading.level < level]
         self._text(paragraph.text, cell)
         if title:
-            self.headings.append((level, title[:REACH]))
+            self.headings.append(new)
 
     def _table(self, table: Table, outer: Surroundings | None) -> None:
         outer = outer or Surroundings()
@@ -98,7 +112,7 @@ class _Surveyor:
             return
         base = replace(
             cell or Surroundings(paragraph=next(self.numbers)),
-            headings=tuple(title for _, title in self.headings),
+            headings=tuple(heading.title for heading in self.headings),
         )
         stops = [0, *sentence_ends(text), len(text)]
         whole = self._plain(text[: 4 * REACH]).strip()
@@ -113,7 +127,7 @@ class _Surveyor:
                 before=self._plain(before).lstrip(),
                 after=self._plain(after).rstrip(),
             )
-            self.found.setdefault(int(found[1]), (around, whole))
+            self.found.setdefault(int(found[1]), (around, whole, tuple(self.headings)))
 
     def _plain(self, text: str) -> str:
         text = MARK.sub(lambda found: self.reads_as.get(int(found[1]), "{{}}"), text)

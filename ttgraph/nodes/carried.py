@@ -94,13 +94,21 @@ def reply_message(state: State) -> AIMessage:
         if item.query:
             topic = Topic(item.request.text[:MAX_CHARACTERS], item.query.plan)
             carried = replace(carried, topics=(*carried.topics, topic)[-MAX_TOPICS:])
-    elif outcome.status == "failed" and run.intent in ("question", "chart"):
+    elif _is_left_open(outcome, run, carried):
         topic = Topic(run.text[:MAX_CHARACTERS], None, answered=False)
         carried = replace(carried, topics=(*carried.topics, topic)[-MAX_TOPICS:])
     metadata = _as_json(plain(carried) | about)
     # A tool's question and the reply that follows share a trace id, and must not share this one.
     message_id = outcome.message_id or f"ttgraph-{uuid.uuid4().hex}"
     return AIMessage(outcome.text, id=message_id, response_metadata={METADATA_KEY: metadata})
+
+
+def _is_left_open(outcome: Outcome, run: Run, carried: Carried) -> bool:
+    """Whether a question on the data got no answer, so that what follows it has none to edit."""
+    if run.intent in ("question", "chart"):
+        return outcome.status in ("failed", "clarify")
+    may_be_one = bool(carried.topics and (run.stage or run.intent == "chat"))
+    return outcome.status == "failed" and may_be_one
 
 
 def _as_json(value: object) -> Any:

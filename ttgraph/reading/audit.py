@@ -45,7 +45,8 @@ from ttgraph.reading.conditions import same_column, values_of
 from ttgraph.reading.fragment import Fragment
 from ttgraph.reading.grammar.clauses import in_the_report, step_named
 from ttgraph.reading.linking.items import Item
-from ttgraph.reading.measures import counted_by, left_out, targets
+from ttgraph.reading.linking.lexicon import root
+from ttgraph.reading.measures import counted_by, is_money, left_out, targets
 from ttgraph.reading.reasons import Unclear
 from ttgraph.semantics import Ref, Schema, word_class
 
@@ -137,6 +138,8 @@ def _refuse(left: Sequence[Item]) -> None:
 
 def _is_in(item: Item, contents: _Contents, occasion: Occasion) -> bool:
     if item.kind == "value":
+        if any(ref.since and _names_a_date(item, ref, contents.schema) for ref in contents.refs):
+            return True
         return contents.has(Matches) or all(map(contents.has_value, item.values))
     if item.kind == "cond":
         return item.filter in contents.parts
@@ -148,6 +151,8 @@ def _is_in(item: Item, contents: _Contents, occasion: Occasion) -> bool:
         return number == 1 or bool(contents.numbers & forms) or contents.has_value(number)
     if item.kind == "period":
         return _has_period(item, contents, occasion)
+    if item.kind == "money" and contents.has(Change):
+        return any(is_money(contents.schema, p.of) for p in contents.parts if isinstance(p, Change))
     if item.kind == "spread":
         return bool(contents.plan.groups) or contents.has(Share)
     if item.kind == "totals":
@@ -155,6 +160,12 @@ def _is_in(item: Item, contents: _Contents, occasion: Occasion) -> bool:
     if item.kind == "earlier" and contents.plan.period:
         return True
     return item.kind not in _NEEDS or contents.has(*_NEEDS[item.kind]) or not contents.plan.measures
+
+
+def _names_a_date(value: Item, elapsed: Ref, schema: Schema) -> bool:
+    """In "days from order to shipment", the shipment is a date, though a status has that name."""
+    said = {root(word) for word in schema.split(value.text)}
+    return bool(said & {root(word) for word in schema.words(elapsed.table, elapsed.column)})
 
 
 def _has_measure(measure: Measure | None, contents: _Contents) -> bool:

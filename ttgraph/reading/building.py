@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any, Literal
 
 from ttgraph.errors import InputError
-from ttgraph.language import Period, parse_period
+from ttgraph.language import Period, has_chinese, parse_period
 from ttgraph.plans import (
     Arithmetic,
     Before,
@@ -13,6 +13,7 @@ from ttgraph.plans import (
     Condition,
     During,
     Group,
+    InPeriod,
     Measure,
     Number,
     Occasion,
@@ -28,13 +29,23 @@ from ttgraph.plans import (
     Trailing,
     Truth,
     Window,
+    home_of,
     traits_of,
 )
 from ttgraph.reading.conditions import compared, overlaid, rivals
-from ttgraph.reading.fragment import Figure, Fragment
-from ttgraph.reading.measures import counted_by, is_rate, limited, target_for, targets
+from ttgraph.reading.fragment import Figure, Fragment, Sort
+from ttgraph.reading.measures import (
+    always_holds,
+    counted_by,
+    is_a_level,
+    is_rate,
+    limited,
+    metrics_in,
+    target_for,
+    targets,
+)
 from ttgraph.reading.reasons import Unclear
-from ttgraph.semantics import Ref, Schema
+from ttgraph.semantics import Ref, Schema, word_class
 from ttgraph.sources import GRAINS
 
 TO_DATE: dict[str, Literal["year", "fiscal_year", "quarter", "month"]] = {
@@ -78,7 +89,8 @@ def plan_of(fragment: Fragment, schema: Schema, occasion: Occasion) -> Plan:
 class Builder:
     def __init__(self, fragment: Fragment, schema: Schema, occasion: Occasion) -> None:
         self.schema, self.occasion = schema, occasion
-        self.said = _like_with_like(_with_parts(with_budgeted(fragment, schema)), occasion)
+        said = _like_with_like(_with_parts(with_budgeted(fragment, schema)), occasion)
+        self.said = _within_the_report(said, schema, occasion)
         self.bucket = next((g for g in fragment.groups if isinstance(g, Ref) and g.grain), None)
 
     def plan(self) -> Plan:
@@ -90,7 +102,7 @@ class Builder:
         if "counting" in said.cues and keep and said.groups:
             measures = [Rollup("count", self.value(said.tests[0].figure), said.groups, (*keep,))]
             said, keep = said.but(groups=(), order=()), []
-        order = tuple(Order(self.operand(sort.by), sort.descending) for sort in said.order)
+        order = tuple(map(self.order, said.order))
         groups, limit = said.groups, said.limit
         if order and measures and not groups and not said.figure.show:
             raise Unclear("nothing_to_rank")
@@ -114,6 +126,19 @@ class Builder:
             via=said.via,
         )
         return plan.totalled() if said.totals and groups else plan
+
+    def order(self, sort: Sort) -> Order:
+        by = self.operand(sort.by)
+        if not sort.merit or not isinstance(by, Measure):
+            return Order(by, sort.descending)
+        if traits_of(self.schema, by).better == "lower":
+            return Order(by, not sort.descending)
+        for metric in list(metrics_in(self.schema, by))[:1]:
+            if not word_class("unwelcome").isdisjoint(self.schema.split(metric.name)) or any(
+                word in metric.name for word in word_class("unwelcome") if has_chinese(word)
+            ):
+                return Order(by, not sort.descending)
+        return Order(by, sort.descending)
 
     def with_others(self, order: tuple[Order, ...]) -> tuple[Group, ...]:
         said, by = self.said, order[0].by if order else None
@@ -228,7 +253,7 @@ class Builder:
             if measure is None:
                 raise Unclear("no_target", final=True)
         if figure.edge:
-            if not traits_of(self.schema, measure).balance:
+            if not is_a_level(self.schema, measure):
                 raise Unclear("no_balance", final=True)
             self.check_grain(figure)
         return Before(measure) if figure.edge == "opening" else measure
@@ -237,6 +262,8 @@ class Builder:
         traits = traits_of(self.schema, measure)
         if not (traits.additive or traits.balance or counted_by(self.schema, measure)):
             raise Unclear("no_whole")
+        if figure.part and always_holds(self.schema, measure, figure.part):
+            raise Unclear("whose_share", final=True)
         if figure.part:
             return Share(limited(measure, figure.part), measure)
         # Month by month, or in each category, the shares of each add up to the whole.
@@ -269,6 +296,13 @@ class Builder:
         """There is no "month on month" of a year, and no "month end" of one."""
         period = days_of(figure.period or self.said.period, self.occasion)
         grain = self.bucket.grain if self.bucket else period.grain if period else figure.grain
+        # On 30 September a month ends, and so does a quarter.
+        is_its_end = figure.edge == "closing" and not (self.bucket or figure.show or figure.back)
+        if is_its_end and period and figure.grain:
+            grain = (
+                figure.grain * (Period.around(period.last_day, figure.grain).end == period.end)
+                or grain
+            )
         if figure.grain not in ("", grain):
             raise Unclear("wrong_grain", figure.grain, final=True)
 
@@ -302,6 +336,18 @@ def _like_with_like(said: Fragment, occasion: Occasion) -> Fragment:
         return said
     figures = (f.but(base="year") if f.show else f for f in said.figures)
     return said.but(period=Span(f"{unit} to date"), figures=tuple(figures))
+
+
+def _within_the_report(said: Fragment, schema: Schema, occasion: Occasion) -> Fragment:
+    """The passengers of "vessels built before 2005" are still those of the report's period."""
+    if not (occasion.period and said.period and said.time and said.time.table and said.measures):
+        return said
+    table, home = said.time.table, home_of(schema, said.measures[0])
+    is_lasting = table != home and not schema.times.is_event(table)
+    if not is_lasting or not schema.times.has(home) or said.period.bound == "ever":
+        return said
+    dated = InPeriod(said.time, (said.period,))
+    return said.but(conditions=(*said.conditions, dated), period=None, time=None)
 
 
 def _with_parts(said: Fragment) -> Fragment:

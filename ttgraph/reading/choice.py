@@ -25,7 +25,7 @@ from ttgraph.reading.fragment import Figure, Fragment, Sort, Test
 from ttgraph.reading.grammar.assembly import Stray, assembled
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.grammar.context import Context
-from ttgraph.reading.linking.items import Item
+from ttgraph.reading.linking.items import UNPLACED, Item
 from ttgraph.reading.linking.lattice import Said
 from ttgraph.reading.linking.linker import Linking
 from ttgraph.reading.linking.links import words_of
@@ -177,7 +177,7 @@ class Chooser:
         return Declined(say(self._language, "unplaced", quoted(self._language, words)), words)
 
     def _declined(self, refusal: Refusal, *, grammar: bool) -> Declined:
-        if isinstance(refusal, Stray) and (unknown := of_kind(refusal.items, "text", "unknown")):
+        if isinstance(refusal, Stray) and (unknown := of_kind(refusal.items, *UNPLACED)):
             return self._unplaced(unknown)
         return declined(refusal, self._language, self._said.text if grammar else "")
 

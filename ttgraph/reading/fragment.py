@@ -93,6 +93,8 @@ class Sort:
     by: Figure | Group | None = None
     """None is the first figure."""
     descending: bool = True
+    merit: bool = False
+    """Whether it puts the best first, and not the highest."""
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from ttgraph.semantics import Metric as Definition
 from ttgraph.semantics import Ref, Refusal, Schema, word_class
 
 _COUNT = re.compile(r"COUNT\((DISTINCT )?[^(),]+\)", re.IGNORECASE)
-_SUM = re.compile(r"SUM\([^()*/+]+\)", re.IGNORECASE)
+_OF_A_COLUMN = re.compile(r"(SUM|AVG)\([^()*/+]+\)", re.IGNORECASE)
 _DENIAL = re.compile(r"<>|!=|\bNOT\b(?! NULL)", re.IGNORECASE)
 
 
@@ -86,6 +86,13 @@ def counted_by(schema: Schema, measure: Measure | None) -> Ref | None:
 def is_rate(schema: Schema, measure: Measure) -> bool:
     """Whether it is a percentage, so that its change is in points."""
     return traits_of(schema, measure).format == "percent"
+
+
+def is_a_level(schema: Schema, measure: Measure) -> bool:
+    """Whether it stands at a moment: a balance, a ratio of balances, or a count by one."""
+    return traits_of(schema, measure).balance or any(
+        metric.snapshot or metric.active for metric in metrics_in(schema, measure)
+    )
 
 
 def is_money(schema: Schema, measure: Measure) -> bool:
@@ -151,12 +158,14 @@ def are_events(schema: Schema, things: Ref) -> bool:
     return not word_class("events").isdisjoint(schema.words(things.table, things.column))
 
 
-def sole_sum_of(schema: Schema, column: Ref) -> Metric | None:
+def sole_sum_of(schema: Schema, column: Ref, function: str = "sum") -> Metric | None:
     """The one metric that adds a column up, unless its name says that it takes only a part."""
     sums = [
         metric
         for metric in schema.definitions.metrics.values()
-        if _SUM.fullmatch(metric.sql) and metric.columns == (schema.plain(column),)
+        if (found := _OF_A_COLUMN.fullmatch(metric.sql))
+        and found[1].lower() == function
+        and metric.columns == (schema.plain(column),)
     ]
     if len(sums) != 1 or sums[0].target_of:
         return None
@@ -180,6 +189,14 @@ def metrics_in(schema: Schema, measures: object) -> Iterator[Definition]:
         yield from metrics_in(schema, tuple(map(Metric, metric.parts)))
 
 
+def always_holds(schema: Schema, measure: Measure, conditions: Iterable[Condition]) -> bool:
+    """Whether a metric has no other rows than these, so that their share would be all of it."""
+    metric = schema.definitions.metrics.get(measure.name) if isinstance(measure, Metric) else None
+    rule = metric.where.sql if metric and metric.where else ""
+    values = [values_of(test) if isinstance(test, In) else () for test in conditions]
+    return all(len(each) == 1 and rule.endswith(f" = '{each[0]}'") for each in values)
+
+
 def left_out(schema: Schema, measure: Measure, conditions: Iterable[Condition]) -> str:
     """A value that is asked for, and that the definitions keep out of the measure."""
     definitions = schema.definitions
@@ -192,6 +209,7 @@ def left_out(schema: Schema, measure: Measure, conditions: Iterable[Condition]) 
         for rule in (each for each in rules if column in each.columns):
             denies = bool(_DENIAL.search(rule.sql))
             for value in values_of(test):
-                if isinstance(value, str) and (f"'{value}'" in rule.sql) == denies:
+                is_listed = f"'{value}'" in rule.sql
+                if isinstance(value, str) and is_listed == denies and "LIKE" not in rule.sql:
                     return value
     return ""

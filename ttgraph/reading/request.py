@@ -26,6 +26,8 @@ class Surroundings:
     """A number that the placeholders of one paragraph, or of one table row, share."""
     following: tuple[str, ...] = ()
     """The texts of the next few requests in its sentence."""
+    beside: tuple[tuple[str, ...], ...] = ()
+    """For each of its headings, the one before it and the one after it on the same level."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import cache, cached_property, partial
 from ttgraph.semantics.definitions import ColumnName, Definitions, Formula
 from ttgraph.semantics.joins import Joins
 from ttgraph.semantics.keys import find_edges, lead_to_same_rows
-from ttgraph.semantics.names import Words, word_class
+from ttgraph.semantics.names import Words, pieces, singular, word_class
 from ttgraph.semantics.refs import Ref
 from ttgraph.semantics.refusal import Refusal
 from ttgraph.semantics.tables import Tables
@@ -167,9 +167,18 @@ class Schema(Tables):
         """Whether its sum is what people mean by its bare name."""
         return (
             self.is_quantity(ref)
-            and self.in_class(ref, "additive")
+            and (self.in_class(ref, "additive") or self._is_a_tally(ref))
             and not self.in_class(ref, "not_additive")
         )
+
+    def _is_a_tally(self, ref: Ref) -> bool:
+        """Whether an event counts some things in it, as a sailing does its `vehicles`."""
+        column = self.plain(ref)
+        if column is None or ref.since or self.column(*column).kind != "integer":
+            return False
+        last = (pieces(column[1]) or [""])[-1]
+        is_plural = singular(last) != last and singular(last) not in word_class("not_tallies")
+        return is_plural and bool(self.definitions.metrics) and self.times.is_event(column[0])
 
     def is_rate(self, ref: Ref) -> bool:
         """Whether it is so much for each unit, as a discount or a unit price is."""

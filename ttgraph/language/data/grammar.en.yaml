@@ -13,9 +13,10 @@ request:
     also, just, as well, too, in total, altogether, in all, corresponding, correspondingly,
     respective, respectively, actually, single, individual, in the database, in the data,
     in the system, in the table, on record, in the record, on file, been, be, being, so, then,
-    ever, already, given, specific, specifically, particular, certain, inclusive, included, can,
+    already, given, specific, specifically, particular, certain, inclusive, included, can,
     will, would, exactly how, pls, plz, anyone, anybody, taken together, in question, at all,
-    in our database, in our system, in our record, everywhere, once, thanks, thank you
+    in our database, in our system, in our record, everywhere, once, thanks, thank you, alone,
+    can i have, can i get, can i see, could i have, could i get, could i see, have we got, going
   all: all, all of, all of the, whole, entire, whole of, full
   overall: overall
   overall:firm: >-
@@ -23,13 +24,16 @@ request:
     network wide, system wide, systemwide, chain wide, firm wide, nationwide, nationally,
     whole network, entire network, whole system, entire system, whole chain, whole group,
     whole firm, entire company, entire business, whole organisation, whole organization,
-    entire organization
+    entire organization, across the group, across the company, across the business, across the firm,
+    across the network, across the chain, across the portfolio, across the fleet, across the estate,
+    across the college, across the organisation, across the organization, across the whole network,
+    across the whole portfolio, across the whole business, across the whole group
   actual: actual, actuals
   soft: >-
     catalogue, catalog, row, money, record, entry, item, figure, value, data, member, people,
     person, one, thing, something, anything, kind, type, level, size, number, amount, volume,
     worth, company, business, store, shop, current, now, today's, info, summary, overview, group,
-    chain, firm, organization, organisation, result
+    chain, firm, organization, organisation, result, fleet, portfolio, scorecard, league table
   the: the
   # Asking.
   ask: >-
@@ -56,7 +60,7 @@ request:
     's
   prep: >-
     in, at, on, from, to, for, within, across, among, amongst, during, into, under, through, via,
-    throughout, over, about, out of, up
+    throughout, over, about, out of, up, due to, because of
   have: w/, with, has, have, had, having, whose, have got
   with: >-
     next to, alongside, beside, along with, together with, as well as, showing, including their,
@@ -86,19 +90,20 @@ request:
   # Verbs that only tie things together, and verbs of trade.
   verb: >-
     earn, earned, collect, collected, incur, incurred, need, needed, require, required, own,
-    work with, deal with, run, operate, employ, handle, handled, process, post, pull in,
-    pulled in, turn over, yield, yielded, produce, produced, paid out, pay out, rack up, register,
-    experience, maintain, serve, served, conduct, conducted, carry out, carried out, give,
-    given out, hit, charge, charged, develop, developed, evolve, evolved, perform, performed,
-    look like, stand at, amount to, amounted to, total up to, add up to, came in, come in, log,
-    carry, come to, came to, apply, applied, draw, drew, attract, attracted, leave, left, deliver,
-    delivered, give away, gave away, given away, move, moved, land, landed, ran, send, trended,
-    take out, took out, taken out, go out, went out, make, made, place, placed, generate,
-    generated, issue, issued, listed, recorded, exist, come, came, bring, brought, bring in,
-    brought in, get, got, receive, received, take, took, taken, raise, raised, account for,
-    accounted for, contribute, contributed, achieve, achieved, reach, reached, see, saw, done,
-    stored, offer, offered, go, went, happen, happened, occur, occurred, take place, took place,
-    held, gave, processed, doing, performing, tracking, fare, fared
+    work with, deal with, run, operate, employ, handle, handled, process, post, pull in, pulled in,
+    turn over, yield, yielded, produce, produced, paid out, pay out, rack up, register, experience,
+    maintain, serve, served, conduct, conducted, carry out, carried out, give, given out, hit,
+    charge, charged, develop, developed, evolve, evolved, perform, performed, look like, stand at,
+    amount to, amounted to, total up to, add up to, came in, come in, log, carry, come to, came to,
+    apply, applied, draw, drew, attract, attracted, leave, left, deliver, delivered, give away,
+    gave away, given away, move, moved, land, landed, ran, send, trended, take out, took out,
+    taken out, go out, went out, make, made, place, placed, generate, generated, issue, issued,
+    listed, recorded, exist, come, came, bring, brought, bring in, brought in, get, got, receive,
+    received, take, took, taken, raise, raised, account for, accounted for, contribute, contributed,
+    achieve, achieved, reach, reached, see, saw, done, stored, offer, offered, go, went, happen,
+    happened, occur, occurred, take place, took place, held, gave, processed, doing, performing,
+    tracking, fare, fared, send out, sent out, carried, sit, flag, stack up, take us, went ahead,
+    go ahead, stand
   rel: >-
     paid in, charged on, charged to, charged for, paid for, held by, owned by, operate, operating,
     advise, advised, direct, host, publish, perform, create, build, treat, cover, support, belong,
@@ -115,6 +120,8 @@ request:
     paid via, pay by, pay with, submitted, posted, filed, part of, member of, belonging,
     receiving, making, offering, represent, represented, released by, treated, seen, booked by,
     sourced
+  # Verbs that add nothing to a sum of money, and pick some of any other things.
+  paying: pay, paid, book, booked, bill, billed, write, wrote, spend, spent
   trade: >-
     buy, bought, buying, purchase, purchased, purchasing, sell, sold, selling, ordered,
     make a sale, made a sale, make a purchase, made a purchase
@@ -141,6 +148,8 @@ request:
     headcount, head count
   many: how many
   much: how much
+  how_long: how long, how quickly, how fast
+  how_full: how full
   piece: time
   distinct: distinct, different, unique, various, separate
   per: per
@@ -151,7 +160,7 @@ request:
   times: >-
     times, multiplied by, x, ×, *
   money: >-
-    $, €, £, ¥, dollar, euro, usd, eur, yuan, rmb
+    $, €, £, ¥, dollar, pound, euro, usd, eur, yuan, rmb
   aged: year old, year of age
   # Groups.
   by: >-
@@ -245,16 +254,23 @@ request:
   min:rating: lowest rated, worst rated
   min:date: earliest, first
   min:growth: slowest growing, fastest declining, fastest shrinking
+  # Of these, the best is the lowest where lower is better.
+  merit: >-
+    best, worst, strongest, weakest, best performing, top performing, worst performing,
+    lowest performing
+  furthest: furthest, farthest
+  "comparative:>": more, higher, greater, larger, bigger
+  "comparative:<": fewer, less, lower, smaller
   top: top
   top:first: the first
   bottom: bottom
   # Conditions.
   "cmp:>": >-
     topped, surpassed, surpassing, more than, greater than, higher than, larger than, bigger than,
-    over, above, exceeding, exceed, exceeded, in excess of, beyond, >, beat, ahead of
+    over, above, exceeding, exceed, exceeded, in excess of, beyond, >, beat, ahead of, up on
   "cmp:<": >-
     less than, fewer than, lower than, smaller than, under, below, <, behind, short of, missed,
-    miss, fell short of
+    miss, fell short of, down on
   "cmp:>=": >-
     at least, no less than, not less than, no fewer than, greater than or equal to, >=, ≥,
     minimum of, met, meet
@@ -318,6 +334,7 @@ request:
   change:amount: >-
     how much more, how much less, how many more, how many fewer, how much higher, how much lower,
     absolute change, absolute growth, amount of change, amount of the change
+  change:variance:amount: how far off, how far from, how far short of, how far behind, how far ahead of
   absolute: >-
     absolute, in absolute term, absolute term, raw number, actual number, as amount, as number
   points: percentage point, point, pp, ppt, pt
@@ -359,12 +376,14 @@ request:
   retention:net: >-
     net revenue retention, net retention, net dollar retention, net retention rate, nrr
   # Time.
-  now: >-
-    the period, this period, reporting period, report period, current period, that period,
-    the month, the quarter
+  now: the period, this period, reporting period, report period, current period, that period
+  now:month: the month
+  now:quarter: the quarter
+  now:year: the year
   ever: >-
     all year, across all year, all time, of all time, lifetime, to date, so far, in history,
-    since the beginning
+    since the beginning, ever, any year, in any year, any time, at any time
+  overdue: past due, overdue, past its due date, past their due date, past the due date
   closing: closing, ending, end of period, period end, at the close
   closing:month: month end, end of month, end of the month
   closing:quarter: quarter end, end of quarter, end of the quarter
@@ -384,7 +403,8 @@ request:
   whole_year: annual, full year, yearly, whole year, fy, the full year, the year
   starters: hire, new hire, joiner, new joiner, starter, new starter, new employee, new staff
   leavers: >-
-    leaver, departure, termination, exit, employee who left, staff who left, people who left
+    leaver, departure, termination, exit, employee who left, staff who left, people who left,
+    people left, staff left
   lasting: length, duration, tenure, length of service
   reached: >-
     hit, reached, achieved, made, is on, are on, was on, were on, are we on, were we on
@@ -393,13 +413,14 @@ request:
 template:
   bare: >-
     value, figure, amount, number, result, val, x, n, metric, measure, kpi, data, indicator, item,
-    name, headline, key, stat, statistic, current, score card
+    rate, score, headline, key, stat, statistic, current, score card
+  bare:name: name
   total: total, subtotal, grand total, combined, together
   rest: >-
     other, all other, rest, the rest, rest of, rest of the world, elsewhere, remaining, remainder,
     everyone else
   overall: altogether, in all, across all, across the board, as a whole
-  overall:firm: across the company, across the business, the company as a whole
+  overall:firm: the company as a whole
   pointer:there: there
   pointer:former: the former
   change:direction: trend
@@ -425,13 +446,17 @@ prose:
     stand, stands at, totalled, totaled, totalling, totaling, ended, closed, finished, added,
     amounting, so far, alone, alone accounted for, strong, record, solid, healthy, good, weak,
     modest, reported, consolidated, net, gross, underlying, headline, top line, billed,
-    recognised, recognized, today, here, thus, hence
+    recognised, recognized, today, here, thus, hence, the service, the team, the business
+  # A number follows these.
+  numbering: >-
+    there were, there are, account for, accounted for, numbered, a further, a total of, another
   title: >-
     summary, executive summary, overview, highlight, outlook, review, report, result, performance,
     focus, spotlight, detail, deep dive, analysis, update, note, introduction, conclusion,
     appendix, background, key figure, headline, at a glance, general, monthly, quarterly, weekly,
     annual, business, operation, trading, pack, commentary, section, finance, marketing, support,
-    management, procurement, treasury, hr
+    management, procurement, treasury, hr, people, membership, fundraising, service, quality,
+    distribution, demand, delivery, billing, cash, staffing, compliance, risk, technology
   serving: >-
     serve, served, serving, treated, welcomed, sold to, traded with, ordered, bought, purchased,
     shopped, placed an order, placed order, made a purchase, active, visited, stayed, attended,
@@ -446,7 +471,7 @@ prose:
     mid month, midmonth, early in, late in, fortnight, overnight, morning, afternoon, evening,
     first half of the month, second half of the month
   ever: >-
-    ever, on record, on our books, on the books, on file, historically, in our history,
+    on record, on our books, on the books, on file, historically, in our history,
     since inception
 
 # Also in a message that follows an answer.
@@ -454,11 +479,15 @@ reply:
   cue: >-
     ok, okay, great, good, now, actually, sorry, i meant, i mean, let's, let's see, try, use,
     look at, look like, figure, number, result, view, version, directly, express, expressed,
-    convert, turn, if, down, out, roll, roll up, cut, trim, reduce, shorten, expand, extend, zoom,
+    convert, turn, if, down, put, no wait, wait, going by, roll, roll up, cut, trim, reduce, shorten, expand, extend, zoom,
     zoom in, narrow, narrow down, limit, restrict, filter, focus, way, thing, break, broken,
     roll it up to, roll up to, roll that up to, roll them up to, anything, hmm, hm, well, right,
-    alright, cool, fine, so
-  cue:loose: what about, how about, and what about, just, only, what if
+    alright, cool, fine, so, i wanted
+  # These take something out if "out" follows it.
+  parted: take, leave, strip, cut, filter
+  out: out
+  cue:loose: what about, how about, and what about, what if
+  cue:only: just, only, alone
   cue:tie: >-
     same, the same, same thing, the same for, same for, same question, the same way, likewise,
     this time, make it, make that, redo
@@ -484,6 +513,7 @@ reply:
     all together, added up, sum them, add them up
   cue:reverse: >-
     reverse, reversed, reverse the order, the other way, other way round, other way around, flip
+  cue:worth: worth
   cue:listing: >-
     list them, name them, show them, list those, which one, who are they, what are they,
     which are they, their name
@@ -503,7 +533,6 @@ reply:
   asc:text: by name
   max: higher, bigger, larger, better, more
   min: lower, smaller, worse, fewer
-  ever: ever
   rather: instead of, rather than, in place of
   swap: swap, replace, change, switch
   drop: >-

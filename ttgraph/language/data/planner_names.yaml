@@ -23,7 +23,12 @@ deeds: >-
   resolution=resolve, conversion=convert, admission=admit, closure=close, failure=fail, subscription=subscribe,
   registration=register, application=apply, departure=depart, submission=submit, production=produce,
   payment paid=pay, won=win, loss lost=lose, sent=send, built=build, receipt=receive,
+  left=leave, spent=spend, maintenance=maintain, creation=create, lent=lend, written wrote=write,
   attendance=attend, acceptance=accept, expiry=expire, acquisition=acquire, consumption=consume
+# The words that the name of a metric may have, for a verb or an adjective that asks for it.
+implies: >-
+  owe=receivables|debtors|arrears, lose=leavers|churn, quit=leavers, spend=expenditure|cost,
+  cost=spend|expenditure, lend borrow=loans, join=signups, 走 辞职=离职, 来=新客|新增, 花=费用|支出|成本, 欠=欠费|应收
 classes:
   glue: of the in a an per for to by at on is has
   not_plural: series species news gas has was does its his as this yes sms
@@ -43,6 +48,29 @@ classes:
   staff: employee staff worker
   payers: customer client member guest learner subscriber
   people: customer client user member person patient doctor student teacher driver agent
+  persons: >-
+    customer client member guest subscriber tenant donor patient student user person employee staff worker agent
+    consultant representative salesperson instructor teacher tutor trainer doctor physician nurse vet driver
+    technician engineer adviser advisor broker manager author 销售顾问 顾问 快递员
+  whether: did do does is are was were has have
+  heads_counted: headcount
+  # Dates that often lie ahead, so that a month with no year may be the next one.
+  coming: due expiry
+  asking: 多少 谁 哪 什么 怎么样
+  vague: amount value figure total 金额 总额
+  never: never 从未 从没 从来没有 从不
+  # Metrics of which less is better, unless the definitions say otherwise.
+  unwelcome: >-
+    cancellation complaint churn defect failure breach delay wait downtime loss refund arrear backlog show escalation
+    cost expenditure debtor leaver 投诉 爽约 不良 退款 退货 退费 损耗 流失 离职 停机 逾期 超期 成本 候诊
+  periods: time day hour minute wait stay length duration turnaround 平均候诊
+  fullness: occupancy fill load
+  # What a Chinese metric's name may be said without, and what may follow a stored value.
+  heads: 数 量 额 金额 总额 人数 件数 笔数 次数
+  kind_endings: 生 类
+  levels: 省 市 县 区
+  # A column with such a plural name is no count that adds up over its rows.
+  not_tallies: day week month year second star point credit
   rate: rate percent ratio discount
   counting: number count total quantity
   participles: sold paid made sent held taken given built left won lost
@@ -71,14 +99,14 @@ classes:
     merchant author artist asset carrier station site facility depot outlet
   money: >-
     amount total price cost revenue sale fee salary wage pay payment value spend spending income profit charge
-    budget balance fare freight expense subtotal premium rent
+    budget balance fare freight expense subtotal premium rent commission compensation bonus
   # The last character of a Chinese word for money that changes hands.
   dues: 费 款 金 税 薪 账 资 息 额
   amount: amount total value usd eur yuan cny rmb sale order grand
   additive: >-
     amount total quantity revenue sale cost fee spend spending income profit charge freight expense subtotal unit
     count volume tax refund payment hour click impression view visit conversion sold value budget fare tip mrr
-    weight distance minute commission bonus
+    weight distance minute commission bonus compensation premium litre
   not_additive: price rate average percent ratio mean max min maximum minimum rank balance score
   # Tables whose name, as in "total payments", stands for their amount.
   sums: sale payment expense revenue refund donation spend spending income cost fee charge deposit purchase
@@ -142,12 +170,17 @@ synonyms:
   - spend, spent, spending
   - signup, join, registration, register
   - store, shop
+  - branch, practice, site, yard
+  - gym, club
+  - ship, vessel
   - email, mail
   - paper, publication
   - school, college
   - loan, borrow, borrowed, lend, lent
   - sell, sold
   - shipped, shipment, dispatch, dispatched
+  - score, rating
+  - arrive, arriving, arrival, checkin
 # Words for a length of time, which a column named only by its unit holds.
 durations: how long, length, duration, running time, runtime, play time, playing time, 时长, 长度, 播放时长
 # Ways to say a stored value.

@@ -92,6 +92,13 @@ unclear_label: >-
 unclear_total: It is not clear what "{}" covers. Write it out in the placeholder.
 unclear_type: '"{}:" is not a type, and nothing in the data matches it. Remove it, or define it.'
 two_measures: '"{}" and "{}" name different measures. Write the one that you mean in the placeholder.'
+number_of: number of {}
+not_a_number: >-
+  The text has room for one number, and "{}" gives a list. Write "number of" before it, or "table:".
+whose_name: It is not clear from "{}" what to name. Write that in the placeholder.
+doubtful_heading: >-
+  The heading "{}" may be a topic, or the stored value of that name. Add the value's kind to the
+  heading, name the value in the placeholder, or add "| company-wide".
 repeats: '"{}" would only repeat a figure before it. Say what it is.'
 term_words: {against year: against a year earlier, against previous: against the period before,
   year before: a year earlier, previous before: the period before}

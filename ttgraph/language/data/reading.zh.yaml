@@ -58,13 +58,17 @@ unclear_label: 无法从数据中确定表头“{}”的含义。请在定义文
 unclear_total: 不清楚“{}”包括哪些内容。请在占位符中写明。
 unclear_type: “{}”不是类型，数据中也没有它。请去掉它，或加以定义。
 two_measures: “{}”和“{}”是不同的指标。请在占位符中写明要哪一个。
+number_of: "{}的数量"
+not_a_number: 这里只能放一个数，“{}”给出的却是清单。请写明“数量”，或改用“表格：”。
+whose_name: 无法从“{}”确定要填哪个名称。请写在占位符中。
+doubtful_heading: 标题“{}”可能只是话题，也可能指同名的取值。请在标题中写明类别，或在占位符中写明取值，或加上“| 全公司”。
 repeats: “{}”只会重复前面的数。请写明它是什么。
 term_words: {is not: 不是, is: 为, or: 或, not: 非, against year: 与上年同期比, against previous: 与上期比,
   against target: 与目标比, against: 对比, year before: 上年同期, previous before: 上期, target: 目标,
   the whole year's target: 全年目标, attainment: 完成率, share: 占比, change: 变化, variance: 差异, growth: 增长,
   as percent: 按百分比, as points: 按百分点, as amount: 按差额, percent: 百分比, points: 百分点, amount: 差额,
   direction: 涨跌, beside: 并列, opening: 期初, closing: 期末, all time: 全部时间, up to: 至（不含）,
-  count of: 计数：, sum of: 合计：}
+  their number: 个数, count of: 计数：, sum of: 合计：}
 from_heading: "{}（来自标题）"
 from_sentence: "{}（来自所在句子）"
 from_label: "{}（来自表头）"

@@ -12,6 +12,7 @@ from ttgraph.reading.choice import between
 from ttgraph.reading.conditions import same_thing
 from ttgraph.reading.followups.edit import Edit
 from ttgraph.reading.followups.editor import edited
+from ttgraph.reading.followups.shape import ASKING, check_answers, is_a_question, without_remarks
 from ttgraph.reading.fragment import Fragment
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.linking.items import Item
@@ -27,7 +28,8 @@ if TYPE_CHECKING:
 _TIES = {"tie", "instead", "again", "drill", "same_period", "both", "all_rows", "reverse", "beside"}
 _TIES |= {"same_base", "out_of", "pair"}
 """Cues with which a message builds on the last question, even if it could stand alone."""
-_ASKING = ("ask", "list", "which", "who", "when", "many", "much")
+_ELLIPTIC = {"loose", "only", "instead", "add", "tie", "same_period"}
+"""Cues with which even a full question may do so."""
 
 
 @dataclass(frozen=True)
@@ -64,31 +66,51 @@ class _Message:
         if "undo" in said.cues and said == Fragment(cues=said.cues, pointer=said.pointer):
             return self.undone()
         whole = self.planner.whole(self.request, self.occasion)
+        if isinstance(whole, Declined) and (anew := self.after_its_opening(said)):
+            return anew
         alone = None if isinstance(whole, Declined) or whole[0].pointer else whole
         topic = self.open_topic(said)
+        if self.changes_the_subject(said, topic, alone[0] if alone else None):
+            return None
         if self.is_tied(said, alone[0] if alone else None, drift):
             return self.edit(topic, self.text)
         if alone and self.picks_a_row(topic, alone[0]):
             return self.edit(topic, self.text)
         if alone and self.is_a_request(alone[0], said):
             return self.if_in_doubt(topic, *alone, drift)
-        if anew := self.after_its_opening(said):
-            return anew
-        ranks = said.order or said.tests
-        asks = of_kind(said.words, *_ASKING) and (said.measures or (said.nouns and not ranks))
-        # "Who" and "when" ask for names and dates, which no narrowing of a figure gives.
-        asks = asks or (of_kind(said.words[:1], "who", "when") and not ranks)
-        # With a period of its own, "who was the best customer" may not keep the last filters.
-        old = self.fragment(topic)
-        is_dated = ranks and said.groups and said.period and old and old.conditions
-        asks = asks or (of_kind(said.words[:1], *_ASKING) if is_dated else [])
-        if said.declined or asks or (said.measures and said.groups and not alone):
+        if said.declined or self.asks_anew(said, topic) or (said.measures and said.groups):
             return None
         tied = self.edit(topic, self.text)
-        is_new = isinstance(tied, Declined) and (
-            tied.unplaced or (topic.answered and not drift.goes_on)
-        )
-        return None if is_new else tied
+        has_moved_on = topic.answered and not drift.goes_on and not alone
+        return None if isinstance(tied, Declined) and (tied.unplaced or has_moved_on) else tied
+
+    def changes_the_subject(self, said: Fragment, topic: Topic, alone: Fragment | None) -> bool:
+        """Whether it is a full question on other rows, though some word of it might tie it."""
+        opens = of_kind(said.words[:1], "and", "by", "not", "no", "drop")
+        points = said.pointer and not (alone and said.pointer.which != "many")
+        if said.cues & _ELLIPTIC or opens or points or not is_a_question(said.words):
+            return False
+        if said.period and said.conditions and (said.tests or said.order or said.measures):
+            return True
+        old, schema = self.fragment(topic), self.planner.schema
+        named = of_kind(said.words, "table")
+        if not old or not named or (said.order and not said.period) or said.figure.show:
+            return False
+        rows = [home_of(schema, measure) for measure in old.measures]
+        rows += [t for ref in old.groups if isinstance(ref, Ref) for t in schema.tables_of(ref)]
+        return not any(schema.joins.is_above(named[0].ref.table, table) for table in rows)
+
+    def asks_anew(self, said: Fragment, topic: Topic) -> bool:
+        """Whether it is a question of its own, which no edit may answer in another's place."""
+        ranks, old = said.order or said.tests, self.fragment(topic)
+        if not is_a_question(said.words):
+            return False
+        counts = said.function and said.period and said.conditions
+        # With a period of its own, "who was the best customer" may not keep the last filters.
+        is_dated = ranks and said.period and old and (old.conditions or not said.groups)
+        is_dated = is_dated and "whether" not in said.cues
+        names = (said.nouns and not ranks) or (of_kind(said.words, "who", "when") and not ranks)
+        return bool(said.measures or counts or is_dated or names)
 
     def undone(self) -> Query | Declined:
         """The answer before the last."""
@@ -101,21 +123,23 @@ class _Message:
         except Refusal as refusal:
             return declined(refusal, self.language)
 
-    def after_its_opening(self, said: Fragment) -> Query | None:
-        """A whole request that follows words such as "OK" and "sorry"."""
-        opening = list(
-            takewhile(lambda i: i.kind in ("cue", "stop", "comma") and not i.args, said.words)
+    def after_its_opening(self, said: Fragment) -> Query | Declined | None:
+        """A whole question that follows a remark: "OK, on to cash. How much is overdue?"."""
+        words = self.planner.linked(self.text, self.occasion, voice="reply")[0].items
+        question = without_remarks(words)
+        if question == list(words) or not is_a_question(question):
+            return None
+        request = Request("reply", self.text[question[0].start : question[-1].end])
+        found = self.planner.whole(request, self.occasion)
+        if isinstance(found, Declined):
+            return found if found.unplaced else None
+        rest = self.read(request.text, self.topics[-1])[0]
+        leans = found[0].pointer or "instead" in said.cues or self.is_tied(rest, found[0], Drift())
+        return (
+            None
+            if leans or not self.is_a_request(found[0], rest)
+            else self.planner.plan(request, self.occasion)
         )
-        if (
-            not opening
-            or not of_kind(opening[-1:], "stop", "comma")
-            or not any(item.tables for item in said.words)
-        ):
-            return None
-        found = self.planner.whole(Request("reply", self.text[opening[-1].end :]), self.occasion)
-        if isinstance(found, Declined) or found[0].pointer or not found[0].period:
-            return None
-        return found[1]
 
     def read(self, text: str, topic: Topic) -> list[Fragment]:
         return self.planner.readings(text, self.occasion, self.fragment(topic), "reply")
@@ -126,28 +150,34 @@ class _Message:
     def is_a_request(self, alone: Fragment, said: Fragment) -> bool:
         """Whether it says enough. After a ranking, "products" is an edit, and no listing."""
         named = of_kind(alone.words, "measure", "table", "column")
-        if not said.declined and not (said.measures or said.nouns or alone.order):
+        if not said.declined and not (said.measures or said.nouns or alone.order or alone.tests):
             return False
+        if alone.tests and not alone.groups:
+            return bool(alone.period and (alone.conditions or alone.measures))
         if alone.measures:
             return bool(named)
-        return bool(of_kind(alone.words, *_ASKING) or (alone.conditions and len(named) > 1))
+        return bool(is_a_question(alone.words) or (alone.conditions and len(named) > 1))
 
     def is_tied(self, said: Fragment, alone: Fragment | None, drift: Drift) -> bool:
         """Whether some word makes the message depend on the last question."""
         is_whole = alone is not None and self.is_a_request(alone, said)
         stepped = any(cue.startswith(("step", "widen")) for cue in said.cues)
-        if alone and is_whole and alone.groups and (alone.period or alone.conditions):
+        says_all = alone and (alone.period or alone.conditions or said.cues & {"standing"})
+        if alone and is_whole and says_all and (alone.groups or is_a_question(said.words)):
             # It says all that a request needs, so "their" and "also" are about its own words.
-            return bool(said.cues & {"instead", "same_period"})
+            points = said.pointer and said.pointer.which == "many" and not alone.groups
+            narrows = "only" in said.cues or of_kind(said.words[:1], "drop", "not")
+            opens = narrows and not alone.period
+            leans = said.cues & {"instead", "same_period", "tie"} or stepped or points or opens
+            if (
+                leans
+                or not (said.cues & {"loose"} or of_kind(said.words[:1], "and"))
+                or alone.groups
+            ):
+                return bool(leans)
         if said.pointer or said.dropped or stepped or said.cues & _TIES:
-            return not (
-                alone
-                and is_whole
-                and said.pointer
-                and said.pointer.which == "that"
-                and not said.pointer.noun
-                and alone.period
-            )
+            is_vague = said.pointer and said.pointer.which == "that" and not said.pointer.noun
+            return not (alone and is_whole and alone.period and is_vague)
         if is_whole and (
             (drift.is_sure and not drift.goes_on) or said.cues & {"standing", "one_total"}
         ):
@@ -155,7 +185,11 @@ class _Message:
         opening = of_kind(
             said.words[:1], "and", "by", "not", "no", "versus", "sort", "top", "bottom"
         )
-        if of_kind(said.words[:1], "drop", "only") or of_kind(_spoken(said)[-1:], "each"):
+        if (
+            "only" in said.cues
+            or of_kind(said.words[:1], "drop", "only", "not")
+            or of_kind(_spoken(said)[-1:], "each")
+        ):
             return True
         in_a_measure = [item.kind for item in said.words[:2]] == ["prep", "measure"]
         is_loose = said.cues & {"loose", "add"} or in_a_measure
@@ -164,9 +198,13 @@ class _Message:
     def picks_a_row(self, topic: Topic, alone: Fragment) -> bool:
         """After revenue by store, "which store has the lowest revenue?" is about that table."""
         old = self.fragment(topic)
-        if not old or not alone.picks_one or alone.period or alone.conditions or not old.groups:
+        if not old or not alone.limit or alone.period or alone.conditions or not alone.groups:
             return False
-        is_same = same_thing(alone.groups[0], old.groups[0]) and alone.measures == old.measures
+        is_same = alone.measures == old.measures and (
+            same_thing(alone.groups[0], old.groups[0])
+            if old.groups
+            else bool(of_kind(alone.words, "deed"))
+        )
         return is_same and not of_kind(alone.words, "overall", "all", "ever")
 
     def if_in_doubt(
@@ -229,7 +267,8 @@ class _Message:
                     return said.declined
                 whole = edited(Edit(old, said, topic, before, self.planner.schema, self.occasion))
                 query = self.planner.finish(whole, self.request, self.occasion, self.language)
-                repeats = said.cues & {"again", "back", "first"} or query.kind or _restates(said)
+                check_answers(said, whole, self.planner.schema)
+                repeats = whole.cues & {"again", "back", "first"} or query.kind or _restates(said)
                 if query.plan == topic.plan and not repeats:
                     raise Unclear("no_change")
                 found.setdefault(query.reading, query)
@@ -313,21 +352,21 @@ def _named(item: Item) -> list[object]:
 
 def _asks_anew(said: Fragment) -> bool:
     is_an_edit = said.cues or said.pointer or of_kind(said.words[:1], "and", "by", "not", "no")
-    return bool(of_kind(said.words, *_ASKING, "measure")) or not (
-        is_an_edit or len(said.words) == 1
-    )
+    return bool(of_kind(said.words, *ASKING, "measure")) or not (is_an_edit or len(said.words) == 1)
 
 
 def _corrects(said: Fragment, failed: Fragment) -> bool:
     """Whether it is another try at the same: "by month" is none at "only the north"."""
     if of_kind(failed.words, "by", "each", "per"):
-        return True
+        return bool(said.groups) and not said.order
     if of_kind(said.words[:1], "which", "who") and not failed.unplaced:
         return False
     for kinds in (("value", "cond"), ("period",), ("measure",)):
         if of_kind(failed.words, *kinds) and not of_kind(said.words, *kinds):
             return False
     moves = said.pointer is None and said.period and "loose" not in failed.cues
+    if not failed.declined and not failed.period and (failed.nouns or failed.figures):
+        return bool(said.nouns or said.figures)
     return not failed.unplaced or bool(said.conditions or said.measures or moves)
 
 

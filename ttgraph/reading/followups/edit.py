@@ -34,7 +34,8 @@ class Edit:
         self.cues, self.topic, self.before = said.cues, topic, before
         self.schema, self.occasion = schema, occasion
         self.context = Context(schema, occasion, chinese=False, partial=True)
-        self.adds = "add" in said.cues and "instead" not in said.cues
+        beside = "beside" in said.cues and said.measures
+        self.adds = bool("add" in said.cues or beside) and "instead" not in said.cues
         self.of_them = bool(said.pointer and said.pointer.which == "many")
 
     def asks_for_names(self) -> bool:

@@ -56,7 +56,8 @@ def edited(edit: Edit) -> Fragment:
             edit.old, edit.new.dropped, edit.schema, lifts="all" in edit.cues, must=must
         )
     asks_what = of_kind(edit.new.words, "trade") and of_kind(edit.new.words[:1], "ask")
-    if asks_what and not (edit.new.groups or edit.new.figures or edit.new.function):
+    names = edit.new.groups or edit.new.figures or edit.new.function or "worth" in edit.cues
+    if asks_what and not names:
         raise Unclear("nothing_to_list")
     _spell_out(edit)
     _set_phrases(edit)
@@ -73,12 +74,6 @@ def edited(edit: Edit) -> Fragment:
         # "How much did it grow?" is answered both ways.
         whole = whole.but(figures=(whole.figure, whole.figure.but(show="percent")))
     _check_events(whole, edit)
-    if (
-        of_kind(edit.new.words[:1], "when")
-        and whole.measures
-        and not any(map(is_bucket, whole.groups))
-    ):
-        raise Unclear("left_over", edit.new.words[0].text)
     # What is taken away is rightly missing from the plan.
     removes = edit.new.dropped or (
         edit.first.conditions and of_kind(edit.new.words, "not", "no", "drop")
@@ -113,13 +108,17 @@ def _spell_out(edit: Edit) -> None:
         edit.old = old.with_figure(show="beside", base=old.period)
         edit.new = new.but(order=(), limit=None)
     elif is_bare and "much" in new.cues and of_kind(new.words[:1], "by"):
-        edit.new = new.but(figures=(Figure(show="amount"),))
+        tested = old.tests[0].figure if old.tests and not old.groups else None
+        edit.old = old.but(figures=(tested,), tests=()) if tested else old
+        edit.new = new.but(figures=(Figure(show="amount"),), cues=new.cues | {"again"})
     elif is_bare and of_kind(new.words, "spread") and old.groups:
         edit.new = new.but(figures=(Figure(share=True),))
     elif "out_of" in new.cues and len(old.conditions) == 1:
         edit.old = as_levels(old).but(conditions=())
     elif old.tests and not old.groups and new.figure.show:
         edit.old = old.but(tests=())
+    elif "worth" in new.cues:
+        edit.old = _worth(edit, old)
     elif "pair" in new.cues:
         both = _with_the_one_before(edit, old)
         differing = (subject(c) for c in both.conditions if c not in old.conditions)
@@ -129,6 +128,16 @@ def _spell_out(edit: Edit) -> None:
         )
     elif new.function == "count" and new.tests and old.groups:
         edit.new = new.but(function=None, cues=new.cues | {"counting"})
+
+
+def _worth(edit: Edit, old: Fragment) -> Fragment:
+    """After a count of invoices, "what are they worth?" adds their amounts up."""
+    things, count = counted_by(edit.schema, old.figure.measure), old.figure.measure
+    if not things or not count or things.column or not old.figure.is_plain:
+        raise Unclear("no_measure")
+    those = (*limits_of(count), *only_those_of(edit.schema, count))
+    worth = old.but(figures=(Figure(edit.context.worth(things.table)),))
+    return worth.but(conditions=(*old.conditions, *those))
 
 
 def _set_phrases(edit: Edit) -> None:
@@ -165,6 +174,7 @@ def _set_phrases(edit: Edit) -> None:
         )
         old = old.but(order=tuple(Sort(sort.by, not sort.descending) for sort in order))
     asks_which = "listing" in cues or (says_no_more and of_kind(new.words, "list"))
+    asks_which = asks_which and "worth" not in cues
     if asks_which and not old.groups and not new.groups and not new.order:
         old = _listed(edit, old)
     edit.old = old
@@ -273,7 +283,7 @@ def _rows_kept(edit: Edit) -> None:
     if (
         splits
         or by_name
-        or (edit.of_them and (new.measures or new.period or new.groups or new.function))
+        or (edit.of_them and (new.figures or new.period or new.groups or new.function))
     ):
         edit.old = ranked_rows(old, edit.topic)
         edit.adds = edit.adds or bool(splits and edit.old.groups)

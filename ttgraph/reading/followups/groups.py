@@ -28,6 +28,7 @@ from ttgraph.reading.followups.edit import Edit
 from ttgraph.reading.followups.removals import as_levels, leaving_out, regrouped
 from ttgraph.reading.fragment import Figure, Fragment, Sort, Test
 from ttgraph.reading.grammar.clauses import of_kind
+from ttgraph.reading.grammar.sense import absent_tables
 from ttgraph.reading.measures import (
     counted_by,
     only_those_of,
@@ -45,6 +46,8 @@ def edit_groups(edit: Edit) -> None:
         isinstance(n, Ref) and edit.context.is_quantity(n) for n in new.nouns if n in new.groups
     ):
         raise Unclear("no_measure")
+    if any(isinstance(n, Ref) and edit.context.is_date(n) for n in new.nouns) and new.function:
+        raise Unclear("count_what")
     picked = () if old.groups else edit.first.groups
     idle = [
         noun
@@ -57,7 +60,9 @@ def edit_groups(edit: Edit) -> None:
         edit.new = new.but(groups=(), within=new.within)
         return
     if edit.asks_for_names():
-        _list_beside(edit, old.groups[:1] or tuple(filter(None, counted))[:1])
+        tables = {t for g in groups if isinstance(g, Ref) for t in edit.schema.tables_of(g)}
+        own = tuple(things for things in counted if things and things.table in tables)
+        _list_beside(edit, old.groups[:1] or own[:1])
         return
     kept = old.groups
     if not (edit.adds or new.within == groups or "apart" in edit.cues):
@@ -98,7 +103,11 @@ def edit_conditions(edit: Edit) -> None:
     old, new = edit.old, edit.new
     if not new.conditions or new.figure.share:
         return
-    drops = of_kind(new.words, "drop")
+    # Those with no card at all have none of the kind that was asked about.
+    absent = absent_tables(new)
+    kept = (c for c in old.conditions if absent.isdisjoint(edit.schema.tables_of(subject(c))))
+    old = old.but(conditions=tuple(kept)) if absent else old
+    drops = of_kind(new.words, "drop", "parted")
     if drops and any(positive(c) in old.figure.part for c in new.conditions):
         old = as_levels(old)
     # "Drop Peru" takes it off the list of countries, if there is one.
@@ -167,7 +176,7 @@ def edit_ranking(edit: Edit) -> None:
     named = next((group for group in old.groups if not is_bucket(group)), old.groups[0])
     order = tuple(Sort(named, s.descending) if s.by == Ref() else s for s in new.order)
     order = tuple(
-        Sort(old.order[0].by, s.descending)
+        Sort(old.order[0].by, s.descending, s.merit)
         if s.by is None and old.order and isinstance(old.order[0].by, Figure) and not new.figures
         else s
         for s in order

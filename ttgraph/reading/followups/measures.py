@@ -1,5 +1,6 @@
 """Edits of what is measured: "units instead", "and the average?", "how many of them?"."""
 
+from itertools import pairwise
 from typing import Any
 
 from ttgraph.plans import (
@@ -22,6 +23,7 @@ from ttgraph.reading.followups.edit import Edit
 from ttgraph.reading.followups.removals import as_levels
 from ttgraph.reading.fragment import Figure, Sort
 from ttgraph.reading.grammar.clauses import of_kind
+from ttgraph.reading.linking.items import Item
 from ttgraph.reading.measures import (
     aggregate_in,
     are_events,
@@ -31,6 +33,7 @@ from ttgraph.reading.measures import (
     is_a,
     is_money,
     limited,
+    only_those_of,
 )
 from ttgraph.reading.placeholders.clauses import sole_measure
 from ttgraph.reading.reasons import Unclear
@@ -80,7 +83,9 @@ def edit_measures(edit: Edit) -> None:
             if values_of(each) and not _reaches(edit, each, new.measures[0]):
                 raise Unclear("does_not_carry", values_of(each)[0])
         same_rows = home_of(edit.schema, new.measures[0]) == home_of(edit.schema, old.measures[0])
-        figures = tuple(dict.fromkeys(f.but(measure=None, budget=None) for f in old.figures))
+        # A test that picked the old rows says nothing of how another measure is shown.
+        views = as_levels(old).figures if edit.first.tests else old.figures
+        figures = tuple(dict.fromkeys(f.but(measure=None, budget=None) for f in views))
         time = old.time if same_rows else None
         is_timeless = not edit.schema.times.has(home_of(edit.schema, new.measures[0]))
         if is_timeless and not traits_of(edit.schema, new.measures[0]).balance and edit.new.pointer:
@@ -201,7 +206,11 @@ def _counted(edit: Edit) -> Measure:
     in_money = first and (
         is_money(edit.schema, first) or (own and edit.schema.in_class(own.of, "money"))
     )
-    asks_how_much = any(item.text == "多少" for item in new.words)
+    pairs = pairwise((*new.words, Item("end")))
+    asks_how_much = any(a.text == "多少" and b.kind != "piece" for a, b in pairs)
+    traits = first and traits_of(edit.schema, first)
+    if traits and is_amount and not (asks_how_much or traits.additive or traits.balance):
+        raise Unclear("count_what")
     if (
         first
         and (not is_amount or asks_how_much or not in_money)
@@ -221,6 +230,9 @@ def _among_the_old(edit: Edit, measure: Measure | None) -> Measure | None:
         return measure
     home, table = home_of(edit.schema, edit.old.measures[0]), measure.of.table
     is_above = home != table and edit.schema.joins.is_above(table, home)
+    if is_above and of_kind(edit.new.words, "distinct"):
+        those = only_those_of(edit.schema, edit.old.measures[0])
+        return limited(measure.but(function="distinct", over=home), those)
     return (
         measure.but(function="distinct", over=home)
         if is_above and times.has(home) and not times.has(table)

@@ -80,7 +80,7 @@ def _beside(
     if "yearless" in words[0].flags:
         placed = _years_on(new, year.start.year - new.start.year)
         return fixed(placed if placed.start >= year.start else _years_on(placed, 1))
-    if span.phrase == f"last {old.grain}" and new == old:
+    if span.phrase == f"last {old.grain}" and new == old and (is_base or not said.measures):
         return fixed(old.moved(-1))
     at = said.words.index(words[0])
     whole = (
@@ -89,6 +89,7 @@ def _beside(
         or "全" in words[0].text
     )
     is_a_part = old.grain in ("month", "quarter", "half") and not (said.measures and said.groups)
+    is_a_part = is_a_part or "same_period" in said.cues
     if new.grain == "year" and is_a_part and not whole and not any(map(is_bucket, said.groups)):
         if span.phrase == "last year" and (is_base or new == year):
             return fixed(_years_on(old, -1))

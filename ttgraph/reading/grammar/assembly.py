@@ -1,11 +1,13 @@
 """Puts the pieces that the rules made together into one fragment, and leaves none of them out."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from ttgraph.plans import Function, Group, Kind
+from ttgraph.plans import Function, Group, Kind, Span
 from ttgraph.reading.fragment import Fragment
 from ttgraph.reading.grammar import (
     rules_counts,
+    rules_deeds,
     rules_figures,
     rules_measures,
     rules_nouns,
@@ -18,6 +20,7 @@ from ttgraph.reading.grammar import (
     rules_values,
     rules_words,
 )
+from ttgraph.reading.grammar.clauses import asks_whether
 from ttgraph.reading.grammar.context import Context
 from ttgraph.reading.grammar.draft import Draft
 from ttgraph.reading.grammar.figures import read_figures
@@ -33,9 +36,11 @@ from ttgraph.reading.grammar.placement import check_nouns
 from ttgraph.reading.grammar.ranking import apply_having, apply_ranking, apply_sorting
 from ttgraph.reading.grammar.sense import absent_tables, check_sense
 from ttgraph.reading.linking.items import Item, rewrite
-from ttgraph.semantics import Ref, Refusal, Ungrammatical
+from ttgraph.reading.reasons import Unclear
+from ttgraph.semantics import Ambiguity, Ref, Refusal, Ungrammatical, word_class
 
 RULES = (
+    *rules_deeds.RULES,
     *rules_steering.RULES,
     *rules_figures.RULES,
     *rules_words.RULES,
@@ -125,6 +130,7 @@ class Stray(Ungrammatical):
 
 def assembled(context: Context, linked: Sequence[Item], kind: Kind | None = None) -> Fragment:
     """What one linking says. Raises `Refusal` if a word finds no place in it."""
+    context.cue(*["whether"] * asks_whether(linked))
     items = rewrite(context, RULES, rules_words.without_fillers(context, linked))
     context.is_parsed = True
     draft = Draft(context, items, kind)
@@ -146,6 +152,13 @@ def assembled(context: Context, linked: Sequence[Item], kind: Kind | None = None
     groups = in_unit(draft, groups)
     measure_as_defined(draft, linked)
     said = _fragment(draft, groups).but(words=tuple(linked))
+    if said.period is None and any(item.text.lower() in word_class("never") for item in linked):
+        said = said.but(period=Span(bound="ever"))
+    if any("merit" in item.flags for item in linked):
+        said = said.but(order=tuple(replace(sort, merit=True) for sort in said.order))
+    if said.time and not context.occasion.period and draft.schema.in_class(said.time, "coming"):
+        for period in (item for item in draft.timing.periods if "yearless" in item.flags):
+            raise Unclear("which_years", period.text, final=True)
     if not context.partial:
         _check_whole(draft, said)
     return said
@@ -184,6 +197,13 @@ def _check_whole(draft: Draft, said: Fragment) -> None:
         said.figures or any(map(draft.schema.is_quantity, refs))
     ):
         raise Refusal("It does not say which figure to show. Name the measure.")
+    asks_who = draft.find("who") or any("谁" in item.text for item in said.words)
+    if asks_who and not draft.nouns[len(refs) :] and refs and all(map(context.is_quantity, refs)):
+        raise Refusal('It is not clear who "who" asks for. Name them.')
+    if context.chinese and draft.find("list") and said.measures and not said.groups:
+        raise Ambiguity("It asks for a list, and names a figure. Name the things to list.")
+    if draft.find("many") and not said.measures and not any(map(context.is_quantity, refs)):
+        raise Refusal("It is not clear what to count. Name it.")
     dated = any(ref.grain or context.is_date(ref) for ref in refs)
     if any(item.kind == "when" for item in draft.items[:1]) and not (said.measures or dated):
         raise Refusal('It is not clear which date "when" asks for. Name it.')

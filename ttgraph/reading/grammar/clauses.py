@@ -9,13 +9,20 @@ from ttgraph.plans import Condition, InPeriod, Span
 from ttgraph.reading.fragment import Step
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.reasons import Unclear
-from ttgraph.semantics import Ambiguity, Ref, Refusal
+from ttgraph.semantics import Ambiguity, Ref, Refusal, word_class
 
 _WITHIN = {("quarter", "month"), ("quarter", "week"), ("month", "week"), ("month", "day")}
 
 
 def of_kind(items: Sequence[Item], *kinds: str) -> list[Item]:
     return [item for item in items if item.kind in kinds]
+
+
+def asks_whether(words: Sequence[Item]) -> bool:
+    """Whether they are a question that yes or no would answer."""
+    spoken = [item for item in words if item.kind not in ("stop", "comma", "cue", "overall")]
+    ends = [item.text.lower() for item in (*spoken[:1], *spoken[-1:])]
+    return bool(ends) and (ends[0] in word_class("whether") or ends[1] == "吗")
 
 
 @dataclass

@@ -150,7 +150,9 @@ class Context:
     def staff(self) -> list[str]:
         """The tables of the people who work for the business."""
         names = (table.name for table in self.schema.catalog.tables)
-        return [name for name in names if word_class("staff") & set(self.schema.words(name)[-1:])]
+        named = [name for name in names if word_class("staff") & set(self.schema.words(name)[-1:])]
+        heads = counted_by(self.schema, self.metric_in("heads_counted"))
+        return named or ([heads.table] if heads else [])
 
     def trade(self) -> str:
         """The table in which buying and selling are recorded."""

@@ -23,7 +23,7 @@ from ttgraph.reading.conditions import positive, subject, values_of
 from ttgraph.reading.grammar.clauses import last_phrase, share_part
 from ttgraph.reading.grammar.draft import Draft
 from ttgraph.reading.linking.items import Item
-from ttgraph.reading.measures import is_a, limits_of, unlimited
+from ttgraph.reading.measures import counted_by, is_a, limits_of, metrics_in, unlimited
 from ttgraph.semantics import Ambiguity, Ref, Refusal, word_class
 
 
@@ -80,6 +80,12 @@ def _check_together(draft: Draft, tests: list[Condition], groups: list[Group]) -
 
 def _each_of(draft: Draft, item: Item, groups: list[Group]) -> list[Condition]:
     test = _attached(draft, item, _scoped(draft, item), groups)
+    table = item.tables[0] if item.tables else ""
+    if isinstance(test, IsNull) and table and (draft.measures or groups):
+        base = draft.base(groups)
+        if not draft.context.above(table, base):
+            # An apartment with no facility has no row of them, and so no row that lacks a name.
+            return [Not(Exists(table, (Not(test),), base))]
     if "and" not in item.flags or not isinstance(test, In):
         return [test]
     if draft.find("both"):
@@ -247,7 +253,17 @@ def require_mentioned(draft: Draft, groups: list[Group]) -> None:
                 loose = item.cost > 0.3 and "verb" not in item.flags
                 if loose or (draft.before(item).kind == "of" and not schema.times.has(table)):
                     raise Refusal(f'It is not clear how "{item.text}" narrows the question.')
-                draft.filters.append(Exists(table))
+                metrics = schema.definitions.metrics.values()
+                is_now = not (draft.period or draft.context.occasion.period)
+                is_now = is_now and draft.before(item).text.lower() in ("on", "in")
+                if is_now and any(m.active and table in m.tables for m in metrics):
+                    raise Ambiguity(
+                        f'"{item.text}" may be those that still run, or any. Say which.'
+                    )
+                own = next(metrics_in(schema, item.namesake), None)
+                is_a_part = own and own.where and counted_by(schema, item.namesake)
+                seen = Seen(Ref(table=base), item.namesake) if item.namesake and is_a_part else None
+                draft.filters += [Exists(table), *filter(None, [seen])]
                 _date_by_the_verb(draft, item, base)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from ttgraph.plans import (
@@ -28,6 +29,8 @@ from ttgraph.reading.measures import (
     counted_by,
     is_a,
     left_out,
+    metrics_in,
+    only_those_of,
     rows_counted,
     sole_sum_of,
 )
@@ -53,15 +56,51 @@ def choose_outputs(draft: Draft) -> None:
         if _is_shown(draft, table, tables, columns):
             draft.listed.append(table)
     draft.listed.sort(key=lambda item: item.start)
+    _fold_counts(draft)
+    _check_two_counts(draft)
     if not draft.measures:
         _imply_measure(draft, tables)
     elif not draft.find("rank", "having", "which", "list", "and", "with", "have", "basis"):
         _drop_modifiers(draft)
 
 
+def _check_two_counts(draft: Draft) -> None:
+    """ "How many applicants got an interview" is one figure, and not two side by side."""
+    if draft.find("rank", "basis", "group"):
+        return
+    for first, second in pairwise(draft.find("measure")):
+        between = [item for item in draft.items if first.end <= item.start < second.start]
+        is_one = of_kind(between, "verb", "have") and not of_kind(between, "and", "comma", "with")
+        if is_one and counted_by(draft.schema, first.measure):
+            raise Refusal(f'It is not clear how "{second.text}" narrows "{first.text}".')
+
+
+def _fold_counts(draft: Draft) -> None:
+    """The average salary "of placements" is one figure, over the rows that the metric counts."""
+    for item in draft.find("measure"):
+        things, before = counted_by(draft.schema, item.measure), draft.before(item)
+        while before.kind in ("cond", "period", "poss", "now"):
+            before = draft.before(before)
+        others = [measure for measure in draft.measures if measure != item.measure]
+        if not things or before.kind not in ("of", "prep") or len(others) != 1:
+            continue
+        own = next(metrics_in(draft.schema, item.measure), None)
+        if not own or own.active or own.snapshot or draft.context.chinese:
+            continue
+        if aggregate_in(others[0]) and home_of(draft.schema, others[0]) == things.table:
+            draft.measures = others
+            draft.items = [each for each in draft.items if each is not item]
+            draft.filters += only_those_of(draft.schema, item.measure)
+            if own.time:
+                draft.timing.time = Ref(table=own.time[0], column=own.time[1])
+
+
 def _is_counted_too(draft: Draft, noun: Item) -> bool:
     """In "revenue and orders by month", the orders are a second figure."""
     before, after = draft.before(noun), draft.after(noun)
+    is_listed = before.kind in ("and", "comma", "have") and draft.after(after).kind == "comma"
+    if is_listed and after.kind in ("time", "cond") and draft.after(draft.after(after)).measure:
+        raise Refusal(f'It is not clear whether "{noun.text} {after.text}" is a figure of its own.')
     is_things = (noun.kind == "table" or "things" in noun.flags) and (
         "plural" in noun.flags or draft.context.chinese
     )
@@ -79,7 +118,10 @@ def _is_counted_too(draft: Draft, noun: Item) -> bool:
     leads = noun.start < min((item.start for item in draft.find("measure")), default=0)
     if leads and not (is_event or any(group.arg() != "each" for group in draft.groups)):
         return False
-    return any(item.kind == "measure" or (draft.groups and item.kind == "table") for item in beside)
+    return any(
+        item.kind == "measure" or (draft.groups and (item.kind == "table" or item in draft.implied))
+        for item in beside
+    )
 
 
 def _is_shown(draft: Draft, table: Item, tables: list[Item], columns: list[Item]) -> bool:
@@ -231,6 +273,9 @@ def choose_groups(draft: Draft) -> list[Group]:
             return [items[0].ref]
         return [*_columns(draft, items)]
     _check_beside_measures(draft)
+    # In 费用最高的课程及其费用, the second 费用 is the figure.
+    summed = [a.of for a in map(aggregate_in, draft.measures) if a and a.function == "sum"]
+    items = [item for item in items if item.kind != "column" or item.ref not in summed]
     refs = [item.group for item in items]
     first = aggregate_in(draft.measures[0])
     if first and first.function == "count" and first.of in refs:
@@ -389,18 +434,32 @@ def measure_as_defined(draft: Draft, linked: Sequence[Item]) -> None:
     parts = list(walk(tuple(draft.measures)))
     tests += [part for part in parts if isinstance(part, Condition)]
     for part in () if picked else parts:
-        if isinstance(part, Aggregate) and part == Aggregate("sum", part.of):
-            summed = None if part.of in named else sole_sum_of(schema, part.of)
-            if summed and not left_out(schema, summed, tests):
-                counts[part] = summed
+        if isinstance(part, Aggregate) and part == Aggregate(part.function, part.of):
+            metric = sole_sum_of(schema, part.of, part.function)
+            if metric is None or left_out(schema, metric, tests) or part.of.since or part.of.unit:
+                continue
+            # "Fees" are the fee income, though a column has that very name. "Amount" is not.
+            shared = set(schema.split(metric.name)) & set(
+                schema.words(*schema.plain(part.of) or ("",))
+            )
+            if part.of not in named or shared or part.of.column in metric.name:
+                counts[part] = metric
     for item in of_kind(linked, "table"):
-        rows, metric = Aggregate("count", item.ref), item.namesake
-        if metric and counted_by(schema, metric) and not left_out(schema, metric, tests):
-            counts[rows] = metric
+        rows, own = Aggregate("count", item.ref), item.namesake or _plain_count(draft, item.ref)
+        if own and counted_by(schema, own) and not left_out(schema, own, tests):
+            counts[rows] = own
         else:
             counts[rows] = _those_active(draft, item.ref) or rows_counted(schema, item.ref.table)
     if counts:
         draft.swap(partial(rewrite, change=lambda part: counts.get(part, part)))
+
+
+def _plain_count(draft: Draft, things: Ref) -> Measure | None:
+    """The "shipment count", which "shipments" name too, so that the two make one reading."""
+    schema = draft.schema
+    own = (*schema.words(things.table), "count")
+    names = [m.name for m in schema.definitions.metrics.values() if schema.split(m.name) == own]
+    return next((Metric(n) for n in names if counted_by(schema, Metric(n)) == things), None)
 
 
 def _those_active(draft: Draft, things: Ref) -> Measure | None:

@@ -32,6 +32,9 @@ def apply_ranking(draft: Draft) -> None:
     if not bases and not rank.measure and rank.ref == Ref() and sorts:
         bases = sorts[:1]
         draft.items = [item for item in draft.items if item is not sorts[0]]
+    if "common" in rank.flags and (counts := _named_count(draft, rank)):
+        at, rank = draft.items.index(rank), rank.but(measure=counts)
+        draft.items[at] = rank
     by = bases[0] if bases else rank
     subject = _subject(draft, rank, None if "common" in rank.flags else by.measure)
     if "common" in rank.flags and not rank.measure and subject:
@@ -62,6 +65,12 @@ def apply_ranking(draft: Draft) -> None:
         draft.listed.append(subject)
     draft.ranked = subject
     _by(draft, by, descending=rank.descending, subject=subject)
+
+
+def _named_count(draft: Draft, rank: Item) -> Measure | None:
+    """The commonest reason "among the leavers" is by their number, and not by that of all."""
+    rows = counted_by(draft.schema, rank.measure)
+    return next((m for m in draft.measures if rows and counted_by(draft.schema, m) == rows), None)
 
 
 def _subject(draft: Draft, item: Item, measure: Measure | None) -> Item | None:

@@ -6,7 +6,7 @@ from ttgraph.reading.grammar.context import NOUNS, Context, tables_named
 from ttgraph.reading.grammar.rules_measures import filters_of, measured
 from ttgraph.reading.grammar.rules_nouns import FITS
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
-from ttgraph.reading.measures import counted_by, limited, sole_sum_of
+from ttgraph.reading.measures import counted_by, is_money, limited, sole_sum_of
 from ttgraph.semantics import Ambiguity, Ref, Refusal, pieces, singular, word_class
 
 RULES: list[Rule] = []
@@ -95,7 +95,10 @@ def _counted(context: Context, m: Match, noun: Item, filters: Conditions) -> Ite
     if noun.ref.since:
         return m.made("column", noun)
     if noun.measure:
-        if noun.measure == context.metric_in("takings") and not context.chinese:
+        is_an_amount = noun.measure == context.metric_in("takings") or is_money(
+            context.schema, noun.measure
+        )
+        if is_an_amount and not context.chinese:
             raise Refusal(f'"{noun.text}" is an amount, and cannot be counted.')
         return measured(m, limited(noun.measure, filters), noun).flagged(*noun.flags & {"staged"})
     if noun.kind == "table":
@@ -172,7 +175,7 @@ def _count_of_nothing(context: Context, m: Match) -> list[Item] | None:
         return []
     if context.partial or not tables:
         return None
-    if "人" in m["word"].text or "head" in m["word"].text.lower():
+    if m["word"].text.startswith("人数") or "head" in m["word"].text.lower():
         tables = (
             [
                 table

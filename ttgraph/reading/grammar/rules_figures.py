@@ -3,15 +3,16 @@
 from itertools import pairwise
 from typing import Any
 
-from ttgraph.plans import Aggregate, Dated, Span, home_of
+from ttgraph.plans import Aggregate, Dated, Metric, Span, home_of
 from ttgraph.reading.fragment import Figure, Test
 from ttgraph.reading.grammar.clauses import in_the_report, last_phrase, step_named
 from ttgraph.reading.grammar.context import Context
 from ttgraph.reading.grammar.rules_numbers import bounded
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
-from ttgraph.reading.measures import are_events, is_a, metric_named, target_for
+from ttgraph.reading.linking.tokens import tags_in
+from ttgraph.reading.measures import are_events, is_a, metric_named, target_for, targets
 from ttgraph.reading.reasons import Unclear
-from ttgraph.semantics import Ref, Refusal, word_class
+from ttgraph.semantics import Ref, Refusal, Ungrammatical, word_class
 from ttgraph.sources import GRAINS
 
 RULES: list[Rule] = []
@@ -52,10 +53,18 @@ def _its_amount(context: Context, m: Match) -> list[Item] | None:
     return [m.made("change", args=("amount",))] if is_an_amount else None
 
 
-@rule(RULES, "change=change money")
-def _more_money(context: Context, m: Match) -> list[Item] | None:
-    """How many more dollars is how much more."""
-    return [Item("much"), m["change"]] if "amount" in m["change"].args else None
+@rule(RULES, "money change=change", "change=change money", "comma? prep money")
+def _in_money(context: Context, m: Match) -> list[Item] | None:
+    """The dollar increase, and a change in pounds, are amounts and not percentages."""
+    if m.items[0].kind == "change" and "amount" in m["change"].args:
+        return [Item("much"), m["change"]]
+    if m.precedes("number") or not any(i.kind == "change" for i in (*m.before, *m.items)):
+        return None
+    return (
+        [Item("absolute"), *m.all("change")]
+        if m.has("prep")
+        else [*m.all("change"), Item("absolute")]
+    )
 
 
 @rule(RULES, "word=prior period=period")
@@ -87,9 +96,68 @@ def _so_far(context: Context, m: Match) -> list[Item]:
     return [period.but(spans=(span, *period.spans[1:]))]
 
 
-@rule(RULES, "word=reached its? budget=(target|measure)")
+@rule(RULES, "word=now")
+def _the_period(context: Context, m: Match) -> list[Item] | None:
+    """In a report on June, "the year" is the year so far."""
+    word, report = m["word"], context.occasion.period
+    if not word.arg() or (report and report.grain == word.arg()):
+        return None
+    if report is None and word.arg() != "year":
+        return None
+    span = in_the_report(Span(f"this {word.arg()}"), report)
+    if not span.phrase.endswith("to date"):
+        raise Ungrammatical(f'It is not clear which {word.arg()} "{word.text}" is. Name it.')
+    return [word.but(kind="period", spans=(span,), args=())]
+
+
+@rule(RULES, "word=comparative between=((measure|table|column|prep|period|value|cond)*) versus")
+def _more_than(context: Context, m: Match) -> list[Item] | None:
+    """More tickets in May than in April."""
+    if m.items[-1].text.lower() != "than":
+        return None
+    named = [item for item in m.all("between") if item.kind in ("measure", "table")]
+    counted = [
+        i if i.measure else i.but(kind="measure", measure=Aggregate("count", i.ref), ref=Ref())
+        for i in named
+    ]
+    rest = [item for item in m.all("between") if item not in named]
+    return [*rest, *counted, m.made("cmp", args=m["word"].args, start=m.items[-1].start)]
+
+
+@rule(RULES, "word=cmp prep base=(period|earlier)")
+def _than_in(context: Context, m: Match) -> list[Item] | None:
+    return [m["word"], m["base"]] if m["word"].text.lower().endswith("than") else None
+
+
+@rule(RULES, "is? furthest word=cmp its? budget=(target|measure)")
+def _furthest(context: Context, m: Match) -> list[Item] | None:
+    """The one furthest behind its budget has the lowest variance."""
+    if not context.is_target(m["budget"]):
+        return None
+    extreme = m.made("max" if m["word"].arg() == ">" else "min", end=m["word"].end)
+    variance = m["word"].but(kind="change", args=("variance",))
+    return [Item("have"), extreme, variance, Item("versus"), m["budget"]]
+
+
+@rule(RULES, "(closing|end)? each of? period=period")
+def _each_of_them(context: Context, m: Match) -> list[Item] | None:
+    """Each of the last four quarters."""
+    grain = m["period"].spans[0].phrase.split()[-1:]
+    if not grain or grain[0].removesuffix("s") not in set(GRAINS) - set(grain):
+        return None
+    return [m.items[0].but(kind="every", args=(grain[0].removesuffix("s"),)), m["period"]]
+
+
+@rule(RULES, "(each|by) word=closing")
+def _at_each_end(context: Context, m: Match) -> list[Item] | None:
+    return [m["word"].but(kind="every"), m["word"]] if m["word"].arg() else None
+
+
+@rule(RULES, "word=(reached|verb) its? budget=(target|measure)")
 def _reached(context: Context, m: Match) -> list[Item] | None:
     """To hit a target is to come to at least as much."""
+    if m["word"].kind == "verb" and "reached" not in tags_in(m["word"].text):
+        return None
     if not context.is_target(m["budget"]) or m.precedes("share", "attainment", "rate"):
         return None
     return [m["word"].but(kind="cmp", args=(">=",)), m["budget"]]
@@ -219,14 +287,19 @@ def _against_its_base(context: Context, m: Match) -> list[Item] | None:
     asks_how_far = any(
         item.kind in ("much", "many", "share", "change") for item in (*m.before, *m.after)
     )
-    is_a_time = base.kind == "period" and not thing and word.text.lower() == "over"
+    is_a_time = base.kind == "period" and word.text.lower() == "over"
     if (base.text.isdigit() or is_a_time) and not asks_how_far:
         return None
-    if asks_how_far or (base.kind == "period" and not thing):
+    is_asked = "whether" in context.steering.cues
+    if asks_how_far or (base.kind == "period" and not thing and not is_asked):
         return [*m.all("thing"), word.but(kind="change", args=()), word.but(kind="versus"), base]
     figure = Figure(thing.measure if thing else None, show="amount")
     if context.is_target(base):
-        figure = figure.but(base="target", budget=base.measure)
+        of = targets(context.schema).get(base.measure) if isinstance(base.measure, Metric) else None
+        is_bare = set(context.schema.split(base.text)) <= word_class("targets")
+        figure = figure.but(
+            base="target", budget=base.measure, measure=figure.measure or (None if is_bare else of)
+        )
     else:
         step: Any = base.arg() if base.kind == "earlier" else step_named(base)
         figure = figure.but(base=step or base.measure or base.spans[0])

@@ -30,6 +30,9 @@ def filters_of(items: list[Item]) -> Conditions:
     "ask between=cond* verb=takings",
 )
 def _takings(context: Context, m: Match) -> list[Item]:
+    if named := [item for item in m.all("between") if context.is_quantity(item.ref)]:
+        rest = [item for item in m.all("between") if item is not named[0]]
+        return [named[0].flagged("counted"), Item("prep"), *rest]
     made = context.as_takings(m["verb"])
     return [made, Item("prep"), *m.all("between")]
 

@@ -61,7 +61,9 @@ def _pointer(context: Context, m: Match) -> list[Item] | None:
         if is_the_subject and any(item.kind == "which" for item in m.before[:1]):
             # In "which tickers did he trade?", he is no ticker.
             return [*point(context, word.text, None, "one"), Item("is")]
-        if any(item.kind in NOUNS for item in earlier):
+        if any(item.kind in NOUNS for item in earlier) or (
+            earlier and any(map(context.is_target, m.after[:1]))
+        ):
             return None
         return point(context, word.text, None, "many" if word.text.lower() == "their" else "one")
     if noun and noun.kind == "grain" and any(item.kind == "period" for item in earlier):
@@ -96,7 +98,14 @@ def point(context: Context, said: str, noun: Ref | None, which: Any) -> list[Ite
 
 @rule(RULES, "trade")
 def _trade(context: Context, m: Match) -> list[Item]:
-    table = context.trade()
+    table, said = context.trade(), root(m.items[0].text.lower())
+    # To order is to make an order, even where invoices record the sales.
+    own = (
+        t.name
+        for t in context.schema.catalog.tables
+        if context.schema.words(t.name)[-1:] == (said,)
+    )
+    table = next(own, table) if context.schema.words(table)[-1] != said else table
     return [
         m.made("table", ref=Ref(table=table), tables=(table,), flags=frozenset({"verb", "trade"}))
     ]

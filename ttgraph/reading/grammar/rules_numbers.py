@@ -32,6 +32,14 @@ def _range(context: Context, m: Match) -> list[Item]:
     ]
 
 
+@rule(BOUNDS, "column=column word=prep number=number")
+def _within(context: Context, m: Match) -> list[Item] | None:
+    """A first response within 30 minutes."""
+    if m["word"].text.lower() != "within" or not m["number"].args:
+        return None
+    return [m["column"], m["word"].but(kind="cmp", args=("<=",)), m["number"]]
+
+
 @rule(BOUNDS, "cmp=cmp number=number", "number=number cmp=after")
 def _bound(context: Context, m: Match) -> list[Item]:
     number = m["number"]

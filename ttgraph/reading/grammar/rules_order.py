@@ -84,7 +84,12 @@ def _nth_after(context: Context, m: Match) -> list[Item] | None:
     return [m.items[0], place.but(kind="max", values=(place.values[0] - 1,)), m.items[-1]]
 
 
-@rule(RULES, "word=(max|min) measure? change=change", "change=change word=(max|min)")
+@rule(RULES, "word=(max|min) thing=attainment")
+def _by_its_attainment(context: Context, m: Match) -> list[Item]:
+    return [_rank(m, m["word"], start=m["word"].start), m["thing"]]
+
+
+@rule(RULES, "word=(max|min) (measure|share)? change=change", "change=change word=(max|min)")
 def _by_its_change(context: Context, m: Match) -> list[Item] | None:
     """The biggest fall is the lowest change."""
     word = m["word"]
@@ -115,6 +120,16 @@ def _the_highest_one(context: Context, m: Match) -> list[Item] | None:
     return [m["word"], m["column"]] if alone else None
 
 
+@rule(RULES, "measure noun=(table|column) poss? spread")
+def _spread_over(context: Context, m: Match) -> list[Item] | None:
+    """贷款余额五级分类构成 is the balance by that column."""
+    return (
+        [m.items[0], m.items[-1].but(kind="by"), m["noun"], m.items[-1]]
+        if context.chinese
+        else None
+    )
+
+
 @rule(RULES, "word=spread prep noun=(table|column)")
 def _spread_across(context: Context, m: Match) -> list[Item]:
     return [m["word"].but(kind="by"), m["noun"]]
@@ -139,7 +154,8 @@ def _highest_after(context: Context, m: Match) -> list[Item] | None:
         or (by.measure and word.arg() == "many" and m.precedes("end", "stop", "prep", "period"))
     ):
         return None
-    if word.arg() not in _RANKED and not (by.kind == "column" and word.arg() in ("length", "date")):
+    fitting = ("length",) if by.measure else ("length", "date") * (by.kind == "column")
+    if word.arg() not in (*_RANKED, *fitting):
         return None
     if by.kind == "table":
         if word.arg() != "many":

@@ -116,6 +116,15 @@ def _rate_of_marked(context: Context, m: Match) -> list[Item] | None:
     return [m.made("measure", measure=share, tables=(events[0],)).flagged("said")]
 
 
+@rule(RULES, "top=(measure|table) per n=number bottom=(measure|table)")
+def _per_thousand(context: Context, m: Match) -> list[Item] | None:
+    if m["n"].flags or m["n"].args:
+        return None
+    top, bottom = (_as_measure(context, m[name], []) for name in ("top", "bottom"))
+    scaled = Arithmetic(Arithmetic(top, "*", Number(m["n"].values[0])), "/", bottom)
+    return [measured(m, scaled, m["top"], "said")]
+
+
 @rule(RULES, "top=measure per unit=unit")
 def _per_unit(context: Context, m: Match) -> list[Item] | None:
     """Revenue per kilometre, where the measured rows hold kilometres."""

@@ -35,9 +35,11 @@ def _tie(context: Context, m: Match) -> list[Item] | None:
     adjective = m.precedes(*NOUNS) and m.follows(
         "start", "ask", "list", "of", "prep", "many", "count"
     )
-    asked = before > 1 and not (m.follows("is") and m["word"].text.endswith("ed"))
+    # The litres of fuel "used" are the litres of fuel.
+    is_spent = m.follows("measure", "column") and context.is_quantity(m.before[-1].ref)
+    asked = is_spent or (before > 1 and not (m.follows("is") and m["word"].text.endswith("ed")))
     # "Paid in cash" names a method, but "paid in May" is an event of its own.
-    event = m["word"].text.lower().startswith("paid") and m.precedes("period")
+    event = m["word"].text.lower().startswith("paid") and m.precedes("period", "now")
     if adjective or event or not before or not (after or asked):
         raise Refusal(f'Nothing in the data says what "{m["word"].text}" means.')
     return None

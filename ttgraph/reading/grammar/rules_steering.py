@@ -33,6 +33,14 @@ def _drop(context: Context, items: Sequence[Item]) -> None:
     context.steering = context.steering.but(dropped=old)
 
 
+@rule(RULES, f"parted old=({_THING}+) out", "out")
+def _taken_out(context: Context, m: Match) -> list[Item] | None:
+    """ "Take California out" leaves it out, and "break it out" only goes on to "by"."""
+    if m.has("parted"):
+        return [m.items[0].but(kind="drop"), *m.all("old")]
+    return [] if any(i.text.lower() in ("break", "split") for i in m.before) else None
+
+
 @rule(RULES, "no comma")
 def _correcting(context: Context, m: Match) -> list[Item] | None:
     if context.voice != "reply" or m.before:
@@ -120,6 +128,8 @@ def _pronoun(context: Context, m: Match) -> list[Item] | None:
 def _swapped(context: Context, m: Match) -> list[Item] | None:
     """Swap Japan for France. Not Japan, France."""
     old, new = m.all("old")[0], m.after[0] if m.after else None
+    if any(item.args == ("add",) for item in (m.items[-1], *m.after[:1])):
+        return list(m.items[1:]) if m.has("swap") else None  # 把毛利也加上 swaps nothing.
     alike = new and new.kind == old.kind and (m.has("comma") or m.items[-1].text.lower() == "but")
     if context.voice != "reply" or not (
         m.has("swap") or (alike and m.follows("start", "comma", "no"))
@@ -201,16 +211,14 @@ def _all_of_them(context: Context, m: Match) -> list[Item] | None:
         for item in (*m.before, *m.after)
     )
     if (
-        context.voice == "request"
-        or "all" not in noun.flags
-        or is_whole
+        "all" not in noun.flags
+        or (is_whole and not m.follows("comma"))
         or context.is_quantity(noun.ref)
     ):
         return None
-    if (
-        not m.precedes("end", "stop", "comma", "cue", "and", "poss", "prep", "period")
-        or not context.partial
-    ):
+    is_an_afterthought = m.follows("comma") and m.precedes("end", "stop")
+    ends = m.precedes("end", "stop", "comma", "cue", "and", "poss", "prep", "period")
+    if not (is_an_afterthought or (ends and context.partial and context.voice != "request")):
         return None
     _drop(context, [noun])
     context.cue("all")

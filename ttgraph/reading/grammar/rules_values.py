@@ -14,6 +14,7 @@ from ttgraph.plans import (
     Not,
     Or,
     Overall,
+    Span,
     Where,
 )
 from ttgraph.reading.conditions import negated
@@ -63,9 +64,11 @@ def _pattern(context: Context, m: Match) -> list[Item] | None:
     return tested(m, column, negated(Matches(column.ref, op, text), m.has("not")))
 
 
-@rule(RULES, "(both|either)? first=value (or|and|comma|with)+ (prep|by)? second=value")
+@rule(RULES, "(both|either)? first=value ((or|and|comma|with)+ (prep|by)?)? second=value")
 def _several(context: Context, m: Match) -> list[Item] | None:
     first, second = m["first"], m["second"]
+    if len(m.items) == 2 and not context.chinese:
+        return None
     if first.ref != second.ref or "both" in first.flags:
         return None
     context.cost -= FITS
@@ -156,6 +159,23 @@ def _non(context: Context, m: Match) -> list[Item] | None:
     value = m["value"]
     test = Not(In(value.ref, value.values))
     return [cond(m.made("cond", value), test)] if m["word"].text.lower() in ("non", "非") else None
+
+
+@rule(RULES, "(is|that)* word=overdue")
+def _overdue(context: Context, m: Match) -> list[Item] | None:
+    """Of rows that are picked as unpaid or open, those whose due date has gone by."""
+    schema = context.schema
+    dates = [
+        Ref(table=table.name, column=date)
+        for table in schema.catalog.tables
+        for date in schema.times.dates(table.name)
+        if "due" in schema.words(table.name, date)
+    ]
+    is_open = context.voice == "reply" or any(item.kind in ("value", "cond") for item in m.before)
+    if len(dates) != 1 or context.occasion.period or not is_open:
+        return None
+    test = InPeriod(dates[0], (Span("today", bound="before"),))
+    return [m.made("cond", filter=test, tables=(dates[0].table,))]
 
 
 @rule(RULES, "(table|measure|is|that) value=value", "value=value poss? (table|measure)")

@@ -57,6 +57,25 @@ def _aside(context: Context, m: Match) -> list[Item]:
     return [m["word"].but(kind="apart")] if m["word"].arg() == "apart" else []
 
 
+@rule(RULES, "first=table second=table")
+def _the_last_noun(context: Context, m: Match) -> list[Item] | None:
+    """贷款客户 are customers, and the loans are those that the figure is about."""
+    first, second = m["first"].ref.table, m["second"].ref.table
+    homes = [item.tables[0] for item in (*m.before, *m.after) if item.measure and item.tables]
+    is_its_own = homes and context.above(first, homes[0]) and context.above(second, first)
+    return [m["second"]] if context.chinese and is_its_own else None
+
+
+@rule(RULES, "word=stage date=column", "word=stage count=many")
+def _newly(context: Context, m: Match) -> list[Item] | None:
+    """新开户 goes by the date of opening, and 新注册了多少会员 asks how many new members."""
+    if m["word"].arg() != "new":
+        return None
+    if m.get("count"):
+        return [m["count"], m["word"]]
+    return [m["date"]] if "verb" in m["date"].flags and context.is_date(m["date"].ref) else None
+
+
 @rule(RULES, "word=actual")
 def _actual(context: Context, m: Match) -> list[Item] | None:
     """Beside a measure it adds nothing. In "actual vs budget" it stands for one."""
@@ -97,6 +116,7 @@ def _things_counted(context: Context, m: Match) -> list[Item] | None:
     "(max|min|top|bottom|loss) number? piece? poss number? piece? count=measure",
     "(max|min|top|bottom) number piece? count=measure",
     "(max|min) count=measure by",
+    "number (max|min) count=measure",
 )
 def _things_described(context: Context, m: Match) -> list[Item] | None:
     count = m["count"]
@@ -109,6 +129,8 @@ def _things_described(context: Context, m: Match) -> list[Item] | None:
 def is_a_noun(context: Context, count: Item, things: Ref) -> bool:
     """Whether a count was named as its things are: "customers", but not "customer count"."""
     words = set(context.schema.split(count.text))
+    if "plural" in count.flags and len(words) == 1 and not are_events(context.schema, things):
+        return True
     return words <= set(context.schema.words(things.table, things.column))
 
 

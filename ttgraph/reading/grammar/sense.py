@@ -17,6 +17,7 @@ from ttgraph.plans import (
     Not,
     Or,
     home_of,
+    traits_of,
     walk,
 )
 from ttgraph.reading.conditions import subject, values_of
@@ -64,6 +65,10 @@ def _check_metric(schema: Schema, said: Fragment, measure: Measure) -> None:
     things = (*said.groups, *(subject(each) for each in said.conditions if values_of(each)))
     tables = {t for thing in things if isinstance(thing, Ref) for t in schema.tables_of(thing)}
     below = [table for table in tables if not schema.joins.is_above(table, home, said.via)]
+    parts = {home_of(schema, Metric(part)) for part in schema.definitions.metrics[name].parts}
+    for table in tables if traits_of(schema, measure).additive else ():
+        if len({schema.joins.is_above(table, part, said.via) for part in parts}) > 1:
+            raise Ambiguity(f"Only a part of {name} is recorded by {table}. Ask for that part.")
     for other in schema.definitions.metrics if below else ():
         if set(schema.split(name)) < set(schema.split(other)) and Metric(other) not in targets(
             schema

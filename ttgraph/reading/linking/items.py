@@ -10,6 +10,9 @@ from ttgraph.plans import Condition, Derived, Group, Measure, Span
 from ttgraph.reading.fragment import Test
 from ttgraph.semantics import Ref
 
+UNPLACED = ("unknown", "text", "deed")
+"""Kinds that mean nothing unless a rule finds a use for them."""
+
 
 @dataclass(frozen=True)
 class Item:

@@ -17,9 +17,10 @@ from ttgraph.language import (
     parse_period,
 )
 from ttgraph.plans import Metric, Named, Occasion, Span, home_of, unit_size
+from ttgraph.reading.linking.deeds import Deeds
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.linking.lexicon import DEFINED, Lexicon, root
-from ttgraph.reading.linking.tokens import Token, Voice, grammar, key_of, plain, tokenise
+from ttgraph.reading.linking.tokens import Token, Voice, grammar, is_a_verb, key_of, plain, tokenise
 from ttgraph.reading.linking.values import Stored, Values
 from ttgraph.reading.presentation import presentation_spans, read_presentation
 from ttgraph.semantics import ColumnName, Meaning, Ref, Schema, expanded, table_of, word_class
@@ -56,11 +57,14 @@ _LOOSE = {
     "whole_year": -0.45,
     "step": -0.45,
     "widen": -0.45,
+    "paying": 0.65,
+    "comparative": 0.1,
     "beyond": -5.0,
 }
 """What it costs to read a word as one that adds little, when it might name something."""
 _QUOTED = re.compile(r"\"([^\"]+)\"|(?<![a-z0-9])'([^']+)'(?![a-z0-9])")
 _PARAMETER = re.compile(r"\{([^{}]+)\}")
+_SIGN = re.compile(r"(?<=\b[A-Z])[+-](?!\w)")
 _RANGE = re.compile(r" to | and |到|至")
 _OF_A_YEAR = re.compile(r"(this |last )?([QH]\d|(?:year|quarter)(?: to date)?)")
 _LONGEST_SEARCHED = 5
@@ -94,6 +98,7 @@ class Lattice:
         text, self._voice = said.text, said.voice
         self._schema = schema
         self._lexicon = lexicon
+        self._deeds = Deeds(schema)
         self._stored = values
         self._text = text
         self._occasion = occasion
@@ -104,6 +109,7 @@ class Lattice:
         for at in range(len(self._tokens)):
             for end, item in self._words(at):
                 self._put(at, end, item)
+        self._overlapping()
         self._numbers_and_periods()
         self._asides()
         self._quotes()
@@ -125,6 +131,7 @@ class Lattice:
         tags = grammar(self._voice).at(tokens, at)
         if self._is_name(at):
             tags = [(end, tag) for end, tag in tags if end > at + 1 or tag[0] not in _SMALL]
+        tags = [(end, tag) for end, tag in tags if not self._hides_a_name(at, end, tag[0])]
         yield from self._opposites(at)
         after_noun = at > 0 and not grammar().get((tokens[at - 1].key,))
         for end, (tag, *args) in tags:
@@ -138,11 +145,19 @@ class Lattice:
                 continue
             if tag in ("whole_year", "reached") and not self._is_near_a_target(at, end):
                 continue
+            if tag == "filler" and self._ends_in_how_many(end):
+                continue
             if tag == "totals" and self._lexicon_follows(end):
                 continue
             own = (tag, *args) not in grammar().get(tuple(t.key for t in tokens[at:end]))
             cost = _LOOSE.get(":".join((tag, *args)), _LOOSE.get(tag, IN_VOICE * own))
-            yield end, Item(tag, args=tuple(args), cost=cost)
+            judges = any(each == (end, ("merit",)) for each in tags)
+            if tag != "merit":
+                yield end, Item(tag, args=tuple(args), cost=cost).flagged(*["merit"] * judges)
+        if not tags and is_a_verb(token.word):
+            yield at + 1, Item("verb", cost=_LOOSE["verb"])
+        if self._voice != "prose":
+            yield from self._deeds.at(tokens, at)
         yield from self._units(at)
         yield from self._lexicon.at(tokens, at)
         yield from self._values(at, self._stored.phrases.at(tokens, at))
@@ -150,6 +165,8 @@ class Lattice:
         is_a_rate = at + 1 < len(tokens) and tokens[at + 1].word == "rate"
         if self._voice != "prose" and (not tags or is_a_rate):
             stems = self._stored.stems.get(root(token.word), [])
+            if token.word.endswith("ing"):  # Housing is no house.
+                stems = [s for s in stems if s.value.lower().endswith(("ed", "ing"))]
             loose = [(at + 1, Stored(s.ref, s.value, s.category, 0.6)) for s in stems]
             yield from self._values(
                 at, [(e, s) for e, s in loose if key_of(s.value) != (token.key,)]
@@ -165,6 +182,33 @@ class Lattice:
                     values=(self._text[token.start : tokens[end - 1].end],),
                 ),
             )
+
+    def _hides_a_name(self, at: int, end: int, tag: str) -> bool:
+        """The "ins" of "check-ins" is no "in", and "in History" may name a department."""
+        last = self._tokens[end - 1]
+        if tag == "prep" and last.word != last.key:
+            return True
+        written = self._text[last.start : last.end]
+        stored = self._stored.phrases.get((last.key,)) if end > at + 1 and written.istitle() else []
+        return any(each.value == written for each in stored) and not self._text.istitle()
+
+    def _ends_in_how_many(self, end: int) -> bool:
+        """是多少 adds nothing at the end of a question, but before 个 it asks for a count."""
+        following = grammar().at(self._tokens, end) if end < len(self._tokens) else []
+        return self._tokens[end - 1].word == "少" and any(tag == ("piece",) for _, tag in following)
+
+    def _overlapping(self) -> None:
+        """Chinese says a word once where two names share it: 储蓄存款 and 存款余额."""
+        values = [
+            (at, end)
+            for at, arcs in enumerate(self.arcs)
+            for end, item in arcs
+            if item.kind == "value" and self._tokens[at].chinese
+        ]
+        for start, middle in values:
+            for end, item in (arc for arcs in self.arcs[start + 1 : middle - 1] for arc in arcs):
+                if item.measure and end > middle:
+                    self._put(middle, end, item.but(cost=item.cost + 0.1))
 
     def _lexicon_follows(self, end: int) -> bool:
         """Whether a name goes on from a singular, as in "with total revenue"."""
@@ -218,6 +262,10 @@ class Lattice:
             by_place.setdefault((end, stored.ref), []).append(stored)
         for (end, ref), matches in by_place.items():
             written = self._text[self._tokens[at].start : self._tokens[end - 1].end]
+            if _SIGN.match(self._text, self._tokens[end - 1].end):  # C- is not C.
+                written, end = written + self._tokens[end].word, end + 1
+                if not (matches := [s for s in matches if str(s.value).strip() == written]):
+                    continue
             same = [s for s in matches if s.cost or plain(str(s.value)).strip() == plain(written)]
             matches = same or matches
             doubt = 0.0 if quoted else self._doubt(at, end, matches[0], written)
@@ -280,6 +328,11 @@ class Lattice:
         ordinary = ordinary or bool(grammar().get(tuple(token.key for token in tokens)))
         if self._is_name(at) and len(tokens) == 1:
             return 0.0
+        if ordinary and not capital and at and self._tokens[at - 1].word == "the":
+            # "The group" is the firm, though "the group bookings" are one segment's.
+            is_last = end == len(self._tokens) or grammar().get((self._tokens[end].key,))
+            if is_last and written != stored.value:
+                return None
         if ordinary or len(written) < 3 - has_chinese(written) * 2:
             # "Direct bookings" opens with a value, though its capital shows nothing there.
             describes = not all(grammar().get((t.key,)) for t in self._tokens[end : end + 1])

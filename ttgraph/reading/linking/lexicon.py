@@ -33,7 +33,7 @@ SHADOWED = 1.0
 """What it costs to take a word for a table, where it also names a metric or a target."""
 _OWNING = {"of", "the", "'s", "'", "的"}
 _LINKS = {"in", "per", "for", "to", "by", "at", "on", *_OWNING}
-_HELPING = {"did", "do", "we", "was", "were", "have", "has", "been"}
+_HELPING = {"did", "do", "we", "is", "are", "was", "were", "have", "has", "been", "that", "which"}
 _LONGEST_NAME = 7
 _DEEDS = ("ment", "al", "ery", "ion", "ure")
 _FORMS = ("ed", "ing", *_DEEDS)
@@ -215,11 +215,17 @@ class Lexicon:
         item = item.but(cost=DEFINED if item.kind != "table" else -0.1).flagged("defined")
         for name in (entry.name, *entry.aliases) if own_name else entry.aliases:
             words = self._schema.split(name)
+            if name.startswith("A "):
+                self._exact.add(key_of(name), item)  # Any grade is not one of the "A grades".
+                continue
             if self._chinese or not has_chinese(name):
                 self._add(item, name, words)
             if item.measure and words[1:] and words[0] in word_class("accounting"):
                 # The margin is the gross margin, unless something else has that name.
                 self._exact.add(words[1:], item.but(cost=0.4))
+            if item.measure and self._chinese and (short := _without_its_head(name)):
+                self._exact.add(key_of(short), item.but(cost=0.45))
+                self._exact.add(key_of(f"{short}总{name[len(short) :]}"), item)
             # With "tickets sold" defined and no table of tickets, tickets are those sold.
             if item.measure and words[1:] == ("sold",) and words[:1] not in self._tables:
                 self._exact.add(words[:1], item.but(cost=0.3))
@@ -242,6 +248,11 @@ class Lexicon:
             return
         words = expanded(token.word) if token.word != "no" else (token.word,)
         yield at + 1, words, 0.0
+        if at and tokens[at - 1].word == "who":
+            # Who manages it is its manager.
+            verb = root(token.word)
+            doers = (w for w in self._having if w.endswith(("er", "or")) and stem(w[:-2]) == verb)
+            yield from ((at + 1, (doer,), 0.0) for doer in doers)
         if len(words) == 1 and not any(item.measure for item in self._exact.get((token.key,))):
             for other in self._stems.get(root(token.word), set()) - {words[0]}:
                 if any(w.endswith(_FORMS) or w in table_of("deeds") for w in (token.key, other)):
@@ -380,6 +391,13 @@ class Lexicon:
         return cost if cost <= 0.95 else None
 
 
+def _without_its_head(name: str) -> str:
+    """简历 of 简历数, and 在职快递员 of 在职快递员数."""
+    heads = (head for head in word_class("heads") if name.endswith(head))
+    short = name.removesuffix(max(heads, key=len, default=""))
+    return short if short != name and len(short) > 1 else ""
+
+
 def _after_of(tokens: list[Token]) -> list[Token]:
     places = [at for at, token in enumerate(tokens) if token.word in ("of", "for", "in")]
     return tokens[places[-1] :] if places else []
@@ -393,6 +411,8 @@ def _is_verb(name: _Name, tokens: list[Token]) -> bool:
 def _is_a_deed(name: _Name, tokens: list[Token]) -> bool:
     """Whether it is like "cash collected", which "how much cash did we collect" names too."""
     last = name.words[-1]
+    if name.item.measure and name.links and tokens[-1].key == last:
+        return True  # Policies in force.
     is_participle = last.endswith("ed") or last in word_class("participles")
     verb = tokens[-1].word
     is_same = stem(verb) == stem(last) or last in groups_of("synonyms").get(verb, ())

@@ -7,7 +7,7 @@ from typing import Any
 
 from ttgraph.language import folded, has_chinese, words
 from ttgraph.plans import Metric, Named, Occasion, Span
-from ttgraph.reading.linking.items import Item
+from ttgraph.reading.linking.items import UNPLACED, Item
 from ttgraph.semantics import Schema, spoken
 
 
@@ -60,7 +60,7 @@ def links(schema: Schema, items: Sequence[Item], text: str, occasion: Occasion) 
         periods=tuple(item.spans[0] for item in items if item.spans),
         numbers=tuple(item.values[0] for item in items if item.kind == "number"),
         params=tuple(name for name in occasion.params if _points_at(name, text)),
-        unplaced=words_of(text, [item for item in items if item.kind in ("unknown", "text")]),
+        unplaced=words_of(text, [item for item in items if item.kind in UNPLACED]),
         asks_why=any(item.kind == "why" for item in items),
     )
 

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import product
 from typing import Generic, Literal, TypeVar
 
-from ttgraph.language import folded, load
+from ttgraph.language import folded, load, stem
 from ttgraph.semantics import HAN, Words, entries, singular
 
 _TOKEN = re.compile(
@@ -90,6 +90,17 @@ def grammar(voice: Voice = "request") -> Phrases[tuple[str, ...]]:
     phrases.add((",",), ("comma",))
     phrases.add(("'",), ("poss",))
     return phrases
+
+
+def is_a_verb(word: str) -> bool:
+    """Whether it is another form of a verb that only ties things together: "logged" of "log"."""
+    return word.endswith(("ed", "ing")) and stem(word) in _verb_stems()
+
+
+@cache
+def _verb_stems() -> frozenset[str]:
+    verbs = entries(load("grammar.en")["request"]["verb"])
+    return frozenset(stem(verb) for verb in verbs if " " not in verb and not verb.endswith("ed"))
 
 
 def tags_in(text: str, voice: Voice = "request") -> set[str]:

@@ -1,6 +1,7 @@
 """An index of the stored values, by the ways in which people write them."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -11,7 +12,7 @@ from sqlglot import exp, parse_one
 from ttgraph.language import has_chinese, load
 from ttgraph.reading.linking.lexicon import root
 from ttgraph.reading.linking.tokens import Phrases, key_of
-from ttgraph.semantics import LONGEST_VALUE, Ref, Schema, Words, entries, groups_of
+from ttgraph.semantics import LONGEST_VALUE, Ref, Schema, Words, entries, groups_of, word_class
 from ttgraph.sources import Table
 
 FEW = 60
@@ -82,9 +83,22 @@ class Values:
             for value in sample.values:
                 if isinstance(value, str) and value.strip() and len(value) <= LONGEST_VALUE:
                     self.add(Stored(ref, value, len(sample.values) <= FEW), country=country)
+        if len(schema.label(table.name)) == 1 and schema.words(table.name)[-1:]:
+            self._add_first_names(table.name, schema.label(table.name)[0])
         if len(schema.label(table.name)) == 2:
             for name in schema.samples.full_names(table, schema.label(table.name)):
                 self.phrases.add(key_of(name), Stored(Ref(table=table.name), name, category=True))
+
+    def _add_first_names(self, table: str, column: str) -> None:
+        """Colleagues go by their first names, where no two share one."""
+        sample = self._schema.sample(table, column)
+        is_staff = self._schema.words(table)[-1] in word_class("persons") - word_class("payers")
+        names = [key_of(str(value)) for value in sample.values] if is_staff and sample.whole else []
+        firsts = Counter(name[0] for name in names)
+        for value, name in zip(sample.values, names, strict=False):
+            if len(name) == 2 and firsts[name[0]] == 1 and name[0].isascii():
+                ref = Ref(table=table, column=column)
+                self.phrases.add(name[:1], Stored(ref, value, category=False, cost=0.3))
 
     def add(self, stored: Stored, *, country: bool = False) -> None:
         text = stored.value.strip()
@@ -107,6 +121,10 @@ class Values:
         names += [other for name in names for other in groups_of("values").get(name.lower(), ())]
         if text.startswith("已") and len(text) > 2:
             names.append(text[1:])
+        if text[0] in word_class("levels") and len(text) > 3:
+            names.append(text[1:])
+        if has_chinese(text) and len(text) > 1:
+            names += [text + ending for ending in word_class("kind_endings")]
         for ending in (*entries(load("planner_names")["place_endings"]), kind):
             if has_chinese(ending) and text.endswith(ending) and len(text) > len(ending) + 1:
                 names.append(text.removesuffix(ending))

@@ -14,6 +14,7 @@ from ttgraph.reading.linking.tokens import tags_in
 from ttgraph.reading.placeholders.auditing import check_surroundings, typed_beside
 from ttgraph.reading.placeholders.changes import (
     in_its_unit,
+    said_once,
     with_base,
     with_its_period,
     with_the_year,
@@ -177,7 +178,7 @@ def in_context(own: Fragment, place: Place) -> Fragment:
         said, source = with_measure(said, sentence, place)
         said = among_the_served(said, sentence, place)
     relates, own_period = said.figure.show or said.figure.as_base, said.period
-    said = narrowed(said, labels, source, sentence, place)
+    said = said_once(narrowed(said, labels, source, sentence, place), own, place)
     neighbours = predecessors(said, place) if source else []
     if relates and not own_period:
         said = with_its_period(said, place, neighbours)

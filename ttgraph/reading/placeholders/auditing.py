@@ -22,10 +22,12 @@ from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.linking.tokens import key_of, tags_in
 from ttgraph.reading.measures import are_events, counted_by, metrics_in
-from ttgraph.reading.placeholders.clauses import Items
+from ttgraph.reading.placeholders.clauses import Items, clauses
+from ttgraph.reading.placeholders.headings import of_headings
 from ttgraph.reading.placeholders.labels import read_label
 from ttgraph.reading.placeholders.place import PLACEHOLDER, Place, described
-from ttgraph.reading.placeholders.sentence import Sentence, of_headings
+from ttgraph.reading.placeholders.sentence import Sentence
+from ttgraph.reading.placeholders.slot import wants_a_number
 from ttgraph.reading.placeholders.timing import check_time, is_timed
 from ttgraph.reading.reasons import Unclear
 from ttgraph.semantics import table_of, word_class
@@ -45,10 +47,14 @@ def check_surroundings(said: Fragment, own: Fragment, plan: Plan, place: Place) 
         check_unit(typed, said, plan, place.schema)
     if plan.groups and plan.measures and not plan.limit and (typed.percent or typed.currency):
         raise Unclear("several_figures", final=True)
+    is_a_list = plan.groups and not (plan.limit or said.pointer or place.request.encloses)
+    is_a_part = said.figure.share and place.wants_a_value and of_kind(sentence.tail[:1], "of")
+    if is_a_list and (is_a_part or wants_a_number(place)):
+        raise Unclear("not_a_number", place.request.text, final=True)
     if len(plan.measures) == 1 and not plan.groups and said.figure.is_plain:
         word = _stage(said, plan, sentence, place) or _aggregate(plan.measures[0], sentence, place)
         opening = [] if place.in_sentence() else sentence.earlier_clauses()
-        word = word or _qualifier(own, plan, sentence.lead, place)
+        word = word or _event(plan, sentence, place) or _qualifier(own, plan, sentence.lead, place)
         if word := word or _qualifier(own, plan, opening, place):
             raise Unclear("not_in_the_figure", word.text, final=True)
         _check_backlog(said, own, plan.measures[0], sentence, place)
@@ -59,8 +65,21 @@ def check_surroundings(said: Fragment, own: Fragment, plan: Plan, place: Place) 
         # "Gifts of 1,000 or more" bounds each gift, and asks for no yes or no.
         if link.kind == "of" and bound.kind in ("number", "cmp", "money", "between"):
             raise Unclear("left_over", bound.text, final=True)
-    check_time(plan, sentence, place)
+    if not own.figure.edge:
+        check_time(plan, sentence, place)
     _check_repeats(own, plan, sentence, place)
+
+
+def _event(plan: Plan, sentence: Sentence, place: Place) -> Item | None:
+    """The verb of "of the invoices settled, {{ }} were late", if the data lack it."""
+    things = counted_by(place.schema, plan.measures[0])
+    opening = clauses(sentence.earlier_clauses())[0]
+    if things and of_kind(opening[:1], "of", "within") and not place.in_sentence():
+        for noun, word in pairwise(opening):
+            is_a_verb = word.kind == "unknown" and word.text.endswith("ed")
+            if is_a_verb and place.context().things(noun) == things and opening != sentence.lead:
+                return word
+    return None
 
 
 def _check_repeats(own: Fragment, plan: Plan, sentence: Sentence, place: Place) -> None:
@@ -85,6 +104,9 @@ def _stage(said: Fragment, plan: Plan, sentence: Sentence, place: Place) -> Item
     """The "new" of "{{ customers }} new customers" and of "New customers spent {{ revenue }}"."""
     context, things = place.context(), counted_by(place.schema, said.figure.measure)
     is_staged = any(isinstance(part, Seen | Dated) for part in walk(plan))
+    is_staged = is_staged or bool(
+        things and any(m.time for m in metrics_in(place.schema, said.measures))
+    )
     if is_staged or "stage" in tags_in(described(said.figure)):
         return None
     pairs = [(a, context.things(b)) for a, b in pairwise(sentence.lead)]
@@ -132,14 +154,19 @@ def _qualifier(own: Fragment, plan: Plan, lead: Items, place: Place) -> Item | N
             # A count of running contracts already says who is paying.
             is_running = any(m.active for m in metrics_in(place.schema, own.measures))
             is_named = is_named or (is_running and key_of(word.text)[0] in word_class("ongoing"))
-            if not is_named and word.text not in " ".join(place.around.headings):
+            is_a_verb = (
+                word.text.endswith("ing") and word.text.islower() and lead[0].kind == "comma"
+            )
+            if not (is_named or is_a_verb) and word.text not in " ".join(place.around.headings):
                 return word
         # Chinese prose has many verbs that we don't know, so there the word must be a known noun.
         run = "".join(item.text for item in words[: at + 1] if item.kind == "unknown")
         if word.kind == "unknown" and is_its_measure and run in table_of("glossary"):
             return word.but(text=run)
         comes_from = word.text.lower() == "from" and at and words[at - 1].measure
-        if following.kind in ("unknown", "text") and (comes_from or word.kind in ("not", "minus")):
+        is_net = word.kind == "minus" and key_of(word.text)[0] in key_of(place.request.text)
+        leaves_out = word.kind in ("not", "minus") and not is_net
+        if following.kind in ("unknown", "text") and (comes_from or leaves_out):
             return following
     return None
 
@@ -192,7 +219,7 @@ def _whole(plan: Plan, sentence: Sentence, place: Place) -> Item | None:
         return None
     for side in (sentence.earlier_clauses(), sentence.tail):
         for first, second in pairwise(side):
-            if first.kind == "all" and second.kind == "unknown" and first.text.isascii():
+            if first.kind == "all" and second.kind in ("unknown", "soft") and first.text.isascii():
                 return first.but(text=f"{first.text} {second.text}")
             if first.kind == "unknown" and second.text == "wide":
                 return first.but(text=f"{first.text}-{second.text}")

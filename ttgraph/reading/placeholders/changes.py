@@ -42,6 +42,26 @@ def with_its_period(said: Fragment, place: Place, neighbours: Sequence[Neighbour
     return said.but(period=chosen)
 
 
+def said_once(said: Fragment, own: Fragment, place: Place) -> Fragment:
+    """In a report on May, "April" under the label "Last month" is April, and not March."""
+    step, report = said.figure.back, place.occasion.period
+    if not step or not report or not said.period or len(said.figures) > 1:
+        return said
+    days = days_of(said.period, place.occasion)
+    if days is None or (days.start, days.end) != (
+        report.shifted(step).start,
+        report.shifted(step).end,
+    ):
+        return said
+    # After April's own figure, "the month before" does go back from there.
+    given = (n.said for n in place.in_row() if n.said and n.said.measures == said.measures)
+    if any(
+        other.figure.is_plain and days_of(other.period, place.occasion) == days for other in given
+    ):
+        return said
+    return said.but(period=None) if own.figure.back else said.with_figure(back="", grain="")
+
+
 def _latest(periods: Sequence[Span], place: Place) -> Span | None:
     """Of a row's periods, if there are several and none overlaps another."""
     days = {span: days_of(span, place.occasion) for span in periods}

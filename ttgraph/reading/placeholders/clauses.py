@@ -5,6 +5,7 @@ Prose has words that mean nothing to the data, so it is scanned, and not parsed 
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import pairwise
 from typing import Any
 
 from ttgraph.plans import Aggregate, Condition, In, Measure, Span, home_of
@@ -48,6 +49,8 @@ LINKS = (
     "soft",
     "bare",
     "only",
+    "numbering",
+    "paying",
 )
 """Kinds that only tie a figure to the words beside it."""
 _THINGS = ("table", "column", "measure")
@@ -94,6 +97,12 @@ def clauses(items: Items) -> list[list[Item]]:
 
 def only(items: Items, *kinds: str) -> bool:
     return all(item.kind in (*LINKS, "comma", "stop", *kinds) for item in items)
+
+
+def lifts(items: Items) -> bool:
+    """Whether they speak of everything: "overall", "across all"."""
+    every = any(a.kind in ("prep", "overall") and b.kind == "all" for a, b in pairwise(items))
+    return bool(of_kind(items, "overall")) or every
 
 
 def trailing(items: Items) -> list[Item]:
@@ -153,6 +162,8 @@ def _test(items: Items, at: int, place: Place, near: Fragment) -> Condition | No
 def _is_meant(items: Items, at: int, place: Place, near: Fragment) -> bool:
     """Whether prose means a stored value, for titles and labels are ordinary words too."""
     value, written, schema = items[at], items[at].text, place.schema
+    if [item.text.lower() for item in items[at + 1 : at + 2]] == ["us"]:
+        return False  # "Clients paid us" tells what happened, and picks no status.
     if not written.isascii():
         # 已完成全年目标的 is about the target, though some status is 已完成.
         rest = [
@@ -203,6 +214,12 @@ def time_in(items: Items, place: Place, *, leads: bool = False) -> Fragment | No
             of_kind(before[-2:], *_SETTING_ASIDE) or changed or of_kind(after, "versus")
         ) and not owns:
             continue
+        if before and before[-1].text.lower() == "into":
+            continue  # What is carried into June is May's.
+        if of_kind(before, "change") and item.spans and item.spans[0].bound == "since":
+            continue
+        if item.kind == "now" and item.arg() not in ("", report and report.grain):
+            continue
         span = in_the_report(item.spans[0], report) if item.spans else Span()
         step: Any = item.arg() if item.kind == "earlier" else step_named(item)
         if (
@@ -227,6 +244,8 @@ def _is_surely_a_time(item: Item, after: Items) -> bool:
     """A lone "May" or "2023" is one in "May sales", and a quantity in "2000 customers"."""
     if len(item.spans) > 1 and not of_kind(after[:1], "table", "unit", "unknown", "text"):
         return True
+    if [word.text for word in after] in ([":"], ["："]):
+        return True
     return bool(of_kind(after[:1], "measure", "poss", "title", "is")) or (
         not after and "yearless" in item.flags
     )
@@ -234,7 +253,7 @@ def _is_surely_a_time(item: Item, after: Items) -> bool:
 
 def _is_all_time(item: Item) -> bool:
     # "So far" and "to date" only say that the period may not be over.
-    return key_of(item.text)[-1] in ("time", "lifetime") or "以来" in item.text
+    return key_of(item.text)[-1] in ("time", "lifetime", "year") or "以来" in item.text
 
 
 def bases_in(items: Items, place: Place) -> list[Figure]:

@@ -3,7 +3,17 @@
 from itertools import chain, takewhile
 
 from ttgraph.language import read_typed
-from ttgraph.plans import Aggregate, AmongTop, Declined, Measure, Rollup, ToDate, traits_of
+from ttgraph.plans import (
+    Aggregate,
+    AmongTop,
+    Declined,
+    InPeriod,
+    Measure,
+    Rollup,
+    Span,
+    ToDate,
+    traits_of,
+)
 from ttgraph.reading.building import with_budgeted
 from ttgraph.reading.fragment import Figure, Fragment, merge
 from ttgraph.reading.grammar.clauses import of_kind
@@ -11,10 +21,11 @@ from ttgraph.reading.grammar.history import History
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.measures import average_per, counted_by, target_for
 from ttgraph.reading.placeholders.clauses import NAMES, measure_in, only
+from ttgraph.reading.placeholders.headings import heading_items
 from ttgraph.reading.placeholders.labels import read_label
 from ttgraph.reading.placeholders.own import aggregated
 from ttgraph.reading.placeholders.place import Neighbour, Place
-from ttgraph.reading.placeholders.sentence import Sentence, heading_items
+from ttgraph.reading.placeholders.sentence import Sentence
 from ttgraph.reading.reasons import Unclear
 from ttgraph.semantics import Ref, word_class
 
@@ -28,16 +39,27 @@ def with_measure(
     relates = bool(figure.show or figure.share or figure.as_base)
     if said.measures:
         return said, _source(figure.measure, said, sentence, place) if relates else None
-    named = _named_nearby(said, sentence, place, relates=relates)
+    is_a_part = of_kind(sentence.lead, "within") and place.in_sentence()
+    named = (
+        None
+        if is_a_part and said.function == "count"
+        else _named_nearby(said, sentence, place, relates=relates)
+    )
     source, measure = _source(named, said, sentence, place), named
     if not named and (
         relates or said.groups or said.period or said.function or _may_borrow(sentence)
     ):
         measure = _measure_of(source, place) or _named_afar(sentence, place)
+    if not named and said.pointer and said.pointer.noun and not measure:
+        measure = _measure_of(source, place)
     if not relates and counted_by(place.schema, measure) and _asks_for_money(said, sentence, place):
         measure = None
     budgeted = next(iter(with_budgeted(said, place.schema).measures), None)
-    if budgeted and said.tests and not (measure and target_for(place.schema, measure)):
+    if (
+        budgeted
+        and (said.tests or said.groups)
+        and not (measure and target_for(place.schema, measure))
+    ):
         measure, source = budgeted, None  # "Those on target" are so by the measure that has one.
     measure = measure or budgeted
     if not (measure or relates) and (own := _of_a_column(place)):
@@ -58,6 +80,8 @@ def with_measure(
 
 def as_one_figure(own: Fragment, place: Place) -> Fragment:
     """Where one number is wanted, "revenue per customer" is an average, and no table."""
+    if place.wants_a_value and (both := _over_both(own, place)):
+        return both
     if place.wants_a_value and len(own.measures) > 1 and not own.groups:
         raise Unclear("several_figures", final=True)
     if place.wants_a_value and _asks_for_the_figure(own, place):
@@ -70,6 +94,16 @@ def as_one_figure(own: Fragment, place: Place) -> Fragment:
     return own.with_figure(measure=average_per(place.schema, own.measures[0], each)).but(groups=())
 
 
+def _over_both(own: Fragment, place: Place) -> Fragment | None:
+    """Where one number is wanted, "loans in July and August" are those of both months."""
+    spans = tuple(figure.period for figure in own.figures if figure.period)
+    if len(spans) < 2 or own.groups or len({f.but(period=None) for f in own.figures}) > 1:
+        return None
+    both = InPeriod(own.time or Ref(), spans)
+    figures = (own.figure.but(period=None),)
+    return own.but(figures=figures, conditions=(*own.conditions, both), period=Span(bound="ever"))
+
+
 def _asks_for_the_figure(own: Fragment, place: Place) -> bool:
     """ "Revenue of the top 3 stores" asks for a figure, and "top 3 stores by revenue" for names."""
     is_ranked = own.limit and not own.offset and len(own.groups) == 1 and not own.within
@@ -79,7 +113,8 @@ def _asks_for_the_figure(own: Fragment, place: Place) -> bool:
         own.words, "measure", "worth", "table", "column", "grain", "max", "min", "top", "bottom"
     )
     figures = [i for i in words if i.kind == "worth" or i.measure == own.figure.measure]
-    if not figures or of_kind(own.words, "which", "who", "when"):
+    asks_which = of_kind(own.words, "which", "who", "when")
+    if not figures or asks_which or any(item.args == ("common",) for item in words):
         return False
     if place.language == "zh":
         return words[-1] is figures[-1] and any(i.kind in ("table", "column") for i in words)
@@ -138,6 +173,8 @@ def _on_the_books(said: Fragment, count: Aggregate, sentence: Sentence, place: P
         item.kind == "stage" or context.is_date(item.ref) for item in (*around, *label, *said.words)
     ):
         return said
+    if said.figure.window == 0 or said.figure.edge == "closing":
+        return said.with_figure(measure=ToDate(count, "ever"), window=None, edge="", grain="")
     if of_kind(said.words, "sum", "total", "all") or any(
         i.kind == "have" and i.text.isascii() for i in around
     ):
@@ -148,6 +185,9 @@ def _on_the_books(said: Fragment, count: Aggregate, sentence: Sentence, place: P
 
 def _as_introduced(said: Fragment, sentence: Sentence, place: Place) -> Fragment:
     """ "A budget of {{ value }}" is a budget, and "grew by {{ value }}" a change."""
+    in_percent = all(item.arg() == "percent" for item in of_kind(said.words, "share"))
+    if said == Fragment((Figure(share=True),)) and in_percent and of_kind(sentence.lead, "change"):
+        return said.with_figure(share=False, show="percent")
     if said.groups or not said.figure.is_plain:
         return said
     words = [
@@ -204,6 +244,7 @@ def _may_borrow(sentence: Sentence) -> bool:
     """Whether the clause names nothing else: "Returns were {{ value }}" does."""
     kinds = (
         *NAMES,
+        "echo",
         "period",
         "earlier",
         "now",

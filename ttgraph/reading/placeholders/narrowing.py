@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 
 from ttgraph.language import has_chinese
-from ttgraph.plans import Binding, Condition, Group, In, Plan, Query, Span
+from ttgraph.plans import Binding, Condition, Group, In, Plan, Query, Span, home_of
 from ttgraph.reading.building import TO_DATE, all_conditions, days_of
 from ttgraph.reading.conditions import (
     Conditions,
@@ -19,8 +19,9 @@ from ttgraph.reading.fragment import Fragment, Pointer, merge
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.measures import counted_by, is_rate, limits_of, metrics_in, only_those_of
 from ttgraph.reading.placeholders.clauses import NAMES
-from ttgraph.reading.placeholders.place import Neighbour, Place
-from ttgraph.reading.placeholders.sentence import Sentence, Subject, heading_items, of_headings
+from ttgraph.reading.placeholders.headings import Headed, heading_items, of_headings
+from ttgraph.reading.placeholders.place import Neighbour, Place, described
+from ttgraph.reading.placeholders.sentence import Sentence, Subject
 from ttgraph.reading.reasons import Unclear
 from ttgraph.semantics import Ref
 
@@ -46,13 +47,13 @@ def narrowed(
             for c in wide.said.conditions
             if c not in _unbound([c]) and not everything and not _names_the_firm(sentence)
         ]
-        wide = Subject(wide.said.but(conditions=tuple(kept), nearest=()))
+        wide = Headed(wide.said.but(conditions=tuple(kept), nearest=()))
     lifted = [
         *said.groups,
         *(labels.dropped.groups if labels.dropped else ()),
         *(said.dropped.groups if said.dropped else ()),
     ]
-    layers = [_less(each.said, lifted, said) for each in (wide, near)]
+    layers = [_less(each, lifted, said) for each in (wide.said, near.said)]
     layers = [_beside_the_metric(layer, said, place) for layer in layers]
     for name, layer in zip(("heading", "sentence"), layers, strict=True):
         own = layer.period if layer.period != Span() and not said.period else None
@@ -67,6 +68,9 @@ def narrowed(
     ):
         place.take("sentence", unknown)
         raise Unclear("unknown_name", unknown, final=True)
+    if wide.doubtful:
+        place.take("heading", wide.doubtful)
+        raise Unclear("doubtful_heading", wide.doubtful, final=True)
     if rows and near.lifted and repeats:
         # "It sold …, against … overall" sets the row against the one around it.
         wider = tuple(c for c in rows[-1].conditions if c not in rows[-1].nearest)
@@ -85,6 +89,8 @@ def narrowed(
             for c in not_on(all_conditions(source.said), lifted)
             if c not in (*layers[0].conditions, *held)
         ]
+        if is_apart and inherited and (near.said.conditions or all_conditions(said)):
+            inherited = _after_another_subject(inherited, said, near.said, sentence)
         layers.insert(
             1,
             Fragment(conditions=tuple(inherited), period=source.said.period, time=source.said.time),
@@ -95,8 +101,9 @@ def narrowed(
         winner = _implied_winner(
             said, labels, [_the_former(sentence, place), near.winner], source, sentence, place
         )
-    if said.pointer and not (winner or said.pointer.noun):
-        layers.append(_those_counted(sentence, place))
+    is_a_part = of_kind(sentence.lead, "within") and not winner and not said.figure.share
+    if is_a_part or (said.pointer and not (winner or said.pointer.noun)):
+        layers.append(_those_counted(said, sentence, place))
     if winner and winner.names:
         chosen = In(_dated(winner.names, winner.outcome), (place.answer_of(winner),))
         theirs = winner.said or Fragment()
@@ -108,6 +115,18 @@ def narrowed(
     whole = reduce(merge, [*layers, labels, said])
     _check_so_far(said, near.said.period, place)
     return whole.but(period=None) if whole.period == Span() and place.occasion.period else whole
+
+
+def _after_another_subject(
+    theirs: list[Condition], said: Fragment, near: Fragment, sentence: Sentence
+) -> list[Condition]:
+    """After a sentence on cats, one on insured pets is about insured cats only if it says so."""
+    kept = list(not_on(theirs, map(subject, (*near.conditions, *all_conditions(said)))))
+    if not kept or of_kind([*sentence.earlier_clauses(), *sentence.tail], "its", "this", "within"):
+        return theirs
+    if said.figure.share and of_kind(sentence.tail[:2], "of", "out_of"):
+        return []
+    raise Unclear("whose_figure", described(kept[0]), final=True)
 
 
 def _rows(place: Place) -> list[Fragment]:
@@ -173,7 +192,7 @@ def _less(layer: Fragment, things: Sequence[Group], said: Fragment) -> Fragment:
     )
 
 
-def _those_counted(sentence: Sentence, place: Place) -> Fragment:
+def _those_counted(said: Fragment, sentence: Sentence, place: Place) -> Fragment:
     """After a count of some rows, "their value" is that of those rows."""
     counts = [
         n
@@ -188,7 +207,13 @@ def _those_counted(sentence: Sentence, place: Place) -> Fragment:
         return Fragment()
     place.lean_on(theirs)
     measure = theirs.said.measures[0]
-    those = (*theirs.said.conditions, *limits_of(measure), *only_those_of(place.schema, measure))
+    is_the_same = said.measures == (measure,)
+    table = home_of(place.schema, said.measures[0]) if said.measures else ""
+    things = counted_by(place.schema, measure)
+    if table and things and not place.schema.joins.is_above(things.table, table):
+        return Fragment()
+    those = (*theirs.said.conditions, *limits_of(measure))
+    those += () if is_the_same else only_those_of(place.schema, measure)
     return Fragment(conditions=those, period=theirs.said.period)
 
 
@@ -206,10 +231,19 @@ def _beside_the_count(layer: Fragment, said: Fragment, place: Place) -> Fragment
 
 def _beside_the_metric(layer: Fragment, said: Fragment, place: Place) -> Fragment:
     """Under "Cancelled orders", a cancellation rate is still a share of all orders."""
-    rates = [measure for measure in said.measures if is_rate(place.schema, measure)]
-    metrics = metrics_in(place.schema, tuple(rates))
+    schema = place.schema
+    rates = tuple(measure for measure in said.measures if is_rate(schema, measure))
+    metrics = list(metrics_in(schema, rates))
     written = " ".join(f"{m.sql} {m.formula} {m.where.sql if m.where else ''}" for m in metrics)
-    own = [c for c in layer.conditions if any(f"'{value}'" in written for value in values_of(c))]
+    tested = [
+        column for m in metrics for column in (*m.columns, *(m.where.columns if m.where else ()))
+    ]
+    own = [
+        c
+        for c in layer.conditions
+        if any(f"'{value}'" in written for value in values_of(c))
+        or (values_of(c) and tested.count(schema.plain(subject(c)) or ("", "")) == 1)
+    ]
     return layer.but(conditions=tuple(c for c in layer.conditions if c not in own))
 
 
@@ -286,6 +320,11 @@ def _pointed_at(
     if not noun and (former := _the_former(Sentence(place, said), place)):
         return former
     near = place.in_paragraph()
+    # A bare "its" is about its own sentence, if that has something to be about.
+    if not noun and any(not n.said or not n.said.figures for n in place.in_sentence().values()):
+        near = list(place.in_sentence().values())
+        if not any(n.names for n in near):
+            raise Unclear("nothing_pointed_at", pointer.said, final=True)
     for neighbours in (
         (near,) if named else (near, place.in_section(), place.earlier if noun else ())
     ):
@@ -296,6 +335,11 @@ def _pointed_at(
             return found
     groups = [group for row in place.request.rows for group in Plan.from_json(row).groups]
     if any(not noun or same_thing(group, noun) for group in groups):
+        return None
+    if not noun and any(
+        n.said and counted_by(place.schema, n.said.figure.measure)
+        for n in place.in_sentence().values()
+    ):
         return None
     if named or (
         not noun

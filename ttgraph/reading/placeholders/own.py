@@ -5,19 +5,30 @@ from ttgraph.reading.fragment import Figure, Fragment, merge
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.measures import aggregate_in, counted_by, is_an_average, is_money, is_rate
 from ttgraph.reading.placeholders.place import Place
+from ttgraph.reading.placeholders.slot import counted, described
 from ttgraph.reading.reasons import Unclear
 from ttgraph.reading.request import WHY
+from ttgraph.semantics import word_class
 
 
 def read_own(place: Place) -> tuple[Fragment, Query | Declined | None]:
     """Also what the words come to when they stand alone, unless they only ask for "the value"."""
     request, planner = place.request, place.planner
     part = place.read(request.text)
+    if isinstance(clause := described(part, place), tuple):
+        return clause[0], None
+    if part.pointer and part.pointer.noun and not part.conditions and _is_vague(part, place):
+        # "The amount of that invoice" is the amount that it was ranked by.
+        return _with_type(Fragment(pointer=part.pointer), place), None
     # A change that names no measure is of its sentence's, and 金额 in 增减金额 is no column.
     is_open = part.figure.show and not (part.measures or part.groups or part.figure.budget)
     if (_is_bare(part) or is_open) and not part.declined:
         return _with_type(part, place), None
-    whole = planner.whole(request, place.occasion)
+    whole = counted(planner.whole(request, place.occasion), place)
+    # In "number in transit", the first word is no column that has that word in its name.
+    counts = "bare" in part.cues and not (part.declined or part.groups)
+    if counts and not isinstance(whole, Declined) and not whole[0].figures:
+        return _with_type(part, place), None
     if not isinstance(whole, Declined):
         words = planner.linked(request.text, place.occasion, voice="template")[0].items
         if (shares := of_kind(words, "share")) and not whole[0].figures:
@@ -27,6 +38,12 @@ def read_own(place: Place) -> tuple[Fragment, Query | Declined | None]:
     if whole.readings or part.declined:
         return part.but(declined=whole), whole
     return _with_type(part, place), whole
+
+
+def _is_vague(said: Fragment, place: Place) -> bool:
+    quantities = [item for item in said.words if place.context().is_quantity(item.ref)]
+    figures = [*of_kind(said.words, "measure", "worth", "bare"), *quantities]
+    return bool(figures) and all(item.text.lower() in word_class("vague") for item in figures)
 
 
 def _is_bare(said: Fragment) -> bool:

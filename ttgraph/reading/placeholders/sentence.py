@@ -1,55 +1,34 @@
 """What a placeholder's sentence and headings say that it is about."""
 
-import re
 from dataclasses import dataclass, field
 from functools import reduce
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
-from ttgraph.plans import Binding, Condition, In, Not, Span
-from ttgraph.reading.building import TO_DATE
+from ttgraph.language import has_chinese
+from ttgraph.plans import Condition, In, Not
+from ttgraph.reading.building import all_conditions
 from ttgraph.reading.conditions import Conditions, not_on, overlaid, rivals, subject, values_of
 from ttgraph.reading.fragment import Fragment, merge
-from ttgraph.reading.grammar.clauses import of_kind, step_named
+from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.linking.items import Item
-from ttgraph.reading.linking.tokens import tags_in
+from ttgraph.reading.linking.lexicon import root
+from ttgraph.reading.linking.tokens import key_of, tags_in
 from ttgraph.reading.placeholders.clauses import (
     NAMES,
     Items,
     clauses,
     conditions_in,
+    lifts,
     only,
     time_in,
     trailing,
 )
+from ttgraph.reading.placeholders.headings import of_headings
 from ttgraph.reading.placeholders.place import PLACEHOLDER, Neighbour, Place, described
 from ttgraph.reading.reasons import Unclear
 
-_NUMBERING = re.compile(r"^[(（]?(?:\d{1,2}(?:\.\d+)*|[一二三四五六七八九十]+)[.、)）\s]")
-_HEADING_KINDS = (
-    "title",
-    "table",
-    "column",
-    "measure",
-    "period",
-    "earlier",
-    "now",
-    "ever",
-    "and",
-    "by",
-    "each",
-    "versus",
-    "target",
-    "change",
-    "shift",
-    "every",
-    "top",
-    "sum",
-    "total",
-    "actual",
-    "not",
-    "spread",
-    "share",
-)
+_POINTING = ("its", "pointer", "this", "within")
+"""Kinds with which a clause says that it goes on about the last figure's rows."""
 
 
 @dataclass
@@ -76,13 +55,31 @@ class Sentence:
         self._before = [place.prose(piece, near) for piece in around.before.split(PLACEHOLDER)]
         self._after = around.after.split(PLACEHOLDER)
         self._neighbours = place.in_sentence()
-        following = clauses(place.prose(self._after[0], near))
+        *earlier, last = clauses(self._before[-1])
+        self._before[-1] = [*(i for clause in earlier for i in clause), *self._echoed(last)]
+        following = clauses(self._echoed(place.prose(self._after[0], near)))
         self.rest = following[0]
         """Its clause after it, up to the next placeholder."""
         self.tail = self._tail_of(following, len(self._after) == 1)
         """As much of that as is about it."""
         self.lead = self._clauses(len(self._before) - 1)[1][-1]
         """Its clause before it, less what is about the placeholder before."""
+
+    def _echoed(self, items: Items) -> list[Item]:
+        """A name that the placeholder has too means what it does there, and adds nothing."""
+        text = self._place.request.text
+        own = set(map(root, key_of(text)))
+
+        def echoes(item: Item) -> bool:
+            truth = item.kind == "column" and self._place.context().truth(item.ref)
+            is_own = (
+                item.text in text
+                if has_chinese(item.text)
+                else own >= set(map(root, key_of(item.text)))
+            )
+            return bool(is_own and (truth or item.kind in ("value", "cond")))
+
+        return [item.but(kind="echo") if echoes(item) else item for item in items]
 
     def _tail_of(self, found: list[list[Item]], ends: bool) -> list[Item]:
         tail = trailing(found[0])
@@ -147,6 +144,7 @@ class Sentence:
                 named = walk.topic
                 walk.through(clause, leads=clause is found[-1], first=not position)
                 named_at = named_at if walk.topic == named else position
+        walk.check_carried(self.lead)
         if "apart" in tags_in(self._place.around.before + self._place.around.after):
             walk.respectively(len(self._before) - 1 - named_at)
         if when := self._its_when():
@@ -174,20 +172,25 @@ class _Walk:
         """Set for the whole sentence: "In Germany, …"."""
         self.topic: Conditions = ()
         """What the last figure was about, which the next may not be."""
-        self.trailed: Conditions = ()
-        """Those of them that stood after it."""
+        self.opening: Conditions = ()
+        """What the sentence was about before its first figure."""
+        self.spelt_out: Conditions = ()
+        """What earlier placeholders said in their own words."""
+        self.is_named = False
+        """Whether the last clause named what it is about."""
         self.named: list[Condition] = []
         self.when: Fragment | None = None
         self.own_time: Fragment | None = None
 
     def after_a_figure(self, neighbour: Neighbour | None, trail: Items, *, goes_on: bool) -> None:
+        if neighbour:
+            self.spelt_out += all_conditions(self.place.read(neighbour.request.text))
         if neighbour and neighbour.names:
             self.found.winner, self.found.unknown = neighbour, ""
             self.topic = not_on(self.topic, [neighbour.names])
         # In "{{ }} orders were cancelled", the word says nothing about the next figure.
         about = list(takewhile(lambda item: item.kind != "is", trail))
-        self.trailed = conditions_in(about, self.place, self.near)
-        self.topic = overlaid(self.topic, self.trailed)
+        self.topic = overlaid(self.topic, conditions_in(about, self.place, self.near))
         self.named += overlaid(self.topic, conditions_in(trail, self.place, self.near))
         # A figure's own period reaches another measure in its clause, and no further.
         other = (
@@ -201,6 +204,9 @@ class _Walk:
     def through(self, clause: Items, *, leads: bool, first: bool) -> None:
         place, found = self.place, self.found
         named = conditions_in(clause, place, self.near, leads=leads)
+        starts_anew = clause and clause[0].text in (";", "；")
+        if not first and (starts_anew or _has_a_name_of_its_own(clause)):
+            self._forget(clause)
         out_of = bool(of_kind(clause, "out_of")) and not self.near.figure.share and not first
         if of_kind(clause, "turn") or out_of:
             found.is_a_whole = out_of
@@ -210,22 +216,54 @@ class _Walk:
             )
         # In 占全公司的{{占比}} the firm is the whole that the share is of.
         is_the_whole = _names_a_whole(clause) or (self.near.figure.share and leads and not first)
-        if _lifts(clause) and not named and not is_the_whole:
+        if lifts(clause) and not named and not is_the_whole:
             self.scene, self.topic, found.winner, found.lifted = (), (), None, True
         if (
             of_kind(clause, "rest", "others")
-            and not named
+            and not (named or self.near.picks_one)
             and not any(isinstance(c, Not) for c in (*self.scene, *self.topic))
         ):
             named = self._the_rest(of_kind(clause, "rest", "others")[0])
         if found.winner and leads and _has_its_own_subject(clause):
             raise Unclear("whose_figure", found.winner.request.text, final=True)
-        if set(self.trailed) & set(self.topic) and leads and _has_its_own_subject(clause):
-            raise Unclear("whose_figure", described(self.trailed[0]), final=True)
         self._about(named, clause, leads=leads)
+        self.opening += named * first
+        self.is_named = bool(named)
         found.unknown = unknown_name(clause, place) or ("" if named else found.unknown)
         if when := time_in(clause, place, leads=leads):
             self.when, self.own_time = (when, None) if first or not leads else (self.when, when)
+
+    def _forget(self, clause: Items) -> None:
+        """A clause with a subject of its own leaves behind those of the figures before it."""
+        if of_kind(clause, *_POINTING):
+            return
+        self.scene = tuple(c for c in self.scene if c in self.opening)
+        self.topic = tuple(c for c in self.topic if c in self.opening)
+        self.found.winner = None
+        if not _has_a_name_of_its_own(clause):
+            return
+        # In "the East took {{ sales }}, the web {{ web sales }}", the web may be the East's.
+        others = not_on(self.topic, map(subject, all_conditions(self.near)))
+        in_the_text = [c for c in others if c not in self.spelt_out]
+        is_a_mere_comma = clause[0].text in (",", "，") and not of_kind(clause[:2], "and")
+        if in_the_text and is_a_mere_comma:
+            raise Unclear("whose_figure", described(in_the_text[0]), final=True)
+        self.topic = ()
+
+    def check_carried(self, lead: Items) -> None:
+        """What a later clause was about reaches another measure only through words like "with"."""
+        own = conditions_in(lead, self.place, self.near, leads=True)
+        said = (*own, *all_conditions(self.near))
+        later = [c for c in (*self.scene, *self.topic) if c not in self.opening]
+        carried = [c for c in later if not any(rivals(c, each) for each in said)]
+        carried = [] if of_kind(lead, "rest", "others") else carried
+        figure = self.near.figure
+        leans = not (self.near.measures or of_kind(lead, "measure")) or (
+            (figure.show or figure.as_base or figure.share) and not figure.part
+        )
+        joins = only(lead, "with", "worth", "avg", "and", "sum") or of_kind(lead, *_POINTING)
+        if carried and not (leans or joins or self.near.pointer):
+            raise Unclear("whose_figure", described(carried[0]), final=True)
 
     def _about(self, named: Conditions, clause: Items, *, leads: bool) -> None:
         if not named:
@@ -284,6 +322,7 @@ class _Walk:
                 "all",
                 "stage",
                 "now",
+                "echo",
             )
             if (
                 item.kind == "value"
@@ -293,10 +332,15 @@ class _Walk:
                 raise Unclear("whose_figure", item.text, final=True)
         if of_kind(tail, "rest") and not named and of_kind(tail, "prep"):
             named = self._the_rest(of_kind(tail, "rest")[0])
-        if _lifts(tail) and not named and not self.near.figure.share:
+        # "Japan sold {{ units }} in all" only sums Japan up.
+        sums_up = (self.is_named or (found.winner and not self.near.measures)) and not any(
+            item.kind == "all" or item.arg() == "firm" for item in tail
+        )
+        if lifts(tail) and not (named or sums_up or self.near.figure.share):
             self.scene, self.topic, found.winner, found.lifted = (), (), None, True
         found.unknown = unknown_name(tail, place) or ("" if named else found.unknown)
-        when = None if self.near.figure.show else time_in(tail, place)
+        # Chinese says when before it says how much.
+        when = None if self.near.figure.show or place.language == "zh" else time_in(tail, place)
         layers = [Fragment(conditions=each) for each in (self.scene, self.topic, named)]
         if self.near.figure.share and of_kind(tail[:2], "of") and (self.scene or self.topic):
             layers = [layers[2], *layers[:2]]
@@ -308,17 +352,18 @@ def _names_a_whole(clause: Items) -> bool:
     return any(item.kind == "out_of" and not item.text.isascii() for item in clause[:2])
 
 
-def _lifts(items: Items) -> bool:
-    pairs = pairwise(items)
-    every = any(a.kind in ("prep", "overall") and b.kind == "all" for a, b in pairs)
-    return bool(of_kind(items, "overall")) or every
-
-
 def _has_its_own_subject(clause: Items) -> bool:
     """After a winner, "and revenue was" may be about it or about everything."""
     opens = of_kind(clause[:2], "and") or any(item.text == ";" for item in clause[:1])
     is_new = opens and of_kind(clause, "is") and of_kind(clause, "measure", "column", "table")
     return bool(is_new and not of_kind(clause, "its", "pointer", "this", "that", "within", *NAMES))
+
+
+def _has_a_name_of_its_own(clause: Items) -> bool:
+    """As "and Enterprise accounts make up" has."""
+    words = [item for item in clause if item.kind not in ("comma", "the")]
+    kinds = [item.kind for item in words[:2]]
+    return kinds[:1] == ["echo"] or (kinds[:1] == ["and"] and kinds[-1] in (*NAMES, "echo"))
 
 
 def _starts_anew(clause: Items) -> bool:
@@ -344,68 +389,3 @@ def unknown_name(items: Items, place: Place) -> str:
         if qualifies or (is_a_name and (placed or acts)):
             return item.text
     return ""
-
-
-def of_headings(place: Place, near: Fragment) -> Subject:
-    """What the headings narrow to. An inner one overrules an outer one."""
-    found = Subject()
-    for depth, heading in enumerate(place.around.headings):
-        items = heading_items(heading, place, near)
-        named = conditions_in(items, place, near)
-        is_plain = only(items, *NAMES, *_HEADING_KINDS)
-        if named and depth and _lists_topics(items):
-            found.unknown, named = heading, ()
-        if named and not depth and not is_plain:
-            # A title may hold the firm's name, which may be a stored value too.
-            named = conditions_in(of_kind(items, "param"), place, near)
-        when = (
-            None
-            if _compares(heading, items)
-            else time_in([i.but(flags=i.flags - {"bare"}) for i in items], place)
-        )
-        so_far = when and when.period and when.period.phrase in TO_DATE
-        if when and not so_far and not depth and not only(items, "period", "earlier"):
-            when = None
-        if when and when != Fragment(period=Span()) and not is_plain:
-            found.unknown = heading
-        if _lifts(items) and not named and only(items, "overall", "all", *_HEADING_KINDS):
-            found.said = Fragment(
-                conditions=tuple(c for c in found.said.conditions if _is_bound(c)),
-                period=found.said.period,
-            )
-        found.said = merge(merge(found.said, Fragment(conditions=named)), when or Fragment())
-    return found
-
-
-def _lists_topics(items: Items) -> bool:
-    """Under "Coupons and Web", a figure may be about either."""
-    cuts = [at for at, item in enumerate(items) if item.kind == "and"]
-    sides = [items[: cuts[0]], items[cuts[-1] + 1 :]] if cuts else []
-    others = [side for side in sides if not of_kind(side, *NAMES)]
-    return any(not of_kind(side, "measure", "title") for side in others)
-
-
-def _compares(heading: str, items: Items) -> bool:
-    """Whether its periods are bases, or belong to its own figures, and not to those under it."""
-    periods = of_kind(items, "period")
-    since = any(
-        item.spans[0].bound == "since" and item.spans[0].phrase.startswith("last")
-        for item in periods
-    )
-    moves = of_kind(items, "change", "cmp") and not any(
-        i.spans[0].phrase in TO_DATE for i in periods
-    )
-    is_a_sentence = PLACEHOLDER in heading and (
-        of_kind(items, "measure", "earlier") or any(map(step_named, periods))
-    )
-    return bool(
-        len(periods) > 1 or since or (moves and not of_kind(items[:1], "period")) or is_a_sentence
-    )
-
-
-def _is_bound(condition: Condition) -> bool:
-    return any(isinstance(value, Binding) for value in values_of(condition))
-
-
-def heading_items(heading: str, place: Place, near: Fragment | None = None) -> list[Item]:
-    return place.prose(_NUMBERING.sub("", heading.replace(PLACEHOLDER, " ")).strip(), near)

@@ -54,12 +54,18 @@ def _other_time(items: Items, grains: set[str], report: Period, place: Place) ->
     words = [item for item in items if item.kind not in ("the", "filler")]
     for at, word in enumerate(words):
         before, after = words[max(at - 1, 0) : at], words[at + 1 : at + 2]
+        if before and before[0].text.lower() == "into":
+            continue
         if of_kind(words[max(at - 2, 0) : at], *_COMPARING) or of_kind(after, "versus"):
             continue
         if word.kind == "period" and "bare" in word.flags and not word.text.islower():
             is_a_quantity = of_kind(after, "table", "unit", "piece", "unknown")
             if not is_a_quantity and days_of(word.spans[0], place.occasion) != report:
                 return word
+        # "{{ }} days" is a unit, and 旺季 and "the promised day" are words of their own.
+        is_a_unit = "plural" in word.flags or not at or of_kind(before, "unknown", "column")
+        if word.kind == "grain" and is_a_unit and not of_kind(before, "number"):
+            continue
         if word.kind not in ("grain", "now", "closing", "opening"):
             continue
         named = {*word.args, *key_of(word.text)} & set(GRAINS)
