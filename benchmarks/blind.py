@@ -48,7 +48,10 @@ def scored(request, found, said, golds):
     if found.status != "answered":
         return Scored(request, "gap", said, [], golds)
     rows = [row for row in found.rows if len(row) == 1 or any(v is not None for v in row)]
-    outcome = "right" if is_right(rows, golds) else "wrong"
+    # Where a first place is tied, the SQL picks one row, and the answer names them all.
+    is_a_tie = found.reading.endswith(("the first 1", "取前1条")) and len(rows) > 1
+    answers = [rows, *([row] for row in rows if is_a_tie)]
+    outcome = "right" if any(is_right(each, golds) for each in answers) else "wrong"
     return Scored(request, outcome, found.reading, found.rows, golds)
 
 

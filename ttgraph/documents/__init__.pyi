@@ -1,3 +1,4 @@
+from .answers import MAX_LISTED as MAX_LISTED
 from .answers import Driver as Driver
 from .answers import Filled as Filled
 from .answers import Sourced as Sourced

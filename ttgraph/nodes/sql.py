@@ -35,6 +35,7 @@ from ttgraph.nodes.rows import Rows, answered, rows_of
 from ttgraph.nodes.scopes import open_scope, prompts_of, shared_context
 from ttgraph.nodes.services import Services
 from ttgraph.nodes.state import Data, Item, Job, State, plain, typed, updates
+from ttgraph.nodes.ties import with_ties
 from ttgraph.nodes.within import as_limited
 from ttgraph.plans import Declined, Query, bind, read_back
 from ttgraph.queries import Attempt, Ladder
@@ -223,6 +224,8 @@ def _run(
         if ran.result is None:
             return failed(item, " ".join(ran.warnings), ran.warnings)
         result = ran.result
+        if request.surroundings:
+            result = with_ties(query, params, result, execution_of(ladder))
     ready = readied(request, query, params, result, ladder.source, job.language)
     result = ready.result
     taken_at = ran.taken_at or datetime.now(UTC)

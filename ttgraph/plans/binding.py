@@ -85,6 +85,8 @@ def _answer(binding: Binding, answers: Mapping[str, Result]) -> Any:
     result = answers.get(binding.name)
     if result is None:
         raise QueryError("It refers to an earlier answer, which failed.", "Mend that one first.")
+    if len(result.rows) > 1:
+        raise QueryError("It refers to a first place that is tied.", "Name the one that you mean.")
     row = result.rows[0] if result.rows else []
     if binding.column >= len(row) or row[binding.column] is None:
         raise QueryError(

@@ -151,7 +151,8 @@ class Chooser:
         # The grammar may be Chinese, though long English names outnumber its words.
         chinese = any(has_chinese(item.text) and not item.tables for item in linking.items)
         chinese = chinese or self._language == "zh"
-        return Context(self._schema, self._occasion, chinese, partial, voice=self._said.voice)
+        voice, near = self._said.voice, self._said.near
+        return Context(self._schema, self._occasion, chinese, partial, voice=voice, near=near)
 
     def _whole(self, linking: Linking, kind: Kind | None) -> _Candidate:
         context = self._context(linking, partial=False)

@@ -174,6 +174,13 @@ def sole_sum_of(schema: Schema, column: Ref, function: str = "sum") -> Metric | 
     return Metric(sums[0].name) if rest.isdisjoint(rules | word_class("targets")) else None
 
 
+def only_leaves_out(schema: Schema, metric: Metric) -> bool:
+    """Whether its rule takes some rows away, such as the cancelled ones, and picks none."""
+    own = schema.definitions.metrics[metric.name]
+    rule = own.where.sql if own.where and not own.time else ""
+    return "'" in rule and bool(_DENIAL.search(rule))
+
+
 def only_those_of(schema: Schema, count: Measure | None) -> Conditions:
     """That a row is one of those that a metric such as "failed orders" counts."""
     metric = schema.definitions.metrics[count.name] if isinstance(count, Metric) else None

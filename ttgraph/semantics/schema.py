@@ -1,5 +1,6 @@
 """What the tables and columns mean, as far as their names, values and definitions tell."""
 
+import re
 from collections.abc import Iterable
 from functools import cache, cached_property, partial
 
@@ -169,7 +170,17 @@ class Schema(Tables):
             self.is_quantity(ref)
             and (self.in_class(ref, "additive") or self._is_a_tally(ref))
             and not self.in_class(ref, "not_additive")
-        )
+        ) or (self.is_quantity(ref) and not ref.since and self.plain(ref) in self._summed)
+
+    @cached_property
+    def _summed(self) -> set[ColumnName]:
+        """The columns that a metric adds up over time."""
+        return {
+            metric.columns[0]
+            for metric in self.definitions.metrics.values()
+            if len(metric.columns) == 1 and not (metric.snapshot or metric.active)
+            if re.fullmatch(r"SUM\([^()*/+]+\)", metric.sql)
+        }
 
     def _is_a_tally(self, ref: Ref) -> bool:
         """Whether an event counts some things in it, as a sailing does its `vehicles`."""

@@ -4,7 +4,8 @@ types:
   table: [table, 表格]
   chart: [chart, 图表, 圖表]
   text: [text, 分析]
-  period: [period, reporting period, report period, reporting month, report month, 周期, 週期, 报告月份, 报告期]
+  period: [period, reporting period, report period, reporting month, report month, reporting quarter,
+    reporting year, month and year, 周期, 週期, 报告月份, 报告期, 报告期间]
   region: [region, 区域, 區域]
   param: [param, parameter, 参数, 參數]
   each: [each, for each, 每个, 每個, 循环, 循環]

@@ -7,16 +7,16 @@
 request:
   # Words that add nothing, or little.
   filler: >-
-    currently, at present, at the moment, right now, yet, 've, 'll, 'd, still, all together, a,
-    an, please, me, us, we, our, ours, i, my, you, your, can you, could you, would you, i want,
-    i need, i would like, i'd like, let me, want to know, to know, to see, do, does, did, there,
-    also, just, as well, too, in total, altogether, in all, corresponding, correspondingly,
-    respective, respectively, actually, single, individual, in the database, in the data,
-    in the system, in the table, on record, in the record, on file, been, be, being, so, then,
-    already, given, specific, specifically, particular, certain, inclusive, included, can,
-    will, would, exactly how, pls, plz, anyone, anybody, taken together, in question, at all,
-    in our database, in our system, in our record, everywhere, once, thanks, thank you, alone,
-    can i have, can i get, can i see, could i have, could i get, could i see, have we got, going
+    currently, at present, at the moment, right now, yet, 've, 'll, 'd, still, all together, a, an,
+    please, me, us, we, our, ours, i, my, you, your, can you, could you, would you, i want, i need,
+    i would like, i'd like, let me, want to know, to know, to see, do, does, did, there, also, just,
+    as well, too, in total, altogether, in all, corresponding, correspondingly, respective,
+    respectively, actually, single, individual, in the database, in the data, in the system,
+    in the table, on record, in the record, on file, been, be, being, so, then, already, given,
+    specific, specifically, particular, certain, inclusive, included, can, will, would, exactly how,
+    pls, plz, anyone, anybody, taken together, in question, at all, in our database, in our system,
+    in our record, everywhere, once, thanks, thank you, alone, can i have, can i get, can i see,
+    could i have, could i get, could i see, have we got, going, now
   all: all, all of, all of the, whole, entire, whole of, full
   overall: overall
   overall:firm: >-
@@ -413,7 +413,7 @@ request:
 template:
   bare: >-
     value, figure, amount, number, result, val, x, n, metric, measure, kpi, data, indicator, item,
-    rate, score, headline, key, stat, statistic, current, score card
+    rate, score, headline, key, stat, statistic, current, score card, the same, same
   bare:name: name
   total: total, subtotal, grand total, combined, together
   rest: >-

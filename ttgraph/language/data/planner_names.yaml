@@ -23,7 +23,7 @@ deeds: >-
   resolution=resolve, conversion=convert, admission=admit, closure=close, failure=fail, subscription=subscribe,
   registration=register, application=apply, departure=depart, submission=submit, production=produce,
   payment paid=pay, won=win, loss lost=lose, sent=send, built=build, receipt=receive,
-  left=leave, spent=spend, maintenance=maintain, creation=create, lent=lend, written wrote=write,
+  left=leave, decision=decide, spent=spend, maintenance=maintain, creation=create, lent=lend, written wrote=write,
   attendance=attend, acceptance=accept, expiry=expire, acquisition=acquire, consumption=consume
 # The words that the name of a metric may have, for a verb or an adjective that asks for it.
 implies: >-
@@ -62,7 +62,7 @@ classes:
   # Metrics of which less is better, unless the definitions say otherwise.
   unwelcome: >-
     cancellation complaint churn defect failure breach delay wait downtime loss refund arrear backlog show escalation
-    cost expenditure debtor leaver 投诉 爽约 不良 退款 退货 退费 损耗 流失 离职 停机 逾期 超期 成本 候诊
+    cost expenditure debtor receivable leaver 投诉 爽约 不良 退款 退货 退费 损耗 流失 离职 停机 逾期 超期 成本 候诊
   periods: time day hour minute wait stay length duration turnaround 平均候诊
   fullness: occupancy fill load
   # What a Chinese metric's name may be said without, and what may follow a stored value.
@@ -106,7 +106,7 @@ classes:
   additive: >-
     amount total quantity revenue sale cost fee spend spending income profit charge freight expense subtotal unit
     count volume tax refund payment hour click impression view visit conversion sold value budget fare tip mrr
-    weight distance minute commission bonus compensation premium litre
+    weight distance minute commission bonus compensation premium litre taking
   not_additive: price rate average percent ratio mean max min maximum minimum rank balance score
   # Tables whose name, as in "total payments", stands for their amount.
   sums: sale payment expense revenue refund donation spend spending income cost fee charge deposit purchase
@@ -138,7 +138,7 @@ classes:
   affirming: y yes t true 1 是
   denying: n no f false 0 否
 synonyms:
-  - customer, client, buyer, shopper
+  - customer, client, buyer, shopper, subscriber
   - employee, staff, worker
   - product, good, merchandise
   - supplier, vendor
@@ -233,7 +233,7 @@ units: >-
   mile=length|1609.344
 glossary: >-
   客户 顾客=customer, 用户=user|customer, 会员=member|customer, 员工 雇员 职员=employee, 产品 商品 货品=product|item,
-  订单 单=order, 发票=invoice, 供应商=supplier, 门店 店铺 商店 店=store, 分店 分行 网点=branch, 仓库=warehouse,
+  订单 单子 单=order, 发票=invoice, 供应商=supplier, 厂家 厂商=manufacturer, 门店 店铺 商店 店=store, 分店 分行 网点=branch, 仓库=warehouse,
   部门=department, 科室=department|specialty, 团队=team, 类别 品类 分类 类目=category, 类型 种类=type, 品牌=brand,
   国家 国=country, 城市=city, 地区 区域 大区=region|area, 省份 省=province|state, 州=state, 地址=address,
   渠道=channel, 状态=status, 名称 名字 姓名=name|title, 标题=title, 职位 职务 岗位=title|position|role|job, 编号=id|number,

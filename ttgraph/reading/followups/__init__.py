@@ -90,7 +90,7 @@ class _Message:
         points = said.pointer and not (alone and said.pointer.which != "many")
         if said.cues & _ELLIPTIC or opens or points or not is_a_question(said.words):
             return False
-        if said.period and said.conditions and (said.tests or said.order or said.measures):
+        if said.period and said.conditions and (said.figures or said.tests or said.order):
             return True
         old, schema = self.fragment(topic), self.planner.schema
         named = of_kind(said.words, "table")
@@ -367,7 +367,9 @@ def _corrects(said: Fragment, failed: Fragment) -> bool:
     moves = said.pointer is None and said.period and "loose" not in failed.cues
     if not failed.declined and not failed.period and (failed.nouns or failed.figures):
         return bool(said.nouns or said.figures)
-    return not failed.unplaced or bool(said.conditions or said.measures or moves)
+    if not failed.unplaced:
+        return bool(of_kind(failed.words, "value", "cond", "period", "measure", "number"))
+    return bool(said.conditions or said.measures or moves)
 
 
 def _restates(said: Fragment) -> bool:

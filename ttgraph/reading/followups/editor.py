@@ -51,7 +51,7 @@ def edited(edit: Edit) -> Fragment:
     elif edit.new.pointer and edit.new.pointer.said.lower() == "there" and not edit.old.conditions:
         raise Unclear("nothing_pointed_at", edit.new.pointer.said)
     if edit.new.dropped:
-        must = not (edit.cues & {"instead", "all"} or edit.new.measures)
+        must = not (edit.cues & {"instead", "all"} or edit.new.measures or edit.new.nouns)
         edit.old = without(
             edit.old, edit.new.dropped, edit.schema, lifts="all" in edit.cues, must=must
         )

@@ -86,7 +86,11 @@ def _list_beside(edit: Edit, own: tuple[Group, ...]) -> None:
     lasting = not any(
         isinstance(c, Ref) and c.table and edit.schema.times.has(c.table) for c in columns
     )
-    period = None if is_named and lasting else old.period
+    named = {t for c in old.conditions if values_of(c) for t in edit.schema.tables_of(subject(c))}
+    own_columns = all(
+        isinstance(c, Ref) and set(edit.schema.tables_of(c)) <= named for c in columns
+    )
+    period = None if is_named and (lasting or own_columns) else old.period
     those = () if is_named else only_those_of(edit.schema, old.figure.measure)
     edit.old = Fragment(
         (),

@@ -34,6 +34,7 @@ from ttgraph.reading.measures import (
     is_money,
     limited,
     only_those_of,
+    target_for,
 )
 from ttgraph.reading.placeholders.clauses import sole_measure
 from ttgraph.reading.reasons import Unclear
@@ -54,6 +55,8 @@ def edit_measures(edit: Edit) -> None:
     edit.new = new = new.but(figures=figures, function=None)
     if not new.measures or new.measures == old.measures:
         return
+    if "only" in edit.cues and len(old.measures) == 1 and not new.conditions:
+        raise Unclear("no_change")
     sorts = of_kind(new.words, "sort", "asc", "desc") and not new.limit
     if old.figures and new.order and sorts and "instead" not in edit.cues and not old.limit:
         # To sort by a measure is not to drop the others.
@@ -84,7 +87,10 @@ def edit_measures(edit: Edit) -> None:
                 raise Unclear("does_not_carry", values_of(each)[0])
         same_rows = home_of(edit.schema, new.measures[0]) == home_of(edit.schema, old.measures[0])
         # A test that picked the old rows says nothing of how another measure is shown.
-        views = as_levels(old).figures if edit.first.tests else old.figures
+        aimed = any(f.target or f.base == "target" for f in old.figures)
+        has_none = aimed and not target_for(edit.schema, new.measures[0])
+        views = as_levels(old).figures if edit.first.tests or has_none else old.figures
+        views = tuple(f for f in views if not (has_none and f.target))
         figures = tuple(dict.fromkeys(f.but(measure=None, budget=None) for f in views))
         time = old.time if same_rows else None
         is_timeless = not edit.schema.times.has(home_of(edit.schema, new.measures[0]))
@@ -162,6 +168,11 @@ def _implied(edit: Edit) -> Measure | None:
         is_quantity or edit.adds or is_a(first, "count") or not (old.groups or new.conditions)
     )
     noun = new.nouns[0]
+    # After the sales, "stores" with no "and" or "what about" may be their count or a breakdown.
+    is_lasting = isinstance(noun, Ref) and noun.table and not are_events(edit.schema, noun)
+    is_offered = edit.adds or edit.cues & {"loose", "instead"} or of_kind(new.words[:1], "and")
+    if is_lasting and not (is_quantity or is_offered or is_a(first, "count")):
+        return None
     is_a_figure = is_a_figure or (
         not new.conditions
         and isinstance(noun, Ref)

@@ -87,6 +87,7 @@ def _beside(
         "whole" in said.cues
         or of_kind(said.words[max(at - 2, 0) : at], "all")
         or "全" in words[0].text
+        or said.figure.grain == "year"
     )
     is_a_part = old.grain in ("month", "quarter", "half") and not (said.measures and said.groups)
     is_a_part = is_a_part or "same_period" in said.cues

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ttgraph.plans import Function, Group, Kind, Span
+from ttgraph.reading.conditions import subject, values_of
 from ttgraph.reading.fragment import Fragment
 from ttgraph.reading.grammar import (
     rules_counts,
@@ -24,7 +25,11 @@ from ttgraph.reading.grammar.clauses import asks_whether
 from ttgraph.reading.grammar.context import Context
 from ttgraph.reading.grammar.draft import Draft
 from ttgraph.reading.grammar.figures import read_figures
-from ttgraph.reading.grammar.narrowing import apply_conditions, require_mentioned
+from ttgraph.reading.grammar.narrowing import (
+    apply_conditions,
+    count_those_with_events,
+    require_mentioned,
+)
 from ttgraph.reading.grammar.outputs import (
     choose_groups,
     choose_outputs,
@@ -151,7 +156,10 @@ def assembled(context: Context, linked: Sequence[Item], kind: Kind | None = None
     require_mentioned(draft, groups)
     groups = in_unit(draft, groups)
     measure_as_defined(draft, linked)
+    count_those_with_events(draft)
     said = _fragment(draft, groups).but(words=tuple(linked))
+    if "pair" in context.asides and any(each.show and not each.base for each in said.figures):
+        raise Ambiguity("It subtracts one value from another. Write that in SQL over metrics.")
     if said.period is None and any(item.text.lower() in word_class("never") for item in linked):
         said = said.but(period=Span(bound="ever"))
     if any("merit" in item.flags for item in linked):
@@ -191,6 +199,18 @@ def _fragment(draft: Draft, groups: list[Group]) -> Fragment:
     )
 
 
+def _lists_bare_numbers(draft: Draft, said: Fragment, refs: list[Ref]) -> bool:
+    """Whether it would show one quantity of many events, with nothing to tell them apart."""
+    schema = draft.schema
+    if said.measures or said.limit or not refs or not schema.definitions.metrics:
+        return False
+    tables = {table for ref in refs for table in schema.tables_of(ref)}
+    picked = (subject(each) for each in said.conditions if values_of(each))
+    is_one_row = any(ref.column and schema.is_identifier(ref.table, ref.column) for ref in picked)
+    are_numbers = all(map(schema.is_quantity, refs)) and any(map(schema.times.has, tables))
+    return are_numbers and not (is_one_row or draft.find("list", "distinct", "order"))
+
+
 def _check_whole(draft: Draft, said: Fragment) -> None:
     context, refs = draft.context, [group for group in said.groups if isinstance(group, Ref)]
     if "figures" in context.asides and not (
@@ -202,6 +222,8 @@ def _check_whole(draft: Draft, said: Fragment) -> None:
         raise Refusal('It is not clear who "who" asks for. Name them.')
     if context.chinese and draft.find("list") and said.measures and not said.groups:
         raise Ambiguity("It asks for a list, and names a figure. Name the things to list.")
+    if _lists_bare_numbers(draft, said, refs):
+        raise Refusal("It does not say whether to add up, to average or to list. Say which.")
     if draft.find("many") and not said.measures and not any(map(context.is_quantity, refs)):
         raise Refusal("It is not clear what to count. Name it.")
     dated = any(ref.grain or context.is_date(ref) for ref in refs)

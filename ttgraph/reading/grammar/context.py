@@ -32,6 +32,8 @@ class Context:
     is_parsed: bool = False
     """Whether the rules have all been tried, with none refusing."""
     voice: Voice = "request"
+    near: tuple[str, ...] = ()
+    """The tables that are being talked about."""
     steering: Fragment = field(default_factory=Fragment)
     """The cues, the pointer and what is dropped, which are set aside before the rest is read."""
 

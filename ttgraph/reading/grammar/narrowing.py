@@ -9,9 +9,11 @@ from ttgraph.plans import (
     Condition,
     Exists,
     Group,
+    Having,
     In,
     InPeriod,
     IsNull,
+    Metric,
     Not,
     Or,
     Seen,
@@ -181,6 +183,9 @@ def _scoped(draft: Draft, item: Item) -> Condition:
         ),
         None,
     )
+    # In "who has the highest total of unpaid bills", the condition is part of the figure.
+    if owner and any(owner.start < rank.start < item.start for rank in draft.find("rank")):
+        return test
     if (
         not draft.find("contains", "have", "that", "who")
         or owner is None
@@ -265,6 +270,27 @@ def require_mentioned(draft: Draft, groups: list[Group]) -> None:
                 seen = Seen(Ref(table=base), item.namesake) if item.namesake and is_a_part else None
                 draft.filters += [Exists(table), *filter(None, [seen])]
                 _date_by_the_verb(draft, item, base)
+
+
+def count_those_with_events(draft: Draft) -> None:
+    """The members who bought twice in May are not also those who joined in May."""
+    schema, measure = draft.schema, draft.measures[0] if len(draft.measures) == 1 else None
+    things = counted_by(schema, measure)
+    if not things or things.column or not things.table or draft.timing.time:
+        return
+    if schema.words(things.table)[-1] not in word_class("things") | word_class("persons"):
+        return
+    own = next(metrics_in(schema, measure), None)
+    tables = [c.table for c in draft.filters if isinstance(c, Exists)]
+    tested = (part for c in draft.filters if isinstance(c, Having) for part in walk(c.test))
+    tables += [home_of(schema, part) for part in tested if isinstance(part, Metric | Aggregate)]
+    events = {t for t in tables if schema.times.has(t) and draft.context.above(things.table, t)}
+    is_dated = schema.times.has(things.table) or (own and own.active)
+    is_plain = is_a(measure, "count") or not any(item.measure == measure for item in draft.items)
+    has_a_period = draft.period or draft.context.occasion.period
+    if is_dated and is_plain and has_a_period and len(events) == 1:
+        counted = Aggregate("distinct", things, over=events.pop())
+        draft.swap(lambda _: counted)
 
 
 def _has_none(test: Condition) -> bool:

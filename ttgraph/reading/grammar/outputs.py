@@ -30,6 +30,7 @@ from ttgraph.reading.measures import (
     is_a,
     left_out,
     metrics_in,
+    only_leaves_out,
     only_those_of,
     rows_counted,
     sole_sum_of,
@@ -222,9 +223,7 @@ def _is_summed(draft: Draft, column: Item, tables: list[Item]) -> bool:
         return False
     if draft.groups or draft.compares or of_kind(items, "share", "makes_up", "trend", "running"):
         return not any(item.ref == Ref(table=table) for item in draft.groups)
-    if draft.measures or (
-        "total" in column.text.lower() and not column.owner and len(draft.nouns) == 1
-    ):
+    if draft.measures or ("total" in column.text.lower() and not column.owner and _is_alone(draft)):
         return True
     others = [
         item for item in draft.nouns if item is not column and not schema.is_additive(item.ref)
@@ -233,6 +232,13 @@ def _is_summed(draft: Draft, column: Item, tables: list[Item]) -> bool:
     if of_kind(items, "rank"):
         return facts and not own_rows
     return facts and not of_kind(others, "column") and not (own_rows and of_kind(items, "ask"))
+
+
+def _is_alone(draft: Draft) -> bool:
+    """Whether a total is the only noun, but for its rows: "the total of our unpaid invoices"."""
+    rows = [n for n in draft.nouns if n.kind == "table" and "plural" in n.flags]
+    is_one = draft.schema.definitions.metrics and not draft.find("rank", "order", "group")
+    return len(draft.nouns) - len(rows) * bool(is_one) == 1
 
 
 def _is_counted(draft: Draft, table: Item) -> bool:
@@ -442,7 +448,8 @@ def measure_as_defined(draft: Draft, linked: Sequence[Item]) -> None:
             shared = set(schema.split(metric.name)) & set(
                 schema.words(*schema.plain(part.of) or ("",))
             )
-            if part.of not in named or shared or part.of.column in metric.name:
+            is_its_name = shared or part.of.column in metric.name
+            if part.of not in named or is_its_name or only_leaves_out(schema, metric):
                 counts[part] = metric
     for item in of_kind(linked, "table"):
         rows, own = Aggregate("count", item.ref), item.namesake or _plain_count(draft, item.ref)

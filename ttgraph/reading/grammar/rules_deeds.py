@@ -161,6 +161,7 @@ def _who(context: Context, m: Match) -> list[Item] | None:
     events = [i.tables[0] for i in (*m.before, *m.after) if i.measure or i.kind == "table"]
     if of_kind(m.after, "trade"):
         events.append(context.trade())
+    events += context.near
     named = [i for i in (*m.before, *m.after) if i.kind in NOUNS and not context.is_quantity(i.ref)]
     if not asks or not events or any(_are_people(context, item.ref) for item in named):
         return None

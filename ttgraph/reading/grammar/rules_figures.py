@@ -153,6 +153,13 @@ def _at_each_end(context: Context, m: Match) -> list[Item] | None:
     return [m["word"].but(kind="every"), m["word"]] if m["word"].arg() else None
 
 
+@rule(RULES, "budget=(target|measure) (reached|verb) word=share")
+def _how_far_reached(context: Context, m: Match) -> list[Item] | None:
+    """目标完成了百分之多少."""
+    is_its_rate = context.chinese and context.is_target(m["budget"])
+    return [m["budget"], m["word"].but(kind="attainment", args=())] if is_its_rate else None
+
+
 @rule(RULES, "word=(reached|verb) its? budget=(target|measure)")
 def _reached(context: Context, m: Match) -> list[Item] | None:
     """To hit a target is to come to at least as much."""

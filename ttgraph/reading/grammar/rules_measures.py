@@ -311,7 +311,5 @@ def _with_any(context: Context, m: Match) -> list[Item] | None:
     ):
         return None
     home = home_of(context.schema, measure)
-    return [
-        m["word"],
-        m["thing"].but(kind="table", measure=None, ref=Ref(table=home)).flagged("verb"),
-    ]
+    rows = m["thing"].but(kind="table", measure=None, namesake=measure, ref=Ref(table=home))
+    return [m["word"], rows.flagged("verb")]

@@ -444,9 +444,11 @@ def _with_unit(context: Context, m: Match) -> list[Item]:
     return [m.made("number", m["number"], args=(m["unit"].arg() or "aged",))]
 
 
-@rule(RULES, "word=prep number", "(measure|column) is? word=prep period")
+@rule(RULES, "word=prep (number|target|measure)", "(measure|column) is? word=prep period")
 def _not_a_limit(context: Context, m: Match) -> None:
     """Before a number, "over" and "under" compare. So they do in "with revenue over 2000"."""
-    is_a_number = m.has("number") or (m.items[-1].text.isdigit() and m.follows("have", "that"))
+    if m.items[-1].measure and not context.is_target(m.items[-1]):
+        return
+    is_a_number = not m.has("period") or (m.items[-1].text.isdigit() and m.follows("have", "that"))
     if is_a_number and any(tag[0] == "cmp" for tag in grammar().get(key_of(m["word"].text))):
         raise Ungrammatical(f"It is not clear what is {m['word'].text} {m.items[-1].text}.")

@@ -9,7 +9,7 @@ from ttgraph.reading.grammar.context import NOUNS, Context, tables_named
 from ttgraph.reading.grammar.rules_nouns import FITS
 from ttgraph.reading.grammar.rules_values import tested
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
-from ttgraph.reading.measures import aggregate_in, is_a, is_rate, limited
+from ttgraph.reading.measures import aggregate_in, counted_by, is_a, is_rate, limited
 from ttgraph.semantics import Ambiguity, Ref, Refusal
 
 BOUNDS: list[Rule] = []
@@ -170,7 +170,10 @@ def _measure_compared(context: Context, m: Match) -> list[Item] | None:
     ):
         return None
     alone = not any(item.kind in NOUNS or item.measure for item in (*m.before, *m.after))
-    if is_a(measure, "count") and ("money" in bound.flags or (alone and not context.partial)):
+    things = counted_by(context.schema, measure)
+    is_each = things and "plural" in m["measure"].flags and m.items[0] is m["measure"]
+    is_about_worth = "money" in bound.flags or (alone and not context.partial)
+    if (is_a(measure, "count") or is_each) and is_about_worth:
         return None
     if "percent" in bound.flags and not is_rate(context.schema, measure):
         return None

@@ -7,9 +7,10 @@ from ttgraph.language import load
 from ttgraph.plans import Aggregate, Cycle, Measure, Metric
 from ttgraph.reading.grammar.context import NOUNS, Context, tables_named
 from ttgraph.reading.grammar.rules_measures import measured
+from ttgraph.reading.grammar.rules_nouns import FITS
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
 from ttgraph.reading.measures import aggregate_in, count_of, limited
-from ttgraph.semantics import Ambiguity, Ref, Refusal
+from ttgraph.semantics import Ambiguity, Ref, Refusal, Ungrammatical, word_class
 
 RULES: list[Rule] = []
 _RANKED = ("", "many")
@@ -55,6 +56,8 @@ def _bucket(context: Context, m: Match) -> list[Item]:
 @rule(RULES, "grain=grain")
 def _grain(context: Context, m: Match) -> list[Item]:
     grain: Any = m["grain"].arg()
+    if m.follows("many"):
+        raise Refusal(f'It is not clear between which dates the "{m["grain"].text}" are counted.')
     return [m.made("column", m["grain"], ref=Ref(grain=grain))]
 
 
@@ -98,6 +101,23 @@ def _by_its_change(context: Context, m: Match) -> list[Item] | None:
     kind = {"max": "min", "min": "max"}[word.kind] if "down" in m["change"].args else word.kind
     rest = [item for item in m.items if item is not word]
     return [_rank(m, word.but(kind=kind), start=word.start, limit=None), *rest]
+
+
+@rule(
+    RULES,
+    "word=(max|min) between=((cond|verb)*) event=table",
+    "when between=((cond|have|table)+) word=(max|min) verb* event=table",
+)
+def _when_last(context: Context, m: Match) -> list[Item] | None:
+    """When did they last order, and when was the last outage."""
+    asks = m.has("when") or any(item.kind == "when" for item in m.before[:1])
+    date = asks and m["word"].arg() == "date" and context.schema.times.own(m["event"].ref.table)
+    if not date or not m.precedes("end", "stop", "table"):
+        return None
+    context.cost -= FITS
+    function: Any = m["word"].kind
+    moment = Aggregate(function, Ref(table=date[0], column=date[1]))
+    return [*m.all("between"), measured(m, moment, m["event"], "said")]
 
 
 @rule(RULES, "word=(max|min)")
@@ -160,6 +180,8 @@ def _highest_after(context: Context, m: Match) -> list[Item] | None:
     if by.kind == "table":
         if word.arg() != "many":
             return None
+        if by.text[-1] in word_class("dues"):
+            raise Ungrammatical(f'"{by.text}" could be an amount or a number of rows. Say which.')
         by = by.but(measure=Aggregate("count", by.ref), ref=Ref())
     elif by.kind == "column" and not (context.is_numeric(by.ref) or context.is_date(by.ref)):
         return None

@@ -21,6 +21,7 @@ from ttgraph.plans import (
 from ttgraph.reading.conditions import negated
 from ttgraph.reading.grammar.context import NOUNS, Context
 from ttgraph.reading.grammar.history import History
+from ttgraph.reading.grammar.rules_nouns import FITS
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
 from ttgraph.reading.measures import counted_by, limited
 from ttgraph.semantics import Ref, Refusal, word_class
@@ -121,6 +122,7 @@ def _staged(context: Context, m: Match) -> list[Item] | None:
         else None
     )
     if own and stage == "new" and not began and schema.times.is_event(things.table):
+        context.cost += 2 * FITS  # A stored value that is spelt so comes first.
         return [*m.all("conds"), noun]  # Each of a period's orders is a new one.
     if began and stage == "new":
         count: Measure = Dated(Aggregate("count", things), Ref(table=began[0], column=began[1]))

@@ -220,6 +220,12 @@ def _by_those_who_are(context: Context, m: Match) -> list[Item] | None:
     return [item.but(kind="prep") if item is m["word"] else item for item in m.items]
 
 
+@rule(RULES, "word=not have column=column")
+def _has_no(context: Context, m: Match) -> list[Item] | None:
+    is_any = "indefinite" in m["column"].flags and m.precedes("end", "stop")
+    return [m["word"].but(kind="no"), m["column"]] if is_any else None
+
+
 @rule(RULES, "column=column is? not? missing", "(no|missing) some? column=column")
 def _missing(context: Context, m: Match) -> list[Item] | None:
     column = m["column"]

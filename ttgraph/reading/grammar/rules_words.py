@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ttgraph.plans import Aggregate, Metric, Rollup, home_of, unit_of, unit_size
+from ttgraph.plans import Aggregate, Metric, Rollup, Span, home_of, unit_of, unit_size
 from ttgraph.reading.grammar.context import NOUNS, Context
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
 from ttgraph.reading.linking.lexicon import root
@@ -74,6 +74,28 @@ def _newly(context: Context, m: Match) -> list[Item] | None:
     if m.get("count"):
         return [m["count"], m["word"]]
     return [m["date"]] if "verb" in m["date"].flags and context.is_date(m["date"].ref) else None
+
+
+@rule(RULES, "word=(column|worth) verb=measure")
+def _amount_of(context: Context, m: Match) -> list[Item] | None:
+    """The amount billed is what the metric for billing gives."""
+    is_vague = m["word"].text.lower() in word_class("vague") and m["verb"].text.endswith("ed")
+    return [m.made("measure", m["verb"])] if is_vague and not context.things(m["verb"]) else None
+
+
+@rule(RULES, "comma word=(max|min) by=(measure|column) last=(min|number|top)")
+def _highest_first(context: Context, m: Match) -> list[Item] | None:
+    way = m["word"].but(kind="desc" if m["word"].kind == "max" else "asc", args=())
+    return [Item("sort"), Item("by"), m["by"], way] if m["last"].text.lower() == "first" else None
+
+
+@rule(RULES, "first=period and word=(prior|max)")
+def _and_last(context: Context, m: Match) -> list[Item] | None:
+    """This year and last."""
+    if m["word"].text.lower() != "last" or not m["first"].text.lower().startswith("this "):
+        return None
+    last = Span(f"last {m['first'].text.lower().split()[-1]}")
+    return [*m.items[:2], m["word"].but(kind="period", spans=(last,), args=())]
 
 
 @rule(RULES, "word=actual")
@@ -201,6 +223,7 @@ def _our_spending(context: Context, m: Match) -> None:
 
 @rule(RULES, "first=value (versus|and versus) second=value", "first=value and second=value versus")
 def _value_against_value(context: Context, m: Match) -> list[Item]:
+    context.asides.add("pair")
     return [Item("apart"), m["first"], Item("and"), m["second"]]
 
 

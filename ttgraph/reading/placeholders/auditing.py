@@ -13,6 +13,7 @@ from ttgraph.plans import (
     Query,
     Seen,
     Share,
+    home_of,
     traits_of,
     walk,
 )
@@ -21,7 +22,7 @@ from ttgraph.reading.fragment import Fragment
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.linking.tokens import key_of, tags_in
-from ttgraph.reading.measures import are_events, counted_by, metrics_in
+from ttgraph.reading.measures import are_events, counted_by, is_money, metrics_in
 from ttgraph.reading.placeholders.clauses import Items, clauses
 from ttgraph.reading.placeholders.headings import of_headings
 from ttgraph.reading.placeholders.labels import read_label
@@ -47,10 +48,7 @@ def check_surroundings(said: Fragment, own: Fragment, plan: Plan, place: Place) 
         check_unit(typed, said, plan, place.schema)
     if plan.groups and plan.measures and not plan.limit and (typed.percent or typed.currency):
         raise Unclear("several_figures", final=True)
-    is_a_list = plan.groups and not (plan.limit or said.pointer or place.request.encloses)
-    is_a_part = said.figure.share and place.wants_a_value and of_kind(sentence.tail[:1], "of")
-    if is_a_list and (is_a_part or wants_a_number(place)):
-        raise Unclear("not_a_number", place.request.text, final=True)
+    _check_its_kind(said, plan, sentence, place)
     if len(plan.measures) == 1 and not plan.groups and said.figure.is_plain:
         word = _stage(said, plan, sentence, place) or _aggregate(plan.measures[0], sentence, place)
         opening = [] if place.in_sentence() else sentence.earlier_clauses()
@@ -71,15 +69,42 @@ def check_surroundings(said: Fragment, own: Fragment, plan: Plan, place: Place) 
 
 
 def _event(plan: Plan, sentence: Sentence, place: Place) -> Item | None:
-    """The verb of "of the invoices settled, {{ }} were late", if the data lack it."""
-    things = counted_by(place.schema, plan.measures[0])
-    opening = clauses(sentence.earlier_clauses())[0]
-    if things and of_kind(opening[:1], "of", "within") and not place.in_sentence():
-        for noun, word in pairwise(opening):
-            is_a_verb = word.kind == "unknown" and word.text.endswith("ed")
-            if is_a_verb and place.context().things(noun) == things and opening != sentence.lead:
-                return word
+    """The verb of "of the orders received this month", unless the figure goes by that date."""
+    schema, context = place.schema, place.context()
+    home = home_of(schema, plan.measures[0])
+    own = [metric.time for metric in metrics_in(schema, plan.measures)]
+    dates = [*own, *(schema.plain(p.date) for p in walk(plan) if isinstance(p, Dated))]
+    dates.append(schema.plain(plan.time) if plan.time else None)
+    dates = dates if any(dates) else [place.planner.event_time(home)]
+    opening = [] if place.in_sentence() else clauses(sentence.earlier_clauses())[0]
+    for side in (opening, sentence.lead):
+        for noun, verb in pairwise(side):
+            things = context.things(noun)
+            if not things or things.table != home or not verb.text.endswith("ed"):
+                continue
+            is_unknown = verb.kind == "unknown" and side is opening and opening != sentence.lead
+            is_another = context.is_date(verb.ref) and schema.plain(verb.ref) not in dates
+            is_dated = of_kind(side[side.index(verb) :], "period", "now")
+            if is_dated and (is_another or is_unknown):
+                return verb
     return None
+
+
+def _check_its_kind(said: Fragment, plan: Plan, sentence: Sentence, place: Place) -> None:
+    """A list must not stand where the text has room for one number or one name."""
+    if place.request.encloses or not place.wants_a_value:
+        return
+    is_a_list = plan.groups and not (plan.limit or said.pointer)
+    is_a_part = said.figure.share and of_kind(sentence.tail[:1], "of")
+    if is_a_list and (is_a_part or wants_a_number(place)):
+        raise Unclear("not_a_number", place.request.text, final=True)
+    nouns = of_kind(said.words, "table", "column")
+    is_one = len(nouns) > 1 and "plural" not in nouns[0].flags and place.language == "en"
+    if is_a_list and is_one and not (plan.measures or plan.where):
+        raise Unclear("whose_name", place.request.text, final=True)
+    counts_them = [item.text.lower() for item in sentence.rest[:2]] == ["of", "them"]
+    if counts_them and any(is_money(place.schema, measure) for measure in plan.measures):
+        raise Unclear("not_in_the_figure", "of them", final=True)
 
 
 def _check_repeats(own: Fragment, plan: Plan, sentence: Sentence, place: Place) -> None:
@@ -245,6 +270,8 @@ def _clause(plan: Plan, sentence: Sentence, place: Place) -> Item | None:
         for noun, word in pairwise(side):
             is_relative = word.text.lower() in ("who", "that", "which", "whose", "without")
             if is_relative and (place.context().things(noun) or noun.text.lower() == "those"):
+                return word
+            if word.text.lower().startswith("those "):
                 return word
     return None
 

@@ -75,7 +75,10 @@ def _named(found: Headed, depth: int, items: Items, place: Place, near: Fragment
         return bound  # A title may hold the firm's name, or say whom the report is for.
     narrows = _would_narrow(named, place, near)
     if others := _other_topics(items):
-        found.unknown = heading if narrows and of_kind(others, "unknown") else found.unknown
+        # "Tents and accessories" may be two kinds of goods. "Care and network" are two topics.
+        is_a_kind = is_a_name or any("plural" in item.flags for item in items)
+        if narrows and is_a_kind and of_kind(others, "unknown"):
+            found.unknown = heading
         return bound
     is_a_topic = not is_plain or any(_is_a_topic(value, items, place) for value in values)
     if is_a_name or depth > 1 or not is_a_topic or _heads_one_of_several(values, depth, place):

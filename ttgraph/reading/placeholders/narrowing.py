@@ -89,6 +89,9 @@ def narrowed(
             for c in not_on(all_conditions(source.said), lifted)
             if c not in (*layers[0].conditions, *held)
         ]
+        points = of_kind(sentence.earlier_clauses(), "its", "this", "within")
+        if is_apart and said.groups and not points:
+            inherited = []
         if is_apart and inherited and (near.said.conditions or all_conditions(said)):
             inherited = _after_another_subject(inherited, said, near.said, sentence)
         layers.insert(
