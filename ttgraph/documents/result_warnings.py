@@ -16,6 +16,7 @@ def cautions(
     result: Result,
     language: str,
     last_days: Sequence[date] = (),
+    until: date | None = None,
 ) -> list[str]:
     """Whether the data stop, on `last_days`, before the period ends; whether growth has no base."""
     ends = [
@@ -23,6 +24,8 @@ def cautions(
         for name, binding in query.bindings.items()
         if (binding.kind, binding.edge) == ("period", "end") and name in params
     ]
+    # The rest of a year's budget lies past the report's end, and nobody expects data there.
+    ends = [min(end, until) for end in ends] if until else ends
     found = []
     for stop in last_days:
         if ends and stop < max(ends):

@@ -22,7 +22,7 @@ from ttgraph.nodes.stage_routes import by_label, of_placeholder
 from ttgraph.nodes.state import Data, Descent, Item, Job, Run, State, ending, plain, typed, updates
 from ttgraph.plans import Declined, Kind, Occasion, Query
 from ttgraph.queries import Ladder, LockFile
-from ttgraph.reading import Request
+from ttgraph.reading import WHY, Request
 from ttgraph.semantics import Meaning
 from ttgraph.sources import is_sql
 
@@ -72,7 +72,11 @@ def _question(state: State, run: Run, occasion: Occasion, services: Services) ->
         job = replace(job, whole=command)
         item = item_for(replace(request, kind=None), _last_table(state, run, job, ladder, services))
         return {"job": plain(job), "placeholders": updates(replace(item, follows=True))}
-    outcome = _follow_up(state, run, request.text if stage else run.text, job, ladder, services)
+    outcome: Query | Declined | None = _recorded_reasons(state, stage, request.text, job, ladder)
+    if outcome:
+        stage, request = "", replace(request, hint="")
+    text = request.text if stage else run.text
+    outcome = outcome or _follow_up(state, run, text, job, ladder, services)
     if follows := isinstance(outcome, Query):
         outcome = ladder.verified(outcome, occasion)
     outcome = outcome or ladder.resolve([request], occasion)[request.key]
@@ -108,6 +112,15 @@ def _for_stage(item: Item, stage: str, said: str, services: Services) -> Item:
     if stage and item.declined:
         return replace(item, declined=replace(item.declined, final=True))
     return replace(item, stage=stage, said=said) if stage else item
+
+
+def _recorded_reasons(
+    state: State, stage: str, text: str, job: Job, ladder: Ladder
+) -> Query | None:
+    topics = typed(Carried, state["carried"]).topics
+    if stage != WHY or not topics or not topics[-1].plan:
+        return None
+    return ladder.planner.reasons(text, job.occasion, topics[-1].plan)
 
 
 def _follow_up(

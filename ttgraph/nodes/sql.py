@@ -229,6 +229,7 @@ def _run(
     ready = readied(request, query, params, result, ladder.source, job.language)
     result = ready.result
     taken_at = ran.taken_at or datetime.now(UTC)
+    until = job.occasion.period.last_day if job.occasion.period else None
     filled = Filled(
         request.key,
         "filled",
@@ -240,7 +241,7 @@ def _run(
         warnings=(
             *query.warnings,
             *ran.warnings,
-            *cautions(query, params, result, job.language, ran.last_days),
+            *cautions(query, params, result, job.language, ran.last_days, until),
         ),
         ran_at=taken_at.isoformat(timespec="seconds"),
         dated=dated(taken_at, ladder.source, job.language) if ran.taken_at else "",

@@ -296,7 +296,8 @@ def check_unit(typed: Typed, said: Fragment, plan: Plan, schema: Schema) -> None
     is_amount = is_amount or (
         isinstance(measure, Change) and measure.shown == "amount" and traits.format != "points"
     )
-    if (typed.percent or typed.points) and is_amount:
+    is_a_score = said.figure.show == "points" and not typed.percent
+    if (typed.percent or typed.points) and is_amount and not is_a_score:
         raise Unclear("not_a_percentage", final=True)
     counts = counted_by(schema, said.figure.measure) and not said.figure.share
     if typed.currency and (traits.format in ("percent", "points") or counts):

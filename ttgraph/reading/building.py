@@ -13,8 +13,10 @@ from ttgraph.plans import (
     Condition,
     During,
     Group,
+    In,
     InPeriod,
     Measure,
+    Named,
     Number,
     Occasion,
     Order,
@@ -32,12 +34,16 @@ from ttgraph.plans import (
     home_of,
     traits_of,
 )
-from ttgraph.reading.conditions import compared, overlaid, rivals
+from ttgraph.reading.conditions import compared, overlaid, rivals, subject, values_of
 from ttgraph.reading.fragment import Figure, Fragment, Sort
 from ttgraph.reading.measures import (
+    aggregate_in,
     always_holds,
     counted_by,
+    is_a,
     is_a_level,
+    is_an_average,
+    is_money,
     is_rate,
     limited,
     metrics_in,
@@ -133,12 +139,19 @@ class Builder:
             return Order(by, sort.descending)
         if traits_of(self.schema, by).better == "lower":
             return Order(by, not sort.descending)
-        for metric in list(metrics_in(self.schema, by))[:1]:
-            if not word_class("unwelcome").isdisjoint(self.schema.split(metric.name)) or any(
-                word in metric.name for word in word_class("unwelcome") if has_chinese(word)
-            ):
-                return Order(by, not sort.descending)
-        return Order(by, sort.descending)
+        names = [metric.name for metric in metrics_in(self.schema, by)][:1]
+        if not names and (own := aggregate_in(by)):
+            names = [own.of.column or own.of.table]
+        if counted_by(self.schema, by):
+            picked = (c for c in self.said.conditions if isinstance(c, In | Named))
+            names += [str(v) for c in picked for v in values_of(c) or [subject(c).defined]]
+        return Order(by, sort.descending != any(map(self.is_unwelcome, names)))
+
+    def is_unwelcome(self, name: str) -> bool:
+        unwelcome = word_class("unwelcome")
+        return not unwelcome.isdisjoint(self.schema.split(name)) or any(
+            word in name for word in unwelcome if has_chinese(word)
+        )
 
     def with_others(self, order: tuple[Order, ...]) -> tuple[Group, ...]:
         said, by = self.said, order[0].by if order else None
@@ -177,10 +190,15 @@ class Builder:
         now = self.level(figure)
         if not figure.show:
             return now
+        if figure.show == "attainment" and figure.target and figure.base in (None, "target"):
+            return self.value(figure.but(target=False))  # A budget is 100% of itself.
         if figure.show == "attainment":
             return Share(now, self.base(figure))
         rate = is_rate(self.schema, now)
-        if figure.show == "points" and not rate:
+        is_a_score = is_a(now, "avg") or is_an_average(self.schema, now)
+        if figure.show == "points" and not (
+            rate or (is_a_score and not is_money(self.schema, now))
+        ):
             raise Unclear("not_a_rate", final=True)
         loose = "amount" if rate or figure.show in ("change", "variance") else "percent"
         firm = {"amount": "amount", "points": "amount", "percent": "percent"}
@@ -211,7 +229,7 @@ class Builder:
         measure = self.measured(figure)
         if figure.share:
             measure = self.share(measure, figure)
-        if figure.window is not None:
+        if figure.window is not None and not (figure.annual and not self.bucket):
             measure = self.running(measure, figure.window)
         for step in filter(None, (figure.back, *steps)):
             self.check_grain(figure)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ttgraph.language import has_chinese, language_of
-from ttgraph.plans import Declined, Measure, Occasion, Query, Span
+from ttgraph.plans import Declined, Measure, Occasion, Query, Span, home_of
 from ttgraph.reading.audit import tick_off
 from ttgraph.reading.building import all_conditions, plan_of, with_budgeted
 from ttgraph.reading.choice import NEXT_BEST
@@ -19,7 +19,7 @@ from ttgraph.reading.placeholders.clauses import sole_measure
 from ttgraph.reading.reasons import Unclear, declined, quoted
 from ttgraph.reading.request import Request
 from ttgraph.reading.ways import compile_by_plain_way
-from ttgraph.semantics import Refusal
+from ttgraph.semantics import Ref, Refusal
 
 if TYPE_CHECKING:
     from ttgraph.reading.placeholders import Earlier
@@ -58,6 +58,40 @@ def read_why(
         return _compared(said, planner, occasion, language_of(text))
     except Refusal as refusal:
         return declined(refusal, language_of(text), text)
+
+
+def recorded_reasons(
+    text: str, last: dict[str, Any], planner: "Planner", occasion: Occasion
+) -> Query | None:
+    """After a count of leavers, "why did they leave?" asks for the reasons that their rows give."""
+    old, schema = planner.fragment(last, occasion), planner.schema
+    if (
+        not old
+        or len(old.measures) != 1
+        or not old.figure.is_plain
+        or old.limit
+        or presumed_in(text)
+    ):
+        return None
+    words = planner.linked(text, occasion, old, "why")[0].items
+    kinds = ("why", "pointer", "its", "is", "ask", "filler", "the", "stop", "comma", "verb", "deed")
+    rest = [i for i in words if i.kind not in (*kinds, "each", "many", "apart")]
+    rest = [
+        i for i in rest if i.measure != old.measures[0] and not schema.in_class(i.ref, "reasons")
+    ]
+    asks = "原因" in text or any(
+        i.text.lower() == "they" or "reason" in i.text.lower() for i in words
+    )
+    home = home_of(schema, old.measures[0])
+    columns = (Ref(table=home, column=column.name) for column in schema.table(home).columns)
+    reasons = [ref for ref in columns if schema.in_class(ref, "reasons")]
+    if rest or not asks or len(reasons) != 1:
+        return None
+    try:
+        said = old.but(groups=(reasons[0],), order=(), tests=(), totals=False)
+        return planner.finish(said, Request("reply", text), occasion, language_of(text))
+    except Refusal:
+        return None
 
 
 def why_in_context(

@@ -143,7 +143,12 @@ def is_an_average(schema: Schema, measure: Measure) -> bool:
 
 
 def average_per(schema: Schema, total: Measure, each: Ref) -> Measure:
-    """Among the customers or the months that have rows."""
+    """Among the customers or the months that have rows, or for each unit of a quantity."""
+    if each.column and schema.is_quantity(each):
+        if not schema.is_additive(each):
+            raise Refusal(f"{each.column} does not add up, so nothing is so much for each.")
+        units = sole_sum_of(schema, each) or Aggregate("sum", each)
+        return Arithmetic(total, "/", limited(units, limits_of(total)))
     if each.grain or not traits_of(schema, total).additive:
         return Rollup("avg", total, (each,))
     home = home_of(schema, total)

@@ -194,6 +194,12 @@ class Planner:
 
         return read_why(text, last, self, occasion)
 
+    def reasons(self, text: str, occasion: Occasion, last: dict[str, Any]) -> Query | None:
+        """The last answer by the reasons that its rows give, if a "why" asks for those."""
+        from ttgraph.reading.causes import recorded_reasons
+
+        return recorded_reasons(text, last, self, occasion)
+
     def restrict(self, plan: Plan, param: str, occasion: Occasion) -> Plan | Declined:
         """The plan, limited to rows where the dimension or column named `param` has its value."""
         try:

@@ -40,6 +40,10 @@ class Schema(Tables):
             if by_words.get(words) in own:
                 return (by_words[words],)
         named = [name for name in own if self.words(table, name)[-1:] == ("name",)]
+        # People know a coach by its fleet number, and not by its place in the table.
+        known = [name for name in own if word_class("tags") & set(self.words(table, name)[-1:])]
+        has_a_serial = any(self.column(table, key).kind == "integer" for key in self.key(table))
+        named += known if has_a_serial and self.definitions.metrics else []
         return tuple(name for name in named if self.is_unique(table, name))[:1]
 
     def formula(self, name: str, *kinds: str) -> Formula:

@@ -18,6 +18,7 @@ class Times:
         self._schema = schema
         self.form = cache(self._form)
         self.own = cache(self._own)
+        self.lasts = cache(self._lasts)
 
     def _form(self, table: str, column: str) -> str:
         """How a column writes its dates: `native`, one of `date_forms`, or not at all."""
@@ -56,9 +57,25 @@ class Times:
         dates = self.dates(table)
         if words[-1] in word_class("events"):
             return bool(dates)
+        if dates and words[-1] not in word_class("persons") and self.lasts(table):
+            return False
         # An installation date is in the life of a pump, but it is what dates an installation.
         life = word_class("life") - {words[-1]}
         return any(life.isdisjoint(schema.words(table, date)) for date in dates)
+
+    def _lasts(self, table: str) -> bool:
+        """Whether its rows stay, as customers do: they have names, and things happen to them."""
+        schema = self._schema
+        words = schema.words(table)
+        if not words or words[-1] in word_class("events") or self._is_line(table):
+            return False
+        if words[-1] in word_class("things") | word_class("persons"):
+            return True
+        columns = schema.table(table).columns
+        if not any(schema.words(table, column.name)[-1:] == ("name",) for column in columns):
+            return False
+        joins, timed = self._joins(), schema.definitions.tables.values()
+        return any(t.time and t.name != table and joins.is_above(table, t.name) for t in timed)
 
     def _own(self, table: str) -> ColumnName | None:
         schema = self._schema

@@ -60,7 +60,7 @@ request:
     's
   prep: >-
     in, at, on, from, to, for, within, across, among, amongst, during, into, under, through, via,
-    throughout, over, about, out of, up, due to, because of
+    throughout, over, about, out of, up, due to, because of, caused by
   have: w/, with, has, have, had, having, whose, have got
   with: >-
     next to, alongside, beside, along with, together with, as well as, showing, including their,
@@ -128,6 +128,7 @@ request:
   takings: >-
     make, made, earn, earned, take in, took in, bring in, brought in, sell, sold, come in,
     came in, pay us, paid us, grossed, pull in, pulled in
+  owing: owe, owed, owing, owe us
   spend: amount spent, spend, spent, spending
   worth: worth, size, total amount, amount, value, figure
   worth:price: charge, cost, fee
@@ -184,6 +185,13 @@ request:
   cycle:month: month of the year, month of year
   days:weekend: weekend, at weekend, at the weekend
   days:weekdays: on weekday
+  days:Monday: monday
+  days:Tuesday: tuesday
+  days:Wednesday: wednesday
+  days:Thursday: thursday
+  days:Friday: friday
+  days:Saturday: saturday
+  days:Sunday: sunday
   trend: trend, over time, evolution
   totals: >-
     with total, with a total, with subtotal, with a grand total, with grand total,
@@ -415,6 +423,7 @@ template:
     value, figure, amount, number, result, val, x, n, metric, measure, kpi, data, indicator, item,
     rate, score, headline, key, stat, statistic, current, score card, the same, same
   bare:name: name
+  filler: for the same period, for the same month, for those month, for that period
   total: total, subtotal, grand total, combined, together
   rest: >-
     other, all other, rest, the rest, rest of, rest of the world, elsewhere, remaining, remainder,

@@ -141,7 +141,7 @@ zh:
     - '(?P<year>{year})全年'
     - '{of_year}?(?:(?P<month>{n})(?:{to}(?P<month2>{n}))?|(?P<month_too>元))\s?月份?'
     - '{of_year}?(?P<month>{n})\s?月\s?(?P<day>{n})(?:\s?[日号]?{to}(?P<day2>{n}))?\s?[日号]'
-    - '{of_year}?第?\s?(?<![前近过去后上下每这哪同])(?P<quarter>[1-4一二三四])(?:(?:季度)?{to}第?(?P<quarter2>[1-4一二三四]))?\s?(?:季度|(?<=第.)季(?![节薪])|(?P<fiscal_part>财季))'
+    - '{of_year}?第?\s?(?:(?<![前近过去后上下每这哪同])|(?<=[看查算列]下))(?P<quarter>[1-4一二三四])(?:(?:季度)?{to}第?(?P<quarter2>[1-4一二三四]))?\s?(?:季度|(?<=第.)季(?![节薪])|(?P<fiscal_part>财季))'
     - '{of_year}(?:q(?P<quarter>[1-4])|h(?P<half>[12])|第(?P<week>{count})周)'
     - '{of_year}?(?P<half>[上下])半年'
     - '{of_year}(?:(?P<first>前|头|首)|(?P<final>最?后))(?P<count>{count})?个?(?P<unit>月|季度|半年)'

@@ -27,7 +27,7 @@ deeds: >-
   attendance=attend, acceptance=accept, expiry=expire, acquisition=acquire, consumption=consume
 # The words that the name of a metric may have, for a verb or an adjective that asks for it.
 implies: >-
-  owe=receivables|debtors|arrears, lose=leavers|churn, quit=leavers, spend=expenditure|cost,
+  owe=receivables|debtors|arrears, lose=leavers|churn, quit=leavers, spend=expenditure|cost|expense,
   cost=spend|expenditure, lend borrow=loans, join=signups, 走 辞职=离职, 来=新客|新增, 花=费用|支出|成本, 欠=欠费|应收
 classes:
   glue: of the in a an per for to by at on is has
@@ -41,6 +41,8 @@ classes:
     discount account percent percentage passport support transport report
   identifiers: id key code number uuid pk sk sku ssn zip
   identifying: id key code number uuid pk sk sku name
+  # What names a row that has no name, if no two rows share it.
+  tags: number code registration reference plate serial tag sku
   # A column's name may be said without these.
   generic: >-
     name code description value amount number count total flag text detail level usd eur yuan cny rmb yn
@@ -52,6 +54,14 @@ classes:
     customer client member guest subscriber tenant donor patient student user person employee staff worker agent
     consultant representative salesperson instructor teacher tutor trainer doctor physician nurse vet driver
     technician engineer adviser advisor broker manager author 销售顾问 顾问 快递员
+  reasons: reason cause
+  kinds: type category kind class segment
+  # A Chinese noun that is said by itself for a longer one: 站 for 充电站.
+  short_nouns: 站 桩 店 线 车 书 课 院 厂 库 馆 房 船 药 菜 卡
+  outlays: cost spend spending expense expenditure 费用 支出 成本 花费 开支
+  unsettled: unpaid outstanding
+  occasions: 次 笔 单 起
+  comers: passenger visitor guest attendee admission attendance
   whether: did do does is are was were has have
   heads_counted: headcount
   # Dates that often lie ahead, so that a month with no year may be the next one.
@@ -62,7 +72,8 @@ classes:
   # Metrics of which less is better, unless the definitions say otherwise.
   unwelcome: >-
     cancellation complaint churn defect failure breach delay wait downtime loss refund arrear backlog show escalation
-    cost expenditure debtor receivable leaver 投诉 爽约 不良 退款 退货 退费 损耗 流失 离职 停机 逾期 超期 成本 候诊
+    cost expenditure debtor receivable leaver missed late failed cancelled overdue unpaid fault error incident
+    absence accident breakdown 故障 事故 差评 取消 异常 投诉 爽约 不良 退款 退货 退费 损耗 流失 离职 停机 逾期 超期 成本 候诊
   periods: time day hour minute wait stay length duration turnaround 平均候诊
   fullness: occupancy fill load
   # What a Chinese metric's name may be said without, and what may follow a stored value.
@@ -106,7 +117,7 @@ classes:
   additive: >-
     amount total quantity revenue sale cost fee spend spending income profit charge freight expense subtotal unit
     count volume tax refund payment hour click impression view visit conversion sold value budget fare tip mrr
-    weight distance minute commission bonus compensation premium litre taking
+    weight distance minute commission bonus compensation premium litre taking kilometer mile tonne kwh
   not_additive: price rate average percent ratio mean max min maximum minimum rank balance score
   # Tables whose name, as in "total payments", stands for their amount.
   sums: sale payment expense revenue refund donation spend spending income cost fee charge deposit purchase
@@ -180,6 +191,7 @@ synonyms:
   - sell, sold
   - shipped, shipment, dispatch, dispatched
   - score, rating
+  - late, delay, delayed
   - arrive, arriving, arrival, checkin
 # Words for a length of time, which a column named only by its unit holds.
 durations: how long, length, duration, running time, runtime, play time, playing time, 时长, 长度, 播放时长

@@ -10,7 +10,7 @@ from ttgraph.plans import Declined, Occasion, Query, bind, home_of, read_back, w
 from ttgraph.reading.building import all_conditions
 from ttgraph.reading.choice import between
 from ttgraph.reading.conditions import same_thing
-from ttgraph.reading.followups.edit import Edit
+from ttgraph.reading.followups.edit import Edit, sorts_the_events
 from ttgraph.reading.followups.editor import edited
 from ttgraph.reading.followups.shape import ASKING, check_answers, is_a_question, without_remarks
 from ttgraph.reading.fragment import Fragment
@@ -74,7 +74,7 @@ class _Message:
             return None
         if self.is_tied(said, alone[0] if alone else None, drift):
             return self.edit(topic, self.text)
-        if alone and self.picks_a_row(topic, alone[0]):
+        if alone and (self.picks_a_row(topic, alone[0]) or self.asks_which(topic, alone[0])):
             return self.edit(topic, self.text)
         if alone and self.is_a_request(alone[0], said):
             return self.if_in_doubt(topic, *alone, drift)
@@ -172,7 +172,7 @@ class _Message:
             if (
                 leans
                 or not (said.cues & {"loose"} or of_kind(said.words[:1], "and"))
-                or alone.groups
+                or (alone.groups and (alone.period or "loose" not in said.cues))
             ):
                 return bool(leans)
         if said.pointer or said.dropped or stepped or said.cues & _TIES:
@@ -206,6 +206,20 @@ class _Message:
             else bool(of_kind(alone.words, "deed"))
         )
         return is_same and not of_kind(alone.words, "overall", "all", "ever")
+
+    def asks_which(self, topic: Topic, alone: Fragment) -> bool:
+        """Whether it names only a kind, as "for what reasons?" does, and so asks of the last."""
+        if alone.figures or alone.conditions or alone.period or alone.order or not alone.groups:
+            return False
+        if of_kind(alone.words[:1], "prep"):
+            return True
+        old, is_of_all = (
+            self.fragment(topic),
+            of_kind(alone.words, "list", "all", "distinct", "have"),
+        )
+        return bool(
+            old and not is_of_all and sorts_the_events(old, alone.groups, self.planner.schema)
+        )
 
     def if_in_doubt(
         self, topic: Topic, alone: Fragment, own: Query, drift: Drift

@@ -1,15 +1,14 @@
 """A follow-up and the answer before it, while the one is being laid over the other."""
 
-from ttgraph.plans import (
-    Occasion,
-)
-from ttgraph.reading.conditions import (
-    rivals,
-)
+from collections.abc import Sequence
+
+from ttgraph.plans import Group, Occasion, home_of
+from ttgraph.reading.conditions import rivals, subject
 from ttgraph.reading.followups.removals import aligned
 from ttgraph.reading.fragment import Fragment
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.grammar.context import Context
+from ttgraph.reading.linking.values import FEW
 from ttgraph.reading.measures import (
     are_events,
 )
@@ -45,6 +44,8 @@ class Edit:
             return False
         if not self.first.groups and self.old.measures and of_kind(new.words, "which"):
             return False  # After a count, "which clients were they from?" breaks it down.
+        if sorts_the_events(self.old, new.groups, self.schema):
+            return False
         is_measured = any(
             isinstance(g, Ref) and g.table and not g.column and are_events(self.schema, g)
             for g in new.groups
@@ -54,6 +55,17 @@ class Edit:
             and not self.old.limit
             and not is_measured
         )
+
+
+def sorts_the_events(old: Fragment, groups: Sequence[Group], schema: Schema) -> bool:
+    """After a figure over some events, "what were the reasons?" breaks it down."""
+    column = schema.plain(groups[0]) if len(groups) == 1 and isinstance(groups[0], Ref) else None
+    if not column or not old.measures or column[0] != home_of(schema, old.measures[0]):
+        return False
+    is_one_row = any(subject(each) == Ref(table=column[0]) for each in old.conditions)
+    is_a_kind = schema.column(*column).kind == "text" and len(schema.sample(*column).values) <= FEW
+    is_a_kind = is_a_kind and not schema.times.form(*column)
+    return is_a_kind and schema.times.has(column[0]) and not is_one_row
 
 
 def values_apart(one: Fragment, other: Fragment) -> bool:

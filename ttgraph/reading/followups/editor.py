@@ -26,6 +26,7 @@ from ttgraph.reading.followups.measures import edit_measures
 from ttgraph.reading.followups.periods import over_both, with_periods
 from ttgraph.reading.followups.removals import as_levels, regrouped, without
 from ttgraph.reading.followups.rows import chosen_row, narrowed_to, ranked_rows
+from ttgraph.reading.followups.shape import is_a_question
 from ttgraph.reading.followups.views import edit_views
 from ttgraph.reading.fragment import Figure, Fragment, Pointer, Sort, merge
 from ttgraph.reading.grammar.clauses import of_kind
@@ -103,7 +104,12 @@ def _spell_out(edit: Edit) -> None:
     """Short questions that ask for a comparison, a share or a count without naming it."""
     old, new = edit.old, edit.new
     is_bare = new == Fragment(cues=new.cues, pointer=new.pointer, function=new.function)
-    if new.period and old.period and new.order and old.figures and not (old.groups or new.groups):
+    asks_one_figure = new.measures and is_a_question(new.words) and not new.groups
+    says_its_rows = "same_period" in new.cues or (new.period and new.conditions)
+    if asks_one_figure and says_its_rows and not (new.pointer or new.order or new.tests):
+        # "What was the margin that quarter?" takes the last answer's quarter, and not its rows.
+        edit.old = old if new.cues & {"each", "apart", "add"} else regrouped(old, ())
+    elif new.period and old.period and new.order and old.figures and not (old.groups or new.groups):
         # Was April better?
         edit.old = old.with_figure(show="beside", base=old.period)
         edit.new = new.but(order=(), limit=None)

@@ -8,6 +8,7 @@ from ttgraph.plans import (
     Group,
     Having,
     In,
+    Metric,
     Not,
     rewrite,
     walk,
@@ -24,13 +25,14 @@ from ttgraph.reading.conditions import (
     values_of,
     widened,
 )
-from ttgraph.reading.followups.edit import Edit
+from ttgraph.reading.followups.edit import Edit, sorts_the_events
 from ttgraph.reading.followups.removals import as_levels, leaving_out, regrouped
 from ttgraph.reading.fragment import Figure, Fragment, Sort, Test
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.grammar.sense import absent_tables
 from ttgraph.reading.measures import (
     counted_by,
+    metrics_in,
     only_those_of,
 )
 from ttgraph.reading.reasons import Unclear
@@ -42,7 +44,7 @@ def edit_groups(edit: Edit) -> None:
     counted = [counted_by(edit.schema, measure) for measure in (*old.measures, *new.measures)]
     # In "only web orders" the noun merely carries the condition.
     carries = new.conditions and not new.order
-    if carries and any(
+    if (carries or (old.measures and not edit.asks_for_names())) and any(
         isinstance(n, Ref) and edit.context.is_quantity(n) for n in new.nouns if n in new.groups
     ):
         raise Unclear("no_measure")
@@ -64,6 +66,8 @@ def edit_groups(edit: Edit) -> None:
         own = tuple(things for things in counted if things and things.table in tables)
         _list_beside(edit, old.groups[:1] or own[:1])
         return
+    if new.nouns and not new.order and sorts_the_events(old, groups, edit.schema):
+        old = old.but(figures=tuple(_counting(edit, figure) for figure in old.figures))
     kept = old.groups
     if not (edit.adds or new.within == groups or "apart" in edit.cues):
         alike = [group for group in kept if is_bucket(group) == is_bucket(groups[0])]
@@ -76,7 +80,18 @@ def edit_groups(edit: Edit) -> None:
         old = old.but(limit=None, order=())
     kept = tuple(g for g in kept if not any(same_thing(g, other) for other in groups))
     every = (*groups, *kept) if new.within == groups else (*kept, *groups)
+    old = as_levels(old) if old.tests and new.measures else old
     edit.old, edit.new = regrouped(old, every).but(tests=()), new.but(groups=())
+
+
+def _counting(edit: Edit, figure: Figure) -> Figure:
+    """After a cancellation rate, the reasons are those of the cancellations."""
+    metric = next(metrics_in(edit.schema, figure.measure), None)
+    part = edit.schema.definitions.metrics[metric.ratio[0]] if metric and metric.ratio else None
+    asks_why = any(
+        edit.schema.in_class(g, "reasons") for g in edit.new.groups if isinstance(g, Ref)
+    )
+    return figure.but(measure=Metric(part.name)) if part and part.where and asks_why else figure
 
 
 def _list_beside(edit: Edit, own: tuple[Group, ...]) -> None:
@@ -140,7 +155,7 @@ def edit_conditions(edit: Edit) -> None:
         if beside and not is_grouped:
             old = old.but(groups=(*old.groups, subject(each)))
         if is_grouped and isinstance(each, In):
-            old = old.but(limit=None)
+            old = old.but(limit=None, tests=() if len(each.values) == 1 else old.tests)
     part = old.figure.part
     if part and conditions and any(rivals(own, conditions[0]) for own in part):
         old, conditions = old.with_figure(part=overlaid(part, conditions)), []
@@ -175,6 +190,10 @@ def edit_ranking(edit: Edit) -> None:
     if not old.groups:
         raise Unclear("no_rows")
     pinned = [c for c in old.conditions if isinstance(c, In) and c.of in old.groups]
+    pinned += [c for c in new.conditions if isinstance(c, In) and (c.of,) == old.groups]
+    is_alone = len(old.groups) == 1 and any(len(c.values) == 1 for c in pinned)
+    if new.limit and is_alone:
+        edit.old = old = old.but(groups=(_its_rows(edit, pinned[0].of),))
     if new.limit and any(1 < len(c.values) <= new.limit for c in pinned):
         raise Unclear("rows_not_kept")
     named = next((group for group in old.groups if not is_bucket(group)), old.groups[0])
@@ -193,6 +212,15 @@ def edit_ranking(edit: Edit) -> None:
             Sort(named, s.descending) if _is_its_name(edit, s.by, named) else s for s in order
         )
     edit.new = edit.new.but(order=order or old.order or ((Sort(),) if old.figures else ()))
+
+
+def _its_rows(edit: Edit, kind: object) -> Ref:
+    """After sales by kind of store, "which franchise is highest?" ranks the stores."""
+    column = edit.schema.plain(kind) if isinstance(kind, Ref) else None
+    names = edit.schema.label(column[0]) if column else ()
+    if not column or not names or column[1] in names:
+        raise Unclear("no_rows")
+    return Ref(table=column[0])
 
 
 def _is_its_name(edit: Edit, by: object, group: Group) -> bool:

@@ -52,7 +52,7 @@ def without(
     if figures := tuple(f for f in new.figures if f.measure not in dropped.measures):
         new = new.but(figures=figures)
     for thing in dropped.groups:
-        conditions = not_on(new.conditions, _and_namesakes(thing, new))
+        conditions = not_on(new.conditions, _and_namesakes(thing, new, schema))
         if conditions != new.conditions:
             new = new.but(conditions=conditions)
         elif any(same_thing(thing, group) for group in new.groups):
@@ -88,7 +88,7 @@ def regrouped(old: Fragment, groups: tuple[Group, ...]) -> Fragment:
     )
 
 
-def _and_namesakes(thing: Group, old: Fragment) -> list[Group]:
+def _and_namesakes(thing: Group, old: Fragment, schema: Schema) -> list[Group]:
     """With the tested columns of the same name: "the country filter" may be on any country."""
 
     def name(ref: Group) -> list[str]:
@@ -98,8 +98,15 @@ def _and_namesakes(thing: Group, old: Fragment) -> list[Group]:
             else []
         )
 
-    tested = map(subject, old.conditions)
-    return [thing, *(ref for ref in tested if name(ref) == name(thing) != ["name"])]
+    tested = list(map(subject, old.conditions))
+    # "All rooms" are those of any kind, whatever column tells the kinds apart.
+    table, column = (
+        (schema.plain(thing) or (thing.table, "")) if isinstance(thing, Ref) else ("", "")
+    )
+    table = table if not column or column in schema.label(table) else ""
+    lasts = table and not schema.times.has(table)
+    own = [ref for ref in tested if lasts and schema.tables_of(ref) == (table,)]
+    return [thing, *own, *(ref for ref in tested if name(ref) == name(thing) != ["name"])]
 
 
 def leaving_out(

@@ -14,12 +14,16 @@ from ttgraph.semantics import Ref, Schema, word_class
 ASKING = ("ask", "list", "which", "who", "when", "many", "much", "how_long", "how_full")
 LONGEST_REMARK = 7
 """Words, or Chinese characters."""
-_NARROWING = ("value", "cond", "period", "number", "not", "no", "drop", "pointer", "only", "by")
+_NARROWING = (
+    *("value", "cond", "period", "number", "not", "no", "drop", "pointer", "only", "by", "all"),
+    *("max", "min", "top", "bottom", "cmp", "one", "row", "this", "each"),
+)
 
 
 def is_a_question(words: Sequence[Item]) -> bool:
     asking = [item for item in of_kind(words, *ASKING) if not item.text.lower().endswith("about")]
     in_chinese = any(word in item.text for item in words for word in word_class("asking"))
+    asking += [item for item in words[:1] if item.text.lower().startswith(("how far", "how m"))]
     return bool(asking) or asks_whether(words) or in_chinese
 
 

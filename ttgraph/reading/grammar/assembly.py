@@ -28,6 +28,7 @@ from ttgraph.reading.grammar.figures import read_figures
 from ttgraph.reading.grammar.narrowing import (
     apply_conditions,
     count_those_with_events,
+    date_the_related_rows,
     require_mentioned,
 )
 from ttgraph.reading.grammar.outputs import (
@@ -157,6 +158,7 @@ def assembled(context: Context, linked: Sequence[Item], kind: Kind | None = None
     groups = in_unit(draft, groups)
     measure_as_defined(draft, linked)
     count_those_with_events(draft)
+    date_the_related_rows(draft, groups)
     said = _fragment(draft, groups).but(words=tuple(linked))
     if "pair" in context.asides and any(each.show and not each.base for each in said.figures):
         raise Ambiguity("It subtracts one value from another. Write that in SQL over metrics.")

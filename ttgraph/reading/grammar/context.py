@@ -10,7 +10,7 @@ from ttgraph.reading.conditions import same_column
 from ttgraph.reading.fragment import Fragment
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.linking.tokens import Voice
-from ttgraph.reading.measures import counted_by, metric_named, targets
+from ttgraph.reading.measures import counted_by, metric_named, sole_sum_of, targets
 from ttgraph.semantics import Ref, Refusal, Schema, singular, word_class
 
 NOUNS = ("table", "column")
@@ -124,9 +124,11 @@ class Context:
         if amount and set(self.schema.own_words(table, amount.column)) <= word_class("amount"):
             return Aggregate("sum", amount)
         measure = self.takings()
-        if not self.above(table, home_of(self.schema, measure)):
-            raise Refusal(f"Nothing says what a row of {table} is worth. Name the measure.")
-        return measure
+        if self.above(table, home_of(self.schema, measure)):
+            return measure
+        if amount and self.schema.words(table, amount.column)[-1] in ("amount", "value"):
+            return sole_sum_of(self.schema, amount) or Aggregate("sum", amount)
+        raise Refusal(f"Nothing says what a row of {table} is worth. Name the measure.")
 
     def units(self) -> Measure | None:
         """What "how many did we sell" asks for."""

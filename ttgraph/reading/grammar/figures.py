@@ -168,7 +168,7 @@ class _Segment:
         said = {arg for item in self.find("change") for arg in item.args}
         if not self.compares:
             return "points" if self.find("points") else ""
-        if "direction" in said and not self.draft.find("much", "many"):
+        if "direction" in said and not (self.draft.find("much", "many") or in_percent):
             return "direction"
         if self.find("points"):
             return "points"

@@ -17,16 +17,20 @@ from ttgraph.plans import (
     Not,
     Or,
     Seen,
+    Span,
     home_of,
     walk,
 )
 from ttgraph.reading.building import is_bucket
-from ttgraph.reading.conditions import positive, subject, values_of
+from ttgraph.reading.conditions import negated, positive, subject, values_of
 from ttgraph.reading.grammar.clauses import last_phrase, share_part
 from ttgraph.reading.grammar.draft import Draft
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.measures import counted_by, is_a, limits_of, metrics_in, unlimited
 from ttgraph.semantics import Ambiguity, Ref, Refusal, word_class
+
+LOOSE = 0.6
+"""From this cost on, a stored value was found by another form of its word."""
 
 
 def apply_conditions(draft: Draft, groups: list[Group]) -> None:
@@ -83,6 +87,12 @@ def _check_together(draft: Draft, tests: list[Condition], groups: list[Group]) -
 def _each_of(draft: Draft, item: Item, groups: list[Group]) -> list[Condition]:
     test = _attached(draft, item, _scoped(draft, item), groups)
     table = item.tables[0] if item.tables else ""
+    is_loose = item.cost >= LOOSE and values_of(test) and table and (draft.measures or groups)
+    if is_loose and not draft.context.above(table, draft.base(groups)):
+        # "Trains that ran late" are not those with a complaint whose category is Lateness.
+        named = (noun.ref.table for noun in draft.find("table"))
+        if not any(draft.context.above(table, each) for each in named):
+            raise Refusal(f'It is not clear how "{item.text}" narrows the question.')
     if isinstance(test, IsNull) and table and (draft.measures or groups):
         base = draft.base(groups)
         if not draft.context.above(table, base):
@@ -278,7 +288,7 @@ def count_those_with_events(draft: Draft) -> None:
     things = counted_by(schema, measure)
     if not things or things.column or not things.table or draft.timing.time:
         return
-    if schema.words(things.table)[-1] not in word_class("things") | word_class("persons"):
+    if not schema.times.lasts(things.table):
         return
     own = next(metrics_in(schema, measure), None)
     tables = [c.table for c in draft.filters if isinstance(c, Exists)]
@@ -291,6 +301,27 @@ def count_those_with_events(draft: Draft) -> None:
     if is_dated and is_plain and has_a_period and len(events) == 1:
         counted = Aggregate("distinct", things, over=events.pop())
         draft.swap(lambda _: counted)
+
+
+def date_the_related_rows(draft: Draft, groups: list[Group]) -> None:
+    """Of "customers with no orders in May", May is when they did not order, not when they came."""
+    schema, period = draft.schema, draft.period or (draft.context.occasion.period and Span())
+    if not period or period.bound == "ever" or draft.timing.time or draft.context.partial:
+        return
+    if not all(is_a(measure, "count") for measure in draft.measures):
+        return
+    base = draft.base(groups)
+    if not (schema.times.lasts(base) and schema.times.has(base)):
+        return
+    for at, test in enumerate(draft.filters):
+        related = positive(test)
+        if not isinstance(related, Exists) or draft.context.above(related.table, base):
+            continue
+        if date := schema.times.of(related.table):
+            during = InPeriod(Ref(table=date[0], column=date[1]), (period,))
+            dated = related.but(where=(*related.where, during))
+            draft.filters[at] = negated(dated, isinstance(test, Not))
+            draft.period = Span(bound="ever")
 
 
 def _has_none(test: Condition) -> bool:

@@ -6,8 +6,9 @@ from ttgraph.reading.grammar.context import NOUNS, Context, tables_named
 from ttgraph.reading.grammar.rules_measures import filters_of, measured
 from ttgraph.reading.grammar.rules_nouns import FITS
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
+from ttgraph.reading.linking.tokens import tags_in
 from ttgraph.reading.measures import counted_by, is_money, limited, sole_sum_of
-from ttgraph.semantics import Ambiguity, Ref, Refusal, pieces, singular, word_class
+from ttgraph.semantics import Ambiguity, Ref, Refusal, Ungrammatical, pieces, singular, word_class
 
 RULES: list[Rule] = []
 LAST_RULES: list[Rule] = []
@@ -28,6 +29,9 @@ def _and_how_much_each(context: Context, m: Match) -> list[Item] | None:
 @rule(RULES, "word=many conds=cond* verb=table", "verb=table word=many")
 def _how_many_sold(context: Context, m: Match) -> list[Item] | None:
     units = context.units() if "trade" in m["verb"].flags else None
+    goods = any(item.filter for item in (*m.before, *m.after) if _is_about_goods(context, item))
+    if units and m["word"].text == "多少" and not (goods or "pieces" in m["word"].flags):
+        units = context.metric_in("takings") or units  # With no 件 after it, it asks for money.
     if (
         units is None
         or (m.precedes(*NOUNS, "measure") and m.items[0] is m["verb"])
@@ -38,6 +42,10 @@ def _how_many_sold(context: Context, m: Match) -> list[Item] | None:
         *m.all("conds"),
         m.made("measure", measure=units, tables=(home_of(context.schema, units),)),
     ]
+
+
+def _is_about_goods(context: Context, item: Item) -> bool:
+    return any("product" in context.schema.words(table) for table in item.tables)
 
 
 @rule(RULES, "column=column word=count")
@@ -83,7 +91,9 @@ def _count_after(context: Context, m: Match) -> list[Item] | None:
         return None
     if m.has("many") and (m.precedes(*NOUNS) or m["noun"].kind == "column"):
         return None
-    if m["noun"].kind == "measure":
+    if measure := m["noun"].measure:
+        if is_money(context.schema, measure) and _asks_for_pieces(m):
+            raise Ungrammatical(f'"{m["noun"].text}" is an amount, and cannot be counted.')
         return [*m.all("conds"), m["noun"]]
     if context.chinese and m["noun"].kind == "table" and not m.has("poss"):
         # 订单数量 is the number of orders, though their lines have a quantity.
@@ -98,7 +108,7 @@ def _counted(context: Context, m: Match, noun: Item, filters: Conditions) -> Ite
         is_an_amount = noun.measure == context.metric_in("takings") or is_money(
             context.schema, noun.measure
         )
-        if is_an_amount and not context.chinese:
+        if is_an_amount and (not context.chinese or _asks_for_pieces(m)):
             raise Refusal(f'"{noun.text}" is an amount, and cannot be counted.')
         return measured(m, limited(noun.measure, filters), noun).flagged(*noun.flags & {"staged"})
     if noun.kind == "table":
@@ -132,6 +142,12 @@ def _counted(context: Context, m: Match, noun: Item, filters: Conditions) -> Ite
     return measured(m, limited(counted, filters), noun, "said")
 
 
+def _asks_for_pieces(m: Match) -> bool:
+    """退货笔数 and 多少户欠费 ask for a number of things, and 退货总数 may not."""
+    words = [item for item in m.items if item.kind in ("count", "many")]
+    return any("pieces" in word.flags or "piece" in tags_in(word.text[0]) for word in words)
+
+
 def _asks_how_much(m: Match, noun: Item) -> bool:
     """欠费多少 asks for money, and 欠费多少笔 for rows."""
     words = [item for item in m.items if item.kind == "many"]
@@ -148,9 +164,14 @@ def _amount(context: Context, noun: Item) -> Measure:
 
 def _event_below(context: Context, tables: list[str], m: Match) -> list[str]:
     """In "no-shows at the Ritz: how many?", the one event that the other words describe."""
-    if not m.precedes("end", "stop") or any(item.kind in (*NOUNS, "measure") for item in m.before):
+    others = (*m.before, *m.after)
+    if not m.precedes("end", "stop", "cond") or any(i.kind in (*NOUNS, "measure") for i in others):
         return []
-    events = filter(context.schema.times.is_event, tables)
+    # In 几条差评 and "how many breakdowns", the condition is the noun.
+    is_a_noun = m.precedes("cond") and {"plural", "pieces"} & (m.after[0].flags | m["word"].flags)
+    if m.precedes("cond") and not is_a_noun:
+        return []
+    events = filter(context.schema.times.is_event, m.after[0].tables if is_a_noun else tables)
     return [event for event in events if all(context.above(table, event) for table in tables)]
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from ttgraph.plans import Measure, Metric, home_of, traits_of
+from ttgraph.plans import Measure, Metric, Named, home_of, traits_of
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.grammar.context import NOUNS, Context
 from ttgraph.reading.grammar.rules_nouns import FITS
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
-from ttgraph.reading.measures import counted_by, is_money
+from ttgraph.reading.linking.lexicon import root
+from ttgraph.reading.measures import counted_by, is_money, limited, metrics_in, only_those_of
 from ttgraph.semantics import Ambiguity, Ref, word_class
 
 RULES: list[Rule] = []
@@ -40,6 +41,26 @@ def _less_its_rows(context: Context, items: Sequence[Item], measure: Item) -> li
     return [item for item in items if item not in idle and item.kind != "piece"]
 
 
+@rule(RULES, "deed=deed word=many piece=piece rest=deed")
+def _split_in_two(context: Context, m: Match) -> list[Item] | None:
+    """退了多少笔货 has its number in the middle of 退货."""
+    word, metrics = m["deed"].text + m["rest"].text, context.schema.definitions.metrics
+
+    def is_named(metric: Measure) -> bool:
+        own = metrics[metric.name] if isinstance(metric, Metric) else None
+        names = (own.name, *own.aliases) if own else ()
+        is_counted = bool(counted_by(context.schema, metric))
+        fits = _is_in_pieces(context, metric, m["piece"])
+        return (
+            fits
+            and is_counted == (m["piece"].text in word_class("occasions"))
+            and any(word in name for name in names)
+        )
+
+    made = _meant(context, m["deed"], is_named)
+    return [made] if made else None
+
+
 @rule(RULES, "figure=measure between=((value|cond|period|prep|have|is)*) deed=deed")
 def _as_its_name_says(context: Context, m: Match) -> list[Item] | None:
     """How much premium did we write, where premium is the written premium."""
@@ -53,23 +74,53 @@ def _as_its_name_says(context: Context, m: Match) -> list[Item] | None:
     "(count|many) of? conds=((value|cond)*) noun=(table|measure)"
     " between=((value|cond|period|prep|have|is|that|who|verb)*) deed=deed",
     "deed=deed (count|many) piece? conds=((value|cond)*) noun=(table|measure|piece)",
+    "(count|many) of? conds=((value|cond)*) noun=(soft|value)"
+    " between=((have|is|that|verb|prep)*) deed=deed",
     "(max|min) conds=((value|cond)*) noun=(table|measure) deed=deed",
     "deed=deed (max|min) conds=((value|cond)*) noun=(table|measure)",
 )
 def _how_many_did(context: Context, m: Match) -> list[Item] | None:
     """How many sailings did we cancel asks for the cancellations, which count sailings."""
-    schema, things = context.schema, context.things(m["noun"])
+    schema, noun = context.schema, m["noun"]
+    # Tractors are some of the machines.
+    things = Ref(table=noun.tables[0]) if noun.kind == "value" else context.things(noun)
 
     def counts_them(metric: Measure) -> bool:
-        if m["noun"].kind == "piece":
-            return _is_a_sum(context, metric) and not is_money(schema, metric)
+        if noun.kind == "piece":
+            return _is_in_pieces(context, metric, noun)
+        if noun.kind == "soft":
+            return noun.text.lower() == "people" and bool(counted_by(schema, metric))
         return things is not None and counted_by(schema, metric) == things
 
     if not (made := _meant(context, m["deed"], counts_them)):
         return None
     ranks = of_kind(m.items, "max", "min")
-    rest = [*m.all("conds"), *m.all("between")]
+    rest = [*m.all("conds"), *of_kind([noun], "value"), *m.all("between")]
     return [*[Item("have")] * bool(ranks), *ranks, made, *[Item("prep")] * bool(rest), *rest]
+
+
+def _is_in_pieces(context: Context, metric: Measure, piece: Item) -> bool:
+    """次 and 笔 count events, and any other measure word an amount of goods or of people."""
+    if piece.text in word_class("occasions"):
+        return bool(counted_by(context.schema, metric))
+    return _is_a_sum(context, metric) and not is_money(context.schema, metric)
+
+
+@rule(RULES, "word=(which|list|ask) noun=(table|measure) between=((have|is|that)*) deed=deed")
+def _which_did(context: Context, m: Match) -> list[Item] | None:
+    """Which sites did we lose are the ones that "sites lost" counts."""
+    schema, noun, things = context.schema, m["noun"], context.things(m["noun"])
+    if not things or not m.precedes("end", "stop", "period", "prep"):
+        return None
+    made = _meant(context, m["deed"], lambda metric: counted_by(schema, metric) == things)
+    if not made or not (those := only_those_of(schema, made.measure)):
+        return None
+    listed = context.as_noun(noun, things) if noun.measure else noun
+    own = next(metrics_in(schema, made.measure))
+    if own.time and not own.where:
+        date = made.but(kind="column", measure=None, ref=Ref(table=own.time[0], column=own.time[1]))
+        return [m["word"], listed, date.flagged("verb")]
+    return [m["word"], listed, made.but(kind="cond", measure=None, filter=those[0])]
 
 
 @rule(
@@ -138,6 +189,56 @@ def _told_already(context: Context, m: Match) -> list[Item] | None:
     return [] if told.get(word.kind, True) else None
 
 
+@rule(RULES, "word=owing")
+def _owed(context: Context, m: Match) -> list[Item] | None:
+    """With no metric for it, what is owed is the worth of the rows that a filter calls unpaid."""
+    schema = context.schema
+    unpaid = [
+        each
+        for each in schema.definitions.filters.values()
+        if word_class("unsettled") & {each.name, *each.aliases}
+    ]
+    # In a report, the period would keep all older debts out.
+    dated = context.occasion.period or of_kind((*m.before, *m.after), "period")
+    if len(unpaid) != 1 or dated or _names_a_figure(context, (*m.before, *m.after)):
+        return None
+    worth = limited(context.worth(unpaid[0].tables[0]), [Named(unpaid[0].name)])
+    made = m.made("measure", measure=worth, tables=(home_of(schema, worth),)).flagged("owed")
+    return [made]
+
+
+@rule(
+    RULES,
+    "thing=measure word=(max|min)",
+    "word=much between=((table|value|is|prep)+) thing=measure",
+)
+def _owing(context: Context, m: Match) -> list[Item] | None:
+    thing = m["thing"]
+    if "owed" not in thing.flags:
+        return None
+    if m.has("much"):
+        return [thing, Item("prep"), *_less_its_rows(context, m.all("between"), thing)]
+    return [Item("have"), m["word"], thing]
+
+
+@rule(RULES, "word=(much|worth) is? cond=cond", "cond=cond word=worth")
+def _worth_of_those(context: Context, m: Match) -> list[Item] | None:
+    """How much is overdue, and the unpaid amount."""
+    those, others = m["cond"], (*m.before, *m.after)
+    if _names_a_figure(context, others) or m["word"].arg() or m.precedes(*NOUNS):
+        return None
+    if context.voice == "reply" and of_kind(others, "pointer"):
+        return None
+    if not context.schema.times.is_event(those.tables[0]):
+        return None
+    worth = context.worth(those.tables[0])
+    return [
+        m["word"].but(kind="measure", measure=worth, tables=(home_of(context.schema, worth),)),
+        Item("prep"),
+        those,
+    ]
+
+
 @rule(RULES, "word=paying")
 def _paid_out(context: Context, m: Match) -> list[Item] | None:
     """The commission that we paid is the commission. The invoices that we paid are only some."""
@@ -147,7 +248,16 @@ def _paid_out(context: Context, m: Match) -> list[Item] | None:
         is_money(schema, i.measure) if i.measure else schema.in_class(i.ref, "money")
         for i in figures
     )
-    is_active = "we" in m["word"].flags or m.follows("value")
+    # Of compensation that no column says is paid or not, all is paid.
+    columns = (
+        schema.words(t, c.name) for i in figures for t in i.tables for c in schema.table(t).columns
+    )
+    doubts = {root(m["word"].text.lower()), "status"}
+    is_all = m.follows("measure", "column") and not any(doubts & set(map(root, c)) for c in columns)
+    is_all = is_all and not any(
+        i.measure and i.measure == context.metric_in("takings") for i in figures
+    )
+    is_active = "we" in m["word"].flags or m.follows("value") or is_all
     return [m["word"].but(kind="verb")] if figures and in_money and is_active else None
 
 

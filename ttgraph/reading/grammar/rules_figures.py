@@ -10,7 +10,7 @@ from ttgraph.reading.grammar.context import Context
 from ttgraph.reading.grammar.rules_numbers import bounded
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
 from ttgraph.reading.linking.tokens import tags_in
-from ttgraph.reading.measures import are_events, is_a, metric_named, target_for, targets
+from ttgraph.reading.measures import are_events, is_a, is_a_level, metric_named, target_for, targets
 from ttgraph.reading.reasons import Unclear
 from ttgraph.semantics import Ref, Refusal, Ungrammatical, word_class
 from ttgraph.sources import GRAINS
@@ -214,6 +214,27 @@ def _share_of_the_year(context: Context, m: Match) -> list[Item] | None:
     return [m.items[0], m["whole"].but(kind="attainment")]
 
 
+@rule(RULES, "word=(share|makes_up|versus|minus|cmp) of? when=period budget=(target|measure)")
+def _for_the_same_days(context: Context, m: Match) -> list[Item] | None:
+    """In "YTD sales as a % of YTD budget", the period is said once for both."""
+    when, earlier = m["when"], [item.spans for item in m.before if item.kind == "period"]
+    if not context.is_target(m["budget"]) or earlier not in ([], [when.spans]):
+        return None
+    if not when.spans[0].phrase.endswith("to date") and not earlier:
+        return None  # Sales so far may be set against the whole of "this year's budget".
+    if not earlier and any(item.measure for item in m.before):
+        return None
+    return [*[when] * (not earlier), *(item for item in m.items if item is not when)]
+
+
+@rule(RULES, "word=minus its? base=(target|measure|earlier|period)")
+def _less_its_base(context: Context, m: Match) -> list[Item] | None:
+    """Sales less budget are the variance, as an amount."""
+    if m["base"].measure and not context.is_target(m["base"]):
+        return None
+    return [m["word"].but(kind="change", args=("amount",)), Item("versus"), m["base"]]
+
+
 @rule(
     RULES,
     "is? (share|makes_up) (of|prep)? budget=(target|measure) (poss share)?",
@@ -239,6 +260,17 @@ def _compared_after(context: Context, m: Match) -> list[Item] | None:
     """与去年同期相比 is "against the same period last year"."""
     closes = context.chinese and not m.precedes("earlier", "period", "target")
     return [m["word"], *m.all("base")] if closes else None
+
+
+@rule(RULES, "period=period")
+def _since_its_end(context: Context, m: Match) -> list[Item] | None:
+    """A balance's change since the end of May is that on May's."""
+    period, span = m["period"], m["period"].spans[0]
+    if span.bound != "after" or not any(item.kind == "change" for item in m.before):
+        return None
+    if not any(item.measure and is_a_level(context.schema, item.measure) for item in m.before):
+        return None
+    return [Item("versus"), period.but(spans=(span.but(bound="in"),)).flagged("all", "balance")]
 
 
 @rule(RULES, "word=(end|start_of) period=period", "period=period word=end")

@@ -12,7 +12,7 @@ from ttgraph.reading.linking.lexicon import root
 from ttgraph.reading.linking.tokens import grammar, key_of
 from ttgraph.reading.measures import counted_by
 from ttgraph.reading.parameters import parameter_test
-from ttgraph.semantics import Ref, Refusal, Ungrammatical, name_words, word_class
+from ttgraph.semantics import Ambiguity, Ref, Refusal, Ungrammatical, name_words, word_class
 
 RULES: list[Rule] = []
 _MOMENT = "(column|table|measure|value|unknown|trade)"
@@ -70,7 +70,9 @@ def _pointer(context: Context, m: Match) -> list[Item] | None:
         return []
     if noun and any(item.ref == noun.ref and item.kind == noun.kind != "grain" for item in earlier):
         return [] if noun.kind in NOUNS else [noun]
-    if word.text.lower() in ("those", "那些") and (noun or earlier) and context.voice == "request":
+    is_described = any(item.kind in (*CONTENT, "cmp", "verb", "not") for item in m.after)
+    is_an_article = (noun or earlier) and is_described and context.voice == "request"
+    if word.text.lower() in ("those", "那些") and is_an_article:
         return m.all("noun")
     return pointed_noun(context, m.made("pointer").text, noun)
 
@@ -184,6 +186,26 @@ def _different_kinds(context: Context, m: Match) -> list[Item] | None:
                 m["table"].but(kind="column", ref=Ref(table=table, column=column.name)),
             ]
     return None
+
+
+@rule(RULES, "word=(each|which) piece=piece? table=table")
+def _each_kind(context: Context, m: Match) -> list[Item] | None:
+    """各类投诉 are the types of complaint, and not each complaint."""
+    schema, table = context.schema, m["table"].ref.table
+    said = "".join(item.text for item in m.items[:-1])
+    if not (
+        said.endswith(("类", "類")) or (said.endswith(("种", "種")) and not schema.label(table))
+    ):
+        return None
+    texts = (
+        Ref(table=table, column=c.name) for c in schema.table(table).columns if c.kind == "text"
+    )
+    kinds = [ref for ref in texts if schema.in_class(ref, "kinds")]
+    if len(kinds) != 1:
+        raise Ambiguity(f'It is not clear which kinds "{said}" are. Name the column.')
+    kind = m["table"].but(kind="column", ref=kinds[0], namesake=None)
+    counted = m.precedes("poss", "count", "many", "have") and not any(i.measure for i in m.after)
+    return [m["word"], kind, *[Item("poss"), m["table"]] * counted]
 
 
 @rule(RULES, "owner=table poss? column=column")

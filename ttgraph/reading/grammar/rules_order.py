@@ -348,6 +348,14 @@ def _how_many_rows(context: Context, m: Match) -> list[Item] | None:
     return [(m.get("rank") or m.made("limit")).but(limit=_limit(m["n"]))]
 
 
+@rule(RULES, "word=which n=number")
+def _which_few(context: Context, m: Match) -> list[Item] | None:
+    ranks = any(item.kind == "rank" and item.limit is None for item in m.after)
+    if context.voice != "reply" or not ranks or m.precedes(*NOUNS, "cond"):
+        return None
+    return [m["word"], m["n"].but(kind="limit", limit=_limit(m["n"]))]
+
+
 @rule(RULES, "n=number conds=cond* noun=(table|column)")
 def _so_many_rows(context: Context, m: Match) -> list[Item] | None:
     if not any(item.kind == "rank" and item.limit is None for item in (*m.before, *m.after)):

@@ -37,6 +37,8 @@ def _tie(context: Context, m: Match) -> list[Item] | None:
     )
     # The litres of fuel "used" are the litres of fuel.
     is_spent = m.follows("measure", "column") and context.is_quantity(m.before[-1].ref)
+    amounts = [i for i in m.before if i.measure and not counted_by(context.schema, i.measure)]
+    is_spent = is_spent or bool(amounts and "we" in m["word"].flags)
     asked = is_spent or (before > 1 and not (m.follows("is") and m["word"].text.endswith("ed")))
     # "Paid in cash" names a method, but "paid in May" is an event of its own.
     event = m["word"].text.lower().startswith("paid") and m.precedes("period", "now")

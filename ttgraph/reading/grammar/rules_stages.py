@@ -81,6 +81,13 @@ def _has_a_status(context: Context, things: Ref) -> bool:
     return schema.times.is_event(things.table) or any({"status", "active"} & set(w) for w in names)
 
 
+def _is_stored(context: Context, word: str, table: str) -> bool:
+    """Whether a column has that very word, as the condition of a machine may be New."""
+    columns = context.schema.table(table).columns if table else ()
+    samples = (context.schema.sample(table, c.name) for c in columns if c.kind == "text")
+    return any(str(value).lower() == word.lower() for each in samples for value in each.values)
+
+
 @rule(RULES, "(count|many)? word=distinct noun=table")
 def _different_ones(context: Context, m: Match) -> list[Item] | None:
     """A table's rows all differ, so a report's "distinct customers" are those of its events."""
@@ -116,6 +123,8 @@ def _staged(context: Context, m: Match) -> list[Item] | None:
     if stage == "active" and (_has_a_status(context, things) or not _are_people(context, things)):
         return None
     own = not things.column and not things.defined
+    if _is_stored(context, m["word"].text, things.table) and not schema.times.lasts(things.table):
+        return None
     began = (
         schema.times.beginning(things.table)
         if own and "first_time" not in m["word"].flags

@@ -11,7 +11,7 @@ from ttgraph.reading.fragment import Figure, Fragment
 from ttgraph.reading.grammar.context import NOUNS, Context
 from ttgraph.reading.grammar.rules_nouns import point, pointed_noun
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
-from ttgraph.semantics import Ref
+from ttgraph.semantics import Ref, word_class
 
 RULES: list[Rule] = []
 _AFTER_A_CHANGE = ("end", "stop", "versus", "prep", "shift", "share", "between", "by", "is")
@@ -77,9 +77,11 @@ def _numbered_row(context: Context, m: Match) -> list[Item] | None:
     return point(context, m.made("row").text, None, place - 1)
 
 
-@rule(RULES, "word=row (table|column|one)? poss?", "word=(top|min) one poss?")
+@rule(RULES, "word=row (table|column|one)? poss?", "word=(top|min) (one|pointer) poss?")
 def _row(context: Context, m: Match) -> list[Item] | None:
     word = m["word"]
+    if m.has("pointer") and not m.items[1].text.lower().startswith("of "):
+        return None
     if word.kind == "min" and word.arg() != "date":
         return None
     return point(context, word.text, None, int(word.arg()) if word.kind == "row" else 0)
@@ -225,6 +227,16 @@ def _all_of_them(context: Context, m: Match) -> list[Item] | None:
     return []
 
 
+@rule(RULES, "word=worth")
+def _their_worth(context: Context, m: Match) -> list[Item] | None:
+    """After a count, 换成金额 asks what those rows are worth."""
+    names = any(item.tables for item in (*m.before, *m.after))
+    if context.voice != "reply" or names or m["word"].text.lower() not in word_class("vague"):
+        return None
+    context.cue("worth")
+    return []
+
+
 @rule(RULES, "word=(step|widen)")
 def _stepping(context: Context, m: Match) -> list[Item]:
     """After "vs" the year before is a base. Alone, it is the period to ask about."""
@@ -248,7 +260,7 @@ def _cue(context: Context, m: Match) -> list[Item] | None:
         return None
     if word.kind == "bare" and m.follows("change"):
         return None if word.text.lower() in ("amount", "金额") else []
-    is_a_figure = word.text.lower() in ("value", "amount", "金额", "总额")
+    is_a_figure = word.text.lower() in ("value", "amount", "金额", "总额", "数量", "人数", "家数")
     if word.kind == "bare" and is_a_figure and any(map(context.things, (*m.before, *m.after))):
         return None  # "Order value" is not the number of orders.
     if word.kind == "swap" and ("definite" in word.flags or m.precedes(*_AFTER_A_CHANGE)):

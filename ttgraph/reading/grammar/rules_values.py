@@ -285,7 +285,14 @@ def _the_year(context: Context, m: Match) -> list[Item] | None:
     )
 
 
-@rule(RULES, "prep? word=days")
-def _days_of_the_week(context: Context, m: Match) -> list[Item]:
-    weekend = In(Cycle("weekday"), ("Saturday", "Sunday"))
-    return [m.made("cond", filter=negated(weekend, m["word"].arg() != "weekend"))]
+@rule(RULES, "prep? days ((or|and|comma)+ days)*")
+def _days_of_the_week(context: Context, m: Match) -> list[Item] | None:
+    said = tuple(item.arg() for item in m.items if item.kind == "days")
+    if said in (("weekend",), ("weekdays",)):
+        weekend = In(Cycle("weekday"), ("Saturday", "Sunday"))
+        return [m.made("cond", filter=negated(weekend, said != ("weekend",)))]
+    # "On Friday" may be the last one, but "on a Friday" and "on Fridays" are all of them.
+    first = next(item for item in m.items if item.kind == "days")
+    if not first.flags & {"plural", "indefinite"} or not all(map(str.istitle, said)):
+        return None
+    return [m.made("cond", filter=In(Cycle("weekday"), said))]

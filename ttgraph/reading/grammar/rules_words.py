@@ -393,6 +393,15 @@ def _mean(context: Context, m: Match) -> list[Item]:
     return [m["word"].but(kind="avg", args=()), m["word"].but(kind="every")]
 
 
+@rule(RULES, "noun=table? word=apiece thing=measure")
+def _apiece(context: Context, m: Match) -> list[Item] | None:
+    """单均 is for each of the measure's own events, and 教练人均 for each coach."""
+    noun, table = m.get("noun"), m["thing"].tables[0]
+    date = context.schema.times.of(table) if m["word"].arg() == "event" and not noun else None
+    noun = Item("table", ref=Ref(table=date[0]), tables=date[:1]) if date else noun
+    return [Item("avg"), m["thing"], Item("per"), noun] if noun else None
+
+
 @rule(RULES, "word=avg comma", "word=much soft? of", "word=much soft")
 def _lead_in(context: Context, m: Match) -> list[Item] | None:
     if m.has("of") and any(item.kind == "share" for item in m.after):
@@ -430,6 +439,8 @@ def _those_employed(context: Context, m: Match) -> list[Item] | None:
 @rule(RULES, "word=soft")
 def _soft(context: Context, m: Match) -> list[Item] | None:
     """A word such as "records" is empty only beside the noun that it leans on."""
+    if m["word"].text.lower() == "people" and m.precedes("measure") and context.things(m.after[0]):
+        return []
     if m.follows(
         "by", "each", "per", "sort", "which", "count", "many", "distinct"
     ) and not m.precedes(*NOUNS, "of", "value", "boss"):

@@ -30,6 +30,11 @@ class Deeds:
     def at(self, tokens: list[Token], start: int) -> Iterator[tuple[int, Item]]:
         """A deed's `values` are the names of its metrics."""
         token = tokens[start]
+        for size in (4, 5) if token.chinese else ():
+            # The second half of a verb that a number has split, which only that rule can use.
+            verb = "".join(each.word for each in tokens[max(start - size, 0) : start])
+            if verb[1:-1] in ("了多少", "了几") and verb[0] + token.word in self._metrics:
+                yield start + 1, Item("deed", cost=DEED)
         for size in (1, 2) if token.chinese and start + 1 < len(tokens) else (1,):
             word = "".join(each.word for each in tokens[start : start + size])
             verb = word if token.chinese else root(word)

@@ -58,6 +58,7 @@ _LOOSE = {
     "step": -0.45,
     "widen": -0.45,
     "paying": 0.65,
+    "owing": 0.8,
     "comparative": 0.1,
     "beyond": -5.0,
 }
@@ -139,7 +140,7 @@ class Lattice:
                 continue
             if tag in ("with", "rel", "verb") and token.word.endswith("ings"):
                 continue
-            if tag in ("sort", "ask", "list", "kind") and any(
+            if tag in ("sort", "ask", "list", "kind", "spread") and any(
                 t.word != t.key for t in tokens[at:end] if t.key in ("order", token.key)
             ):
                 continue

@@ -79,6 +79,8 @@ class Lexicon:
         for table in schema.catalog.tables:
             self._add_table(table.name)
         self._add_definitions()
+        for noun in word_class("short_nouns") if chinese else ():
+            self._add_short_noun(noun)
         for word in self._having:
             self._stems[root(word)].add(word)
             if has_chinese(word):
@@ -158,6 +160,14 @@ class Lexicon:
             self._add(whole, "full name", ("name",), own)
             self._exact.add(key_of("first and last name"), whole)
 
+    def _add_short_noun(self, noun: str) -> None:
+        tables = [table for table in self._schema.catalog.tables if len(table.bare_name) > 1]
+        found = [t for t in tables if t.bare_name.endswith(noun)]
+        found = found or [t for t in tables if t.bare_name[0] == noun and len(t.bare_name) == 2]
+        if len(found) == 1:
+            name = found[0].name
+            self._exact.add((noun,), Item("table", ref=Ref(table=name), tables=(name,), cost=0.3))
+
     def _add_things(self, table: str) -> None:
         """A sheet has no table of customers, but `Customer ID` and `Customer Name` name them."""
         schema, found = self._schema, dict[Words, str]()
@@ -188,6 +198,12 @@ class Lexicon:
             self._define(metric, item)
             if short := self._short_name(metric):
                 self._exact.add(short, item)
+        heads = [m for m in definitions.metrics.values() if _counts_people(m)]
+        for measure in [Metric(m.name) for m in heads] * (len(heads) == 1):
+            tables = (home_of(schema, measure),)
+            self._exact.add(
+                key_of("people"), Item("measure", measure=measure, tables=tables, cost=0.8)
+            )
         for dimension in definitions.dimensions.values():
             ref = Ref(defined=dimension.name)
             self._define(dimension, Item("column", ref=ref, tables=dimension.tables))
@@ -226,6 +242,8 @@ class Lexicon:
             if item.measure and self._chinese and (short := _without_its_head(name)):
                 self._exact.add(key_of(short), item.but(cost=0.45))
                 self._exact.add(key_of(f"{short}总{name[len(short) :]}"), item)
+            for other in _as_an_outlay(name) if item.measure else ():
+                self._exact.add(key_of(other), item.but(cost=0.2))
             # With "tickets sold" defined and no table of tickets, tickets are those sold.
             if item.measure and words[1:] == ("sold",) and words[:1] not in self._tables:
                 self._exact.add(words[:1], item.but(cost=0.3))
@@ -389,6 +407,26 @@ class Lexicon:
         if own and missing and not set(said) & set(core):
             cost += 0.3
         return cost if cost <= 0.95 else None
+
+
+def _counts_people(metric: Definition) -> bool:
+    """Whether it adds up those who came, which "how many people" asks for."""
+    names = {singular(name) for name in (metric.name, *metric.aliases)}
+    return bool(names & word_class("comers")) and metric.sql.startswith("SUM(")
+
+
+def _as_an_outlay(name: str) -> Iterator[str]:
+    """The maintenance cost is the maintenance spend too, and what was spent on maintenance."""
+    chinese = has_chinese(name)
+    words = [word for word in word_class("outlays") if has_chinese(word) == chinese]
+    said = name if chinese else " ".join(map(singular, pieces(name)))
+    joint = "" if chinese else " "
+    for on in (said.removesuffix(joint + w) for w in words if said.endswith(joint + w)):
+        if len(on) > 1 and on not in word_class("accounting") | {"average", "unit"}:
+            yield from (on + joint + word for word in words)
+            yield from (
+                () if chinese else (f"{verb} on {on}" for verb in ("spend", "spent", "spending"))
+            )
 
 
 def _without_its_head(name: str) -> str:

@@ -49,7 +49,7 @@ def check_surroundings(said: Fragment, own: Fragment, plan: Plan, place: Place) 
     if plan.groups and plan.measures and not plan.limit and (typed.percent or typed.currency):
         raise Unclear("several_figures", final=True)
     _check_its_kind(said, plan, sentence, place)
-    if len(plan.measures) == 1 and not plan.groups and said.figure.is_plain:
+    if len(plan.measures) == 1 and not (plan.groups or said.tests) and said.figure.is_plain:
         word = _stage(said, plan, sentence, place) or _aggregate(plan.measures[0], sentence, place)
         opening = [] if place.in_sentence() else sentence.earlier_clauses()
         word = word or _event(plan, sentence, place) or _qualifier(own, plan, sentence.lead, place)
@@ -102,9 +102,19 @@ def _check_its_kind(said: Fragment, plan: Plan, sentence: Sentence, place: Place
     is_one = len(nouns) > 1 and "plural" not in nouns[0].flags and place.language == "en"
     if is_a_list and is_one and not (plan.measures or plan.where):
         raise Unclear("whose_name", place.request.text, final=True)
-    counts_them = [item.text.lower() for item in sentence.rest[:2]] == ["of", "them"]
-    if counts_them and any(is_money(place.schema, measure) for measure in plan.measures):
-        raise Unclear("not_in_the_figure", "of them", final=True)
+    if not plan.groups and any(is_money(place.schema, measure) for measure in plan.measures):
+        _check_not_counted(sentence, place)
+
+
+def _check_not_counted(sentence: Sentence, place: Place) -> None:
+    """Money does not stand in "{{ }} of them", "{{ }} orders" or {{ }}笔."""
+    first, second, *_ = *sentence.rest, Item("end"), Item("end")
+    is_a_noun = "plural" in first.flags and first.kind == "table" and not second.tables
+    is_a_noun = is_a_noun and place.schema.words(first.ref.table)[-1] not in word_class("sums")
+    is_a_piece = first.kind == "piece" and place.language == "zh"
+    is_a_part = (first.text.lower(), second.text.lower()) == ("of", "them")
+    if (is_a_noun or is_a_piece or is_a_part) and not typed_beside(place).currency:
+        raise Unclear("not_in_the_figure", "of them" if is_a_part else first.text, final=True)
 
 
 def _check_repeats(own: Fragment, plan: Plan, sentence: Sentence, place: Place) -> None:
@@ -133,6 +143,8 @@ def _stage(said: Fragment, plan: Plan, sentence: Sentence, place: Place) -> Item
         things and any(m.time for m in metrics_in(place.schema, said.measures))
     )
     if is_staged or "stage" in tags_in(described(said.figure)):
+        return None
+    if of_kind(said.words, "stage"):
         return None
     pairs = [(a, context.things(b)) for a, b in pairwise(sentence.lead)]
     pairs += [(word, things) for word in (*sentence.lead[-2:], *sentence.tail[:1])]

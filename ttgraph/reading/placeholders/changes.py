@@ -200,7 +200,9 @@ def in_its_unit(said: Fragment, sentence: Sentence, typed: Typed, place: Place) 
     )
     show = show or ("amount" if is_an_amount else "")
     show = show or ("change" if figure.show == "beside" and place.wants_a_value else "")
-    if figure.show in LOOSE and show:
+    # A word such as "down" takes no sign, so "{{ above or below target }}%" is the amount.
+    is_signed = figure.show == "direction" and (typed.percent or typed.points or typed.currency)
+    if (figure.show in LOOSE or is_signed) and show:
         place.take("sentence", f"as {show}")
         return said.with_figure(
             show=show, base=figure.base or ("target" if figure.show == "variance" else None)

@@ -22,7 +22,7 @@ from ttgraph.reading.linking.values import FEW
 from ttgraph.reading.parameters import parameter_test
 from ttgraph.reading.placeholders.place import Place
 from ttgraph.reading.reasons import Unclear
-from ttgraph.semantics import Ref, Refusal
+from ttgraph.semantics import Ref, Refusal, word_class
 
 Items = Sequence[Item]
 NAMES = ("value", "cond", "param")
@@ -286,6 +286,7 @@ def measure_in(items: Items, place: Place, *, nouns: bool = False) -> Measure | 
     named = [
         at for at, item in enumerate(items) if item.kind in _THINGS and not context.is_target(item)
     ]
+    named = [at for at in named if items[at].text.lower() not in word_class("targets")]
     named = [at for at in named if "verb" not in items[at].flags and not _names_a_value(items, at)]
     measures = [at for at in named if items[at].measure]
     if not measures and not (nouns and named):

@@ -65,6 +65,9 @@ def of_headings(place: Place, near: Fragment) -> Headed:
 
 def _named(found: Headed, depth: int, items: Items, place: Place, near: Fragment) -> Conditions:
     """The conditions of one heading. A doubt is noted in `found`."""
+    items = [
+        item.but(kind="title") if _names_its_rows(item, place, near) else item for item in items
+    ]
     named, heading = conditions_in(items, place, near), place.around.headings[depth]
     bound, values = tuple(filter(_is_bound, named)), of_kind(items, "value")
     if named == bound:
@@ -85,6 +88,16 @@ def _named(found: Headed, depth: int, items: Items, place: Place, near: Fragment
         return named
     found.doubtful = heading if narrows else found.doubtful
     return bound
+
+
+def _names_its_rows(value: Item, place: Place, near: Fragment) -> bool:
+    """Over workshop jobs, "Workshop" is their table, though it is a channel of other sales."""
+    schema, said = place.schema, set(place.schema.split(value.text))
+    homes = [home_of(schema, measure) for measure in near.measures] if value.kind == "value" else []
+    return any(
+        said <= set(schema.words(home)) and not schema.joins.is_above(value.tables[0], home)
+        for home in homes
+    )
 
 
 def _is_a_name(value: Item, place: Place) -> bool:

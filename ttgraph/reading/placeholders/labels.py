@@ -51,8 +51,12 @@ def with_labels(own: Fragment, place: Place) -> tuple[Fragment, Fragment]:
         said = said.but(figures=())
     if own.figure.show and said.figure == Figure(said.figure.measure, share=True):
         said = said.with_figure(share=False, show="percent")
+    if own.figure.show == "direction" and own.measures and said.figure.show:
+        own = own.with_figure(show=said.figure.show)  # Under "Variance" stands a number.
     whole = merge(said, own)
     rate = whole.figure.measure and is_rate(place.schema, whole.figure.measure)
+    if rate and said.figure.share and not own.figure.share:
+        whole = whole.with_figure(share=False)  # A label's "%" is the rate's own unit.
     if rate and whole.figure.show == "percent" and own.figure.show != "percent":
         # In a column of percentages, a rate's change is still given in points.
         whole = whole.with_figure(show="change")

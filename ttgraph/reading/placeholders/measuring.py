@@ -14,7 +14,7 @@ from ttgraph.plans import (
     ToDate,
     traits_of,
 )
-from ttgraph.reading.building import with_budgeted
+from ttgraph.reading.building import all_conditions, with_budgeted
 from ttgraph.reading.fragment import Figure, Fragment, merge
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.grammar.history import History
@@ -145,7 +145,7 @@ def among_the_served(said: Fragment, sentence: Sentence, place: Place) -> Fragme
     if not (said.period or place.occasion.period):
         return said
     if place.schema.times.has(count.of.table):
-        is_lasting = place.schema.words(count.of.table)[-1] in word_class("things")
+        is_lasting = place.schema.times.lasts(count.of.table)
         if not is_lasting or said.period or said.groups or of_kind(said.words, "stage"):
             return said
         if not verbs:
@@ -175,9 +175,8 @@ def _on_the_books(said: Fragment, count: Aggregate, sentence: Sentence, place: P
         return said
     if said.figure.window == 0 or said.figure.edge == "closing":
         return said.with_figure(measure=ToDate(count, "ever"), window=None, edge="", grain="")
-    if of_kind(said.words, "sum", "total", "all") or any(
-        i.kind == "have" and i.text.isascii() for i in around
-    ):
+    is_a_total = of_kind(said.words, "sum", "total", "all") or "总" in place.request.text
+    if is_a_total or any(i.kind == "have" and i.text.isascii() for i in around):
         place.take("sentence", "all up to the end of the period")
         return said.with_figure(measure=ToDate(count, "ever"))
     raise Unclear("new_or_all", place.request.text, final=True)
@@ -340,7 +339,8 @@ def _source(
         # Nor does a placeholder that names it, unless the sentence opens with "That" or "It".
         goes_on = of_kind(sentence.earlier_clauses()[:1], "this", "that", "its")
         found = list(place.in_sentence().values()) or (found[-1:] if goes_on else [])
-    if said.measures and (said.figure.part or of_kind(sentence.lead, "turn")):
+    has_its_part = said.figure.share and all_conditions(said)
+    if said.measures and (has_its_part or of_kind(sentence.lead, "turn")):
         return None
     for neighbour in reversed(found):
         other = neighbour.said

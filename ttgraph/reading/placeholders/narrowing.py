@@ -99,13 +99,19 @@ def narrowed(
             Fragment(conditions=tuple(inherited), period=source.said.period, time=source.said.time),
         )
     layers = [*rows, *layers]
-    winner = _pointed_at(said.pointer, [*layers, labels], said, place) if said.pointer else None
+    counted = _counts_them(said.pointer, place)
+    winner = None
+    if said.pointer and not counted:
+        winner = _pointed_at(said.pointer, [*layers, labels], said, place)
     if not said.pointer and not near.lifted:
         winner = _implied_winner(
             said, labels, [_the_former(sentence, place), near.winner], source, sentence, place
         )
     is_a_part = of_kind(sentence.lead, "within") and not winner and not said.figure.share
-    if is_a_part or (said.pointer and not (winner or said.pointer.noun)):
+    if winner and of_kind(sentence.lead, "within") and _counts_alike(said, place):
+        # In "{{ faults }}, mostly {{ top cause }}, of which {{ open }}", they are of either.
+        raise Unclear("whose_figure", winner.request.text, final=True)
+    if is_a_part or counted or (said.pointer and not (winner or said.pointer.noun)):
         layers.append(_those_counted(said, sentence, place))
     if winner and winner.names:
         chosen = In(_dated(winner.names, winner.outcome), (place.answer_of(winner),))
@@ -193,6 +199,23 @@ def _less(layer: Fragment, things: Sequence[Group], said: Fragment) -> Fragment:
     return Fragment(
         figures, conditions=conditions, nearest=not_on(layer.nearest, things), period=layer.period
     )
+
+
+def _counted_before(place: Place) -> list[Ref | None]:
+    """The things that each plain count before it in its sentence is of."""
+    said = [n.said for n in place.in_sentence().values() if n.said and not n.said.groups]
+    return [counted_by(place.schema, each.figure.measure) for each in said if each.figure.is_plain]
+
+
+def _counts_them(pointer: Pointer | None, place: Place) -> bool:
+    """Whether "those invoices" are the ones that its sentence has just counted."""
+    last = list(filter(None, _counted_before(place)))[-1:]
+    return bool(pointer and pointer.which == "many" and last == [pointer.noun])
+
+
+def _counts_alike(said: Fragment, place: Place) -> bool:
+    things = counted_by(place.schema, said.figure.measure)
+    return bool(things and not said.pointer and things in _counted_before(place))
 
 
 def _those_counted(said: Fragment, sentence: Sentence, place: Place) -> Fragment:

@@ -176,6 +176,8 @@ class _Walk:
         """What the sentence was about before its first figure."""
         self.spelt_out: Conditions = ()
         """What earlier placeholders said in their own words."""
+        self.parts: Conditions = ()
+        """What earlier placeholders gave the share of."""
         self.is_named = False
         """Whether the last clause named what it is about."""
         self.named: list[Condition] = []
@@ -185,6 +187,8 @@ class _Walk:
     def after_a_figure(self, neighbour: Neighbour | None, trail: Items, *, goes_on: bool) -> None:
         if neighbour:
             self.spelt_out += all_conditions(self.place.read(neighbour.request.text))
+        if neighbour and neighbour.said and neighbour.said.figure.share:
+            self.parts += neighbour.said.figure.part
         if neighbour and neighbour.names:
             self.found.winner, self.found.unknown = neighbour, ""
             self.topic = not_on(self.topic, [neighbour.names])
@@ -253,6 +257,9 @@ class _Walk:
     def check_carried(self, lead: Items) -> None:
         """What a later clause was about reaches another measure only through words like "with"."""
         own = conditions_in(lead, self.place, self.near, leads=True)
+        if (own or all_conditions(self.near)) and not of_kind(lead, *_POINTING):
+            # After one part's share, a figure that picks rows of its own is another part.
+            self.topic = tuple(c for c in self.topic if c not in self.parts or c in own)
         said = (*own, *all_conditions(self.near))
         later = [c for c in (*self.scene, *self.topic) if c not in self.opening]
         carried = [c for c in later if not any(rivals(c, each) for each in said)]
