@@ -149,7 +149,9 @@ def average_per(schema: Schema, total: Measure, each: Ref) -> Measure:
             raise Refusal(f"{each.column} does not add up, so nothing is so much for each.")
         units = sole_sum_of(schema, each) or Aggregate("sum", each)
         return Arithmetic(total, "/", limited(units, limits_of(total)))
-    if each.grain or not traits_of(schema, total).additive:
+    # Those whose rows a metric's rule all leaves out must not be counted.
+    has_rules = any(metric.where or metric.time for metric in metrics_in(schema, total))
+    if each.grain or has_rules or not traits_of(schema, total).additive:
         return Rollup("avg", total, (each,))
     home = home_of(schema, total)
     if not each.column and not each.defined and not schema.joins.is_above(each.table, home):

@@ -299,6 +299,7 @@ request:
   "after:>=": >-
     or more, or higher, or above, or greater, or over, and above, and over, and up, or older, +
   "after:<=": or less, or fewer, or lower, or below, or under, and below, and under, or younger
+  repeatedly: more than once, at least twice, twice or more, multiple time, repeatedly
   between: >-
     within the range, within the range of, between, range from, ranging from, in the range,
     in the range of

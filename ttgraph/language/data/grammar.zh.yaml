@@ -163,6 +163,7 @@ request:
   "cmp:<:length": 短于
   "after:>=": 以上, 及以上, 或以上
   "after:<=": 以下, 及以下, 以内, 或以下
+  repeatedly: 多次, 不止一次
   between: 介于
   "later:>": 晚于
   "later:<": 早于

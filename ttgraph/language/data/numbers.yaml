@@ -27,6 +27,6 @@ zh:
   # One numeral is often just part of a word (四川, 一共). It counts after or before these.
   counts_after: (?:前|后|头|于|过|到|至|至少|最少|最多|不足|满|达|为|是|top\s?)$
   counts_before: "[个名位家条种类款件次笔单张首份项台本人天日周月年季岁元块美倍分秒小大组行页部辆只门场届级以]"
-  never_after: (?:每|这|那|同|统|唯|之|任|某|另|单|周|星期)$
+  never_after: (?:每|这|那|同|统|唯|之|任|某|另|(?<![下订])单|周|星期)$
   idioms: 一共|一下|一般|一些|一起|一样|一直|一致|一定|一切|一览|一半|一点|一部分|一大|十分(?!钟)|零售|零件|万一|一一
   joiners: 的到至和或就

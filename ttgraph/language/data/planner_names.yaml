@@ -17,7 +17,8 @@ abbreviations: >-
 plurals: >-
   people=person, children=child, men=man, women=woman, movies=movie, statuses=status, buses=bus, campuses=campus,
   bonuses=bonus, diagnoses=diagnosis, analyses=analysis, criteria=criterion, shelves=shelf, heroes=hero,
-  calories=calorie, cookies=cookie, skus=sku, menus=menu, taxis=taxi, warehouses=warehouse, quizzes=quiz
+  calories=calorie, cookies=cookie, skus=sku, menus=menu, taxis=taxi, warehouses=warehouse, quizzes=quiz,
+  lenses=lens
 # Nouns and past forms whose verb no ending reveals.
 deeds: >-
   resolution=resolve, conversion=convert, admission=admit, closure=close, failure=fail, subscription=subscribe,
@@ -31,7 +32,7 @@ implies: >-
   cost=spend|expenditure, lend borrow=loans, join=signups, 走 辞职=离职, 来=新客|新增, 花=费用|支出|成本, 欠=欠费|应收
 classes:
   glue: of the in a an per for to by at on is has
-  not_plural: series species news gas has was does its his as this yes sms
+  not_plural: lens series species news gas has was does its his as this yes sms
   table_noise: profile master data info information tbl tb t dim fact fct stg raw ref v vw mst
   suffixes: name date type code
   whole: >-
@@ -107,7 +108,8 @@ classes:
   things: >-
     customer client employee staff user member person product item supplier vendor store branch account patient
     doctor student teacher driver vehicle warehouse department category company plan agent representative
-    merchant author artist asset carrier station site facility depot outlet
+    merchant author artist asset carrier station site facility depot outlet machine equipment property vessel
+    aircraft bike truck van
   money: >-
     amount total price cost revenue sale fee salary wage pay payment value spend spending income profit charge
     budget balance fare freight expense subtotal premium rent commission compensation bonus

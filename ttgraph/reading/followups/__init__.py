@@ -229,12 +229,7 @@ class _Message:
         is_bare = alone.measures and alone == Fragment(
             alone.figures, via=alone.via, cues=alone.cues
         )
-        if (
-            not old
-            or not is_bare
-            or not (old.conditions or old.period)
-            or said.cues & {"standing", "one_total", "overall"}
-        ):
+        if not old or not is_bare or not (old.conditions or old.period) or _is_about_all(said):
             return None
         if not self.planner.event_time(home_of(self.planner.schema, alone.measures[0])):
             return None
@@ -352,6 +347,12 @@ class _Message:
             if dated and not of_kind(words, "unknown") and not self.read(rest, best)[0].period
             else rest,
         )
+
+
+def _is_about_all(said: Fragment) -> bool:
+    """ "In total" may lift the last question's limits, but 一共 is said of any sum."""
+    in_total = "one_total" in said.cues and said.words[0].text.isascii()
+    return bool(in_total or said.cues & {"standing", "overall"})
 
 
 def _spoken(said: Fragment) -> list[Item]:

@@ -106,7 +106,11 @@ def _spell_out(edit: Edit) -> None:
     is_bare = new == Fragment(cues=new.cues, pointer=new.pointer, function=new.function)
     asks_one_figure = new.measures and is_a_question(new.words) and not new.groups
     says_its_rows = "same_period" in new.cues or (new.period and new.conditions)
-    if asks_one_figure and says_its_rows and not (new.pointer or new.order or new.tests):
+    is_a_part = (
+        new.pointer and not edit.of_them and new.conditions and of_kind(new.words[:1], "many")
+    )
+    is_apart = (says_its_rows and not new.pointer) or is_a_part
+    if asks_one_figure and is_apart and not (new.order or new.tests):
         # "What was the margin that quarter?" takes the last answer's quarter, and not its rows.
         edit.old = old if new.cues & {"each", "apart", "add"} else regrouped(old, ())
     elif new.period and old.period and new.order and old.figures and not (old.groups or new.groups):
@@ -174,6 +178,8 @@ def _set_phrases(edit: Edit) -> None:
         and (cues & {"one_total", "overall"} or new.function == "sum")
     ):
         old, edit.new = regrouped(ranked_rows(old, edit.topic), ()), new.but(function=None)
+    elif old.groups and "one_total" in cues and not (new.groups or new.order or new.figure.share):
+        old = regrouped(ranked_rows(old, edit.topic), ()) if old.figures else old
     if "reverse" in cues:
         order = old.order or (
             Sort(old.groups[0], False) if old.groups and is_bucket(old.groups[0]) else Sort(),

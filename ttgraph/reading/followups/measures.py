@@ -33,6 +33,7 @@ from ttgraph.reading.measures import (
     is_a,
     is_money,
     limited,
+    metrics_in,
     only_those_of,
     target_for,
 )
@@ -53,6 +54,8 @@ def edit_measures(edit: Edit) -> None:
         )
     figures = tuple(f.but(measure=_among_the_old(edit, f.measure)) for f in new.figures)
     edit.new = new = new.but(figures=figures, function=None)
+    if new.measures == old.measures and new.figure.is_plain and not edit.adds:
+        edit.old = old.with_figure(target=False) if old.figure.target else old  # The actual figure.
     if not new.measures or new.measures == old.measures:
         return
     if "only" in edit.cues and len(old.measures) == 1 and not new.conditions:
@@ -86,6 +89,8 @@ def edit_measures(edit: Edit) -> None:
             if values_of(each) and not _reaches(edit, each, new.measures[0]):
                 raise Unclear("does_not_carry", values_of(each)[0])
         same_rows = home_of(edit.schema, new.measures[0]) == home_of(edit.schema, old.measures[0])
+        if same_rows and edit.of_them and not edit.first.limit:
+            conditions += only_those_of(edit.schema, old.measures[0])
         # A test that picked the old rows says nothing of how another measure is shown.
         aimed = any(f.target or f.base == "target" for f in old.figures)
         has_none = aimed and not target_for(edit.schema, new.measures[0])
@@ -124,7 +129,10 @@ def _as_a_share_of(edit: Edit, whole: Measure) -> None:
 
 def _stands_for(edit: Edit, noun: Group, measure: Measure) -> bool:
     own = aggregate_in(measure)
-    return isinstance(noun, Ref) and own is not None and own.of.table == noun.table
+    if not isinstance(noun, Ref):
+        return False
+    read = [column for metric in metrics_in(edit.schema, measure) for column in metric.columns]
+    return own.of.table == noun.table if own else edit.schema.plain(noun) in read
 
 
 def _implied(edit: Edit) -> Measure | None:

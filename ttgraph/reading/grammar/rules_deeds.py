@@ -244,6 +244,10 @@ def _paid_out(context: Context, m: Match) -> list[Item] | None:
     """The commission that we paid is the commission. The invoices that we paid are only some."""
     schema = context.schema
     figures = [i for i in (*m.before, *m.after) if _names_a_figure(context, [i])]
+    is_billing = root(m["word"].text.lower()) == root("bill") and "we" in m["word"].flags
+    asks = of_kind(m.before, "ask", "much") and not of_kind(m.before, *NOUNS)
+    if is_billing and asks and not figures and "invoice" in schema.words(context.trade()):
+        return [context.as_takings(m["word"]), Item("prep")]
     in_money = all(
         is_money(schema, i.measure) if i.measure else schema.in_class(i.ref, "money")
         for i in figures

@@ -3,7 +3,9 @@
 from itertools import pairwise
 from typing import Any
 
+from ttgraph.language import Period
 from ttgraph.plans import Aggregate, Dated, Metric, Span, home_of
+from ttgraph.reading.building import days_of
 from ttgraph.reading.fragment import Figure, Test
 from ttgraph.reading.grammar.clauses import in_the_report, last_phrase, step_named
 from ttgraph.reading.grammar.context import Context
@@ -85,6 +87,41 @@ def _for_the_whole_year(context: Context, m: Match) -> list[Item] | None:
         return None
     context.cue("annual")
     return [m["budget"]]
+
+
+@rule(RULES, "period=period")
+def _since_the_last(context: Context, m: Match) -> list[Item] | None:
+    """In a report on May, the change since April is that on April."""
+    period, report = m["period"], context.occasion.period
+    span = period.spans[0].but(bound="in")
+    if period.spans[0].bound != "since" or not any(item.kind == "change" for item in m.before):
+        return None
+    if not report or days_of(span, context.occasion) != report.shifted("previous"):
+        return None
+    return [Item("versus"), period.but(spans=(span,))]
+
+
+@rule(RULES, "word=grain thing=measure")
+def _the_full_year(context: Context, m: Match) -> list[Item] | None:
+    """At the end of the year, full-year sales are those of the year to date."""
+    report, start = context.occasion.period, context.occasion.fiscal_year_start
+    if not report or not m["word"].text.lower().startswith("full"):
+        return None
+    if Period.around(report.last_day, "year", start).end != report.end:
+        return None
+    span = Span(f"{'fiscal ' * (start != 1)}year to date")
+    return [m["word"].but(kind="period", spans=(span,), args=()), m["thing"]]
+
+
+@rule(RULES, "word=table")
+def _table_of_targets(context: Context, m: Match) -> list[Item] | None:
+    """销售目标 names a table, and means the one target that it holds."""
+    schema, word = context.schema, m["word"]
+    held = [target for target in targets(schema) if home_of(schema, target) == word.ref.table]
+    if len(held) != 1 or not context.chinese:
+        return None
+    context.cost -= word.cost
+    return [word.but(kind="measure", measure=held[0], ref=Ref(), namesake=None)]
 
 
 @rule(RULES, "period=period")

@@ -259,6 +259,15 @@ def _total_of_table(context: Context, m: Match) -> list[Item] | None:
     amount = context.schema.amount(name)
     if "verb" in table.flags:
         return None
+    is_one = word.kind == "avg" and "plural" not in table.flags and not context.chinese
+    if (
+        is_one
+        and not amount
+        and context.schema.times.is_event(name)
+        and m.precedes("end", "stop", "prep", "period", "by")
+    ):
+        each = average_per(context.schema, context.worth(name), table.ref)
+        return [*m.all("conds"), measured(m, each, table, "said")]
     if word.kind != "sum" or context.schema.words(name)[-1] in word_class("sums"):
         if amount is None or not context.schema.times.is_event(name):
             return None

@@ -461,6 +461,30 @@ def _unknown_deed(context: Context, m: Match) -> None:
         raise Refusal(f"Nothing in the data says who {m['word'].text}. Name a column or a value.")
 
 
+@rule(RULES, "cmp number word=grain", "number word=grain after")
+def _no_bucket(context: Context, m: Match) -> None:
+    if unit_size(m["word"].arg()):
+        raise Ungrammatical(f'"{m["word"].text}" is a unit here.')
+
+
+@rule(RULES, "word=repeatedly")
+def _repeatedly(context: Context, m: Match) -> list[Item]:
+    times = m["word"].but(kind="number", values=(1,), args=()).flagged("pieces", "times")
+    return [m["word"].but(kind="cmp", args=(">",)), times]
+
+
+@rule(RULES, "thing=measure word=per value=value")
+def _per_kind(context: Context, m: Match) -> list[Item] | None:
+    """The downtime per breakdown is that for each job which is one."""
+    table = m["value"].tables[0]
+    if not context.schema.times.is_event(table) or not context.above(table, m["thing"].tables[0]):
+        return None
+    if not m.precedes("end", "stop", "prep", "period"):
+        return None
+    rows = Item("table", ref=Ref(table=table), tables=(table,))
+    return [m["thing"], m["word"], rows, Item("prep"), m["value"]]
+
+
 @rule(RULES, "number=number unit=(unit|aged)")
 def _with_unit(context: Context, m: Match) -> list[Item]:
     return [m.made("number", m["number"], args=(m["unit"].arg() or "aged",))]

@@ -185,6 +185,8 @@ def _highest_after(context: Context, m: Match) -> list[Item] | None:
         by = by.but(measure=Aggregate("count", by.ref), ref=Ref())
     elif by.kind == "column" and not (context.is_numeric(by.ref) or context.is_date(by.ref)):
         return None
+    elif by.ref.column and word.arg() == "many" and not context.is_quantity(by.ref):
+        return None  # No key is "the most".
     others = [item for item in (*m.before, *m.after) if item.kind in (*NOUNS, "who")]
     if by.kind == "column" and not others and not (by.owner and m.follows("which")):
         aggregate: Any = word.kind

@@ -123,7 +123,7 @@ def _staged(context: Context, m: Match) -> list[Item] | None:
     if stage == "active" and (_has_a_status(context, things) or not _are_people(context, things)):
         return None
     own = not things.column and not things.defined
-    if _is_stored(context, m["word"].text, things.table) and not schema.times.lasts(things.table):
+    if _is_stored(context, m["word"].text, things.table) and not _are_people(context, things):
         return None
     began = (
         schema.times.beginning(things.table)

@@ -98,6 +98,8 @@ def _extreme_row(context: Context, m: Match) -> list[Item] | None:
 def _pronoun(context: Context, m: Match) -> list[Item] | None:
     word, noun = m["word"], m.get("noun")
     which = "many" if m.has("number") else word.arg()
+    if m.has("number") and (m.precedes("max", "min", "top", "bottom") or word.arg() == "one"):
+        return [*point(context, word.text, None, word.arg()), *m.items[1:]]  # His three best.
     named = [item for item in m.before if item.kind in NOUNS and not context.is_quantity(item.ref)]
     is_its_subject = word.text.lower() == "they" and (
         m.follows("is", "have")
@@ -256,6 +258,8 @@ def _stepping(context: Context, m: Match) -> list[Item]:
 @rule(RULES, "word=(cue|one|swap|bare|total|rest)")
 def _cue(context: Context, m: Match) -> list[Item] | None:
     word = m["word"]
+    if word.text.lower() == "bring in" and any(i.kind in ("ask", "much") for i in m.before):
+        return None
     if word.kind == "total" and m.precedes("measure", "column", "table", "count", "of"):
         return None
     if word.kind == "bare" and m.follows("change"):

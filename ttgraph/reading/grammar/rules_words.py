@@ -8,7 +8,7 @@ from ttgraph.reading.grammar.context import NOUNS, Context
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
 from ttgraph.reading.linking.lexicon import root
 from ttgraph.reading.measures import are_events, counted_by, limited, only_those_of
-from ttgraph.semantics import Ref, Refusal, word_class
+from ttgraph.semantics import Ref, Refusal, Ungrammatical, word_class
 
 RULES: list[Rule] = []
 _VALUE = ("value", "amount", "size", "金额", "总额", "总金额", "价值")
@@ -227,6 +227,11 @@ def _value_against_value(context: Context, m: Match) -> list[Item]:
     return [Item("apart"), m["first"], Item("and"), m["second"]]
 
 
+@rule(RULES, "spread (between|prep) first=value and second=value")
+def _split_between(context: Context, m: Match) -> list[Item]:
+    return [Item("apart"), *m.items[2:]]
+
+
 @rule(RULES, "word=versus")
 def _compare_values(context: Context, m: Match) -> list[Item] | None:
     values = sum(item.kind == "value" for item in m.after)
@@ -257,7 +262,7 @@ def _opposite(context: Context, m: Match) -> list[Item] | None:
     return [Item("not"), column] if fits else None
 
 
-@rule(RULES, "sum? word=(worth|column) of conds=((value|cond)*) rows=(table|measure)")
+@rule(RULES, "sum? word=(worth|column) of conds=((value|cond|period|poss)*) rows=(table|measure)")
 def _worth_of_events(context: Context, m: Match) -> list[Item] | None:
     """The value of cancelled orders is not their number."""
     word, schema, things = m["word"], context.schema, context.things(m["rows"])
@@ -272,7 +277,8 @@ def _worth_of_events(context: Context, m: Match) -> list[Item] | None:
     if those and isinstance(worth, Metric) and schema.definitions.metrics[worth.name].where:
         raise Refusal(f'{worth.name} has rules of its own. Define the value of "{m["rows"].text}".')
     made = m.made("measure", measure=limited(worth, those), tables=(home_of(schema, worth),))
-    return [made.flagged("said"), Item("prep"), *m.all("conds")] if m.all("conds") else [made]
+    conds = [item for item in m.all("conds") if item.kind != "poss"]
+    return [made.flagged("said"), Item("prep"), *conds] if conds else [made]
 
 
 @rule(RULES, "word=(max|min) rows=measure")
@@ -345,7 +351,7 @@ def _spend(context: Context, m: Match) -> list[Item] | None:
     """What customers spend is what the business takes. Spend on marketing is an expense."""
     schema = context.schema
     tables = [table for item in (*m.before, *m.after) for table in item.tables]
-    if any(word_class("payers") & set(schema.words(table)) for table in tables):
+    if any(word_class("payers") & set(schema.words(table)) for table in (*tables, *context.near)):
         return [context.as_takings(m.made("measure"))]
     costs = [
         t.name for t in schema.catalog.tables if word_class("costs") & set(schema.words(t.name))
@@ -439,6 +445,9 @@ def _those_employed(context: Context, m: Match) -> list[Item] | None:
 @rule(RULES, "word=soft")
 def _soft(context: Context, m: Match) -> list[Item] | None:
     """A word such as "records" is empty only beside the noun that it leans on."""
+    is_the_firm = m["word"].text.lower() in word_class("firm")
+    if "stored" in m["word"].flags and m.precedes(*NOUNS, "measure") and not is_the_firm:
+        raise Ungrammatical(f'"{m["word"].text}" is a stored value here.')
     if m["word"].text.lower() == "people" and m.precedes("measure") and context.things(m.after[0]):
         return []
     if m.follows(

@@ -111,6 +111,7 @@ class Lattice:
             for end, item in self._words(at):
                 self._put(at, end, item)
         self._overlapping()
+        self._stored_too()
         self._numbers_and_periods()
         self._asides()
         self._quotes()
@@ -147,6 +148,8 @@ class Lattice:
             if tag in ("whole_year", "reached") and not self._is_near_a_target(at, end):
                 continue
             if tag == "filler" and self._ends_in_how_many(end):
+                continue
+            if tag == "why" and at and tokens[at - 1].word in ("按", "各", "分", "by"):
                 continue
             if tag == "totals" and self._lexicon_follows(end):
                 continue
@@ -210,6 +213,14 @@ class Lattice:
             for end, item in (arc for arcs in self.arcs[start + 1 : middle - 1] for arc in arcs):
                 if item.measure and end > middle:
                     self._put(middle, end, item.but(cost=item.cost + 0.1))
+
+    def _stored_too(self) -> None:
+        """Where Shop is a channel, "shop sales" are not simply the sales."""
+        for arcs in self.arcs:
+            ends = {end for end, item in arcs if item.kind == "value" and item.cost < 0.8}
+            for at, (end, item) in enumerate(arcs):
+                if end in ends and item.kind in ("soft", "stage"):
+                    arcs[at] = end, item.flagged("stored")
 
     def _lexicon_follows(self, end: int) -> bool:
         """Whether a name goes on from a singular, as in "with total revenue"."""

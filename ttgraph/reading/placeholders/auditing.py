@@ -144,7 +144,9 @@ def _stage(said: Fragment, plan: Plan, sentence: Sentence, place: Place) -> Item
     )
     if is_staged or "stage" in tags_in(described(said.figure)):
         return None
-    if of_kind(said.words, "stage"):
+    # In "we lost {{ contracts that ended }}", the placeholder says what it is to be lost.
+    is_a_verb = [word.text.lower() for word in sentence.lead[-1:]] == ["lost"]
+    if of_kind(said.words, "stage") or (is_a_verb and (plan.time or of_kind(said.words, "value"))):
         return None
     pairs = [(a, context.things(b)) for a, b in pairwise(sentence.lead)]
     pairs += [(word, things) for word in (*sentence.lead[-2:], *sentence.tail[:1])]

@@ -19,6 +19,7 @@ from ttgraph.reading.grammar.outputs import bare_measure
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.linking.tokens import grammar, key_of
 from ttgraph.reading.linking.values import FEW
+from ttgraph.reading.measures import sole_sum_of
 from ttgraph.reading.parameters import parameter_test
 from ttgraph.reading.placeholders.place import Place
 from ttgraph.reading.reasons import Unclear
@@ -331,6 +332,7 @@ def sole_measure(said: Fragment, context: Context) -> Measure | None:
         return said.measures[0] if len(said.measures) == 1 else None
     item = next((i for i in said.words if i.ref == noun), Item("table", ref=noun))
     if context.is_quantity(noun):
-        return Aggregate("sum", noun) if context.schema.is_additive(noun) else None
+        is_additive = context.schema.is_additive(noun)
+        return Aggregate("sum", noun) if is_additive else sole_sum_of(context.schema, noun, "avg")
     is_things = item.kind == "table" or {"things", "plural"} <= item.flags
     return bare_measure(context, item) if is_things and noun.table else None

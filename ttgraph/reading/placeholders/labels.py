@@ -27,6 +27,7 @@ def with_labels(own: Fragment, place: Place) -> tuple[Fragment, Fragment]:
     alone += [n.said for n in place.in_row()[:1] if n.said]
     near = next((each for each in alone if each.measures), None)
     labels = [read_label(text, place, near) for text in texts]
+    labels[1] = _as_its_row_began(labels[1], own, place)
     is_a_part = whole_row.measures and not (labels[1].measures or own.measures)
     said = Fragment(whole_row.figures if is_a_part else ())
     rows = Fragment(conditions=whole_row.conditions)
@@ -63,6 +64,19 @@ def with_labels(own: Fragment, place: Place) -> tuple[Fragment, Fragment]:
     changed = whole.figure != own.figure
     place.take("label", *rows.conditions, not own.period and said.period, changed and said.figure)
     return whole, rows
+
+
+def _as_its_row_began(label: Fragment, own: Fragment, place: Place) -> Fragment:
+    """If the row's first cell names a figure that its label does not, the label is only a title."""
+    first = next(iter(place.in_row()), None)
+    if own.measures or label.measures or label.declined or not first or not first.said:
+        return label
+    if label.figure.is_plain or not place.read(first.request.text).measures:
+        return label
+    if first.said.figure.share == label.figure.share:
+        return label
+    kept = tuple(c for c in label.conditions if c in first.said.conditions)
+    return Fragment((Figure(first.said.figure.measure),), conditions=kept, period=label.period)
 
 
 def _of_which(place: Place) -> Fragment:

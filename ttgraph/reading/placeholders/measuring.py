@@ -320,6 +320,9 @@ def predecessors(said: Fragment, place: Place) -> list[Neighbour]:
             read_label(text, place, None) for text in (around.row_label, around.column_label)
         )
         downwards = (not row.figure.is_plain or row.period) and not row.measures
+        downwards = downwards and not any(
+            place.read(n.request.text).measures for n in place.in_row()[:1]
+        )
         return place.in_column() if downwards and column.figure.is_plain else place.in_row()
     same = place.in_paragraph()
     if same or said.measures or said.figure.is_plain:
