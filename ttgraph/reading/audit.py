@@ -192,6 +192,9 @@ def _has_period(item: Item, contents: _Contents, occasion: Occasion) -> bool:
     if contents.plan.period is None:
         spans.append(Span())
     said = [in_the_report(span, occasion.period) for span in item.spans]
+    if item.spans[0].bound == "since" and contents.has(Change):
+        item = item.but(spans=(item.spans[0].but(bound="in"),))  # It is the change's base.
+        said += item.spans
     days = {days_of(span.but(bound="in"), occasion) for span in spans if span.bound != "ever"}
     if any(
         span in spans or days_of(span.but(bound="in"), occasion) in days - {None} for span in said

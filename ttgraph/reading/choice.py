@@ -277,6 +277,8 @@ def _empties(linking: Linking, best: Linking) -> bool:
             return True
         if word.kind == "period" and "bare" not in word.flags and of_kind(parts, "value"):
             return True  # "In August" is no guest of that name, even if the dates cannot be read.
+        if word.measure and "defined" in word.flags and of_kind(parts[1:], "count"):
+            return True  # Where 订单量 is defined, it is not any number of 订单.
         is_a_name = word.kind in ("value", "measure") and has_chinese(word.text)
         if is_a_name and len(parts) > 1 and not any(part.tables for part in parts):
             return True

@@ -127,7 +127,7 @@ request:
     make a sale, made a sale, make a purchase, made a purchase
   takings: >-
     make, made, earn, earned, take in, took in, bring in, brought in, sell, sold, come in,
-    came in, pay us, paid us, grossed, pull in, pulled in
+    came in, pay us, paid us, spend with us, spent with us, grossed, pull in, pulled in
   owing: owe, owed, owing, owe us
   spend: amount spent, spend, spent, spending
   worth: worth, size, total amount, amount, value, figure
@@ -167,6 +167,9 @@ request:
   by: >-
     by, broken down by, break down by, breakdown by, split by, grouped by, group by, according to,
     in terms of, based on, measured by
+  # As in "break the sales down by".
+  breaking: break
+  broken: down by
   each: each, every, for each, for every, in each, of each, for different, within each
   apart: respectively, separately, side by side, one row each
   spread: distribution, breakdown, break down, split, mix, broken down, composition

@@ -59,6 +59,7 @@ classes:
   kinds: type category kind class segment
   # A Chinese noun that is said by itself for a longer one: 站 for 充电站.
   short_nouns: 站 桩 店 线 车 书 课 院 厂 库 馆 房 船 药 菜 卡
+  determiners: 该 本 此 各 每 这 那 哪 些 两 个 家 座 条 台 辆 门 间 艘
   outlays: cost spend spending expense expenditure 费用 支出 成本 花费 开支
   unsettled: unpaid outstanding
   occasions: 次 笔 单 起
@@ -79,7 +80,7 @@ classes:
   fullness: occupancy fill load
   # What a Chinese metric's name may be said without, and what may follow a stored value.
   heads: 数 量 额 金额 总额 人数 件数 笔数 次数
-  kind_endings: 生 类
+  kind_endings: 生 类 地区
   levels: 省 市 县 区
   # A column with such a plural name is no count that adds up over its rows.
   not_tallies: day week month year second star point credit

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING
 
 from ttgraph.language import keywords, language_of
@@ -74,7 +74,8 @@ class _Message:
             return None
         if self.is_tied(said, alone[0] if alone else None, drift):
             return self.edit(topic, self.text)
-        if alone and (self.picks_a_row(topic, alone[0]) or self.asks_which(topic, alone[0])):
+        leanings = (self.picks_a_row, self.asks_which, self.names_a_part)
+        if alone and any(leans(topic, alone[0]) for leans in leanings):
             return self.edit(topic, self.text)
         if alone and self.is_a_request(alone[0], said):
             return self.if_in_doubt(topic, *alone, drift)
@@ -110,7 +111,10 @@ class _Message:
         is_dated = ranks and said.period and old and (old.conditions or not said.groups)
         is_dated = is_dated and "whether" not in said.cues
         names = (said.nouns and not ranks) or (of_kind(said.words, "who", "when") and not ranks)
-        return bool(said.measures or counts or is_dated or names)
+        is_named = (
+            said.period or said.conditions or of_kind(said.words, "measure", "table", "column")
+        )
+        return bool((said.measures and is_named) or counts or is_dated or names)
 
     def undone(self) -> Query | Declined:
         """The answer before the last."""
@@ -163,6 +167,9 @@ class _Message:
         is_whole = alone is not None and self.is_a_request(alone, said)
         stepped = any(cue.startswith(("step", "widen")) for cue in said.cues)
         says_all = alone and (alone.period or alone.conditions or said.cues & {"standing"})
+        stepped = stepped and not (alone and is_whole and alone.period)
+        if of_kind(said.words, "one") and not (alone and (alone.period or alone.conditions)):
+            return True
         if alone and is_whole and says_all and (alone.groups or is_a_question(said.words)):
             # It says all that a request needs, so "their" and "also" are about its own words.
             points = said.pointer and said.pointer.which == "many" and not alone.groups
@@ -219,6 +226,20 @@ class _Message:
         )
         return bool(
             old and not is_of_all and sorts_the_events(old, alone.groups, self.planner.schema)
+        )
+
+    def names_a_part(self, topic: Topic, alone: Fragment) -> bool:
+        """After faults by kind, "the leaks" are those of that answer, and so is "the" figure."""
+        old = self.fragment(topic)
+        if not old or alone.period or not alone.measures:
+            return False
+        definite = [b for a, b in pairwise(alone.words) if a.kind == "the"]
+        splits = of_kind(alone.words[:1], "breaking", "spread")
+        return any(
+            item.ref in old.groups
+            if item.kind == "value"
+            else splits and item.measure in old.measures
+            for item in definite
         )
 
     def if_in_doubt(

@@ -30,6 +30,7 @@ from ttgraph.reading.followups.shape import is_a_question
 from ttgraph.reading.followups.views import edit_views
 from ttgraph.reading.fragment import Figure, Fragment, Pointer, Sort, merge
 from ttgraph.reading.grammar.clauses import of_kind
+from ttgraph.reading.grammar.rules_deeds import are_people
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.measures import (
     aggregate_in,
@@ -167,6 +168,12 @@ def _set_phrases(edit: Edit) -> None:
         and not (new.conditions or (new.dropped and new.dropped.conditions))
     ):
         old = old.but(conditions=tuple(each for each in old.conditions if each not in listed))
+    elif "overall" in cues and len(listed) > 1 and not (old.groups or new.conditions):
+        # "Her overall rate" is for all her rows.
+        hers = [each for each in listed if new.pointer and are_people(edit.context, subject(each))]
+        if len(hers) != 1:
+            raise Unclear("nothing_to_drop")
+        old = old.but(conditions=tuple(c for c in old.conditions if c in hers or c not in listed))
     if "others" in cues and len(listed) == 1 and not old.limit:
         old = old.but(conditions=overlaid(old.conditions, [Not(listed[0])]))
     elif cues & {"all_rows", "others"}:

@@ -98,6 +98,11 @@ def _list_beside(edit: Edit, own: tuple[Group, ...]) -> None:
     old, columns = edit.old, edit.new.groups
     # Rows that are named need no period to be found.
     is_named = not_on(old.conditions, edit.first.groups) != old.conditions
+    pinned = (edit.schema.plain(subject(c)) for c in old.conditions if isinstance(c, In))
+    has_a_name = any(column and column[1] in edit.schema.label(column[0]) for column in pinned)
+    is_named = is_named or (
+        has_a_name and not (old.groups or any("plural" in i.flags for i in edit.new.words))
+    )
     lasting = not any(
         isinstance(c, Ref) and c.table and edit.schema.times.has(c.table) for c in columns
     )

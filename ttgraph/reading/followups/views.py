@@ -5,6 +5,7 @@ from ttgraph.plans import (
 )
 from ttgraph.reading.building import all_conditions, days_of, fixed
 from ttgraph.reading.conditions import (
+    subject,
     values_of,
 )
 from ttgraph.reading.followups.edit import Edit, values_apart
@@ -16,6 +17,7 @@ from ttgraph.reading.measures import (
     limited,
 )
 from ttgraph.reading.reasons import Unclear
+from ttgraph.semantics import Ref
 
 
 def edit_views(edit: Edit) -> None:
@@ -65,7 +67,10 @@ def _as_a_share(edit: Edit) -> None:
         part, whole = tuple(c for c in old.conditions if c not in stays), tuple(stays)
         if edit.first.groups and part:
             part, whole = old.nearest, tuple(c for c in old.conditions if c not in old.nearest)
-    if not part and not old.groups:
+    tables = {table for each in part for table in edit.schema.tables_of(subject(each))}
+    # Each member is wholly gold or not at all.
+    is_all_or_none = any(Ref(table=table) in old.groups for table in tables)
+    if is_all_or_none or (not part and not old.groups):
         raise Unclear("whose_share")
     edit.old, edit.new = (
         old.but(conditions=whole),

@@ -14,6 +14,7 @@ from ttgraph.plans import (
     Seen,
     home_of,
     rewrite,
+    traits_of,
     unit_of,
     unit_size,
     walk,
@@ -165,6 +166,10 @@ def _imply_measure(draft: Draft, tables: list[Item]) -> None:
         and (only.kind == "table" or {"things", "plural"} <= only.flags)
         and _is_counted(draft, only)
     ):
+        if draft.find("share") and draft.schema.words(only.ref.table)[-1] in word_class(
+            "countable"
+        ):
+            raise Ambiguity(f'"{only.text}" could be their number or their amount. Say which.')
         draft.listed.clear()
         draft.measures = [bare_measure(draft.context, only)]
         draft.implied[only] = draft.measures[0]
@@ -453,12 +458,28 @@ def measure_as_defined(draft: Draft, linked: Sequence[Item]) -> None:
                 counts[part] = metric
     for item in of_kind(linked, "table"):
         rows, own = Aggregate("count", item.ref), item.namesake or _plain_count(draft, item.ref)
-        if own and counted_by(schema, own) and not left_out(schema, own, tests):
+        if amount := _named_after(draft, item, linked):
+            counts[rows] = amount
+        elif own and counted_by(schema, own) and not left_out(schema, own, tests):
             counts[rows] = own
         else:
             counts[rows] = _those_active(draft, item.ref) or rows_counted(schema, item.ref.table)
     if counts:
         draft.swap(partial(rewrite, change=lambda part: counts.get(part, part)))
+
+
+def _named_after(draft: Draft, table: Item, linked: Sequence[Item]) -> Measure | None:
+    """With no word for counting, 回款 is the one metric whose name begins so: 回款金额."""
+    if not draft.context.chinese or of_kind(linked, "count", "many", "each", "avg", "cmp", "after"):
+        return None
+    metrics = draft.schema.definitions.metrics.values()
+    found = [
+        Metric(m.name)
+        for m in metrics
+        if any(name.startswith(table.text) for name in (m.name, *m.aliases))
+        if m.tables[:1] == table.tables[:1] and not (m.ratio or m.where)
+    ]
+    return found[0] if len(found) == 1 and traits_of(draft.schema, found[0]).additive else None
 
 
 def _plain_count(draft: Draft, things: Ref) -> Measure | None:

@@ -91,6 +91,8 @@ def _count_after(context: Context, m: Match) -> list[Item] | None:
         return None
     if m.has("many") and (m.precedes(*NOUNS) or m["noun"].kind == "column"):
         return None
+    if m.has("many") and m.has("poss") and m.all("conds") and context.voice == "reply":
+        return [*m.all("conds"), m.items[-1]]  # 加盟店的有多少 counts the last answer's rows.
     if measure := m["noun"].measure:
         if is_money(context.schema, measure) and _asks_for_pieces(m):
             raise Ungrammatical(f'"{m["noun"].text}" is an amount, and cannot be counted.')
@@ -112,6 +114,9 @@ def _counted(context: Context, m: Match, noun: Item, filters: Conditions) -> Ite
             raise Refusal(f'"{noun.text}" is an amount, and cannot be counted.')
         return measured(m, limited(noun.measure, filters), noun).flagged(*noun.flags & {"staged"})
     if noun.kind == "table":
+        metrics = context.schema.definitions.metrics.values()
+        if any(each.snapshot and each.tables[:1] == (noun.ref.table,) for each in metrics):
+            raise Ungrammatical(f'Each row of "{noun.text}" is a balance. Ask for that.')
         if _asks_how_much(m, noun):
             return measured(m, limited(_amount(context, noun), filters), noun)
         if noun.via:

@@ -135,6 +135,8 @@ def _how_much_did(context: Context, m: Match) -> list[Item] | None:
         return None
     if (word.kind == "ask" and "did" not in word.flags) or m.precedes("piece"):
         return None
+    if root(m["deed"].text.lower()) == root("spend") and of_kind(m.items, "pointer", "its"):
+        return None  # What customers spend is no cost of ours.
     made = _meant(
         context, m["deed"], lambda each: is_money(schema, each) and _is_a_sum(context, each)
     )
@@ -246,7 +248,7 @@ def _paid_out(context: Context, m: Match) -> list[Item] | None:
     figures = [i for i in (*m.before, *m.after) if _names_a_figure(context, [i])]
     is_billing = root(m["word"].text.lower()) == root("bill") and "we" in m["word"].flags
     asks = of_kind(m.before, "ask", "much") and not of_kind(m.before, *NOUNS)
-    if is_billing and asks and not figures and "invoice" in schema.words(context.trade()):
+    if is_billing and asks and not figures and context.metric_in("takings"):
         return [context.as_takings(m["word"]), Item("prep")]
     in_money = all(
         is_money(schema, i.measure) if i.measure else schema.in_class(i.ref, "money")
@@ -277,7 +279,7 @@ def _who(context: Context, m: Match) -> list[Item] | None:
         events.append(context.trade())
     events += context.near
     named = [i for i in (*m.before, *m.after) if i.kind in NOUNS and not context.is_quantity(i.ref)]
-    if not asks or not events or any(_are_people(context, item.ref) for item in named):
+    if not asks or not events or any(are_people(context, item.ref) for item in named):
         return None
     if context.chinese and not of_kind(m.before, "max", "min", "top"):
         return None
@@ -288,7 +290,7 @@ def _who(context: Context, m: Match) -> list[Item] | None:
         if table.name != events[0]
         and context.above(table.name, events[0])
         and schema.label(table.name)
-        and _are_people(context, Ref(table=table.name), "payers" if payers else "persons")
+        and are_people(context, Ref(table=table.name), "payers" if payers else "persons")
     ]
     nearest = [name for steps, name in near if steps == min(near)[0]]
     if len(nearest) > 1:
@@ -299,7 +301,7 @@ def _who(context: Context, m: Match) -> list[Item] | None:
     return [Item("which", noun.start, noun.start), noun]
 
 
-def _are_people(context: Context, things: Ref, kind: str = "persons") -> bool:
+def are_people(context: Context, things: Ref, kind: str = "persons") -> bool:
     schema, column = context.schema, context.schema.plain(things)
     words = {*(schema.words(things.table)[-1:] if things.table and not column else ())}
     words |= {*schema.words(*column), *schema.words(column[0])[-1:]} if column else set()

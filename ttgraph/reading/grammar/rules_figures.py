@@ -313,7 +313,8 @@ def _since_its_end(context: Context, m: Match) -> list[Item] | None:
 @rule(RULES, "word=(end|start_of) period=period", "period=period word=end")
 def _at_its_edge(context: Context, m: Match) -> list[Item]:
     edge = m["word"].but(kind="closing" if m["word"].kind == "end" else "opening")
-    return [edge, m["period"]]
+    # The end of last year is its last day, and not this day a year ago.
+    return [edge, m["period"].flagged(*["all"] * (step_named(m["period"]) == "year"))]
 
 
 @rule(RULES, "word=(end|start_of) (now|earlier)", "(now|earlier) word=end")

@@ -26,7 +26,7 @@ def filters_of(items: list[Item]) -> Conditions:
 
 @rule(
     RULES,
-    "much between=((table|cond|prep|each|column|have|change)*) verb=takings",
+    "much between=((table|cond|prep|each|column|have|is|change)*) verb=takings",
     "ask between=cond* verb=takings",
 )
 def _takings(context: Context, m: Match) -> list[Item]:

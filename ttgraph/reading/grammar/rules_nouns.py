@@ -123,6 +123,13 @@ def _by_its_key(context: Context, m: Match) -> list[Item] | None:
     return [m.items[0], key.but(kind="prep", tables=(), ref=Ref()), *m.items[2:]]
 
 
+@rule(RULES, "measure word=by value noun=table")
+def _by_those(context: Context, m: Match) -> list[Item] | None:
+    """The hours by junior staff are theirs, and make no rows."""
+    is_theirs = "plural" in m["noun"].flags and not context.chinese
+    return [m.items[0], m["word"].but(kind="prep"), *m.items[2:]] if is_theirs else None
+
+
 @rule(RULES, "(rel|verb|table|column) by", "rel prep by")
 def _agent(context: Context, m: Match) -> list[Item] | None:
     """In "sold by Ann", and "placed by customers", the word "by" does not group."""
@@ -452,6 +459,13 @@ def _doing(context: Context, m: Match) -> list[Item] | None:
 def _did(context: Context, m: Match) -> None:
     if "doing" in m["verb"].flags and m.precedes("end", "stop", "prep", "period"):
         raise Refusal(f'"{m["verb"].text}" says what they did, and is no figure of its own.')
+
+
+@rule(RULES, "(who|that) have? word=(verb|rel)")
+def _a_status(context: Context, m: Match) -> None:
+    """Where Attended is a status, the patients who attended are not all who booked."""
+    if "stored" in m["word"].flags and m.precedes("end", "stop", "period"):
+        raise Ungrammatical(f'"{m["word"].text}" is a stored value here.')
 
 
 @rule(RULES, "table who word=verb")

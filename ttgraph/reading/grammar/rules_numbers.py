@@ -1,15 +1,24 @@
 """Rules that compare a column or a measure with numbers."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from ttgraph.plans import Aggregate, Compare, Condition, Measure, Overall, unit_of
+from ttgraph.plans import Aggregate, Compare, Condition, Measure, Metric, Overall, unit_of
 from ttgraph.reading.conditions import compared, negated, subject
 from ttgraph.reading.fragment import Figure, Test
 from ttgraph.reading.grammar.context import NOUNS, Context, tables_named
 from ttgraph.reading.grammar.rules_nouns import FITS
 from ttgraph.reading.grammar.rules_values import tested
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
-from ttgraph.reading.measures import aggregate_in, counted_by, is_a, is_rate, limited
+from ttgraph.reading.measures import (
+    aggregate_in,
+    counted_by,
+    is_a,
+    is_rate,
+    limited,
+    metrics_in,
+    sole_sum_of,
+)
 from ttgraph.semantics import Ambiguity, Ref, Refusal
 
 BOUNDS: list[Rule] = []
@@ -163,6 +172,10 @@ def _measure_compared(context: Context, m: Match) -> list[Item] | None:
         return None
     if measure is None or bound.arg(1) or bound.arg(2):
         return None
+    if column := _of_each_row(context, measure, (*m.before, *m.after)):
+        return tested(
+            m, m["measure"].but(measure=None), _compare(context, column, bound, denied=m.has("not"))
+        )
     if bound.arg() == "between" and all(1900 < value < 2100 for value in bound.values):
         context.cost += 4 * FITS
     if (m.items[0] is m["measure"] and m.has("verb")) or (
@@ -178,6 +191,17 @@ def _measure_compared(context: Context, m: Match) -> list[Item] | None:
     if "percent" in bound.flags and not is_rate(context.schema, measure):
         return None
     return [m.made("having", m["measure"], test=bounded(Figure(measure), bound, m.has("not")))]
+
+
+def _of_each_row(context: Context, measure: Measure, others: Sequence[Item]) -> Ref | None:
+    """In "events with over 200 delegates", the metric is the column that it adds up."""
+    metric = next(metrics_in(context.schema, measure), None)
+    if not metric or measure != Metric(metric.name) or len(metric.columns) != 1:
+        return None
+    column = Ref(table=metric.columns[0][0], column=metric.columns[0][1])
+    counted = [context.things(item) for item in others if item.measure or item.kind == "table"]
+    is_plain = sole_sum_of(context.schema, column) == measure and not metric.where
+    return column if is_plain and counted == [Ref(table=column.table)] else None
 
 
 def bounded(figure: Figure, bound: Item, denied: bool = False) -> Test:

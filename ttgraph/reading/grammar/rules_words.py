@@ -61,6 +61,13 @@ def _aside(context: Context, m: Match) -> list[Item]:
 def _the_last_noun(context: Context, m: Match) -> list[Item] | None:
     """贷款客户 are customers, and the loans are those that the figure is about."""
     first, second = m["first"].ref.table, m["second"].ref.table
+    flags = [m[name].flags & {"plural", "verb"} for name in ("first", "second")]
+    if (
+        flags == [set(), {"plural"}]
+        and context.above(first, second)
+        and context.schema.times.has(second)
+    ):
+        return [m["second"]] if m.follows("start", "count", "many") else None  # Course enrolments.
     homes = [item.tables[0] for item in (*m.before, *m.after) if item.measure and item.tables]
     is_its_own = homes and context.above(first, homes[0]) and context.above(second, first)
     return [m["second"]] if context.chinese and is_its_own else None
@@ -230,6 +237,11 @@ def _value_against_value(context: Context, m: Match) -> list[Item]:
 @rule(RULES, "spread (between|prep) first=value and second=value")
 def _split_between(context: Context, m: Match) -> list[Item]:
     return [Item("apart"), *m.items[2:]]
+
+
+@rule(RULES, "breaking what=((measure|table|column|value|cond|period|poss|prep)+) word=broken")
+def _breaking_down(context: Context, m: Match) -> list[Item]:
+    return [*m.all("what"), m["word"].but(kind="by")]
 
 
 @rule(RULES, "word=versus")

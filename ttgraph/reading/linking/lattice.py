@@ -59,6 +59,7 @@ _LOOSE = {
     "widen": -0.45,
     "paying": 0.65,
     "owing": 0.8,
+    "broken": 1.2,
     "comparative": 0.1,
     "beyond": -5.0,
 }
@@ -219,7 +220,7 @@ class Lattice:
         for arcs in self.arcs:
             ends = {end for end, item in arcs if item.kind == "value" and item.cost < 0.8}
             for at, (end, item) in enumerate(arcs):
-                if end in ends and item.kind in ("soft", "stage"):
+                if end in ends and item.kind in ("soft", "rel", "verb"):
                     arcs[at] = end, item.flagged("stored")
 
     def _lexicon_follows(self, end: int) -> bool:

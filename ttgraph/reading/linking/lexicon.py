@@ -68,6 +68,7 @@ class Lexicon:
         self._chinese = chinese
         self._exact: Phrases[Item] = Phrases()
         self._translations: Phrases[tuple[Words, float]] = Phrases()
+        self._short: dict[str, Item] = {}
         self._names: list[_Name] = []
         self._having: dict[str, set[int]] = defaultdict(set)
         self._stems: dict[str, set[str]] = defaultdict(set)
@@ -166,7 +167,7 @@ class Lexicon:
         found = found or [t for t in tables if t.bare_name[0] == noun and len(t.bare_name) == 2]
         if len(found) == 1:
             name = found[0].name
-            self._exact.add((noun,), Item("table", ref=Ref(table=name), tables=(name,), cost=0.3))
+            self._short[noun] = Item("table", ref=Ref(table=name), tables=(name,), cost=0.3)
 
     def _add_things(self, table: str) -> None:
         """A sheet has no table of customers, but `Customer ID` and `Customer Name` name them."""
@@ -251,6 +252,9 @@ class Lexicon:
     def at(self, tokens: list[Token], start: int) -> Iterator[tuple[int, Item]]:
         """Each thing that the words from one token on may name, with the token after them."""
         yield from self._exact.at(tokens, start)
+        short = self._short.get(tokens[start].word)
+        if short and start and tokens[start - 1].word in word_class("determiners"):
+            yield start + 1, short
         yield from self._grown(tokens, start, start, (), None, 0.0)
 
     def _readings(self, tokens: list[Token], at: int) -> Iterator[tuple[int, Words, float]]:

@@ -215,6 +215,8 @@ def time_in(items: Items, place: Place, *, leads: bool = False) -> Fragment | No
             of_kind(before[-2:], *_SETTING_ASIDE) or changed or of_kind(after, "versus")
         ) and not owns:
             continue
+        if _dates_a_name(after):
+            continue
         if before and before[-1].text.lower() == "into":
             continue  # What is carried into June is May's.
         if of_kind(before, "change") and item.spans and item.spans[0].bound == "since":
@@ -239,6 +241,13 @@ def time_in(items: Items, place: Place, *, leads: bool = False) -> Fragment | No
     if len(periods) > 1:
         raise Unclear("several_periods", final=True)
     return reduce(merge, sorted(found, key=lambda f: f.period in periods)) if found else None
+
+
+def _dates_a_name(after: Items) -> bool:
+    """3月新开的观前街店 says when the shop opened, and not when its figure is for."""
+    at = next((at for at, item in enumerate(after[:5]) if item.text == "的"), 0)
+    is_a_deed = at and not any(item.measure or item.kind in NAMES for item in after[:at])
+    return bool(is_a_deed and of_kind(after[at + 1 : at + 2], "value", "echo"))
 
 
 def _is_surely_a_time(item: Item, after: Items) -> bool:

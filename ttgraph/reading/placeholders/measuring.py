@@ -19,6 +19,7 @@ from ttgraph.reading.fragment import Figure, Fragment, merge
 from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.grammar.history import History
 from ttgraph.reading.linking.items import Item
+from ttgraph.reading.linking.tokens import tags_in
 from ttgraph.reading.measures import average_per, counted_by, target_for
 from ttgraph.reading.placeholders.clauses import NAMES, measure_in, only
 from ttgraph.reading.placeholders.headings import heading_items
@@ -142,6 +143,10 @@ def among_the_served(said: Fragment, sentence: Sentence, place: Place) -> Fragme
         return said
     # A word that the placeholder has too, as "active" may be, was read there.
     verbs = [verb for verb in verbs if verb.text.lower() not in place.request.text.lower()]
+    if not said.conditions and not place.schema.times.has(count.of.table):
+        verbs += [
+            i for i in of_kind(said.words, "verb", "rel") if "serving" in tags_in(i.text, "prose")
+        ]
     if not (said.period or place.occasion.period):
         return said
     if place.schema.times.has(count.of.table):

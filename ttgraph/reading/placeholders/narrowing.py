@@ -92,6 +92,9 @@ def narrowed(
         points = of_kind(sentence.earlier_clauses(), "its", "this", "within")
         if is_apart and said.groups and not points:
             inherited = []
+        if said.conditions and not points and not place.is_a_cell:
+            # After one part's share, a placeholder that picks rows of its own is another part.
+            inherited = [c for c in inherited if c not in source.said.figure.part]
         if is_apart and inherited and (near.said.conditions or all_conditions(said)):
             inherited = _after_another_subject(inherited, said, near.said, sentence)
         layers.insert(

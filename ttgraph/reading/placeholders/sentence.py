@@ -178,6 +178,9 @@ class _Walk:
         """What earlier placeholders said in their own words."""
         self.parts: Conditions = ()
         """What earlier placeholders gave the share of."""
+        self.in_passing: Conditions = ()
+        """What clauses such as "including …" were about."""
+        self.is_in_passing = False
         self.is_named = False
         """Whether the last clause named what it is about."""
         self.named: list[Condition] = []
@@ -195,6 +198,7 @@ class _Walk:
         # In "{{ }} orders were cancelled", the word says nothing about the next figure.
         about = list(takewhile(lambda item: item.kind != "is", trail))
         self.topic = overlaid(self.topic, conditions_in(about, self.place, self.near))
+        self.in_passing += conditions_in(about, self.place, self.near) * self.is_in_passing
         self.named += overlaid(self.topic, conditions_in(trail, self.place, self.near))
         # A figure's own period reaches another measure in its clause, and no further.
         other = (
@@ -211,6 +215,12 @@ class _Walk:
         starts_anew = clause and clause[0].text in (";", "；")
         if not first and (starts_anew or _has_a_name_of_its_own(clause)):
             self._forget(clause)
+        if [item.kind for item in clause[:2]] == ["comma", "and"]:
+            # "…, including {{ }} leaks, and" goes back to what the sentence was about.
+            self.scene = tuple(c for c in self.scene if c not in self.in_passing)
+            self.topic = tuple(c for c in self.topic if c not in self.in_passing)
+        self.is_in_passing = bool(of_kind(clause[:2], "aside"))
+        self.in_passing += named * self.is_in_passing
         out_of = bool(of_kind(clause, "out_of")) and not self.near.figure.share and not first
         if of_kind(clause, "turn") or out_of:
             found.is_a_whole = out_of
