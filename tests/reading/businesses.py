@@ -177,7 +177,42 @@ def _sheet(r):
     }
 
 
+def _gyms(r):
+    """Members who join and leave, invoices that may be unpaid, and vans known by a number."""
+    joined = [_day(r) for _ in range(60)]
+    left = [_later(r, day) if n % 3 == 0 else None for n, day in enumerate(joined)]
+    return {
+        "clubs (id INTEGER PRIMARY KEY, name TEXT, opened_on DATE)": [
+            (n, name, "2019-05-01") for n, name in enumerate(["Quayside", "Millgate", "Oldpark"], 1)
+        ],
+        "members (id INTEGER PRIMARY KEY, name TEXT, club_id INTEGER REFERENCES clubs, joined_on"
+        " DATE, left_on DATE, leaving_reason TEXT)": [
+            (
+                *(n + 1, f"{FIRST[n % 10]} {LAST[n // 10 % 4]}{'son' * (n >= 40)}"),
+                *(r.randint(1, 3), joined[n], left[n], left[n] and r.choice(["moved", "injury"])),
+            )
+            for n in range(60)
+        ],
+        "invoices (id INTEGER PRIMARY KEY, member_id INTEGER REFERENCES members, issued_on DATE,"
+        " amount REAL, status TEXT)": [
+            (n, r.randint(1, 55), _day(r), _money(r), r.choice(["paid"] * 4 + ["unpaid", "void"]))
+            for n in range(1, 400)
+        ],
+        "refunds (id INTEGER PRIMARY KEY, invoice_id INTEGER REFERENCES invoices, refunded_on DATE,"
+        " amount REAL)": [(n, 9 * n, _day(r), _money(r)) for n in range(1, 40)],
+        "vans (id INTEGER PRIMARY KEY, fleet_number TEXT, seats INTEGER)": [
+            (n, f"V-{70 + n}", 6 + n) for n in range(1, 5)
+        ],
+        "trips (id INTEGER PRIMARY KEY, van_id INTEGER REFERENCES vans, trip_date DATE, miles REAL,"
+        " fuel_cost REAL, passengers INTEGER)": [
+            (n, r.randint(1, 4), _day(r), r.randint(5, 90), _money(r), r.randint(1, 9))
+            for n in range(1, 200)
+        ],
+    }
+
+
 TABLES = {
+    "gyms": _gyms,
     "wholesale": _wholesale,
     "subscriptions": _subscriptions,
     "clinic": _clinic,
@@ -185,6 +220,21 @@ TABLES = {
     "sheet": _sheet,
 }
 DEFINITIONS = {
+    "gyms": """
+metrics:
+  revenue: {sql: SUM(invoices.amount), where: invoices.status <> 'void', format: currency}
+  refunds paid: {sql: SUM(refunds.amount), format: currency, aliases: [退款金额]}
+  refund count: {sql: COUNT(refunds.id), aliases: [退款笔数]}
+  members lost: {sql: COUNT(members.id), time: members.left_on, aliases: [leavers]}
+  fuel cost: {sql: SUM(trips.fuel_cost), format: currency}
+  miles: {sql: SUM(trips.miles)}
+filters:
+  unpaid: {sql: invoices.status = 'unpaid'}
+tables:
+  invoices: {time: issued_on}
+  refunds: {time: refunded_on}
+  trips: {time: trip_date}
+""",
     "wholesale": """
 metrics:
   revenue:

@@ -127,6 +127,13 @@ def revenue(where, by=""):
             ["Revenue in 2023", "was 2024 better?", "by how much?"],
             "SELECT SUM(amount * ((year = '2024') - (year = '2023'))) FROM sales",
         ),
+        ([JAPAN, "break the sales down by category"], revenue(IN_JAPAN, "category")),
+        ([JAPAN, "by channel", "and in total?"], revenue(IN_JAPAN)),
+        ([JAPAN, "and overall?"], revenue("year = '2024'")),
+        (
+            [PRODUCTS, "what about the first of those in 2023?"],
+            revenue(f"year = '2023' AND product = ({RANKED} LIMIT 1)"),
+        ),
         ([JAPAN, "blah", "OK. Revenue in 2023?"], revenue("year = '2023'")),
         ([JAPAN, "Tents only"], revenue(f"{IN_JAPAN} AND category = 'Tents'")),
         ([JAPAN, "Tents instead of Japan"], revenue("year = '2024' AND category = 'Tents'")),

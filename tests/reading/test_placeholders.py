@@ -286,6 +286,7 @@ def test_the_model_is_told_of_the_reference_that_it_must_keep(shop, planned):  #
 
 BUDGET = "(SELECT SUM(amount) FROM budget WHERE month LIKE '{}%')"
 THIS_YEAR = "month BETWEEN '2024-01' AND '2024-06'"
+LARGEST = f"SELECT country, SUM(amount) FROM sales WHERE {JUNE} GROUP BY 1 ORDER BY 2 DESC LIMIT 1"
 BIGGEST = f"SELECT SUM(amount) a FROM sales WHERE {JUNE} GROUP BY country ORDER BY a DESC LIMIT 3"
 
 
@@ -333,6 +334,35 @@ BIGGEST = f"SELECT SUM(amount) a FROM sales WHERE {JUNE} GROUP BY country ORDER 
         ),
         ("## Up {{ change in revenue }}% on last year\n\n{{ units }}", total("units", JUNE)),
         ("{{ number of orders }} were Web, for a total of {{ revenue }}.", revenue()),
+        ("{{ revenue less budget }}", f"{revenue()} - {BUDGET.format('2024-06')}"),
+        (
+            "We were {{ revenue % above or below budget }}%.",
+            f"100 * ({revenue()} / {BUDGET.format('2024-06')} - 1)",
+        ),
+        (
+            "{{ YTD revenue as % of YTD budget }}",
+            f"100 * {total('amount', THIS_YEAR)} / (SELECT SUM(amount) FROM budget"
+            " WHERE month BETWEEN '2024-01' AND '2024-06-30')",
+        ),
+        ("The plan is {{ full-year budget }}.", BUDGET.format("2024")),
+        ("{{ revenue per unit }}", f"{revenue()} / {total('units', JUNE)}"),
+        (
+            "{{ revenue on weekdays }}",
+            revenue("strftime('%w', day) NOT IN ('0', '6')"),
+        ),
+        (
+            "{{ customers with no orders }} customers placed no order.",
+            "COUNT(*) FROM customers WHERE customer_id NOT IN"
+            " (SELECT customer_id FROM orders WHERE order_date LIKE '2024-06%')",
+        ),
+        ("Our largest market by revenue was {{ name }}.", f"* FROM ({LARGEST})"),
+        (
+            "Japan had {{ Japan's share of revenue }}%. We sold {{ units }}.",
+            total("units", JUNE),
+        ),
+        ("# R\n\n## 2. Japan's revenue and margin\n\n{{ revenue }}", revenue("country = 'Japan'")),
+        ("# Report for the Business team\n\n{{ revenue }}", revenue()),
+        ("# R\n\n## Web\n\nFine.\n\n## Store\n\n{{ revenue }}", revenue("channel = 'Store'")),
     ],
 )
 def test_a_management_report_is_read_as_its_author_means_it(gives, text, expected):
@@ -362,6 +392,8 @@ def test_a_management_report_is_read_as_its_author_means_it(gives, text, expecte
         ("It was {{ revenue and units }}.", "several figures"),
         (WINNER + ", and revenue was {{ revenue }}.", "top product"),
         ("{{ chart: revenue mix }}", "mix"),
+        ("# R\n\n## Business\n\n{{ revenue }}", "Business"),
+        ("# R\n\n## Tents and accessories\n\n{{ revenue }}", "accessories"),
     ],
 )
 def test_a_figure_that_its_text_contradicts_is_declined(planned, text, named):

@@ -15,6 +15,7 @@ from ttgraph.reading.grammar.clauses import of_kind
 from ttgraph.reading.grammar.context import Context
 from ttgraph.reading.linking.links import words_of
 from ttgraph.reading.linking.tokens import grammar, tokenise
+from ttgraph.reading.measures import metrics_in
 from ttgraph.reading.placeholders.clauses import sole_measure
 from ttgraph.reading.reasons import Unclear, declined, quoted
 from ttgraph.reading.request import Request
@@ -76,9 +77,10 @@ def recorded_reasons(
     words = planner.linked(text, occasion, old, "why")[0].items
     kinds = ("why", "pointer", "its", "is", "ask", "filler", "the", "stop", "comma", "verb", "deed")
     rest = [i for i in words if i.kind not in (*kinds, "each", "many", "apart")]
-    rest = [
-        i for i in rest if i.measure != old.measures[0] and not schema.in_class(i.ref, "reasons")
-    ]
+    # "Leave" may name the metric, or the date that it goes by.
+    dates = {metric.time for metric in metrics_in(schema, old.measures) if metric.time}
+    rest = [i for i in rest if i.measure != old.measures[0] and schema.plain(i.ref) not in dates]
+    rest = [i for i in rest if not schema.in_class(i.ref, "reasons")]
     asks = "原因" in text or any(
         i.text.lower() == "they" or "reason" in i.text.lower() for i in words
     )

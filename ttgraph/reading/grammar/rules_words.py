@@ -469,7 +469,9 @@ def _soft(context: Context, m: Match) -> list[Item] | None:
         if len(tables) == 1 and m.follows("count", "many"):
             return [m.made("table", ref=Ref(table=tables[0]), tables=(tables[0],))]
         raise Refusal(f'Nothing in the data matches "{m["word"].text}".')
-    subject = context.chinese and m.follows("start") and m.precedes("have", "poss")
+    # In Chinese it may open the sentence as the owner of what is asked for, or as its place.
+    is_a_place = m.precedes("prep") and m.after[0].text in ("里", "中")
+    subject = context.chinese and m.follows("start") and (m.precedes("have", "poss") or is_a_place)
     if m.follows("ask", "list", "and", "comma", "avg", "sum", "max", "min", "start") and not (
         subject or m.precedes(*CONTENT)
     ):
