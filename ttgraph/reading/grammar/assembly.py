@@ -9,6 +9,7 @@ from ttgraph.reading.fragment import Fragment
 from ttgraph.reading.grammar import (
     rules_counts,
     rules_deeds,
+    rules_elapsed,
     rules_figures,
     rules_measures,
     rules_nouns,
@@ -16,13 +17,19 @@ from ttgraph.reading.grammar import (
     rules_order,
     rules_ratios,
     rules_relations,
+    rules_soft,
+    rules_sorting,
     rules_stages,
     rules_steering,
+    rules_units,
     rules_values,
     rules_words,
+    rules_worth,
 )
 from ttgraph.reading.grammar.clauses import asks_whether
+from ttgraph.reading.grammar.columns import choose_groups, is_distinct
 from ttgraph.reading.grammar.context import Context
+from ttgraph.reading.grammar.defined import in_unit, measure_as_defined
 from ttgraph.reading.grammar.draft import Draft
 from ttgraph.reading.grammar.figures import read_figures
 from ttgraph.reading.grammar.narrowing import (
@@ -31,13 +38,7 @@ from ttgraph.reading.grammar.narrowing import (
     date_the_related_rows,
     require_mentioned,
 )
-from ttgraph.reading.grammar.outputs import (
-    choose_groups,
-    choose_outputs,
-    in_unit,
-    is_distinct,
-    measure_as_defined,
-)
+from ttgraph.reading.grammar.outputs import choose_outputs
 from ttgraph.reading.grammar.placement import check_nouns
 from ttgraph.reading.grammar.ranking import apply_having, apply_ranking, apply_sorting
 from ttgraph.reading.grammar.sense import absent_tables, check_sense
@@ -50,7 +51,11 @@ RULES = (
     *rules_steering.RULES,
     *rules_figures.RULES,
     *rules_words.RULES,
+    *rules_worth.RULES,
+    *rules_soft.RULES,
     *rules_nouns.RULES,
+    *rules_elapsed.RULES,
+    *rules_units.RULES,
     *rules_values.RULES,
     *rules_stages.RULES,
     *rules_counts.RULES,
@@ -61,6 +66,7 @@ RULES = (
     *rules_figures.TEST_RULES,
     *rules_numbers.RULES,
     *rules_order.RULES,
+    *rules_sorting.RULES,
     *rules_relations.RULES,
 )
 _FUNCTIONS: dict[str, Function] = {
