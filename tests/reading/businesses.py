@@ -200,13 +200,21 @@ def _gyms(r):
         ],
         "refunds (id INTEGER PRIMARY KEY, invoice_id INTEGER REFERENCES invoices, refunded_on DATE,"
         " amount REAL)": [(n, 9 * n, _day(r), _money(r)) for n in range(1, 40)],
-        "vans (id INTEGER PRIMARY KEY, fleet_number TEXT, seats INTEGER)": [
-            (n, f"V-{70 + n}", 6 + n) for n in range(1, 5)
+        "vans (id INTEGER PRIMARY KEY, fleet_number TEXT, bought_on DATE)": [
+            (n, f"V-{70 + n}", "2024-03-05") for n in range(1, 5)
         ],
         "trips (id INTEGER PRIMARY KEY, van_id INTEGER REFERENCES vans, trip_date DATE, miles REAL,"
-        " fuel_cost REAL, passengers INTEGER)": [
-            (n, r.randint(1, 4), _day(r), r.randint(5, 90), _money(r), r.randint(1, 9))
+        " fuel_cost REAL, passengers INTEGER, comfort INTEGER, driver_score INTEGER)": [
+            (
+                *(n, r.randint(1, 4), _day(r), r.randint(5, 90), _money(r)),
+                *r.choices(range(1, 10), k=3),
+            )
             for n in range(1, 200)
+        ],
+        "repairs (id INTEGER PRIMARY KEY, member_id INTEGER REFERENCES members, opened_on DATE,"
+        " delivered_on DATE)": [
+            (n, r.randint(1, 55), day := _day(r), _later(r, day) if n % 4 else None)
+            for n in range(1, 150)
         ],
     }
 
@@ -228,9 +236,17 @@ metrics:
   members lost: {sql: COUNT(members.id), time: members.left_on, aliases: [leavers]}
   fuel cost: {sql: SUM(trips.fuel_cost), format: currency}
   miles: {sql: SUM(trips.miles)}
+  membership: {sql: COUNT(members.id), active: [members.joined_on, members.left_on]}
+  bills: {sql: COUNT(invoices.id), where: invoices.status <> 'void'}
+  average bill: {ratio: [revenue, bills]}
+  comfort: {sql: AVG(trips.comfort)}
 filters:
   unpaid: {sql: invoices.status = 'unpaid'}
+  open: {sql: repairs.delivered_on IS NULL}
 tables:
+  members: {time: joined_on}
+  vans: {time: bought_on}
+  repairs: {time: opened_on}
   invoices: {time: issued_on}
   refunds: {time: refunded_on}
   trips: {time: trip_date}

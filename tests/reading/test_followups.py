@@ -129,6 +129,15 @@ def revenue(where, by=""):
         ),
         ([JAPAN, "break the sales down by category"], revenue(IN_JAPAN, "category")),
         ([JAPAN, "by channel", "and in total?"], revenue(IN_JAPAN)),
+        (
+            [JAPAN, "And how many orders are unshipped at the moment?"],
+            "SELECT COUNT(*) FROM orders WHERE ship_date IS NULL",
+        ),
+        (
+            [JAPAN, "比2023年涨了还是跌了，幅度多大？"],
+            f"SELECT 100 * (({revenue(IN_JAPAN)}) / SUM(amount) - 1) FROM sales"
+            " WHERE country = 'Japan' AND year = '2023'",
+        ),
         ([JAPAN, "and overall?"], revenue("year = '2024'")),
         (
             [PRODUCTS, "what about the first of those in 2023?"],
@@ -211,6 +220,7 @@ def test_a_message_edits_the_plan_that_it_builds_on_and_no_other(shop, talk, tex
         ([JAPAN, "What tables are there?"], ""),
         ([JAPAN, "only the north", "by month"], "not answered"),
         ([JAPAN, "How many complaints?", "Club customers only"], "not answered"),
+        ([JAPAN, "How many complaints?", "Give me the three worst customers"], "not answered"),
         ([JAPAN, "only the top 3"], "no rows to rank"),
         ([JAPAN, "hmm nah France", "units instead"], "not answered"),
         ([JAPAN, "the month before"], "not about one month"),

@@ -345,6 +345,11 @@ BIGGEST = f"SELECT SUM(amount) a FROM sales WHERE {JUNE} GROUP BY country ORDER 
             " WHERE month BETWEEN '2024-01' AND '2024-06-30')",
         ),
         ("The plan is {{ full-year budget }}.", BUDGET.format("2024")),
+        (
+            "It was {{ average order value for Web orders }}.",
+            f"SUM(amount) / COUNT(DISTINCT order_id) FROM sales WHERE {JUNE} AND channel = 'Web'",
+        ),
+        ("{{ 完成预算的百分之多少 }}", f"100 * {revenue()} / {BUDGET.format('2024-06')}"),
         ("{{ revenue per unit }}", f"{revenue()} / {total('units', JUNE)}"),
         (
             "{{ revenue on weekdays }}",

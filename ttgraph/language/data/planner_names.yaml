@@ -196,6 +196,8 @@ synonyms:
   - score, rating
   - late, delay, delayed
   - arrive, arriving, arrival, checkin
+# Words for how things stand now.
+present: currently, at present, at the moment, right now, 目前, 现在
 # Words for a length of time, which a column named only by its unit holds.
 durations: how long, length, duration, running time, runtime, play time, playing time, 时长, 长度, 播放时长
 # Ways to say a stored value.

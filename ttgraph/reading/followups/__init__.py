@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING
 
-from ttgraph.language import keywords, language_of
+from ttgraph.language import keywords, language_of, load
 from ttgraph.plans import Declined, Occasion, Query, bind, home_of, read_back, walk
 from ttgraph.reading.building import all_conditions
 from ttgraph.reading.choice import between
@@ -20,7 +20,7 @@ from ttgraph.reading.measures import counted_by
 from ttgraph.reading.reasons import Unclear, declined, say
 from ttgraph.reading.request import Request
 from ttgraph.reading.topic import Topic
-from ttgraph.semantics import Ref, Refusal, spoken
+from ttgraph.semantics import Ref, Refusal, entries, spoken
 
 if TYPE_CHECKING:
     from ttgraph.reading.planner import Planner
@@ -72,9 +72,11 @@ class _Message:
         topic = self.open_topic(said)
         if self.changes_the_subject(said, topic, alone[0] if alone else None):
             return None
+        if alone and _is_about_now(said):
+            return None
         if self.is_tied(said, alone[0] if alone else None, drift):
             return self.edit(topic, self.text)
-        leanings = (self.picks_a_row, self.asks_which, self.names_a_part)
+        leanings = (self.picks_a_row, self.asks_which, self.names_a_part, _ranks_by_the_unanswered)
         if alone and any(leans(topic, alone[0]) for leans in leanings):
             return self.edit(topic, self.text)
         if alone and self.is_a_request(alone[0], said):
@@ -370,10 +372,24 @@ class _Message:
         )
 
 
+def _is_about_now(said: Fragment) -> bool:
+    """A whole question on how things stand "at the moment" keeps no earlier period."""
+    present = entries(load("planner_names")["present"])
+    says_so = any(item.text.lower() in present for item in said.words)
+    return says_so and is_a_question(said.words) and not (said.pointer or said.cues & _TIES)
+
+
 def _is_about_all(said: Fragment) -> bool:
     """ "In total" may lift the last question's limits, but 一共 is said of any sum."""
     in_total = "one_total" in said.cues and said.words[0].text.isascii()
     return bool(in_total or said.cues & {"standing", "overall"})
+
+
+def _ranks_by_the_unanswered(topic: Topic, alone: Fragment) -> bool:
+    """After a question on debts that got no answer, "the worst customers" are the debtors."""
+    is_vague = any("merit" in item.flags for item in alone.words)
+    says_more = alone.period or of_kind(alone.words, "measure", "basis", "by")
+    return not topic.answered and is_vague and not says_more
 
 
 def _spoken(said: Fragment) -> list[Item]:

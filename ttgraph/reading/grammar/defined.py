@@ -115,6 +115,8 @@ def _those_active(draft: Draft, things: Ref) -> Measure | None:
     found = [metric for metric in metrics if counted_by(schema, metric) == things]
     refs = (part for part in walk((*draft.measures, *draft.filters)) if isinstance(part, Ref))
     dated = draft.timing.time or any(map(draft.context.is_date, refs))
-    return (
-        found[0] if len(found) == 1 and not (dated or schema.times.is_event(things.table)) else None
-    )
+    # Members are dated by their joining, and yet with no period they are those there are now.
+    timed = draft.timing.periods or draft.context.occasion.period or draft.find("now")
+    is_now = schema.times.lasts(things.table) and not (timed or draft.is_bucketed)
+    are_events = schema.times.is_event(things.table) and not is_now
+    return found[0] if len(found) == 1 and not (dated or are_events) else None

@@ -168,7 +168,8 @@ class _Segment:
         said = {arg for item in self.find("change") for arg in item.args}
         if not self.compares:
             return "points" if self.find("points") else ""
-        if "direction" in said and not (self.draft.find("much", "many") or in_percent):
+        asks_its_size = self.draft.find("much", "many") or in_percent or "percent" in said
+        if "direction" in said and not asks_its_size:
             return "direction"
         if self.find("points"):
             return "points"

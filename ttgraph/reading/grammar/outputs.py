@@ -66,9 +66,16 @@ def _fold_counts(draft: Draft) -> None:
         if not things or before.kind not in ("of", "prep") or len(others) != 1:
             continue
         own = next(metrics_in(draft.schema, item.measure), None)
-        if not own or own.active or own.snapshot or draft.context.chinese:
+        if not own or draft.context.chinese:
             continue
-        if aggregate_in(others[0]) and home_of(draft.schema, others[0]) == things.table:
+        ratio = next(metrics_in(draft.schema, others[0]), own).ratio
+        if ratio and ratio[1] == own.name:
+            # The average basket "for Web transactions" is over those already.
+            draft.measures = others
+            draft.items = [each for each in draft.items if each is not item]
+        elif own.active or own.snapshot:
+            continue
+        elif aggregate_in(others[0]) and home_of(draft.schema, others[0]) == things.table:
             draft.measures = others
             draft.items = [each for each in draft.items if each is not item]
             draft.filters += only_those_of(draft.schema, item.measure)

@@ -190,7 +190,11 @@ def _at_each_end(context: Context, m: Match) -> list[Item] | None:
     return [m["word"].but(kind="every"), m["word"]] if m["word"].arg() else None
 
 
-@rule(RULES, "budget=(target|measure) (reached|verb) word=share")
+@rule(
+    RULES,
+    "budget=(target|measure) (reached|verb) word=share",
+    "reached budget=(target|measure) poss word=share",
+)
 def _how_far_reached(context: Context, m: Match) -> list[Item] | None:
     """目标完成了百分之多少."""
     is_its_rate = context.chinese and context.is_target(m["budget"])

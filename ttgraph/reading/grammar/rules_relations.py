@@ -5,7 +5,7 @@ from ttgraph.reading.conditions import negated
 from ttgraph.reading.grammar.context import NOUNS, Context, cond, tables_named
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
 from ttgraph.reading.measures import counted_by
-from ttgraph.semantics import Ambiguity, Ref, Refusal
+from ttgraph.semantics import Ambiguity, Ref, Refusal, Ungrammatical
 
 RULES: list[Rule] = []
 _SMALL = ("prep", "is", "have", "that", "who", "either")
@@ -24,6 +24,17 @@ def _subject(context: Context, m: Match) -> str:
     return next(
         iter(tables_named(item for item in (*m.before, *m.after) if item.kind in NOUNS)), ""
     )
+
+
+@rule(RULES, "noun=(table|column|measure) word=(rel|verb) prep*")
+def _with_no_object(context: Context, m: Match) -> list[Item] | None:
+    """Of "customers we delivered to in May", May is not when they became customers."""
+    word, times = m["word"], context.schema.times
+    is_an_event = "we" in word.flags and (word.kind == "rel" or "stored" in word.flags)
+    is_an_event = is_an_event and m.precedes("period", "end", "stop")
+    if is_an_event and m["noun"].tables and all(map(times.lasts, m["noun"].tables)):
+        raise Ungrammatical(f'Nothing in the data says what "{word.text}" means.')
+    return None
 
 
 @rule(RULES, "word=rel")

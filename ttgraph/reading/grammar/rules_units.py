@@ -3,10 +3,12 @@
 from ttgraph.plans import unit_of, unit_size
 from ttgraph.reading.conditions import subject
 from ttgraph.reading.grammar.context import NOUNS, Context
+from ttgraph.reading.grammar.defined import EXACT
 from ttgraph.reading.linking.items import Item, Match, Rule, rule
 from ttgraph.reading.linking.tokens import grammar, key_of
+from ttgraph.reading.measures import counted_by
 from ttgraph.reading.parameters import parameter_test
-from ttgraph.semantics import Ref, Refusal, Ungrammatical
+from ttgraph.semantics import Ref, Refusal, Ungrammatical, word_class
 
 RULES: list[Rule] = []
 
@@ -129,3 +131,11 @@ def _not_a_limit(context: Context, m: Match) -> None:
     is_a_number = not m.has("period") or (m.items[-1].text.isdigit() and m.follows("have", "that"))
     if is_a_number and any(tag[0] == "cmp" for tag in grammar().get(key_of(m["word"].text))):
         raise Ungrammatical(f"It is not clear what is {m['word'].text} {m.items[-1].text}.")
+
+
+@rule(RULES, "figure=measure word=column")
+def _a_score(context: Context, m: Match) -> list[Item] | None:
+    """The satisfaction score is the satisfaction, though some other column is a score too."""
+    word, figure = m["word"], m["figure"]
+    is_its_noun = word.text.lower() in word_class("rating") and word.cost > EXACT
+    return [figure] if is_its_noun and not counted_by(context.schema, figure.measure) else None

@@ -349,7 +349,9 @@ class Lexicon:
             return item.flagged("verb") if _is_verb(name, tokens) else item
         if "defined" in item.flags:
             item = item.flagged("doing") if item.measure and _is_verb(name, tokens) else item
-            return None if missing else item.but(cost=item.cost + 0.1)
+            # Tickets that were opened need not be open, so a date of that verb comes first.
+            is_a_state = item.filter and _is_verb(name, tokens)
+            return None if missing else item.but(cost=item.cost + (0.6 if is_a_state else 0.1))
         return self._fitted_column(name, said, tokens) if item.kind == "column" else None
 
     def _fitted_column(self, name: _Name, said: Words, tokens: list[Token]) -> Item | None:
