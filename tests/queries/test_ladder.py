@@ -223,6 +223,15 @@ def test_a_model_is_not_asked_again_where_it_failed_unless_told_to(shop):
     assert shop.run(requests, model=Named(replies=[SPREAD_SQL]))[1] == [[[190]]]
 
 
+def test_a_model_is_not_asked_to_choose_between_close_readings(shop):
+    shop.change("""CREATE TABLE trips (id INTEGER PRIMARY KEY, origin TEXT, destination TEXT);
+        INSERT INTO trips VALUES (1, 'Paris', 'Rome'), (2, 'Rome', 'Paris')""")
+    model = Named(replies=["SELECT COUNT(*) FROM trips WHERE origin = 'Paris'"])
+    [outcome], _ = shop.run(placeholders("number of Paris trips"), model=model)
+    assert len(outcome.readings) == 2
+    assert not model.prompts
+
+
 def test_another_model_is_asked_where_one_failed(shop):
     shop.run(placeholders(SPREAD), model=Named(replies=["I don't know."]))
     larger = Named(model="large", replies=[SPREAD_SQL])

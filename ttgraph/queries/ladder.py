@@ -317,8 +317,8 @@ class Ladder:
     def _plan(self, request: Request, walk: Walk) -> Query | Declined:
         planned = self._planning.plan(request, walk.earlier(request), walk.occasion)
         if isinstance(planned, Declined):
-            # Which key is meant is for a person to say. A model could only guess.
-            return replace(planned, final=True) if planned.ways else planned
+            # Which key or reading is meant is for a person to say. A model could only guess.
+            return replace(planned, final=True) if planned.ways or planned.plans else planned
         return built_on(replace(planned, borrowed=walk.borrowed(request)), walk)
 
     def _contents(
