@@ -30,9 +30,11 @@ def test_a_relative_period_counts_from_the_report_or_else_from_today():
     assert value(last_month, Occasion(TODAY)) == date(2025, 1, 1)
 
 
-def test_an_earlier_answer_gives_a_value_of_its_first_row():
-    top = Result(["n", "name"], [[9, "Ann"], [8, "Bo"]])
-    assert value(Binding("answer", "top", column=1), top=top) == "Ann"
+def test_an_earlier_answer_gives_a_value_of_its_one_row():
+    name = Binding("answer", "top", column=1)
+    assert value(name, top=Result(["n", "name"], [[9, "Ann"]])) == "Ann"
+    with pytest.raises(QueryError, match="several rows"):
+        value(name, top=Result(["n", "name"], [[9, "Ann"], [9, "Bo"]]))
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,10 @@ def _answer(binding: Binding, answers: Mapping[str, Result]) -> Any:
     if result is None:
         raise QueryError("It refers to an earlier answer, which failed.", "Mend that one first.")
     if len(result.rows) > 1:
-        raise QueryError("It refers to a first place that is tied.", "Name the one that you mean.")
+        raise QueryError(
+            "It refers to an earlier answer with several rows, such as a tie.",
+            "Name the one that you mean.",
+        )
     row = result.rows[0] if result.rows else []
     if binding.column >= len(row) or row[binding.column] is None:
         raise QueryError(

@@ -39,7 +39,7 @@ class Binding:
     shift: Literal["", "year", "previous"] = ""
     """Of a period: the same one a year earlier, or the one just before it."""
     column: int = 0
-    """Of an answer: the column of its first row."""
+    """Of an answer: the column of its one row."""
     moves: tuple[str, ...] = ()
     """Of a period: further steps to another window of days, as `plans.moves.moved` takes them."""
     whole: str = ""
