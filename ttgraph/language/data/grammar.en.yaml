@@ -33,7 +33,7 @@ request:
     catalogue, catalog, row, money, record, entry, item, figure, value, data, member, people,
     person, one, thing, something, anything, kind, type, level, size, number, amount, volume,
     worth, company, business, store, shop, current, now, today's, info, summary, overview, group,
-    chain, firm, organization, organisation, result, fleet, portfolio, scorecard, league table
+    chain, firm, organization, organisation, result, scorecard, league table
   the: the
   # Asking.
   ask: >-
@@ -102,8 +102,7 @@ request:
     received, take, took, taken, raise, raised, account for, accounted for, contribute, contributed,
     achieve, achieved, reach, reached, see, saw, done, stored, offer, offered, go, went, happen,
     happened, occur, occurred, take place, took place, held, gave, processed, doing, performing,
-    tracking, fare, fared, send out, sent out, carried, sit, flag, stack up, take us, went ahead,
-    go ahead, stand
+    tracking, fare, fared, carried, sit, stack up, take us, stand
   rel: >-
     paid in, charged on, charged to, charged for, paid for, held by, owned by, operate, operating,
     advise, advised, direct, host, publish, perform, create, build, treat, cover, support, belong,

@@ -76,7 +76,7 @@ classes:
     cancellation complaint churn defect failure breach delay wait downtime loss refund arrear backlog show escalation
     cost expenditure debtor receivable leaver missed late failed cancelled overdue unpaid fault error incident
     absence accident breakdown 故障 事故 差评 取消 异常 投诉 爽约 不良 退款 退货 退费 损耗 流失 离职 停机 逾期 超期 成本 候诊
-  periods: time day hour minute wait stay length duration turnaround 平均候诊
+  periods: time day hour minute wait stay length duration turnaround
   fullness: occupancy fill load
   # What a Chinese metric's name may be said without, and what may follow a stored value.
   heads: 数 量 额 金额 总额 人数 件数 笔数 次数

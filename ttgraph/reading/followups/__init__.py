@@ -130,7 +130,7 @@ class _Message:
             return declined(refusal, self.language)
 
     def after_its_opening(self, said: Fragment) -> Query | Declined | None:
-        """A whole question that follows a remark: "OK, on to cash. How much is overdue?"."""
+        """A whole question that follows a remark: "OK, thanks. How much is overdue?"."""
         words = self.planner.linked(self.text, self.occasion, voice="reply")[0].items
         question = without_remarks(words)
         if question == list(words) or not is_a_question(question):

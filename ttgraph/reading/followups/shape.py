@@ -6,7 +6,7 @@ from ttgraph.plans import walk
 from ttgraph.reading.conditions import same_column
 from ttgraph.reading.fragment import Fragment
 from ttgraph.reading.grammar.clauses import asks_whether, of_kind
-from ttgraph.reading.linking.items import Item
+from ttgraph.reading.linking.items import UNPLACED, Item
 from ttgraph.reading.measures import metrics_in
 from ttgraph.reading.reasons import Unclear
 from ttgraph.semantics import Ref, Schema, word_class
@@ -28,12 +28,16 @@ def is_a_question(words: Sequence[Item]) -> bool:
 
 
 def without_remarks(words: Sequence[Item]) -> list[Item]:
-    """Less an opening that picks no rows, such as "On to staffing:", and a closing "List them"."""
+    """Less an opening that picks no rows, such as "OK, orders:", and a closing "List them"."""
     marks = [at for at, item in enumerate(words) if item.kind in ("stop", "comma")]
     start = 0
     for at in (at for at in marks if words[at].text not in "-/()"):
         head, rest = words[start:at], words[at + 1 :]
         if len(head) > LONGEST_REMARK or of_kind(head, *_NARROWING, "many", "much", "which"):
+            break
+        # A word that is unknown, or about other rows, may limit the question: "For Atlantis, …".
+        asked = {table for item in rest for table in item.tables}
+        if of_kind(head, *UNPLACED, "soft") or any(set(item.tables) - asked for item in head):
             break
         if is_a_question(rest) and any(item.tables or item.kind == "deed" for item in rest):
             start = at + 1
