@@ -69,18 +69,16 @@ def _fold_counts(draft: Draft) -> None:
         if not own or draft.context.chinese:
             continue
         ratio = next(metrics_in(draft.schema, others[0]), own).ratio
-        if ratio and ratio[1] == own.name:
-            # The average basket "for Web transactions" is over those already.
-            draft.measures = others
-            draft.items = [each for each in draft.items if each is not item]
-        elif own.active or own.snapshot:
-            continue
-        elif aggregate_in(others[0]) and home_of(draft.schema, others[0]) == things.table:
-            draft.measures = others
-            draft.items = [each for each in draft.items if each is not item]
+        # The average basket "for Web transactions" is over those already.
+        if not (ratio and ratio[1] == own.name):
+            is_of_them = not (own.active or own.snapshot) and aggregate_in(others[0])
+            if not is_of_them or home_of(draft.schema, others[0]) != things.table:
+                continue
             draft.filters += only_those_of(draft.schema, item.measure)
             if own.time:
                 draft.timing.time = Ref(table=own.time[0], column=own.time[1])
+        draft.measures = others
+        draft.items = [each for each in draft.items if each is not item]
 
 
 def _is_counted_too(draft: Draft, noun: Item) -> bool:

@@ -33,6 +33,18 @@ def _as_a_date(context: Context, item: Item) -> Item:
     return item.but(ref=Ref(table=found[0], column=found[1]), tables=found[:1]) if found else item
 
 
+def _since(start: Ref, end: Ref, unit: str) -> Ref:
+    return end.but(since=start, unit="" if unit == "day" else unit)
+
+
+def _since_its_event(context: Context, date: Item, unit: str) -> Ref | None:
+    """The time to a date from its row's own date, if that is another."""
+    own = context.is_date(date.ref) and context.schema.times.of(date.tables[0])
+    if not own or own == context.schema.plain(date.ref):
+        return None
+    return _since(Ref(table=own[0], column=own[1]), date.ref, unit)
+
+
 @rule(RULES, f"(unit|grain) (between|prep) first={_MOMENT} (and|prep) second={_MOMENT}")
 def _elapsed(context: Context, m: Match) -> list[Item] | None:
     first, second = (_as_a_date(context, m[name]) for name in ("first", "second"))
@@ -41,7 +53,7 @@ def _elapsed(context: Context, m: Match) -> list[Item] | None:
         return None
     if first.ref == second.ref:
         return None
-    ref = second.ref.but(since=first.ref, unit="" if unit == "day" else unit)
+    ref = _since(first.ref, second.ref, unit)
     item = m.made("column", ref=ref, tables=tuple(dict.fromkeys(first.tables + second.tables)))
     return [item]
 
@@ -52,7 +64,7 @@ def _elapsed_after(context: Context, m: Match) -> list[Item] | None:
     unit = m["unit"].arg()
     if not (context.is_date(start) and context.is_date(second.ref)):
         return None
-    ref = second.ref.but(since=start, unit="" if unit == "day" else unit)
+    ref = _since(start, second.ref, unit)
     return [*m.all("avg"), m.made("column", ref=ref, tables=second.tables)]
 
 
@@ -61,23 +73,18 @@ def _time_to(context: Context, m: Match) -> list[Item] | None:
     """Days to ship count from the event's own date."""
     if m["word"].text.lower() not in ("to", "until") or not unit_size(m.items[0].arg()):
         return None
-    second, unit = _as_a_date(context, m["second"]), m.items[0].arg()
-    own = context.is_date(second.ref) and context.schema.times.of(second.tables[0])
-    if not own or own == context.schema.plain(second.ref):
-        return None
-    ref = second.ref.but(since=Ref(table=own[0], column=own[1]), unit="" if unit == "day" else unit)
-    return [m.made("column", ref=ref, tables=second.tables)]
+    second = _as_a_date(context, m["second"])
+    ref = _since_its_event(context, second, m.items[0].arg())
+    return [m.made("column", ref=ref, tables=second.tables)] if ref else None
 
 
 @rule(RULES, "second=column unit=unit")
 def _time_taken(context: Context, m: Match) -> list[Item] | None:
     """Shipping days count from the event's own date, as days to ship do."""
-    second, unit = m["second"], m["unit"].arg()
-    own = context.is_date(second.ref) and context.schema.times.of(second.tables[0])
-    if not own or own == context.schema.plain(second.ref) or not m.follows("avg", "median"):
+    ref = _since_its_event(context, m["second"], m["unit"].arg())
+    if not ref or not m.follows("avg", "median"):
         return None
-    ref = second.ref.but(since=Ref(table=own[0], column=own[1]), unit="" if unit == "day" else unit)
-    return [m.made("column", ref=ref, tables=second.tables)]
+    return [m.made("column", ref=ref, tables=m["second"].tables)]
 
 
 @rule(
@@ -92,8 +99,8 @@ def _how_long_it_lasted(context: Context, m: Match) -> list[Item] | None:
     ]
     if not began or len(ends) != 1 or schema.sample(table, ends[0]).has_null:
         return None
-    unit = "" if m["unit"].arg() == "day" else m["unit"].arg()
-    ref = Ref(table=table, column=ends[0], since=Ref(table=table, column=began[1]), unit=unit)
+    start, end = Ref(table=table, column=began[1]), Ref(table=table, column=ends[0])
+    ref = _since(start, end, m["unit"].arg())
     return [m.made("column", ref=ref, tables=(table,))]
 
 
@@ -105,8 +112,8 @@ def _how_long_it_lasted(context: Context, m: Match) -> list[Item] | None:
 def _within_days(context: Context, m: Match) -> list[Item] | None:
     """Delivered within 3 days of the event's own date."""
     date, word, after = m["date"], m.get("word"), m.items[-2]
-    own = context.is_date(date.ref) and context.schema.times.of(date.tables[0])
-    if not own or own == context.schema.plain(date.ref) or m.precedes("of", "later"):
+    taken = _since_its_event(context, date, m["unit"].arg())
+    if not taken or m.precedes("of", "later"):
         return None
     op: Any = (
         word.arg()
@@ -119,6 +126,4 @@ def _within_days(context: Context, m: Match) -> list[Item] | None:
         word or context.chinese
     ):
         return None
-    unit = "" if m["unit"].arg() == "day" else m["unit"].arg()
-    taken = date.ref.but(since=Ref(table=own[0], column=own[1]), unit=unit)
     return [m.made("cond", filter=Compare(taken, op, m["n"].values[0]), tables=date.tables)]

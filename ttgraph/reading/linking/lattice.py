@@ -95,12 +95,18 @@ class Lattice:
     """For each token, every meaning of the words that begin at it."""
 
     def __init__(
-        self, schema: Schema, lexicon: Lexicon, values: Values, said: Said, occasion: Occasion
+        self,
+        schema: Schema,
+        lexicon: Lexicon,
+        deeds: Deeds,
+        values: Values,
+        said: Said,
+        occasion: Occasion,
     ) -> None:
         text, self._voice = said.text, said.voice
         self._schema = schema
         self._lexicon = lexicon
-        self._deeds = Deeds(schema)
+        self._deeds = deeds
         self._stored = values
         self._text = text
         self._occasion = occasion

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from ttgraph.language import Period
 from ttgraph.plans import Measure, Occasion
+from ttgraph.reading.linking.deeds import Deeds
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.linking.lattice import UNKNOWN, Arc, Lattice, Said, holders
 from ttgraph.reading.linking.lexicon import SHADOWED, Lexicon
@@ -48,6 +49,7 @@ class Linker:
     def __init__(self, schema: Schema, *, chinese: bool) -> None:
         self.schema = schema
         self.lexicon = Lexicon(schema, chinese=chinese)
+        self.deeds = Deeds(schema)
         self.values = Values(schema, chinese=chinese)
         self.made_at = time.monotonic()
         # A table's labels and a report's headings are read for each of their placeholders.
@@ -62,7 +64,7 @@ class Linker:
         self, said: Said, as_of: date, period: Period | None, start: int
     ) -> list[Linking]:
         occasion = Occasion(as_of, period, fiscal_year_start=start)
-        lattice = Lattice(self.schema, self.lexicon, self.values, said, occasion)
+        lattice = Lattice(self.schema, self.lexicon, self.deeds, self.values, said, occasion)
         found = self._best(lattice, said.near)
         # Prose is full of words that are no values.
         unmatched = [i for i in found[0].unmatched if said.voice != "prose" or not i.text.islower()]

@@ -47,11 +47,8 @@ def said_once(said: Fragment, own: Fragment, place: Place) -> Fragment:
     step, report = said.figure.back, place.occasion.period
     if not step or not report or not said.period or len(said.figures) > 1:
         return said
-    days = days_of(said.period, place.occasion)
-    if days is None or (days.start, days.end) != (
-        report.shifted(step).start,
-        report.shifted(step).end,
-    ):
+    days, stepped = days_of(said.period, place.occasion), report.shifted(step)
+    if days is None or (days.start, days.end) != (stepped.start, stepped.end):
         return said
     # After April's own figure, "the month before" does go back from there.
     given = (n.said for n in place.in_row() if n.said and n.said.measures == said.measures)

@@ -25,6 +25,9 @@ from ttgraph.reading.placeholders.sentence import Sentence, Subject
 from ttgraph.reading.reasons import Unclear
 from ttgraph.semantics import Ref
 
+_GOING_ON = ("its", "this", "within")
+"""Kinds with which a sentence says that it is about the rows of the one before."""
+
 
 def narrowed(
     said: Fragment, labels: Fragment, source: Neighbour | None, sentence: Sentence, place: Place
@@ -89,7 +92,7 @@ def narrowed(
             for c in not_on(all_conditions(source.said), lifted)
             if c not in (*layers[0].conditions, *held)
         ]
-        points = of_kind(sentence.earlier_clauses(), "its", "this", "within")
+        points = of_kind(sentence.earlier_clauses(), *_GOING_ON)
         if is_apart and said.groups and not points:
             inherited = []
         if said.conditions and not points and not place.is_a_cell:
@@ -134,7 +137,7 @@ def _after_another_subject(
 ) -> list[Condition]:
     """After a sentence on cats, one on insured pets is about insured cats only if it says so."""
     kept = list(not_on(theirs, map(subject, (*near.conditions, *all_conditions(said)))))
-    if not kept or of_kind([*sentence.earlier_clauses(), *sentence.tail], "its", "this", "within"):
+    if not kept or of_kind([*sentence.earlier_clauses(), *sentence.tail], *_GOING_ON):
         return theirs
     if said.figure.share and of_kind(sentence.tail[:2], "of", "out_of"):
         return []
