@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from ttgraph.language import keywords, language_of, load
 from ttgraph.plans import Declined, Occasion, Query, bind, home_of, read_back, walk
 from ttgraph.reading.building import all_conditions
 from ttgraph.reading.choice import between
-from ttgraph.reading.conditions import same_thing
-from ttgraph.reading.followups.edit import Edit, sorts_the_events
+from ttgraph.reading.followups.edit import Edit
 from ttgraph.reading.followups.editor import edited
+from ttgraph.reading.followups.leaning import (
+    changes_the_subject,
+    is_its_own_question,
+    leans_on,
+    ranks_by_the_unanswered,
+)
 from ttgraph.reading.followups.shape import ASKING, check_answers, is_a_question, without_remarks
 from ttgraph.reading.fragment import Fragment
 from ttgraph.reading.grammar.clauses import of_kind
@@ -28,8 +33,6 @@ if TYPE_CHECKING:
 _TIES = {"tie", "instead", "again", "drill", "same_period", "both", "all_rows", "reverse", "beside"}
 _TIES |= {"same_base", "out_of", "pair"}
 """Cues with which a message builds on the last question, even if it could stand alone."""
-_ELLIPTIC = {"loose", "only", "instead", "add", "tie", "same_period"}
-"""Cues with which even a full question may do so."""
 
 
 @dataclass(frozen=True)
@@ -70,53 +73,22 @@ class _Message:
             return anew
         alone = None if isinstance(whole, Declined) or whole[0].pointer else whole
         topic = self.open_topic(said)
-        if self.changes_the_subject(said, topic, alone[0] if alone else None):
+        old, schema = self.fragment(topic), self.planner.schema
+        if changes_the_subject(said, old, alone[0] if alone else None, schema):
             return None
         if alone and _is_about_now(said):
             return None
         if self.is_tied(said, alone[0] if alone else None, drift):
             return self.edit(topic, self.text)
-        leanings = (self.picks_a_row, self.asks_which, self.names_a_part, _ranks_by_the_unanswered)
-        if alone and any(leans(topic, alone[0]) for leans in leanings):
+        if alone and (leans_on(old, alone[0], schema) or ranks_by_the_unanswered(topic, alone[0])):
             return self.edit(topic, self.text)
         if alone and self.is_a_request(alone[0], said):
             return self.if_in_doubt(topic, *alone, drift)
-        if said.declined or self.asks_anew(said, topic) or (said.measures and said.groups):
+        if said.declined or is_its_own_question(said, old) or (said.measures and said.groups):
             return None
         tied = self.edit(topic, self.text)
         has_moved_on = topic.answered and not drift.goes_on and not alone
         return None if isinstance(tied, Declined) and (tied.unplaced or has_moved_on) else tied
-
-    def changes_the_subject(self, said: Fragment, topic: Topic, alone: Fragment | None) -> bool:
-        """Whether it is a full question on other rows, though some word of it might tie it."""
-        opens = of_kind(said.words[:1], "and", "by", "not", "no", "drop")
-        points = said.pointer and not (alone and said.pointer.which != "many")
-        if said.cues & _ELLIPTIC or opens or points or not is_a_question(said.words):
-            return False
-        if said.period and said.conditions and (said.figures or said.tests or said.order):
-            return True
-        old, schema = self.fragment(topic), self.planner.schema
-        named = of_kind(said.words, "table")
-        if not old or not named or (said.order and not said.period) or said.figure.show:
-            return False
-        rows = [home_of(schema, measure) for measure in old.measures]
-        rows += [t for ref in old.groups if isinstance(ref, Ref) for t in schema.tables_of(ref)]
-        return not any(schema.joins.is_above(named[0].ref.table, table) for table in rows)
-
-    def asks_anew(self, said: Fragment, topic: Topic) -> bool:
-        """Whether it is a question of its own, which no edit may answer in another's place."""
-        ranks, old = said.order or said.tests, self.fragment(topic)
-        if not is_a_question(said.words):
-            return False
-        counts = said.function and said.period and said.conditions
-        # With a period of its own, "who was the best customer" may not keep the last filters.
-        is_dated = ranks and said.period and old and (old.conditions or not said.groups)
-        is_dated = is_dated and "whether" not in said.cues
-        names = (said.nouns and not ranks) or (of_kind(said.words, "who", "when") and not ranks)
-        is_named = (
-            said.period or said.conditions or of_kind(said.words, "measure", "table", "column")
-        )
-        return bool((said.measures and is_named) or counts or is_dated or names)
 
     def undone(self) -> Query | Declined:
         """The answer before the last."""
@@ -203,46 +175,6 @@ class _Message:
         in_a_measure = [item.kind for item in said.words[:2]] == ["prep", "measure"]
         is_loose = said.cues & {"loose", "add"} or in_a_measure
         return bool(is_loose or (opening and (opening[0].kind in ("and", "not") or not is_whole)))
-
-    def picks_a_row(self, topic: Topic, alone: Fragment) -> bool:
-        """After revenue by store, "which store has the lowest revenue?" is about that table."""
-        old = self.fragment(topic)
-        if not old or not alone.limit or alone.period or alone.conditions or not alone.groups:
-            return False
-        is_same = alone.measures == old.measures and (
-            same_thing(alone.groups[0], old.groups[0])
-            if old.groups
-            else bool(of_kind(alone.words, "deed"))
-        )
-        return is_same and not of_kind(alone.words, "overall", "all", "ever")
-
-    def asks_which(self, topic: Topic, alone: Fragment) -> bool:
-        """Whether it names only a kind, as "for what reasons?" does, and so asks of the last."""
-        if alone.figures or alone.conditions or alone.period or alone.order or not alone.groups:
-            return False
-        if of_kind(alone.words[:1], "prep"):
-            return True
-        old, is_of_all = (
-            self.fragment(topic),
-            of_kind(alone.words, "list", "all", "distinct", "have"),
-        )
-        return bool(
-            old and not is_of_all and sorts_the_events(old, alone.groups, self.planner.schema)
-        )
-
-    def names_a_part(self, topic: Topic, alone: Fragment) -> bool:
-        """After faults by kind, "the leaks" are those of that answer, and so is "the" figure."""
-        old = self.fragment(topic)
-        if not old or alone.period or not alone.measures:
-            return False
-        definite = [b for a, b in pairwise(alone.words) if a.kind == "the"]
-        splits = of_kind(alone.words[:1], "breaking", "spread")
-        return any(
-            item.ref in old.groups
-            if item.kind == "value"
-            else splits and item.measure in old.measures
-            for item in definite
-        )
 
     def if_in_doubt(
         self, topic: Topic, alone: Fragment, own: Query, drift: Drift
@@ -383,13 +315,6 @@ def _is_about_all(said: Fragment) -> bool:
     """ "In total" may lift the last question's limits, but 一共 is said of any sum."""
     in_total = "one_total" in said.cues and said.words[0].text.isascii()
     return bool(in_total or said.cues & {"standing", "overall"})
-
-
-def _ranks_by_the_unanswered(topic: Topic, alone: Fragment) -> bool:
-    """After a question on debts that got no answer, "the worst customers" are the debtors."""
-    is_vague = any("merit" in item.flags for item in alone.words)
-    says_more = alone.period or of_kind(alone.words, "measure", "basis", "by")
-    return not topic.answered and is_vague and not says_more
 
 
 def _spoken(said: Fragment) -> list[Item]:

@@ -7,6 +7,7 @@ from ttgraph.plans import Function, Group, Kind, Span
 from ttgraph.reading.conditions import subject, values_of
 from ttgraph.reading.fragment import Fragment
 from ttgraph.reading.grammar import (
+    rules_bases,
     rules_counts,
     rules_deeds,
     rules_elapsed,
@@ -63,7 +64,7 @@ RULES = (
     *rules_counts.LAST_RULES,
     *rules_ratios.RULES,
     *rules_numbers.BOUNDS,
-    *rules_figures.TEST_RULES,
+    *rules_bases.RULES,
     *rules_numbers.RULES,
     *rules_order.RULES,
     *rules_sorting.RULES,

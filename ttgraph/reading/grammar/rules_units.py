@@ -1,4 +1,4 @@
-"""Rules for the unit of a figure, and for what is done to the things that it counts."""
+"""Rules for words beside a figure or a noun that give its unit, or say which rows it is of."""
 
 from ttgraph.plans import unit_of, unit_size
 from ttgraph.reading.conditions import subject

@@ -2,24 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from datetime import date
+from dataclasses import dataclass
 
 from ttgraph.language import (
-    Period,
-    PeriodMention,
-    add_months,
     expression,
-    find_numbers,
-    find_periods,
     has_chinese,
     load,
-    parse_period,
 )
-from ttgraph.plans import Metric, Named, Occasion, Span, home_of, unit_size
+from ttgraph.plans import Metric, Named, Occasion, home_of, unit_size
 from ttgraph.reading.linking.deeds import Deeds
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.linking.lexicon import DEFINED, Lexicon, root
+from ttgraph.reading.linking.quantities import numbers_and_periods
 from ttgraph.reading.linking.tokens import Token, Voice, grammar, is_a_verb, key_of, plain, tokenise
 from ttgraph.reading.linking.values import Stored, Values
 from ttgraph.reading.presentation import presentation_spans, read_presentation
@@ -67,8 +61,6 @@ _LOOSE = {
 _QUOTED = re.compile(r"\"([^\"]+)\"|(?<![a-z0-9])'([^']+)'(?![a-z0-9])")
 _PARAMETER = re.compile(r"\{([^{}]+)\}")
 _SIGN = re.compile(r"(?<=\b[A-Z])[+-](?!\w)")
-_RANGE = re.compile(r" to | and |到|至")
-_OF_A_YEAR = re.compile(r"(this |last )?([QH]\d|(?:year|quarter)(?: to date)?)")
 _LONGEST_SEARCHED = 5
 _RANKING_OR_GROUPING = ("max", "min", "top", "bottom", "sort", "by", "each", "per")
 _SMALL = ("filler", "its", "prep", "is", "or", "and", "no", "soft")
@@ -109,7 +101,6 @@ class Lattice:
         self._deeds = deeds
         self._stored = values
         self._text = text
-        self._occasion = occasion
         self._tokens = tokenise(text)
         self._starts = {token.start: at for at, token in enumerate(self._tokens)}
         self._ends = {token.end: at + 1 for at, token in enumerate(self._tokens)}
@@ -119,7 +110,8 @@ class Lattice:
                 self._put(at, end, item)
         self._overlapping()
         self._stored_too()
-        self._numbers_and_periods()
+        for start, end, item in numbers_and_periods(text, occasion):
+            self._between(start, end, item)
         self._asides()
         self._quotes()
         self._settled(said)
@@ -362,63 +354,6 @@ class Lattice:
             return 0.0
         return 0.6 if len(tokens) > 1 else None
 
-    def _numbers_and_periods(self) -> None:
-        for number in find_numbers(self._text):
-            flags = {"percent"} if number.percent else {"ordinal"} if number.ordinal else set()
-            item = Item("number", values=(number.value,), flags=frozenset(flags), cost=0.05)
-            self._between(number.start, number.end, item)
-            if re.fullmatch(r"(19|20)\d\d", self._text[number.start : number.end]):
-                years = tuple(map(_span, self._periods(f"in {number.value}")))
-                self._between(number.start, number.end, Item("period", spans=years, cost=0.1))
-        mentions = [self._in_the_reports_calendar(each) for each in self._periods(self._text)]
-        fixed = next((mention for mention in mentions if not mention.phrase), None)
-        for mention in mentions:
-            if mention.yearless and mention.phrase and fixed:
-                # In 2024年6月比5月, May is that of 2024.
-                year = Period.around(fixed.period.start, "year", self._occasion.fiscal_year_start)
-                period = parse_period(
-                    mention.phrase, year.last_day, self._occasion.fiscal_year_start, within=year
-                )
-                mention = replace(mention, period=period, phrase="")
-            spans = [_span(mention)]
-            written = self._text[mention.start : mention.end]
-            halves = _RANGE.split(written) if mention.period.grain == "range" else []
-            ends = [
-                found[0]
-                for half in halves
-                if (
-                    found := self._periods(
-                        half.split(" ", 1)[-1] if half[:4].lower() in ("from", "betw") else half
-                    )
-                )
-            ]
-            if len(ends) == 2:
-                days = (mention.period.start, mention.period.last_day)
-                spans += [_end_of(mention, *each) for each in zip(ends, days, strict=True)]
-            flags = {name for name in ("bare", "yearless") if getattr(mention, name)}
-            item = Item(
-                "period",
-                spans=tuple(spans),
-                flags=frozenset(flags),
-                cost=0.0 if mention.bare else -0.3,
-            )
-            self._between(mention.start, mention.end, item)
-            if mention.phrase and written.lower().startswith("the "):
-                self._between(mention.start + len("the "), mention.end, item)
-
-    def _in_the_reports_calendar(self, mention: PeriodMention) -> PeriodMention:
-        """In a report on a fiscal period, "Q1" and "last year" are fiscal too."""
-        report, found = self._occasion.period, _OF_A_YEAR.fullmatch(mention.phrase)
-        if not found or report is None or report.fiscal_year_start == 1:
-            return mention
-        return replace(mention, phrase=f"{found[1] or ''}fiscal {found[2]}")
-
-    def _periods(self, text: str) -> list[PeriodMention]:
-        occasion = self._occasion
-        return find_periods(
-            text, occasion.as_of, occasion.fiscal_year_start, within=occasion.period
-        )
-
     def _asides(self) -> None:
         tags = {item.kind for arcs in self.arcs for _, item in arcs}
         for name in load("planner_asides"):
@@ -497,24 +432,6 @@ class Lattice:
                 at, end = spans[str(value).lower()]
                 self._put(at, end, self._value(Ref(table=table, column=column), (value,), 0.0))
         return bool(found)
-
-
-def _end_of(whole: PeriodMention, end: PeriodMention, day: date) -> Span:
-    """One end of a range. If it names no year, it has that of the range's `day`."""
-    if end.yearless and not (whole.phrase and end.period.start <= day < end.period.end):
-        years = (
-            day.year - (end.period.start if day == whole.period.start else end.period.last_day).year
-        )
-        first, last = (add_months(each, 12 * years) for each in (end.period.start, end.period.end))
-        end = replace(end, period=Period(first, last, end.period.grain), phrase="")
-    return _span(end).but(bound="in")
-
-
-def _span(mention: PeriodMention) -> Span:
-    if mention.phrase:
-        return Span(phrase=mention.phrase, bound=mention.bound)
-    period = mention.period
-    return Span(start=period.start, end=period.end, grain=period.grain, bound=mention.bound)
 
 
 def holders(schema: Schema, dimension: str) -> list[ColumnName | None]:

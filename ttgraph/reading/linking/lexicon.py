@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 
 from ttgraph.language import has_chinese, load, stem
 from ttgraph.plans import Metric, Named, home_of, unit_of, unit_size
+from ttgraph.reading.linking.fitting import HELPING, LINKS, Name, fitted
 from ttgraph.reading.linking.items import Item
 from ttgraph.reading.linking.tokens import Phrases, Token, key_of
-from ttgraph.reading.measures import counted_by, rows_counted, sole_sum_of, targets
+from ttgraph.reading.measures import rows_counted, sole_sum_of, targets
 from ttgraph.semantics import (
     Entry,
     Ref,
@@ -31,24 +31,9 @@ DEFINED = -0.6
 STEM, SYNONYM = 0.35, 0.5
 SHADOWED = 1.0
 """What it costs to take a word for a table, where it also names a metric or a target."""
-_OWNING = {"of", "the", "'s", "'", "的"}
-_LINKS = {"in", "per", "for", "to", "by", "at", "on", *_OWNING}
-_HELPING = {"did", "do", "we", "is", "are", "was", "were", "have", "has", "been", "that", "which"}
 _LONGEST_NAME = 7
 _DEEDS = ("ment", "al", "ery", "ion", "ure")
 _FORMS = ("ed", "ing", *_DEEDS)
-
-
-@dataclass(frozen=True)
-class _Name:
-    """One name of a thing, whose words may be said in any order, and some not at all."""
-
-    item: Item
-    words: Words
-    context: Words = ()
-    """Words that may be added: those of a column's table."""
-    links: frozenset[str] = frozenset()
-    """The small words in it, such as "per"."""
 
 
 def root(word: str) -> str:
@@ -69,7 +54,7 @@ class Lexicon:
         self._exact: Phrases[Item] = Phrases()
         self._translations: Phrases[tuple[Words, float]] = Phrases()
         self._short: dict[str, Item] = {}
-        self._names: list[_Name] = []
+        self._names: list[Name] = []
         self._having: dict[str, set[int]] = defaultdict(set)
         self._stems: dict[str, set[str]] = defaultdict(set)
         self._tables = {schema.words(table.name)[-1:] for table in schema.catalog.tables}
@@ -95,7 +80,7 @@ class Lexicon:
             self._exact.add(key_of(written), item)
         for word in (*words, *context):
             self._having[word].add(len(self._names))
-        self._names.append(_Name(item, words, context, frozenset(_LINKS & set(pieces(written)))))
+        self._names.append(Name(item, words, context, frozenset(LINKS & set(pieces(written)))))
 
     def _add_table(self, table: str) -> None:
         schema = self._schema
@@ -300,7 +285,7 @@ class Lexicon:
     ) -> Iterator[tuple[int, Item]]:
         if at >= len(tokens) or len(said) > _LONGEST_NAME:
             return
-        if said and tokens[at].word in _LINKS | _HELPING:
+        if said and tokens[at].word in LINKS | HELPING:
             yield from self._grown(tokens, start, at + 1, said, names, cost)
             return
         for end, words, extra in self._readings(tokens, at):
@@ -311,108 +296,17 @@ class Lexicon:
             if not left or set(words) & set(said):
                 continue
             for number in left:
-                item = self._fitted(self._names[number], (*said, *words), tokens[start:end])
+                item = fitted(
+                    self._schema,
+                    self._tables,
+                    self._names[number],
+                    (*said, *words),
+                    tokens[start:end],
+                )
                 # A table's name is understood beside its column's only if it is said exactly.
                 if item and not (item.owner and tokens[start].chinese and cost > 0.25):
                     yield end, item.but(cost=item.cost + cost + extra)
             yield from self._grown(tokens, start, end, (*said, *words), left, cost + extra)
-
-    def _fitted(self, name: _Name, said: Words, tokens: list[Token]) -> Item | None:
-        """The name's item with the cost of what was left unsaid, or None if too much was."""
-        item, words = name.item, name.words
-        links = {token.word for token in tokens if token.word in _LINKS - _OWNING}
-        if not set(said) & set(words) or not links <= name.links:
-            return None
-        if any(token.word in _HELPING for token in tokens) and not _is_a_deed(name, tokens):
-            return None
-        if item.measure and words[-1].endswith("er") and _is_verb(name, tokens):
-            return None
-        is_derived = len(tokens) == 1 and not tokens[0].chinese and tokens[0].key not in words
-        if (
-            is_derived
-            and words[-1] in word_class("money")
-            and counted_by(self._schema, item.measure)
-        ):
-            return None  # What was paid is an amount, whatever counts the payments.
-        if _is_counting(name, said) or _ends_early(name, said, tokens):
-            return None
-        missing = [word for word in words if word not in said and word not in name.context]
-        added = [word for word in said if word not in words]
-        if added and said[0] not in added and not _after_of(tokens):
-            return None
-        if item.kind == "table":
-            if len(missing) > 2 or (words[-1] in missing and not item.via):
-                return None
-            if said[-1:] in self._tables and _has_another_head(name, said, tokens):
-                return None
-            item = item.but(cost=item.cost + 0.4 * len(missing) + 0.2 * bool(missing))
-            return item.flagged("verb") if _is_verb(name, tokens) else item
-        if "defined" in item.flags:
-            item = item.flagged("doing") if item.measure and _is_verb(name, tokens) else item
-            # Tickets that were opened need not be open, so a date of that verb comes first.
-            is_a_state = item.filter and _is_verb(name, tokens)
-            return None if missing else item.but(cost=item.cost + (0.6 if is_a_state else 0.1))
-        return self._fitted_column(name, said, tokens) if item.kind == "column" else None
-
-    def _fitted_column(self, name: _Name, said: Words, tokens: list[Token]) -> Item | None:
-        item, words = name.item, name.words
-        missing = [word for word in words if word not in said and word not in name.context]
-        said_after_of = {w for t in _after_of(tokens) for w in expanded(t.word)} - _LINKS
-        if said_after_of and (missing or said_after_of <= set(name.context)):
-            # The grammar reads "the name of the customer", and keeps the customer in sight.
-            return None
-        if word_class("time") & set(missing) and tokens[-1].word != tokens[-1].key:
-            return None
-        if item.via and words[-1] in missing and words[-1] in word_class("identifiers"):
-            return None
-        is_a_target = word_class("targets") & set(words) - set(said)
-        if is_a_target and self._schema.is_quantity(item.ref):
-            return None  # The revenue is not the revenue target, whatever its table is called.
-        cost = self._unsaid(item, words, missing, said, name.context)
-        if cost is None:
-            return None
-        owned = not set(said) <= set(words) or (
-            bool(name.context) and set(name.context) < set(said)
-        )
-        cost += 0.25 * (not set(said) <= set(words) and name.context[-1] not in said)
-        item = item.but(cost=item.cost + cost, owner=item.tables[0] if owned else "")
-        dated = bool(word_class("time") & set(missing)) and tokens[0].chinese
-        if word_class("time") & set(said):
-            return item
-        return (
-            item.flagged("verb")
-            if _is_verb(name, tokens)
-            or dated
-            or tokens[0].word.endswith(("ed", "born"))
-            or (tokens[0].word in word_class("participles") and word_class("time") & set(missing))
-            else item
-        )
-
-    def _unsaid(
-        self, item: Item, words: Words, missing: list[str], said: Words, context: Words
-    ) -> float | None:
-        own = [word for word in words if word not in context]
-        if own and not set(own) & set(said):
-            # "order" names the table. It names `order_date` only as a verb: "ordered in May".
-            return None
-        cost = 0.05 * sum(word not in said for word in words if word in context)
-        core = [w for w in own if w not in word_class("generic") and not unit_size(w)] or own[:1]
-        for word in missing:
-            if word not in core or word == own[0] in word_class("generic"):
-                cost += 0.15
-            elif word in word_class("time") and self._schema.times.form(
-                item.ref.table, item.ref.column
-            ):
-                cost += 0.3
-            elif word == core[-1] and not (
-                word.endswith("ed") or word in word_class("participles")
-            ):
-                return None
-            else:
-                cost += 0.3
-        if own and missing and not set(said) & set(core):
-            cost += 0.3
-        return cost if cost <= 0.95 else None
 
 
 def _counts_people(metric: Definition) -> bool:
@@ -440,45 +334,3 @@ def _without_its_head(name: str) -> str:
     heads = (head for head in word_class("heads") if name.endswith(head))
     short = name.removesuffix(max(heads, key=len, default=""))
     return short if short != name and len(short) > 1 else ""
-
-
-def _after_of(tokens: list[Token]) -> list[Token]:
-    places = [at for at, token in enumerate(tokens) if token.word in ("of", "for", "in")]
-    return tokens[places[-1] :] if places else []
-
-
-def _is_verb(name: _Name, tokens: list[Token]) -> bool:
-    named = (*name.words, *(name.context if len(tokens) > 1 else ()))
-    return tokens[0].word.endswith(("ed", "ing", "born")) and tokens[0].key not in named
-
-
-def _is_a_deed(name: _Name, tokens: list[Token]) -> bool:
-    """Whether it is like "cash collected", which "how much cash did we collect" names too."""
-    last = name.words[-1]
-    if name.item.measure and name.links and tokens[-1].key == last:
-        return True  # Policies in force.
-    is_participle = last.endswith("ed") or last in word_class("participles")
-    verb = tokens[-1].word
-    is_same = stem(verb) == stem(last) or last in groups_of("synonyms").get(verb, ())
-    return "defined" in name.item.flags and is_participle and is_same
-
-
-def _has_another_head(name: _Name, said: Words, tokens: list[Token]) -> bool:
-    """ "Paying customers" are customers, and not customer payments."""
-    is_plain = not any(token.chinese or token.word in _LINKS for token in tokens)
-    return is_plain and said[-1] != name.words[-1] and tokens[0].key.endswith(("ing", "ed"))
-
-
-def _is_counting(name: _Name, said: Words) -> bool:
-    """The number of orders is not the order number."""
-    if said[0] not in ("number", "count") or len(said) == 1 or name.words[0] == said[0]:
-        return False
-    own_rows = "defined" not in name.item.flags and said[-1] in name.context
-    return name.words[-1] != "count" or own_rows
-
-
-def _ends_early(name: _Name, said: Words, tokens: list[Token]) -> bool:
-    """In "rooms cost" and "students enrolled", the plural ends its phrase."""
-    if len(tokens) == 1 or tokens[0].word == tokens[0].key or tokens[1].word in _OWNING:
-        return False
-    return said[0] in (name.words[:-1] if name.item.kind == "table" else name.context)
